@@ -1,0 +1,1 @@
+//! Lays out rewritten text as `terraform fmt` would, and leaves the rest as it is.

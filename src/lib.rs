@@ -1,0 +1,33 @@
+//! Moves Terraform 0.11 code to Terraform 1.x or OpenTofu.
+//!
+//! [`Migration::plan`] reads a tree and works out every change without writing anything. The result
+//! gives its changes and findings, prints as a diff, or writes itself.
+//!
+//! ```no_run
+//! use tflift::{Migration, Options};
+//!
+//! let migration = Migration::plan(&["infra"], &Options::default())?;
+//! for finding in migration.findings() {
+//!     println!("{}:{}: {}", finding.path.display(), finding.line, finding.message);
+//! }
+//! # Ok::<(), tflift::Error>(())
+//! ```
+
+#[doc(hidden)]
+pub mod cli;
+mod error;
+mod layout;
+mod migration;
+mod options;
+mod report;
+mod rewrite;
+mod schema;
+mod text;
+#[path = "../transforms/mod.rs"]
+mod transforms;
+mod write;
+
+pub use error::Error;
+pub use migration::{Change, Failure, Finding, Level, Migration, Module};
+pub use options::{Dialect, Options, Target};
+pub use write::{WriteError, WriteOptions};

@@ -1,0 +1,43 @@
+//! One changed file.
+
+use std::path::{Path, PathBuf};
+
+/// A file that the migration edits, creates or renames.
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// Never a link: a linked file is changed where it really is.
+    pub(crate) path: PathBuf,
+    pub(crate) renamed_from: Option<PathBuf>,
+    /// `None` for a new file.
+    pub(crate) before: Option<Vec<u8>>,
+    /// `None` for a file that the migration emptied, and so removes.
+    pub(crate) after: Option<Vec<u8>>,
+    /// Changes with the same number are written together or not at all.
+    pub(crate) group: usize,
+    pub(crate) rewrites: Vec<Rewrite>,
+}
+
+/// One fix that a transform made, at any level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rewrite {
+    pub(crate) name: &'static str,
+    /// Counted from 1, in the text as it was read.
+    pub(crate) line: u32,
+}
+
+impl Change {
+    /// Where the file is after the migration.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's content before the migration, or `None` if it is new.
+    pub fn before(&self) -> Option<&[u8]> {
+        self.before.as_deref()
+    }
+
+    /// The file's content after the migration, or `None` if it is removed.
+    pub fn after(&self) -> Option<&[u8]> {
+        self.after.as_deref()
+    }
+}

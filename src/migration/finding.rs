@@ -1,0 +1,62 @@
+//! What a migration tells a person.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// How much a finding asks of its reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Rewritten, and the plan cannot change.
+    Safe,
+    /// A known trap ahead. Nothing is rewritten.
+    Advice,
+    /// Right under an assumption that the message states.
+    Review,
+    /// No rewrite can be right. A `TFLIFT-TODO` comment marks the place.
+    Manual,
+}
+
+/// Something to know about one place in the code.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The transform or advisory that raised it, as `tflift explain` takes it.
+    pub name: String,
+    /// How much it asks of its reader.
+    pub level: Level,
+    /// The file.
+    pub path: PathBuf,
+    /// Counted from 1, in the text as it was read.
+    pub line: u32,
+    /// Counted from 1, in characters.
+    pub column: u32,
+    /// What is wrong or assumed, and what to do.
+    pub message: String,
+    /// It opens the summary and the pull request.
+    pub(crate) headline: bool,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// Input that cannot be read. Its module stays as it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, in characters.
+    pub column: u32,
+    /// The cause.
+    pub message: String,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// The source line of a finding, cut short if it is long.
+#[derive(Clone, Debug)]
+pub(crate) struct Excerpt {
+    pub(crate) text: String,
+    /// The bytes of `text` to underline.
+    pub(crate) highlight: Range<usize>,
+}

@@ -1,0 +1,82 @@
+//! A planned migration: the library's result, and what every report is made from.
+
+mod change;
+mod finding;
+
+use std::path::{Path, PathBuf};
+
+pub use change::Change;
+pub(crate) use change::Rewrite;
+pub(crate) use finding::Excerpt;
+pub use finding::{Failure, Finding, Level};
+
+use crate::{Dialect, Error, Options, Target};
+
+/// Everything that a migration would change and report. Paths are relative to the working folder.
+#[derive(Debug, Default)]
+pub struct Migration {
+    pub(crate) modules: Vec<Module>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) failures: Vec<Failure>,
+    /// Remarks that belong to no line, such as a path with no Terraform files.
+    pub(crate) notes: Vec<String>,
+    /// The migrated roots, each before those that read its state.
+    pub(crate) roots: Vec<Root>,
+    pub(crate) target: Target,
+}
+
+/// A module that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Module {
+    /// Its folder.
+    pub path: PathBuf,
+    /// The language that it was taken to be in.
+    pub dialect: Dialect,
+    /// What showed that language.
+    pub evidence: String,
+}
+
+/// A root module whose state must make the move too.
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    pub(crate) path: PathBuf,
+    /// Terraform 1.x cannot use the state until `tflift state` has repaired it.
+    pub(crate) needs_repair: bool,
+    /// The other roots whose state it reads.
+    pub(crate) reads: Vec<PathBuf>,
+}
+
+impl Migration {
+    /// Works out the migration of every module under `paths`. Nothing is written.
+    ///
+    /// # Errors
+    ///
+    /// A path is missing, or an option is invalid. A module that cannot be read is no error: it is
+    /// listed in [`Migration::failures`], and the others are still migrated.
+    pub fn plan(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
+        let _ = paths;
+        Ok(Self { target: options.target, ..Self::default() })
+    }
+
+    /// The modules under the paths, in order of path.
+    pub fn modules(&self) -> &[Module] {
+        &self.modules
+    }
+
+    /// The files that would change, in order of path.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// What a person should know, in order of path and line. Safe rewrites are not listed.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The input that could not be read, and so stays as it is.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+}

@@ -1,0 +1,50 @@
+//! What a caller can choose about a migration.
+
+use std::path::PathBuf;
+
+/// The language that a module is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Terraform 0.11 or earlier.
+    Legacy,
+    /// Terraform 0.12 or later.
+    Modern,
+    /// Modern code that still holds syntax which only 0.11 accepts.
+    HalfMigrated,
+}
+
+/// The program that will run the migrated code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// Terraform 1.x.
+    #[default]
+    Terraform,
+    /// OpenTofu.
+    OpenTofu,
+}
+
+/// The settings of a migration. Each field matches a command-line flag.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The language of modules that show no sign of either; `None` guesses.
+    pub from: Option<Dialect>,
+    /// The program that will run the migrated code.
+    pub target: Target,
+    /// Regions that each get a provider block and a gated module call.
+    pub regions: Vec<String>,
+    /// Values of root variables that are set with `-var`, as name and value.
+    pub vars: Vec<(String, String)>,
+    /// Variable files that are kept outside the tree. They are read, never written.
+    pub var_files: Vec<PathBuf>,
+    /// Files that hold the output of `terraform providers schema -json`.
+    pub schemas: Vec<PathBuf>,
+    /// Optional transforms to switch on.
+    pub enable: Vec<String>,
+    /// Clean-ups and advisories to switch off.
+    pub skip: Vec<String>,
+    /// Globs of files and folders to leave alone.
+    pub exclude: Vec<String>,
+}

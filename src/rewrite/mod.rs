@@ -1,0 +1,5 @@
+//! What a transform is, and what it returns.
+
+mod manual;
+
+pub(crate) use manual::{Manual, Switch};
