@@ -1,0 +1,84 @@
+//! The built-in index: sorted lines of `section name value`, searched in place and parsed on first use.
+
+use std::cmp::Ordering;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use memchr::{memchr, memrchr};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Block, notation};
+
+/// The kinds of line whose value is a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Data,
+    Provider,
+    Resource,
+    /// An object that several lines share, named by its hash.
+    Shape,
+}
+
+impl Section {
+    pub(super) const COUNT: usize = Self::Shape as usize + 1;
+
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Data => "data",
+            Self::Provider => "provider",
+            Self::Resource => "resource",
+            Self::Shape => "shape",
+        }
+    }
+}
+
+type Cache = RwLock<FxHashMap<&'static str, &'static Arc<Block>>>;
+
+/// One era's index. It is meant for a `static`: a line that has been parsed is never freed.
+pub(super) struct Index {
+    pub(super) text: &'static str,
+    parsed: [Cache; Section::COUNT],
+}
+
+impl Index {
+    pub(super) const fn new(text: &'static str) -> Self {
+        Self { text, parsed: [const { RwLock::new(FxHashMap::with_hasher(FxBuildHasher)) }; Section::COUNT] }
+    }
+
+    pub(super) fn release(&self, provider: &str) -> Option<&'static str> {
+        self.search("release", provider).map(|(_, version)| version)
+    }
+
+    pub(super) fn block(&self, section: Section, name: &str) -> Option<&'static Block> {
+        self.load(section, name).map(Arc::as_ref)
+    }
+
+    fn load(&self, section: Section, name: &str) -> Option<&'static Arc<Block>> {
+        let cache = &self.parsed[section as usize];
+        if let Some(&block) = cache.read().unwrap_or_else(PoisonError::into_inner).get(name) {
+            return Some(block);
+        }
+        // No lock is held while parsing, since a line loads the shapes that it refers to.
+        let (name, value) = self.search(section.word(), name)?;
+        let block = notation::parse(value, &|hash| self.load(Section::Shape, hash).cloned())?;
+        let mut cache = cache.write().unwrap_or_else(PoisonError::into_inner);
+        Some(*cache.entry(name).or_insert_with(|| Box::leak(Box::new(block))))
+    }
+
+    /// Bisects the text for a line, and gives its name and value.
+    fn search(&self, section: &str, name: &str) -> Option<(&'static str, &'static str)> {
+        let mut lines = self.text;
+        while !lines.is_empty() {
+            let (before, after) = lines.as_bytes().split_at(lines.len() / 2);
+            let start = memrchr(b'\n', before).map_or(0, |at| at + 1);
+            let end = before.len() + memchr(b'\n', after)?;
+            let (its_section, rest) = lines[start..end].split_once(' ')?;
+            let (its_name, value) = rest.split_once(' ')?;
+            lines = match (section, name).cmp(&(its_section, its_name)) {
+                Ordering::Less => &lines[..start],
+                Ordering::Equal => return Some((its_name, value)),
+                Ordering::Greater => &lines[end + 1..],
+            };
+        }
+        None
+    }
+}
