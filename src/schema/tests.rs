@@ -106,6 +106,14 @@ fn shared_shapes_are_followed() {
 }
 
 #[test]
+fn each_era_has_its_own_shape() {
+    assert!(managed("helm_release", "set", Era::Legacy).is_block);
+    assert!(!managed("helm_release", "set", Era::Current).is_block);
+    assert!(managed("helm_release", "set_sensitive.value", Era::Current).sensitive);
+    assert_eq!(Schemas::default().version("helm", Era::Current), Some("3.1.2"));
+}
+
+#[test]
 fn remote_state_is_built_in() {
     for era in [Era::Legacy, Era::Current] {
         assert_eq!(
@@ -119,6 +127,7 @@ fn remote_state_is_built_in() {
 fn shapes_fall_back_on_the_other_era_but_versions_do_not() {
     let schemas = Schemas::default();
     assert!(schemas.resource(Mode::Data, "template_file", Era::Current).is_some());
+    assert!(managed("aws_s3_bucket_versioning", "versioning_configuration", Era::Legacy).required);
     assert!(schemas.provider("heroku", Era::Current).unwrap().field("api_key").is_some());
     assert_eq!(schemas.version("template", Era::Legacy), Some("2.2.0"));
     assert_eq!(schemas.version("template", Era::Current), None);
