@@ -1,0 +1,186 @@
+//! The columns of `=` and of trailing comments.
+//!
+//! A group is a run of lines that all have the column. Only a group that an edit disturbed is
+//! realigned. The text before the edits is not at hand, so where the touched ranges do not tell how the
+//! lines were grouped, the padding that they still have does.
+
+use std::ops::Range;
+
+use super::page::{Gaps, Line, Origin, Page, overlap};
+use super::token::Kind;
+
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Equals,
+    Comment,
+}
+
+impl Column {
+    /// The token of `line` that stands in this column.
+    pub(super) fn token(self, gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
+        match self {
+            Self::Equals => first_equals(gaps, line).filter(|&equals| nesting(gaps, equals..line.end) == 0),
+            Self::Comment => {
+                line.tokens().skip(1).next_back().filter(|&last| gaps.kind(last) == Kind::LineComment)
+            }
+        }
+    }
+}
+
+fn first_equals(gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
+    line.tokens().skip(1).find(|&token| gaps.kind(token) == Kind::Equals)
+}
+
+fn nesting(gaps: &Gaps<'_>, tokens: Range<usize>) -> isize {
+    tokens.map(|token| gaps.kind(token).nesting()).sum()
+}
+
+/// A line's part in a column.
+#[derive(Clone, Copy)]
+struct Cell {
+    /// The token to align, if the line has one.
+    token: Option<usize>,
+    /// The token that stood in the column before the edits.
+    former: Option<usize>,
+    disturbed: bool,
+}
+
+pub(super) fn realign(page: &mut Page<'_>) {
+    let mut cells: Vec<Cell> = page.lines.iter().map(|line| equals_cell(&page.gaps, line)).collect();
+    mark_regrouped(page, &mut cells);
+    mark_collapsed(page, &mut cells);
+    pad(page, &cells);
+
+    let mut cells: Vec<Cell> = page.lines.iter().map(|line| comment_cell(&page.gaps, line)).collect();
+    mark_regrouped(page, &mut cells);
+    for (above, line) in cells.iter_mut().zip(page.lines.iter().skip(1)) {
+        // Its comment, if it had one, is now further down.
+        above.disturbed |= spread_value(&page.gaps, line).is_some();
+    }
+    pad(page, &cells);
+}
+
+/// The `=` of an old line whose value an edit has spread over several lines.
+fn spread_value(gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
+    if !line.broken || line.origin == Origin::Added {
+        return None;
+    }
+    first_equals(gaps, line).filter(|&equals| nesting(gaps, equals..line.end) > 0)
+}
+
+fn equals_cell(gaps: &Gaps<'_>, line: &Line<'_>) -> Cell {
+    let token = Column::Equals.token(gaps, line);
+    let spread = spread_value(gaps, line);
+    let key_touched = token.is_some_and(|equals| {
+        let key = gaps.tokens[line.first].span.through(gaps.tokens[equals].span);
+        line.edits.iter().any(|&edit| overlap(edit, key))
+    });
+    let disturbed = key_touched || line.origin == Origin::Added || spread.is_some();
+    Cell { token, former: token.or(spread), disturbed }
+}
+
+fn comment_cell(gaps: &Gaps<'_>, line: &Line<'_>) -> Cell {
+    let token = Column::Comment.token(gaps, line);
+    let disturbed =
+        line.touched || line.origin == Origin::Added || line.tokens().any(|token| gaps.is_changed(token));
+    Cell { token, former: token, disturbed }
+}
+
+/// Marks the groups that lost a line, or that new lines have cut in two.
+fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
+    let mut old_above: Option<usize> = None;
+    for (number, line) in page.lines.iter().enumerate() {
+        if line.follows_deletion {
+            cells[number].disturbed = true;
+            cells[number.saturating_sub(1)].disturbed = true;
+        }
+        if line.origin == Origin::Added {
+            continue;
+        }
+        let Some(above) = old_above.replace(number) else { continue };
+        let (Some(upper), Some(lower)) = (cells[above].former, cells[number].former) else { continue };
+        let apart = above + 1 < number || cells[above].token.is_none() || cells[number].token.is_none();
+        if apart
+            && page.gaps.original_column(&page.lines[above], upper) == page.gaps.original_column(line, lower)
+        {
+            cells[above].disturbed = true;
+            cells[number].disturbed = true;
+        }
+    }
+}
+
+/// Marks the groups that were joined when a value of several lines shrank to one.
+///
+/// Such a group is padded into line above or below that value, but not as a whole. Careless editing
+/// looks the same, so nothing is marked in a file that has any other ragged group.
+fn mark_collapsed(page: &Page<'_>, cells: &mut [Cell]) {
+    let mut collapsed = Vec::new();
+    for group in groups(cells).filter(|group| group.len() > 1) {
+        if cells[group.clone()].iter().any(|cell| cell.disturbed) {
+            continue;
+        }
+        let rows: Vec<Row> = group.clone().filter_map(|line| Row::of(page, line, cells[line])).collect();
+        if is_aligned(&rows) {
+            continue;
+        }
+        let level = rows.chunk_by(|a, b| a.column == b.column).next().map_or(0, <[Row]>::len);
+        let explains = |at: usize| {
+            rows.get(at).is_some_and(|row| row.tight && row.touched)
+                && is_aligned(&rows[..at])
+                && is_aligned(&rows[at + 1..])
+        };
+        if !explains(level) && !explains(level.saturating_sub(1)) {
+            return;
+        }
+        if rows.iter().any(|row| !row.tight) {
+            collapsed.push(group.start);
+        }
+    }
+    for line in collapsed {
+        cells[line].disturbed = true;
+    }
+}
+
+/// How a line's `=` stood before any gap changed.
+struct Row {
+    column: usize,
+    /// With a single space before it.
+    tight: bool,
+    touched: bool,
+}
+
+impl Row {
+    fn of(page: &Page<'_>, line: usize, cell: Cell) -> Option<Self> {
+        let (line, token) = (&page.lines[line], cell.token?);
+        let column = page.gaps.original_column(line, token);
+        Some(Self { column, tight: page.gaps.original(token) == " ", touched: line.touched })
+    }
+}
+
+fn is_aligned(rows: &[Row]) -> bool {
+    rows.is_empty()
+        || (rows.iter().all(|row| row.column == rows[0].column) && rows.iter().any(|row| row.tight))
+}
+
+/// The runs of lines that have the column, with each other line as a run of its own.
+fn groups(cells: &[Cell]) -> impl Iterator<Item = Range<usize>> {
+    cells.chunk_by(|a, b| a.token.is_some() && b.token.is_some()).scan(0, |next, group| {
+        let start = *next;
+        *next += group.len();
+        Some(start..*next)
+    })
+}
+
+/// Aligns each disturbed group, one space clear of its longest line.
+fn pad(page: &mut Page<'_>, cells: &[Cell]) {
+    let Page { lines, gaps } = page;
+    for group in groups(cells).filter(|group| cells[group.clone()].iter().any(|cell| cell.disturbed)) {
+        let width =
+            |line: usize| cells[line].former.map(|token| (token, gaps.width(lines[line].first..token)));
+        let widths: Vec<(usize, usize)> = group.filter_map(width).collect();
+        let widest = widths.iter().map(|&(_, width)| width).max().unwrap_or_default();
+        for (token, width) in widths {
+            gaps.set(token, " ".repeat(widest - width + 1));
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! A text as lines of tokens, what the edits did to each line, and the gaps decided so far.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::token::{Kind, Token, tokenize};
+use crate::text::Span;
+
+pub(super) struct Page<'a> {
+    pub(super) lines: Vec<Line<'a>>,
+    pub(super) gaps: Gaps<'a>,
+}
+
+/// The tokens up to a line end. A heredoc or a block comment stays within one line.
+pub(super) struct Line<'a> {
+    /// The index of the first token, whose gap is the indentation.
+    pub(super) first: usize,
+    /// The index of the line end.
+    pub(super) end: usize,
+    /// Brackets opened, less brackets closed.
+    pub(super) nesting: isize,
+    /// The touched ranges that overlap the line or meet one of its ends.
+    pub(super) edits: &'a [Span],
+    pub(super) origin: Origin,
+    /// Something on it was written or deleted.
+    pub(super) touched: bool,
+    /// There is a deletion before its first token, perhaps of whole lines.
+    pub(super) follows_deletion: bool,
+    /// An edit wrote its line feed.
+    pub(super) broken: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// It was a line before, and still has its indentation.
+    Kept,
+    /// Lines were inserted after its indentation, which is now this range of the first of them.
+    Pushed(Span),
+    /// It was a line before, but an edit took or added to its indentation.
+    Displaced,
+    Added,
+}
+
+impl Line<'_> {
+    pub(super) fn is_blank(&self) -> bool {
+        self.first == self.end
+    }
+
+    pub(super) fn tokens(&self) -> Range<usize> {
+        self.first..self.end
+    }
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn read(text: &'a str, mut touched: &'a [Span]) -> Self {
+        let tokens = tokenize(text);
+        let mut lines: Vec<Line<'a>> = Vec::new();
+        let mut first = 0;
+        for row in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
+            let end = first + row.len() - 1;
+            let head = tokens[first];
+            let extent = head.gap.through(Span::at(tokens[end].span.start()));
+            touched = &touched[touched.iter().take_while(|edit| edit.end() < extent.start()).count()..];
+            let edits = &touched[..touched.iter().take_while(|edit| edit.start() <= extent.end()).count()];
+            let origin = edits.iter().find_map(|&edit| origin(text, head, extent, edit));
+            lines.push(Line {
+                first,
+                end,
+                nesting: row.iter().map(|token| token.kind.nesting()).sum(),
+                edits,
+                origin: origin.unwrap_or(Origin::Kept),
+                touched: edits.iter().any(|&edit| edit.is_empty() || overlap(edit, extent)),
+                follows_deletion: edits.iter().any(|&edit| edit.is_empty() && head.gap.contains(edit)),
+                broken: edits.last().is_some_and(|edit| edit.end() > extent.end()),
+            });
+            first = end + 1;
+        }
+        let mut gaps = Gaps { text, decided: vec![None; tokens.len()], tokens };
+        for line in &mut lines {
+            if let Origin::Pushed(indentation) = line.origin
+                && !line.is_blank()
+            {
+                gaps.set(line.first, indentation.of(text));
+                line.origin = Origin::Kept;
+            }
+        }
+        Self { lines, gaps }
+    }
+}
+
+/// What `edit` shows about the origin of the line at `extent`, whose first token is `head`.
+fn origin(text: &str, head: Token, extent: Span, edit: Span) -> Option<Origin> {
+    let start = extent.start();
+    let head_start = head.span.start();
+    if edit.start() < start && edit.end() <= head_start {
+        // The edit ends with a line feed, so what precedes the edit says whether it split a line.
+        let before = text.get(..edit.start()).unwrap_or_default();
+        let code_before = before.trim_end_matches([' ', '\t']);
+        let indentation = Span::new(code_before.len(), before.len());
+        return if !code_before.is_empty() && !code_before.ends_with('\n') {
+            Some(Origin::Added)
+        } else if !head.gap.is_empty() {
+            None
+        } else if !indentation.is_empty() && head.kind.nesting() >= 0 {
+            Some(Origin::Pushed(indentation))
+        } else {
+            (!head.kind.is_comment()).then_some(Origin::Displaced)
+        };
+    }
+    let fills_line = edit.start() == start && !edit.is_empty() && edit.end() >= extent.end();
+    let inserts_lines = edit.start() == head_start && edit.of(text).ends_with('\n');
+    if edit.start() < start || fills_line || inserts_lines {
+        Some(Origin::Added)
+    } else if edit.start() < head_start && edit.end() > start {
+        Some(Origin::Displaced)
+    } else {
+        None
+    }
+}
+
+pub(super) fn overlap(a: Span, b: Span) -> bool {
+    a.start() < b.end() && b.start() < a.end()
+}
+
+/// The tokens, and the text that is to stand before each.
+pub(super) struct Gaps<'a> {
+    text: &'a str,
+    pub(super) tokens: Vec<Token>,
+    decided: Vec<Option<Cow<'a, str>>>,
+}
+
+impl<'a> Gaps<'a> {
+    pub(super) fn kind(&self, token: usize) -> Kind {
+        self.tokens[token].kind
+    }
+
+    pub(super) fn spelling(&self, token: usize) -> &'a str {
+        self.tokens[token].span.of(self.text)
+    }
+
+    pub(super) fn original(&self, token: usize) -> &'a str {
+        self.tokens[token].gap.of(self.text)
+    }
+
+    pub(super) fn current(&self, token: usize) -> &str {
+        self.decided[token].as_deref().unwrap_or_else(|| self.original(token))
+    }
+
+    pub(super) fn is_changed(&self, token: usize) -> bool {
+        self.decided[token].is_some()
+    }
+
+    pub(super) fn set(&mut self, token: usize, gap: impl Into<Cow<'a, str>>) {
+        let gap = gap.into();
+        self.decided[token] = (gap != self.original(token)).then_some(gap);
+    }
+
+    /// The columns that `tokens` fill, each with the gap before it.
+    pub(super) fn width(&self, tokens: Range<usize>) -> usize {
+        tokens.map(|token| gap_width(self.current(token)) + text_width(self.spelling(token))).sum()
+    }
+
+    /// The column at which `token` stood before any gap changed, counted from the first token of `line`.
+    pub(super) fn original_column(&self, line: &Line<'_>, token: usize) -> usize {
+        let gaps: usize = (line.first + 1..=token).map(|token| gap_width(self.original(token))).sum();
+        gaps + (line.first..token).map(|token| text_width(self.spelling(token))).sum::<usize>()
+    }
+
+    pub(super) fn into_replacements(self) -> Vec<(Span, String)> {
+        let gaps = self.tokens.iter().zip(self.decided);
+        gaps.filter_map(|(token, gap)| Some((token.gap, gap?.into_owned()))).collect()
+    }
+}
+
+/// A tab counts as four columns.
+pub(super) fn gap_width(gap: &str) -> usize {
+    gap.bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
+}
+
+/// `terraform fmt` counts a letter with its accents as one column, however wide it is drawn.
+fn text_width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().filter(|&c| !is_combining_mark(c)).count() }
+}

@@ -1,0 +1,249 @@
+//! Cuts HCL 2 into tokens, telling apart only what layout depends on.
+
+use memchr::{memchr, memmem};
+
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    Number,
+    /// A quoted string with no `${ }`, or a whole heredoc.
+    Text,
+    /// A string up to its first expression: `"a${`.
+    TemplateHead,
+    /// Between two expressions of a string: `}b${`.
+    TemplateMiddle,
+    /// A string after its last expression: `}c"`.
+    TemplateTail,
+    OpenParen,
+    OpenSquare,
+    OpenBrace,
+    /// `)` or `]`.
+    Close,
+    CloseBrace,
+    Comma,
+    Ellipsis,
+    /// `.` or `::`.
+    Joiner,
+    Equals,
+    Arrow,
+    Minus,
+    Not,
+    /// Any other operator, with `?` and `:`.
+    Operator,
+    LineComment,
+    BlockComment,
+    /// A line feed, or the end of the text.
+    LineEnd,
+}
+
+impl Kind {
+    /// Brackets opened, less brackets closed.
+    pub(super) fn nesting(self) -> isize {
+        match self {
+            Self::OpenParen | Self::OpenSquare | Self::OpenBrace | Self::TemplateHead => 1,
+            Self::Close | Self::CloseBrace | Self::TemplateTail => -1,
+            _ => 0,
+        }
+    }
+
+    pub(super) fn is_comment(self) -> bool {
+        matches!(self, Self::LineComment | Self::BlockComment)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub(super) kind: Kind,
+    pub(super) span: Span,
+    /// The spaces and tabs before it.
+    pub(super) gap: Span,
+}
+
+/// The tokens of `text`. The last is always a [`Kind::LineEnd`].
+pub(super) fn tokenize(text: &str) -> Vec<Token> {
+    let at = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut scanner = Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 };
+    let mut tokens = Vec::with_capacity(text.len() / 6);
+    loop {
+        let gap_start = scanner.at;
+        scanner.skip(is_blank);
+        let start = scanner.at;
+        let mut kind = scanner.token();
+        while scanner.heredocs > 0 && !scanner.rest().is_empty() {
+            scanner.skip(is_blank);
+            scanner.token();
+            kind = Kind::Text;
+        }
+        tokens.push(Token { kind, span: Span::new(start, scanner.at), gap: Span::new(gap_start, start) });
+        if start == text.len() {
+            return tokens;
+        }
+    }
+}
+
+/// What a `}` returns to.
+#[derive(Clone, Copy)]
+enum Outer<'a> {
+    Code,
+    Quoted,
+    Heredoc { marker: &'a [u8] },
+}
+
+struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    open: Vec<Outer<'a>>,
+    /// How many heredocs enclose the position.
+    heredocs: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a [u8] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    fn skip(&mut self, wanted: impl Fn(u8) -> bool) {
+        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+    }
+
+    fn rest_of_line(&self) -> &'a [u8] {
+        let rest = self.rest();
+        &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]
+    }
+
+    fn token(&mut self) -> Kind {
+        let rest = self.rest();
+        let (length, kind) = match rest {
+            [] => (0, Kind::LineEnd),
+            [b'\n', ..] => (1, Kind::LineEnd),
+            [b'#', ..] | [b'/', b'/', ..] => (self.rest_of_line().len(), Kind::LineComment),
+            [b'/', b'*', body @ ..] => {
+                (memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4), Kind::BlockComment)
+            }
+            [b'"', ..] => {
+                self.at += 1;
+                return if self.quoted() { Kind::TemplateHead } else { Kind::Text };
+            }
+            [b'<', b'<', b'-', ..] => return self.open_heredoc(3),
+            [b'<', b'<', ..] => return self.open_heredoc(2),
+            [b'{', ..] => {
+                self.open.push(Outer::Code);
+                (1, Kind::OpenBrace)
+            }
+            [b'}', ..] => return self.close_brace(1),
+            [b'~', b'}', ..] => return self.close_brace(2),
+            [b'(', ..] => (1, Kind::OpenParen),
+            [b'[', ..] => (1, Kind::OpenSquare),
+            [b')' | b']', ..] => (1, Kind::Close),
+            [b',', ..] => (1, Kind::Comma),
+            [b'.', b'.', b'.', ..] => (3, Kind::Ellipsis),
+            [b'.', ..] => (1, Kind::Joiner),
+            [b':', b':', ..] => (2, Kind::Joiner),
+            [b'=', b'>', ..] => (2, Kind::Arrow),
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
+                (2, Kind::Operator)
+            }
+            [b'=', ..] => (1, Kind::Equals),
+            [b'-', ..] => (1, Kind::Minus),
+            [b'!', ..] => (1, Kind::Not),
+            [b'0'..=b'9', ..] => return self.number(),
+            [first, ..] if is_name(*first) => {
+                self.skip(is_name);
+                return Kind::Name;
+            }
+            _ => (1, Kind::Operator),
+        };
+        self.at += length;
+        kind
+    }
+
+    fn number(&mut self) -> Kind {
+        loop {
+            self.at += match self.rest() {
+                [b'0'..=b'9', ..] => 1,
+                [b'.' | b'e' | b'E', b'0'..=b'9', ..] => 2,
+                [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 3,
+                [b'.', b'e' | b'E', b'0'..=b'9', ..] | [b'.', b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 1,
+                _ => return Kind::Number,
+            };
+        }
+    }
+
+    fn close_brace(&mut self, length: usize) -> Kind {
+        self.at += length;
+        match self.open.pop() {
+            None | Some(Outer::Code) => Kind::CloseBrace,
+            Some(Outer::Quoted) if self.quoted() => Kind::TemplateMiddle,
+            Some(Outer::Quoted) => Kind::TemplateTail,
+            Some(Outer::Heredoc { marker }) => self.heredoc(marker),
+        }
+    }
+
+    /// Reads literal text, and says whether an expression ended it rather than the closing quote.
+    fn quoted(&mut self) -> bool {
+        loop {
+            match self.rest() {
+                [] => return false,
+                [b'"', ..] => {
+                    self.at += 1;
+                    return false;
+                }
+                [b'\\', _, ..] => self.at += 2,
+                _ if self.template_step(Outer::Quoted) => return true,
+                _ => {}
+            }
+        }
+    }
+
+    fn open_heredoc(&mut self, length: usize) -> Kind {
+        self.at += length;
+        let start = self.at;
+        self.skip(is_name);
+        self.heredocs += 1;
+        self.heredoc(&self.text[start..self.at])
+    }
+
+    /// Reads a heredoc up to its next expression, or through its closing marker.
+    fn heredoc(&mut self, marker: &'a [u8]) -> Kind {
+        while let Some(&byte) = self.rest().first() {
+            if self.template_step(Outer::Heredoc { marker }) {
+                break;
+            }
+            if byte != b'\n' {
+                continue;
+            }
+            let line = self.rest_of_line();
+            if line.trim_ascii() == marker {
+                self.at += line.len();
+                self.heredocs -= 1;
+                break;
+            }
+        }
+        Kind::Text
+    }
+
+    /// Moves past one piece of a template, and says whether it opened an expression.
+    fn template_step(&mut self, outer: Outer<'a>) -> bool {
+        let (length, opens) = match self.rest() {
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => (3, false),
+            [b'$' | b'%', b'{', b'~', ..] => (3, true),
+            [b'$' | b'%', b'{', ..] => (2, true),
+            _ => (1, false),
+        };
+        self.at += length;
+        if opens {
+            self.open.push(outer);
+        }
+        opens
+    }
+}
+
+fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+fn is_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-' || !byte.is_ascii()
+}
