@@ -1,8 +1,115 @@
 //! The command line. It is no part of the library's interface.
 
+mod batch;
+mod explain;
+mod flags;
+mod migrate;
+mod output;
+mod state;
+mod verify;
+
+use std::ffi::OsString;
 use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::report::diagnostics;
+
+/// The exit code of an error, which is also clap's for a wrong command line.
+const ERROR: u8 = 2;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  Done. After the steps that tflift printed, the next plan changes nothing
+  1  A person must act, or --check found changes
+  2  An error";
+
+/// Moves Terraform 0.11 code and its state to Terraform 1.x or OpenTofu in one step
+#[derive(Parser)]
+#[command(name = "tflift", version, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
+#[command(max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    migrate: migrate::Args,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = flags::OUTPUT)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Repair a 0.11 state file to match the migrated configuration
+    State(state::Args),
+    /// Prove with real Terraform, on a copy, that the migration changes no resource
+    Verify(verify::Args),
+    /// Print the manual of a transform, or list them all
+    Explain(explain::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
+}
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    ExitCode::SUCCESS
+    let matches = Cli::command().get_matches_from(command_first(std::env::args_os().collect()));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if cli.color != ColorChoice::Auto {
+        console::set_colors_enabled(cli.color == ColorChoice::Always);
+        console::set_colors_enabled_stderr(cli.color == ColorChoice::Always);
+    }
+    let result = match cli.command {
+        None => migrate::run(cli.migrate),
+        Some(Command::State(args)) => state::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Man) => man_page(),
+    };
+    result.unwrap_or_else(|error| {
+        output::stderr(&diagnostics::error(&describe(&error)));
+        ExitCode::from(ERROR)
+    })
+}
+
+/// Moves a command in front of a leading `--color`. After any option, clap takes a command's name
+/// for a path, which is right for `tflift --write state` and wrong for the one global option.
+fn command_first(mut args: Vec<OsString>) -> Vec<OsString> {
+    let at = match args.get(1).and_then(|arg| arg.to_str()) {
+        Some("--color") => 3,
+        Some(arg) if arg.starts_with("--color=") => 2,
+        _ => return args,
+    };
+    if args.get(at).and_then(|arg| arg.to_str()).is_some_and(Command::has_subcommand) {
+        args[1..=at].rotate_right(1);
+    }
+    args
+}
+
+/// An error with its causes, but for those that its own message already quotes.
+fn describe(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |message, cause| {
+        if message.contains(&cause) { message } else { format!("{message}: {cause}") }
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tflift", &mut script);
+    output::stdout(&script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn man_page() -> anyhow::Result<ExitCode> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+    output::stdout(&page)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,1 +1,101 @@
-//! Reports of a migration.
+//! Reports of a migration: the diff, findings and summary for a terminal, JSON, SARIF and Markdown.
+
+mod align;
+mod counts;
+pub(crate) mod diagnostics;
+pub(crate) mod diff;
+pub(crate) mod escape;
+mod runbook;
+pub(crate) mod summary;
+pub(crate) mod table;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use counts::{Counts, Verdict};
+
+use crate::write::Written;
+use crate::{Level, Migration};
+
+/// One run over any number of paths: what every format is made from.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    /// The migrations of all the paths, as one.
+    pub(crate) migration: Migration,
+    pub(crate) mode: Mode,
+    /// One for each path, in the order given.
+    pub(crate) rows: Vec<Row>,
+    pub(crate) errors: Vec<PathError>,
+    pub(crate) written: Written,
+}
+
+/// What a run does with its changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mode {
+    #[default]
+    Preview,
+    Check,
+    Write,
+}
+
+/// The outcome for one path.
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub(crate) path: PathBuf,
+    pub(crate) counts: Counts,
+}
+
+/// Why a path could not be planned or written.
+#[derive(Debug)]
+pub(crate) struct PathError {
+    pub(crate) path: PathBuf,
+    /// It names the path, and may have several lines.
+    pub(crate) message: String,
+}
+
+impl Report {
+    /// Adds the migration of other paths, keeping everything in order of path.
+    pub(crate) fn extend(&mut self, migrations: impl IntoIterator<Item = Migration>) {
+        let all = &mut self.migration;
+        for migration in migrations {
+            all.target = migration.target;
+            all.modules.extend(migration.modules);
+            all.changes.extend(migration.changes);
+            all.findings.extend(migration.findings);
+            all.failures.extend(migration.failures);
+            all.notes.extend(migration.notes);
+            all.roots.extend(migration.roots);
+        }
+        all.modules.sort_by(|a, b| a.path.cmp(&b.path));
+        all.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        all.findings.sort_by(|a, b| a.path.cmp(&b.path));
+        all.failures.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+
+    /// The totals of all paths.
+    pub(crate) fn counts(&self) -> Counts {
+        let mut counts = Counts::of(&self.migration, |_| true);
+        counts.errors += self.errors.len();
+        counts
+    }
+}
+
+/// The name of a level in every report.
+pub(crate) fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Safe => "safe",
+        Level::Advice => "advice",
+        Level::Review => "review",
+        Level::Manual => "manual",
+    }
+}
+
+/// `path:line:column`, or the path alone for a place that has no line. It is not yet escaped.
+pub(crate) fn place(path: &Path, line: u32, column: u32) -> String {
+    let path = escape::slashed(path);
+    if line == 0 { path.into_owned() } else { format!("{path}:{line}:{}", column.max(1)) }
+}
+
+/// `1 file`, `2 files`.
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,113 @@
+//! Sorts PATHs into batches that are planned apart from each other.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+use crate::write::git;
+
+/// One PATH of the command line.
+pub(super) struct Member {
+    /// Its place among the PATHs.
+    pub(super) position: usize,
+    pub(super) given: PathBuf,
+    /// Where it really is, or `None` if it is missing.
+    folder: Option<PathBuf>,
+    /// A file stands for its module, and not for the folders below.
+    is_file: bool,
+}
+
+/// PATHs that overlap or lie in one git repository, and so may call each other's modules.
+pub(super) struct Batch {
+    pub(super) members: Vec<Member>,
+}
+
+impl Batch {
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.members.iter().map(|member| member.given.clone()).collect()
+    }
+}
+
+impl Member {
+    fn new(position: usize, given: PathBuf) -> Self {
+        let is_file = given.is_file();
+        let folder = if is_file { Path::new(".").join(&given).with_file_name("") } else { given.clone() };
+        Self { position, folder: fs::canonicalize(folder).ok(), given, is_file }
+    }
+
+    /// Whether `path`, which is relative to the real folder `base`, lies under this PATH.
+    pub(super) fn holds(&self, base: &Path, path: &Path) -> bool {
+        let Some(folder) = &self.folder else { return false };
+        let mut full = base.to_owned();
+        for component in path.components() {
+            match component {
+                Component::ParentDir => drop(full.pop()),
+                Component::CurDir => {}
+                other => full.push(other),
+            }
+        }
+        if self.is_file {
+            full == *folder || full.parent() == Some(folder) && !full.is_dir()
+        } else {
+            full.starts_with(folder)
+        }
+    }
+}
+
+/// The real working folder.
+pub(super) fn working_folder() -> io::Result<PathBuf> {
+    fs::canonicalize(env::current_dir()?)
+}
+
+/// The batches, in the order of their first PATHs. A missing PATH is alone in its batch.
+pub(super) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
+    let mut batches = Vec::new();
+    let mut by_scope = BTreeMap::<PathBuf, Vec<Member>>::new();
+    for member in paths.into_iter().enumerate().map(|(position, path)| Member::new(position, path)) {
+        match &member.folder {
+            Some(folder) => {
+                let scope = git::enclosing_repository(folder).unwrap_or(folder).to_owned();
+                by_scope.entry(scope).or_default().push(member);
+            }
+            None => batches.push(Batch { members: vec![member] }),
+        }
+    }
+    // In this order, whatever lies inside a scope comes right after it.
+    let mut outer: Option<PathBuf> = None;
+    for (scope, members) in by_scope {
+        match batches.last_mut() {
+            Some(batch) if outer.as_ref().is_some_and(|outer| scope.starts_with(outer)) => {
+                batch.members.extend(members);
+            }
+            _ => {
+                batches.push(Batch { members });
+                outer = Some(scope);
+            }
+        }
+    }
+    for batch in &mut batches {
+        batch.members.sort_by_key(|member| member.position);
+    }
+    batches.sort_by_key(|batch| batch.members.first().map(|member| member.position));
+    batches
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_that_overlap_or_share_a_repository_are_planned_together() {
+        let top = tempfile::tempdir().unwrap();
+        for folder in ["repo/.git", "repo/a", "repo/b", "plain/inner", "plain-2"] {
+            fs::create_dir_all(top.path().join(folder)).unwrap();
+        }
+        let paths = ["repo/b", "plain/inner", "repo/missing", "plain-2", "repo/a", "plain"];
+        let batches = sort(paths.map(|path| top.path().join(path)).to_vec());
+        let positions: Vec<Vec<usize>> = batches
+            .iter()
+            .map(|batch| batch.members.iter().map(|member| member.position).collect())
+            .collect();
+        assert_eq!(positions, [vec![0, 4], vec![1, 5], vec![2], vec![3]]);
+    }
+}

@@ -1,0 +1,113 @@
+//! Groups of flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{ValueEnum, ValueHint};
+
+use crate::{Dialect, Options, Target};
+
+pub(super) const MIGRATION: &str = "Migration";
+pub(super) const OUTPUT: &str = "Output";
+
+/// The flags that make up [`Options`].
+#[derive(clap::Args)]
+#[command(next_help_heading = MIGRATION)]
+pub(super) struct MigrationFlags {
+    /// The language of modules that show no sign of either; 0.12 means 0.12 or later
+    #[arg(long, value_name = "VERSION", default_value = "auto")]
+    from: Language,
+
+    /// The program that will run the migrated code
+    #[arg(long, value_name = "PROGRAM", default_value = "terraform")]
+    target: Program,
+
+    /// Give each of these regions a provider block and a gated module call
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    regions: Vec<String>,
+
+    #[command(flatten)]
+    variables: Variables,
+
+    /// Output of `terraform providers schema -json`, for providers that are not built in
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    schema: Vec<PathBuf>,
+
+    /// Switch on an optional transform; `tflift explain` lists them
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    enable: Vec<String>,
+
+    /// Switch off a clean-up or an advisory
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    skip: Vec<String>,
+
+    /// Leave alone the files and folders that match
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+}
+
+/// `--var` and `--var-file`.
+#[derive(clap::Args)]
+pub(super) struct Variables {
+    /// The value of a root variable that is set outside the tree
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub(super) vars: Vec<(String, String)>,
+
+    /// A variable file that is kept outside the tree
+    #[arg(long = "var-file", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) var_files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Language {
+    Auto,
+    #[value(name = "0.11")]
+    Legacy,
+    #[value(name = "0.12")]
+    Modern,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Program {
+    Terraform,
+    #[value(alias = "tofu")]
+    Opentofu,
+}
+
+/// The values of `--format`.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Diff,
+    Json,
+    Sarif,
+    Markdown,
+}
+
+impl MigrationFlags {
+    pub(super) fn into_options(self) -> Options {
+        Options {
+            from: match self.from {
+                Language::Auto => None,
+                Language::Legacy => Some(Dialect::Legacy),
+                Language::Modern => Some(Dialect::Modern),
+            },
+            target: match self.target {
+                Program::Terraform => Target::Terraform,
+                Program::Opentofu => Target::OpenTofu,
+            },
+            regions: self.regions.iter().map(|region| region.trim().to_owned()).collect(),
+            vars: self.variables.vars,
+            var_files: self.variables.var_files,
+            schemas: self.schema,
+            enable: self.enable,
+            skip: self.skip,
+            exclude: self.exclude,
+        }
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().to_owned(), value.to_owned())),
+        _ => Err("expected a name, `=` and a value, as in region=eu-west-1"),
+    }
+}

@@ -1,0 +1,199 @@
+//! `tflift [PATH]...`: plans the migration, then shows, checks or writes it.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::ValueHint;
+use rayon::prelude::*;
+
+use super::batch::{self, Batch};
+use super::flags::{self, Format, MigrationFlags};
+use super::output::{self, Reader};
+use crate::report::diff::{self, Headers};
+use crate::report::{Counts, Mode, PathError, Report, Row, diagnostics, escape, summary};
+use crate::write::{self, git};
+use crate::{Error, Migration, Options, WriteOptions};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Folders to migrate, with all the modules in them. A file stands for its module
+    #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
+    paths: Vec<PathBuf>,
+
+    /// Apply the migration. Without this, tflift shows it as a diff and writes nothing
+    #[arg(long)]
+    write: bool,
+
+    /// Print no diff; exit with 1 if anything would change
+    #[arg(long, conflicts_with = "write")]
+    check: bool,
+
+    /// Let --write overwrite files that hold changes which git has not committed
+    #[arg(long)]
+    allow_dirty: bool,
+
+    #[command(flatten)]
+    migration: MigrationFlags,
+
+    /// What to print on standard output [default: diff, or nothing with --write or --check]
+    #[arg(long, help_heading = flags::OUTPUT)]
+    format: Option<Format>,
+
+    /// Exit with 0 in place of 1. An error still gives 2
+    #[arg(long, help_heading = flags::OUTPUT)]
+    exit_zero: bool,
+
+    /// Print only errors on standard error: no findings, progress or summary
+    #[arg(long, short, help_heading = flags::OUTPUT)]
+    quiet: bool,
+}
+
+/// A batch of PATHs, and how far it has come.
+struct Job {
+    batch: Batch,
+    migration: Migration,
+    error: Option<String>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mode = match (args.write, args.check) {
+        (true, _) => Mode::Write,
+        (_, true) => Mode::Check,
+        _ => Mode::Preview,
+    };
+    let format = match (mode, args.format) {
+        (Mode::Preview, None) => Some(Format::Diff),
+        (Mode::Check, Some(Format::Diff)) => None,
+        (_, format) => format,
+    };
+    let base = batch::working_folder().context("cannot read the working folder")?;
+    let options = args.migration.into_options();
+    let mut jobs = plan_all(batch::sort(args.paths), &options, mode, args.quiet)?;
+
+    let mut report = Report { mode, ..Report::default() };
+    if mode == Mode::Write {
+        // No later run can repeat an assumption, so each is shown before anything is written.
+        for job in &jobs {
+            print_findings(&job.migration, args.quiet);
+        }
+        write_all(&mut jobs, &WriteOptions { allow_dirty: args.allow_dirty }, &mut report);
+    }
+    collect(jobs, &base, &mut report);
+
+    let reader = format.map(|format| print_report(&report, format, &base)).transpose()?;
+    let quiet = args.quiet || (reader == Some(Reader::Gone) && mode != Mode::Write);
+    if mode != Mode::Write {
+        print_findings(&report.migration, quiet);
+    }
+    print_errors(&report);
+    if !quiet && (report.errors.is_empty() || report.rows.len() > 1 || !report.written.files().is_empty()) {
+        let gap = if report.errors.is_empty() { "" } else { "\n" };
+        output::stderr(&format!("{gap}{}", summary::render(&report)));
+    }
+
+    let counts = report.counts();
+    let code = counts.verdict().exit_code().max(u8::from(mode == Mode::Check && counts.changed_files > 0));
+    Ok(ExitCode::from(if args.exit_zero && code == 1 { 0 } else { code }))
+}
+
+fn plan_all(batches: Vec<Batch>, options: &Options, mode: Mode, quiet: bool) -> Result<Vec<Job>, Error> {
+    let progress = output::progress(batches.iter().map(|batch| batch.members.len()).sum(), quiet);
+    progress.tick();
+    let jobs = batches.into_par_iter().map(|batch| {
+        let job = plan(batch, options, mode)?;
+        for member in &job.batch.members {
+            progress.set_message(escape::path(&member.given));
+            progress.inc(1);
+        }
+        Ok(job)
+    });
+    // Collected in full first, so that the error which is shown does not depend on the threads.
+    jobs.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Plans one batch. Only a wrong option, which would stop every batch, is an error.
+fn plan(batch: Batch, options: &Options, mode: Mode) -> Result<Job, Error> {
+    let paths = batch.paths();
+    let stopped = |batch, error: String| {
+        Ok(Job {
+            batch,
+            migration: Migration { target: options.target, ..Migration::default() },
+            error: Some(error),
+        })
+    };
+    let notes = match if mode == Mode::Write { write::recover(&paths) } else { Ok(Vec::new()) } {
+        Ok(notes) => notes,
+        Err(error) => return stopped(batch, error.to_string()),
+    };
+    match Migration::plan(&paths, options) {
+        Ok(mut migration) => {
+            migration.notes.splice(..0, notes);
+            Ok(Job { batch, migration, error: None })
+        }
+        Err(Error::Read { path, source })
+            if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
+        {
+            stopped(batch, Error::Read { path, source }.to_string())
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut Report) {
+    let results: Vec<_> = jobs.par_iter().map(|job| job.migration.write(options)).collect();
+    for (job, result) in jobs.iter_mut().zip(results) {
+        report.written.extend(result.unwrap_or_else(|error| {
+            job.error = Some(error.to_string());
+            error.into_written()
+        }));
+    }
+}
+
+/// Moves the jobs into `report`, with a row for each PATH.
+fn collect(jobs: Vec<Job>, base: &Path, report: &mut Report) {
+    let mut rows = Vec::new();
+    for Job { batch, migration, error } in &jobs {
+        for member in &batch.members {
+            let is_alone = batch.members.len() == 1;
+            let mut counts = Counts::of(migration, |path| is_alone || member.holds(base, path));
+            counts.errors += usize::from(error.is_some());
+            rows.push((member.position, Row { path: member.given.clone(), counts }));
+        }
+        if let (Some(message), Some(first)) = (error, batch.members.first()) {
+            report.errors.push(PathError { path: first.given.clone(), message: message.clone() });
+        }
+    }
+    rows.sort_by_key(|(position, _)| *position);
+    report.rows = rows.into_iter().map(|(_, row)| row).collect();
+    report.extend(jobs.into_iter().map(|job| job.migration));
+}
+
+fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<Reader> {
+    let is_below_top = git::enclosing_repository(base).is_some_and(|top| top != base);
+    let headers = if is_below_top { Headers::Plain } else { Headers::Git };
+    match format {
+        Format::Diff => {
+            let diffs = diff::of_changes(&report.migration.changes, headers);
+            if console::colors_enabled() || io::stdout().is_terminal() {
+                output::stdout(diffs.iter().map(|diff| diff::for_terminal(diff)).collect::<String>())
+            } else {
+                output::stdout(diffs.concat())
+            }
+        }
+        Format::Json | Format::Sarif | Format::Markdown => anyhow::bail!("this build prints only a diff"),
+    }
+}
+
+fn print_findings(migration: &Migration, quiet: bool) {
+    if !quiet {
+        output::stderr(&migration.findings.par_iter().map(diagnostics::finding).collect::<String>());
+    }
+}
+
+fn print_errors(report: &Report) {
+    let failures = report.migration.failures.iter().map(diagnostics::failure);
+    let errors = report.errors.iter().map(|error| diagnostics::error(&error.message));
+    output::stderr(&failures.chain(errors).collect::<String>());
+}

@@ -1,0 +1,10 @@
+//! `tflift state`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("this build has no `tflift state`")
+}

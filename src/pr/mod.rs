@@ -1,0 +1,1 @@
+//! Opens a pull request with the migration of a repository.

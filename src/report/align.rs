@@ -1,0 +1,128 @@
+//! Finds which lines of two texts differ.
+
+use std::convert::Infallible;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use similar::algorithms::{Algorithm, DiffHook, diff_slices};
+
+/// Lines of the old text, and those of the new text that replace them. One side may be empty.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Replacement {
+    pub(super) old: Range<usize>,
+    pub(super) new: Range<usize>,
+}
+
+/// The lines of `text`, with their ends. As in git, only `\n` ends a line.
+pub(super) fn lines(text: &[u8]) -> Vec<&[u8]> {
+    let mut lines = Vec::with_capacity(text.len() / 24);
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', text) {
+        lines.push(&text[start..=end]);
+        start = end + 1;
+    }
+    if start < text.len() {
+        lines.push(&text[start..]);
+    }
+    lines
+}
+
+/// What turns `old` into `new`, in order.
+///
+/// A rewritten line seldom occurs on the other side. Leaving such lines out gives Myers' algorithm
+/// two sequences that are nearly equal, on which it takes linear time.
+pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
+    let mut numbers = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
+    let old_numbers: Vec<usize> =
+        old.iter().enumerate().map(|(at, line)| *numbers.entry(*line).or_insert(at)).collect();
+    let (new_places, new_shared): (Vec<usize>, Vec<usize>) =
+        new.iter().enumerate().filter_map(|(at, line)| Some((at, *numbers.get(line)?))).unzip();
+    let mut is_shared = vec![false; old.len()];
+    for &number in &new_shared {
+        is_shared[number] = true;
+    }
+    let (old_places, old_shared): (Vec<usize>, Vec<usize>) =
+        old_numbers.into_iter().enumerate().filter(|&(_, number)| is_shared[number]).unzip();
+
+    let mut gaps = Gaps { old_places, new_places, next: (0, 0), found: Vec::new() };
+    let Ok(()) = diff_slices(Algorithm::Myers, &mut gaps, &old_shared, &new_shared);
+    gaps.keep(old.len(), new.len());
+    slide_down(&mut gaps.found, old, new);
+    gaps.found
+}
+
+/// Collects the gaps between the lines that stay.
+struct Gaps {
+    old_places: Vec<usize>,
+    new_places: Vec<usize>,
+    /// The lines after the last pair that stays.
+    next: (usize, usize),
+    found: Vec<Replacement>,
+}
+
+impl Gaps {
+    fn keep(&mut self, old: usize, new: usize) {
+        if (old, new) != self.next {
+            self.found.push(Replacement { old: self.next.0..old, new: self.next.1..new });
+        }
+        self.next = (old + 1, new + 1);
+    }
+}
+
+impl DiffHook for Gaps {
+    type Error = Infallible;
+
+    fn equal(&mut self, old: usize, new: usize, len: usize) -> Result<(), Infallible> {
+        for step in 0..len {
+            self.keep(self.old_places[old + step], self.new_places[new + step]);
+        }
+        Ok(())
+    }
+}
+
+/// Moves each plain insertion or removal as far down as it fits, so that a new block does not seem
+/// to start with the closing brace of the block before it.
+fn slide_down(found: &mut [Replacement], old: &[&[u8]], new: &[&[u8]]) {
+    let mut limit = old.len();
+    for gap in found.iter_mut().rev() {
+        let fits_lower = |gap: &Replacement| match (gap.old.is_empty(), gap.new.is_empty()) {
+            (true, _) => new[gap.new.start] == new[gap.new.end],
+            (_, true) => old[gap.old.start] == old[gap.old.end],
+            _ => false,
+        };
+        while gap.old.end < limit && fits_lower(gap) {
+            gap.old = gap.old.start + 1..gap.old.end + 1;
+            gap.new = gap.new.start + 1..gap.new.end + 1;
+        }
+        limit = gap.old.start;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_block_starts_at_its_first_line() {
+        let old = lines(b"old {\n}\n\nlast {\n}\n");
+        let new = lines(b"new {\n}\n\nadded {\n}\n\nlast {\n}\n");
+        let expected = [Replacement { old: 0..1, new: 0..1 }, Replacement { old: 3..3, new: 3..6 }];
+        assert_eq!(replacements(&old, &new), expected);
+    }
+
+    #[test]
+    fn replacements_turn_any_text_into_the_other() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut text =
+                || -> Vec<u8> { (0..random.usize(..40)).map(|_| b"ab\n\n"[random.usize(..4)]).collect() };
+            let (before, after) = (text(), text());
+            let (old, new) = (lines(&before), lines(&after));
+            let mut patched = old.clone();
+            for gap in replacements(&old, &new).into_iter().rev() {
+                patched.splice(gap.old, new[gap.new].iter().copied());
+            }
+            assert_eq!(patched.concat(), after);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Findings and failures for a terminal, each with its place and its line of source.
+
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet, Title};
+
+use super::{escape, level_name};
+use crate::migration::Excerpt;
+use crate::{Failure, Finding, Level};
+
+pub(crate) fn finding(finding: &Finding) -> String {
+    let severity = match finding.level {
+        Level::Manual => Severity::ERROR,
+        Level::Review => Severity::WARNING,
+        Level::Advice | Level::Safe => Severity::INFO,
+    };
+    let title = severity
+        .with_name(level_name(finding.level))
+        .primary_title(escape::terminal(&finding.message))
+        .id(escape::terminal(&finding.name));
+    render(title, &finding.path, (finding.line, finding.column), finding.excerpt.as_ref())
+}
+
+pub(crate) fn failure(failure: &Failure) -> String {
+    let title = Severity::ERROR.primary_title(escape::terminal(&failure.message));
+    render(title, &failure.path, (failure.line, failure.column), failure.excerpt.as_ref())
+}
+
+/// An error that belongs to no line. The message may have several.
+pub(crate) fn error(message: &str) -> String {
+    let label = console::style("error").for_stderr().red().bright().bold();
+    format!("{label}: {}\n", escape::terminal_lines(message))
+}
+
+fn render(title: Title<'_>, path: &Path, (line, column): (u32, u32), excerpt: Option<&Excerpt>) -> String {
+    // The excerpt may be cut short, so the column cannot be left to the snippet.
+    let mut origin = Origin::path(escape::path(path));
+    if line > 0 {
+        origin = origin.line(line as usize).char_column(column.max(1) as usize);
+    }
+    let snippet = excerpt.filter(|_| line > 0).map(|excerpt| {
+        let [before, marked, after] = split(excerpt).map(escape::terminal);
+        let highlight = before.len()..before.len() + marked.len();
+        Snippet::source([before, marked, after].concat())
+            .line_start(line as usize)
+            .annotation(AnnotationKind::Primary.span(highlight))
+    });
+    let group = Group::with_title(title).element(origin).elements(snippet);
+    let renderer = if console::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group]) + "\n\n"
+}
+
+/// The text before, in and after the highlight.
+fn split(excerpt: &Excerpt) -> [&str; 3] {
+    let text = excerpt.text.trim_end_matches(['\r', '\n']);
+    let start = text.floor_char_boundary(excerpt.highlight.start);
+    let end = text.floor_char_boundary(excerpt.highlight.end).max(start);
+    [&text[..start], &text[start..end], &text[end..]]
+}

@@ -1,0 +1,168 @@
+//! The unified diff of a migration.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use console::Style;
+use rayon::prelude::*;
+
+use super::align::{self, Replacement};
+use super::escape;
+use crate::{Change, Migration};
+
+const CONTEXT: usize = 3;
+
+/// How a diff names its files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Headers {
+    /// `diff --git`, which can state a rename.
+    #[default]
+    Git,
+    /// `---` and `+++` alone. Below the top of a repository, `git apply` takes these paths from the
+    /// working folder; those of `diff --git` it takes from the top, and then skips without a word.
+    Plain,
+}
+
+impl Migration {
+    /// The changes as a unified diff in git's format, with paths relative to the working folder.
+    ///
+    /// It is bytes, as the files need not be UTF-8. Applying it gives what [`Migration::write`] gives.
+    pub fn diff(&self) -> Vec<u8> {
+        of_changes(&self.changes, Headers::Git).concat()
+    }
+}
+
+/// The diff of each change.
+pub(crate) fn of_changes(changes: &[Change], headers: Headers) -> Vec<Vec<u8>> {
+    changes.par_iter().map(|change| of_change(change, headers)).collect()
+}
+
+fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
+    let new_path = change.path.as_path();
+    let old_path = change.renamed_from.as_deref().unwrap_or(new_path);
+    let old = change.before().map(|text| (old_path, text));
+    let new = change.after().map(|text| (new_path, text));
+    let mut out = Vec::new();
+    match headers {
+        Headers::Git => {
+            git_header(&mut out, change, old_path);
+            body(&mut out, old, new);
+        }
+        Headers::Plain if old_path != new_path => {
+            body(&mut out, old, None);
+            body(&mut out, None, new);
+        }
+        Headers::Plain => body(&mut out, old, new),
+    }
+    out
+}
+
+fn git_header(out: &mut Vec<u8>, change: &Change, old_path: &Path) {
+    let mut line = |parts: &[&[u8]]| out.extend(parts.concat().into_iter().chain(*b"\n"));
+    line(&[b"diff --git ", &quoted("a/", old_path), b" ", &quoted("b/", &change.path)]);
+    if change.before.is_none() {
+        line(&[b"new file mode 100644"]);
+    } else if change.after.is_none() {
+        line(&[b"deleted file mode 100644"]);
+    } else if old_path != change.path {
+        line(&[b"rename from ", &quoted("", old_path)]);
+        line(&[b"rename to ", &quoted("", &change.path)]);
+    }
+}
+
+/// A name as git writes it: in C's quotes if it holds anything but printable text.
+fn quoted(prefix: &str, path: &Path) -> Vec<u8> {
+    let name = [prefix.as_bytes(), &escape::path_bytes(path)].concat();
+    let is_plain = |text: &str| !text.contains(['"', '\\', '\t']) && escape::terminal(text) == text;
+    if str::from_utf8(&name).is_ok_and(is_plain) {
+        return name;
+    }
+    let mut out = vec![b'"'];
+    for byte in name {
+        match byte {
+            b'"' | b'\\' => out.extend([b'\\', byte]),
+            b' '..=b'~' => out.push(byte),
+            _ => out.extend(format!("\\{byte:03o}").bytes()),
+        }
+    }
+    out.push(b'"');
+    out
+}
+
+/// A file's path and text, or `None` where there is no file.
+type Side<'a> = Option<(&'a Path, &'a [u8])>;
+
+fn body(out: &mut Vec<u8>, old: Side<'_>, new: Side<'_>) {
+    let (old_text, new_text) = (old.map_or(&[][..], |side| side.1), new.map_or(&[][..], |side| side.1));
+    let (old_lines, new_lines) = (align::lines(old_text), align::lines(new_text));
+    let replacements = align::replacements(&old_lines, &new_lines);
+    if replacements.is_empty() {
+        return;
+    }
+    out.reserve(old_text.len().max(new_text.len()));
+    for (marker, prefix, side) in [("--- ", "a/", old), ("+++ ", "b/", new)] {
+        let name = side.map_or_else(|| b"/dev/null".to_vec(), |(path, _)| quoted(prefix, path));
+        // Without the tab, `patch` would end the name at its first space.
+        let end: &[u8] = if name.contains(&b' ') { b"\t\n" } else { b"\n" };
+        out.extend([marker.as_bytes(), &name, end].concat());
+    }
+    for group in replacements.chunk_by(|a, b| b.old.start - a.old.end <= 2 * CONTEXT) {
+        hunk(out, group, &old_lines, &new_lines);
+    }
+}
+
+fn hunk(out: &mut Vec<u8>, group: &[Replacement], old: &[&[u8]], new: &[&[u8]]) {
+    let (Some(first), Some(last)) = (group.first(), group.last()) else { return };
+    let (above, below) = (first.old.start.min(CONTEXT), (old.len() - last.old.end).min(CONTEXT));
+    let old_range = first.old.start - above..last.old.end + below;
+    let new_range = first.new.start - above..last.new.end + below;
+    let _ = writeln!(out, "@@ -{} +{} @@", position(&old_range), position(&new_range));
+
+    let mut next = old_range.start;
+    for replacement in group {
+        marked(out, b' ', &old[next..replacement.old.start]);
+        marked(out, b'-', &old[replacement.old.clone()]);
+        marked(out, b'+', &new[replacement.new.clone()]);
+        next = replacement.old.end;
+    }
+    marked(out, b' ', &old[next..old_range.end]);
+}
+
+fn position(lines: &Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        count => format!("{},{count}", lines.start + 1),
+    }
+}
+
+fn marked(out: &mut Vec<u8>, mark: u8, lines: &[&[u8]]) {
+    for line in lines {
+        out.push(mark);
+        out.extend_from_slice(line);
+        if !line.ends_with(b"\n") {
+            out.extend_from_slice(b"\n\\ No newline at end of file\n");
+        }
+    }
+}
+
+/// The diff of one change for a person's eyes: control characters are spelled out, and it is
+/// coloured if standard output is.
+pub(crate) fn for_terminal(diff: &[u8]) -> String {
+    let mut out = String::with_capacity(diff.len() * 2);
+    let mut in_header = true;
+    for line in String::from_utf8_lossy(diff).lines() {
+        in_header &= !line.starts_with("@@");
+        let style = match line.as_bytes().first() {
+            _ if in_header => Style::new().bold(),
+            Some(b'@') => Style::new().cyan(),
+            Some(b'-') => Style::new().red(),
+            Some(b'+') => Style::new().green(),
+            _ => Style::new(),
+        };
+        out += &style.apply_to(escape::terminal(line)).to_string();
+        out.push('\n');
+    }
+    out
+}
