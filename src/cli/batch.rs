@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn paths_that_overlap_or_share_a_repository_are_planned_together() {
         let top = tempfile::tempdir().unwrap();
-        for folder in ["repo/.git", "repo/a", "repo/b", "plain/inner", "plain-2"] {
+        for folder in ["repo/.git/HEAD", "repo/a", "repo/b", "plain/inner", "plain-2"] {
             fs::create_dir_all(top.path().join(folder)).unwrap();
         }
         let paths = ["repo/b", "plain/inner", "repo/missing", "plain-2", "repo/a", "plain"];

@@ -14,7 +14,7 @@ use super::output::{self, Reader};
 use crate::report::diff::{self, Headers};
 use crate::report::{Counts, Mode, PathError, Report, Row, diagnostics, escape, summary};
 use crate::write::{self, git};
-use crate::{Error, Migration, Options, WriteOptions};
+use crate::{Error, Migration, Options, WriteError, WriteOptions};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -144,10 +144,14 @@ fn plan(batch: Batch, options: &Options, mode: Mode) -> Result<Job, Error> {
 fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut Report) {
     let results: Vec<_> = jobs.par_iter().map(|job| job.migration.write(options)).collect();
     for (job, result) in jobs.iter_mut().zip(results) {
-        report.written.extend(result.unwrap_or_else(|error| {
-            job.error = Some(error.to_string());
-            error.into_written()
-        }));
+        match result {
+            Ok(written) => report.written.extend(written),
+            Err(WriteError::Incomplete { written, failures }) => {
+                report.written.extend(written);
+                job.migration.failures.extend(failures);
+            }
+            Err(error) => job.error = Some(error.to_string()),
+        }
     }
 }
 

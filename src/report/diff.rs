@@ -33,12 +33,14 @@ impl Migration {
     }
 }
 
-/// The diff of each change.
+/// The diff of each change. Renames come first, as a new file may take a name that one of them frees.
 pub(crate) fn of_changes(changes: &[Change], headers: Headers) -> Vec<Vec<u8>> {
+    let mut changes: Vec<&Change> = changes.iter().collect();
+    changes.sort_by_key(|change| change.renamed_from.is_none());
     changes.par_iter().map(|change| of_change(change, headers)).collect()
 }
 
-fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
+pub(super) fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
     let new_path = change.path.as_path();
     let old_path = change.renamed_from.as_deref().unwrap_or(new_path);
     let old = change.before().map(|text| (old_path, text));

@@ -1,8 +1,24 @@
-//! Runs `git`.
+//! Finds git repositories, and runs `git` in them.
 
 use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Git sets these for its hooks. They would point a command at the hook's repository, whatever its folder.
+pub(crate) const REPOSITORY_VARIABLES: [&str; 6] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
 
 /// The top of the git repository that holds `folder`, which must be absolute.
 pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|ancestor| ancestor.join(".git").exists())
+    // A worktree or a submodule has a file there. An empty folder of that name is no repository.
+    folder.ancestors().find(|top| top.join(".git").is_file() || top.join(".git/HEAD").exists())
+}
+
+/// `git`, to be run in `folder`. It takes paths literally and leaves the index as it is.
+pub(crate) fn command(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.arg("-C").arg(folder).args(["--literal-pathspecs", "--no-optional-locks"]).stdin(Stdio::null());
+    for name in REPOSITORY_VARIABLES {
+        command.env_remove(name);
+    }
+    command
 }

@@ -1,12 +1,34 @@
-//! Writes a migration to disk.
+//! Writes a migration to disk, so that nothing is lost.
+//!
+//! 1. [`guard`] asks git whether it could bring back each file.
+//! 2. Each group of changes is one [`transaction`]: stage the new text, check that the old is as it
+//!    was read, rename, and undo it all on a fault.
+//! 3. Its [`journal`] outlives a kill, and the next run's [`recovery`] undoes it from there.
 
+mod disk;
+mod error;
 pub(crate) mod git;
+mod guard;
+mod journal;
+mod recovery;
+#[cfg(test)]
+mod tests;
+mod transaction;
 
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::Migration;
+use disk::Disk;
+use error::Fault;
+pub use error::WriteError;
+pub(crate) use journal::is_journal;
+pub(crate) use recovery::recover;
+use transaction::{Stop, Transaction};
+
+use crate::{Change, Failure, Migration};
+
+/// Hidden, so that Terraform and tflift pass it by.
+const BACKUP_FOLDER: &str = ".tflift-backup";
 
 /// The settings of a write.
 #[derive(Clone, Debug, Default)]
@@ -40,46 +62,92 @@ impl Written {
     }
 }
 
-/// Why a migration was not written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WriteError {
-    /// The system refused.
-    #[error("cannot write: {0}")]
-    Io(#[from] io::Error),
-}
-
-impl WriteError {
-    pub(crate) fn into_written(self) -> Written {
-        Written::default()
-    }
-}
-
 impl Migration {
-    /// Writes the changes.
+    /// Writes the changes. The working folder must be the one in which they were planned.
+    ///
+    /// Modules that must change together are written together or not at all. Files keep their modes,
+    /// and links stay links. A file that git ignores gets a backup.
     ///
     /// # Errors
     ///
-    /// A file cannot be written.
-    pub fn write(&self, _options: &WriteOptions) -> Result<Written, WriteError> {
-        let mut written = Written::default();
+    /// Nothing is written if a file holds uncommitted work. If a file cannot be written, or has
+    /// changed since it was read, its modules stay as they were and the others are still written.
+    pub fn write(&self, options: &WriteOptions) -> Result<Written, WriteError> {
+        self.write_on(&Disk::REAL, options)
+    }
+
+    fn write_on(&self, disk: &Disk<'_>, options: &WriteOptions) -> Result<Written, WriteError> {
+        let unprotected = guard::check(self.changes.iter().filter_map(original).map(|old| old.0), options)?;
+        let mut groups = BTreeMap::<usize, Vec<&Change>>::new();
         for change in &self.changes {
-            match &change.after {
-                Some(text) => fs::write(&change.path, text)?,
-                None => fs::remove_file(&change.path)?,
-            }
-            change.renamed_from.as_ref().map(fs::remove_file).transpose()?;
-            written.files.push(change.path.clone());
+            groups.entry(change.group).or_default().push(change);
         }
-        Ok(written)
+
+        let (mut written, mut failures) = (Written::default(), Vec::new());
+        for changes in groups.into_values() {
+            let mut transaction = Transaction::default();
+            let mut done = Written::default();
+            for change in changes {
+                transaction.add(change);
+                done.files.push(change.path.clone());
+                if let Some((file, text)) = original(change).filter(|old| unprotected.contains(old.0)) {
+                    done.backups.push((file.to_owned(), back_up(&mut transaction, file, text)));
+                }
+            }
+            let stop = transaction.commit(disk).err();
+            if matches!(stop, None | Some(Stop::Untidy(_))) {
+                written.extend(done);
+            }
+            failures.extend(stop.map(failure));
+        }
+        if failures.is_empty() { Ok(written) } else { Err(WriteError::Incomplete { written, failures }) }
     }
 }
 
-/// Whether a file of this name marks its folder as being in the middle of a write.
-pub(crate) fn is_journal(file_name: &OsStr) -> bool {
-    file_name.as_encoded_bytes().starts_with(b".tflift-journal-")
+/// The file that a change overwrites or removes, and its text.
+fn original(change: &Change) -> Option<(&Path, &[u8])> {
+    Some((change.renamed_from.as_deref().unwrap_or(&change.path), change.before()?))
 }
 
-pub(crate) fn recover(_paths: &[PathBuf]) -> Result<Vec<String>, WriteError> {
-    Ok(Vec::new())
+/// Adds a copy of `file` to the transaction, under a name that is free.
+fn back_up<'a>(transaction: &mut Transaction<'a>, file: &'a Path, text: &'a [u8]) -> PathBuf {
+    let folder = file.with_file_name(BACKUP_FOLDER);
+    // Ignored files hold secrets, and a rule such as `*.tfvars` would not cover the copy.
+    let rules = folder.join(".gitignore");
+    if !disk::exists(&rules) {
+        transaction.put(rules, b"*\n", None);
+    }
+    let copy = folder.join(file.file_name().unwrap_or_default());
+    let mut backup = copy.with_added_extension("backup");
+    let mut number = 1;
+    while disk::exists(&backup) {
+        number += 1;
+        backup = copy.with_added_extension(format!("{number}.backup"));
+    }
+    transaction.put(backup.clone(), text, Some(file));
+    backup
+}
+
+fn failure(stop: Stop) -> Failure {
+    let (outcome, fault) = match stop {
+        Stop::Undone(fault) => {
+            ("This module, and any that must change with it, stay as they were".into(), fault)
+        }
+        Stop::Untidy(fault) => {
+            ("The changes are written; `tflift --write` will clear up after them".into(), fault)
+        }
+        Stop::Stuck(fault, second) => (
+            format!(
+                "Undoing the write failed too ({second}). Do not plan before `tflift --write` has undone it"
+            ),
+            fault,
+        ),
+    };
+    let message = format!("{fault}. {outcome}");
+    Failure { path: fault.path().to_owned(), line: 0, column: 0, message, excerpt: None }
+}
+
+/// The folder that holds `file`, in a form that the system can open.
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

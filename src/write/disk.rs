@@ -1,0 +1,98 @@
+//! Every step that alters the disk, so that tests can stop a write at each one.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Fault;
+
+pub(super) struct Disk<'a> {
+    /// Called before each step, which fails with its error.
+    pub(super) before_step: &'a dyn Fn() -> io::Result<()>,
+}
+
+impl Disk<'_> {
+    pub(super) const REAL: Disk<'static> = Disk { before_step: &|| Ok(()) };
+
+    fn step<T>(&self, path: &Path, action: impl FnOnce() -> io::Result<T>) -> Result<T, Fault> {
+        (self.before_step)().and_then(|()| action()).map_err(|source| Fault::io("write", path, source))
+    }
+
+    /// Creates an empty file, with the mode and owner of `like` before it holds any text.
+    pub(super) fn create(&self, path: &Path, like: Option<&Metadata>) -> Result<File, Fault> {
+        self.step(path, || {
+            let mut options = File::options();
+            #[cfg(unix)]
+            if like.is_some() {
+                std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            }
+            let file = options.write(true).create_new(true).open(path)?;
+            if let Some(like) = like {
+                keep_owner(&file, like);
+                if file.metadata()?.permissions() != like.permissions() {
+                    file.set_permissions(like.permissions())?;
+                }
+            }
+            Ok(file)
+        })
+    }
+
+    /// Writes `text` through to the device, where a full disk shows at the latest.
+    pub(super) fn fill(&self, path: &Path, mut file: &File, text: &[u8]) -> Result<(), Fault> {
+        self.step(path, || file.write_all(text).and_then(|()| file.sync_all()))
+    }
+
+    /// Gives the file at `from` a second name, or else a copy.
+    pub(super) fn duplicate(&self, from: &Path, to: &Path) -> Result<(), Fault> {
+        self.step(to, || fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop)))
+    }
+
+    pub(super) fn rename(&self, from: &Path, to: &Path) -> Result<(), Fault> {
+        self.step(to, || fs::rename(from, to))
+    }
+
+    /// Removes a file, if it is there.
+    pub(super) fn remove(&self, path: &Path) -> Result<(), Fault> {
+        if exists(path) { self.step(path, || fs::remove_file(path)) } else { Ok(()) }
+    }
+
+    pub(super) fn create_folder(&self, path: &Path) -> Result<(), Fault> {
+        self.step(path, || fs::create_dir(path))
+    }
+
+    /// Removes a folder, if it is there and empty.
+    pub(super) fn remove_folder(&self, path: &Path) -> Result<(), Fault> {
+        let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+        if is_empty { self.step(path, || fs::remove_dir(path)) } else { Ok(()) }
+    }
+}
+
+/// Whether anything has this name, even a link that leads nowhere.
+pub(super) fn exists(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+/// The content of a file, or `None` if there is none.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Fault> {
+    match fs::symlink_metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Ok(metadata) if !metadata.is_file() => Err(Fault::Changed(path.to_owned())),
+        _ => fs::read(path).map(Some).map_err(|source| Fault::io("read", path, source)),
+    }
+}
+
+/// Makes the renames in a folder outlast a power cut, on the systems that can.
+pub(super) fn sync_folder(path: &Path) {
+    let _ = File::open(path).and_then(|folder| folder.sync_all());
+}
+
+/// Only root may give a file away, and that is the case that matters: a container over a user's files.
+#[cfg(unix)]
+fn keep_owner(file: &File, like: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ =
+        fchown(file, Some(like.uid()), Some(like.gid())).or_else(|_| fchown(file, None, Some(like.gid())));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &Metadata) {}

@@ -1,0 +1,87 @@
+//! What can stop a write.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Written;
+use crate::Failure;
+use crate::report::escape::path as shown;
+
+/// Why a migration was not written, or not all of it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// Files hold changes that git has not committed. Nothing was written.
+    #[error(
+        "nothing was written, since these files hold changes that git has not committed:\n{}\
+         Commit or stash them first, or pass --allow-dirty to overwrite them.",
+        files.iter().map(|file| format!("  {}\n", shown(file))).collect::<String>()
+    )]
+    Uncommitted {
+        /// Those that the migration would overwrite.
+        files: Vec<PathBuf>,
+    },
+    /// Git could not say whether the files are committed. Nothing was written.
+    #[error(
+        "nothing was written, since git cannot tell whether the files in {} are committed:\n{message}\n\
+         Mend that, or pass --allow-dirty to write anyway.",
+        shown(repository)
+    )]
+    Git {
+        /// The top of the repository.
+        repository: PathBuf,
+        /// What git or the system said.
+        message: String,
+    },
+    /// Some modules could not be written, and stay as they were with those that must change with them.
+    #[error("{}", failures.iter().map(|failure| failure.message.as_str()).collect::<Vec<_>>().join("\n"))]
+    Incomplete {
+        /// The changes to the other modules.
+        written: Written,
+        /// One for each set of modules.
+        failures: Vec<Failure>,
+    },
+}
+
+/// What stops one group of changes, or its undoing.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("cannot {action} {}: {source}", shown(path))]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{} has changed since tflift read it", shown(.0))]
+    Changed(PathBuf),
+    #[error(
+        "{file} was edited after a write that was cut short, so tflift cannot undo that write. Keep what you \
+         need of it, move {old} over it, and run `tflift --write` again",
+        file = shown(file),
+        old = shown(old)
+    )]
+    Edited { file: PathBuf, old: PathBuf },
+    #[error(
+        "{} was created by a write that was cut short, and edited since, so tflift cannot undo that write. \
+         Move it away, and run `tflift --write` again",
+        shown(.0)
+    )]
+    EditedNew(PathBuf),
+    #[error("another tflift is writing in {}; wait for it to end", shown(.0))]
+    Busy(PathBuf),
+    #[error(
+        "a write was cut short in {}, and its journal is damaged. Bring back the old code from git or from the \
+         .tflift-*.old files, delete the .tflift-* files, and run `tflift --write` again",
+        shown(.0)
+    )]
+    Damaged(PathBuf),
+}
+
+impl Fault {
+    pub(super) fn io(action: &'static str, path: &Path, source: io::Error) -> Self {
+        Self::Io { action, path: path.to_owned(), source }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        match self {
+            Self::Io { path, .. } | Self::Edited { file: path, .. } => path,
+            Self::Changed(path) | Self::EditedNew(path) | Self::Busy(path) | Self::Damaged(path) => path,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Writes one group of changes, together or not at all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
+
+use super::disk::{self, Disk};
+use super::journal::{Entry, Folder, Id, Journal, Marker, fingerprint};
+use super::{Fault, folder_of};
+use crate::Change;
+
+/// What one path holds before and after. A rename is two of these.
+#[derive(Clone, Copy, Default)]
+struct Slot<'a> {
+    before: Option<&'a [u8]>,
+    after: Option<&'a [u8]>,
+    /// The file whose mode and owner it takes.
+    like: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub(super) struct Transaction<'a> {
+    slots: BTreeMap<PathBuf, Slot<'a>>,
+}
+
+/// How a transaction failed.
+pub(super) enum Stop {
+    /// All is as it was.
+    Undone(Fault),
+    /// The first fault stopped the write, and the second its undoing. The journal is still there.
+    Stuck(Fault, Fault),
+    /// The changes are written, but the journal is still there.
+    Untidy(Fault),
+}
+
+/// A slot with its place in the journal.
+struct Placed<'a> {
+    slot: Slot<'a>,
+    file: PathBuf,
+    old: PathBuf,
+    new: PathBuf,
+}
+
+impl<'a> Transaction<'a> {
+    pub(super) fn add(&mut self, change: &'a Change) {
+        let source = change.renamed_from.as_deref().unwrap_or(&change.path);
+        if let Some(text) = change.before() {
+            self.slots.entry(source.to_owned()).or_default().before = Some(text);
+        }
+        if let Some(text) = change.after() {
+            self.put(change.path.clone(), text, change.before().map(|_| source));
+        }
+    }
+
+    /// Has `path` hold `text` afterwards, with the mode and owner of `like`.
+    pub(super) fn put(&mut self, path: PathBuf, text: &'a [u8], like: Option<&'a Path>) {
+        let slot = self.slots.entry(path).or_default();
+        (slot.after, slot.like) = (Some(text), like);
+    }
+
+    pub(super) fn commit(&self, disk: &Disk<'_>) -> Result<(), Stop> {
+        let (journal, files) = self.journal();
+        let mut lock = None;
+        let outcome = open(&journal, disk, &mut lock).and_then(|()| swap(&journal, &files, disk));
+        match (outcome.map_err(|fault| fault.with_real_name(&journal, &files)), journal.close(disk)) {
+            (Ok(()), Ok(())) => Ok(()),
+            (Ok(()), Err(fault)) => Err(Stop::Untidy(fault)),
+            (Err(fault), Ok(())) => Err(Stop::Undone(fault)),
+            (Err(fault), Err(second)) => Err(Stop::Stuck(fault, second)),
+        }
+    }
+
+    fn journal(&self) -> (Journal, Vec<Placed<'a>>) {
+        let id = Id::random();
+        let mut folders = BTreeMap::<&Path, Vec<Entry>>::new();
+        let mut files = Vec::new();
+        for (path, &slot) in &self.slots {
+            let folder = folder_of(path);
+            let entries = folders.entry(folder).or_default();
+            let (old, new) = (id.old(folder, entries.len()), id.new_text(folder, entries.len()));
+            files.push(Placed { slot, file: path.clone(), old, new });
+            let name = path.file_name().unwrap_or_default().to_owned();
+            entries.push(Entry {
+                name,
+                before: slot.before.map(fingerprint),
+                after: slot.after.map(fingerprint),
+            });
+        }
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !disk::exists(folder);
+        let new_folders: BTreeSet<&Path> =
+            folders.keys().flat_map(|folder| folder.ancestors().take_while(is_missing)).collect();
+
+        // The leader's marker comes before anything else, so its folder must be there already.
+        let existing = folders.keys().copied().find(|folder| !new_folders.contains(folder));
+        let leader =
+            existing.or(new_folders.first().map(|folder| folder_of(folder))).unwrap_or(Path::new("."));
+        let leader = Folder { path: leader.to_owned(), entries: folders.remove(leader).unwrap_or_default() };
+        let followers = folders.into_iter().map(|(path, entries)| Folder { path: path.to_owned(), entries });
+        let new_folders = new_folders.into_iter().map(Path::to_owned).collect();
+        (Journal { id, leader, followers: followers.collect(), new_folders }, files)
+    }
+}
+
+/// Puts a marker in each folder. `lock` then tells other runs that this one is alive.
+fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<File>) -> Result<(), Fault> {
+    let mark = |folder: &Folder, file: &File, marker: Marker| {
+        let marker = Marker { entries: folder.entries.clone(), ..marker };
+        let text =
+            serde_json::to_vec(&marker).map_err(|error| Fault::io("write", &folder.path, error.into()))?;
+        disk.fill(&journal.id.marker(&folder.path), file, &text)
+    };
+    let leader = &journal.leader;
+    let file = lock.insert(disk.create(&journal.id.marker(&leader.path), None)?);
+    // Some network file systems have no locks, which is no reason not to write.
+    let _ = file.try_lock();
+    let followers = journal.followers.iter().map(|folder| route(&leader.path, &folder.path)).collect();
+    let new_folders = journal.new_folders.iter().map(|folder| route(&leader.path, folder)).collect();
+    mark(leader, file, Marker { followers, new_folders, ..Marker::default() })?;
+
+    journal.new_folders.iter().try_for_each(|folder| disk.create_folder(folder))?;
+    journal.followers.iter().try_for_each(|folder| {
+        let file = disk.create(&journal.id.marker(&folder.path), None)?;
+        mark(folder, &file, Marker { leader: Some(route(&folder.path, &leader.path)), ..Marker::default() })
+    })
+}
+
+fn swap(journal: &Journal, files: &[Placed<'_>], disk: &Disk<'_>) -> Result<(), Fault> {
+    for placed in files {
+        placed.check(&placed.file)?;
+        if placed.slot.before.is_some() {
+            disk.duplicate(&placed.file, &placed.old)?;
+        }
+        if let Some(text) = placed.slot.after {
+            let like =
+                placed.slot.like.map(|path| fs::metadata(path).map_err(|_| Fault::Changed(path.to_owned())));
+            disk.fill(&placed.new, &disk.create(&placed.new, like.transpose()?.as_ref())?, text)?;
+        }
+    }
+    journal.set_active(disk, true)?;
+    for placed in files {
+        placed.check(&placed.file)?;
+        match placed.slot.after {
+            Some(_) => disk.rename(&placed.new, &placed.file)?,
+            None => disk.remove(&placed.file)?,
+        }
+        // An edit between the check and the rename shows in the file's second name.
+        placed.check(&placed.old)?;
+    }
+    journal.set_active(disk, false)
+}
+
+impl Placed<'_> {
+    fn check(&self, path: &Path) -> Result<(), Fault> {
+        if disk::read(path)?.as_deref() == self.slot.before {
+            Ok(())
+        } else {
+            Err(Fault::Changed(self.file.clone()))
+        }
+    }
+}
+
+impl Fault {
+    /// Names the user's file or folder in place of a temporary file, which is gone by now.
+    fn with_real_name(self, journal: &Journal, files: &[Placed<'_>]) -> Self {
+        let Self::Io { action, path, source } = self else { return self };
+        let file = files.iter().find(|placed| placed.old == path || placed.new == path);
+        let folder = || journal.folders().find(|folder| journal.id.marker(&folder.path) == path);
+        let real = file.map(|placed| &placed.file).or_else(|| folder().map(|folder| &folder.path));
+        Self::io(action, real.unwrap_or(&path), source)
+    }
+}
+
+/// The way from one folder to another. Either may have yet to be created.
+fn route(from: &Path, to: &Path) -> OsString {
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let mut known = path.ancestors().filter_map(|part| Some((fs::canonicalize(part).ok()?, part)));
+        known
+            .next()
+            .and_then(|(real, part)| Some(real.join(path.strip_prefix(part).ok()?)))
+            .unwrap_or(path.clone())
+    };
+    let (from, to) = (real(from), real(to));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(to.components().skip(shared)).collect::<PathBuf>().into_os_string()
+}
