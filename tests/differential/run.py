@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Does a migration keep the value of every expression?
+
+Generates random 0.11 modules from a seed, and applies each with Terraform 0.11 and, once $TFLIFT has migrated
+it, with Terraform 1.x. Every expression is a trigger of a null_resource, and must hold the same text in both.
+An expression that 0.11 rejects is dropped; one that 1.x rejects, or that stops tflift, is a mismatch.
+
+A mismatch is reported if a manual finding stands at the expression or at a definition that it reads. The
+others are printed, shortest first, each as a module of its own, and make the exit code 1.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+import textwrap
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.append(str(Path(__file__).resolve().parent.parent / "oracle"))
+from compare import Batch, Mismatch, Outcome  # noqa: E402
+from generate import Generator  # noqa: E402
+from program import ROOT, Probe  # noqa: E402
+from runner import go_offline  # noqa: E402
+
+BATCH_SIZE = 200
+
+
+def check_setup(work: Path) -> None:
+    """Stops at once where nothing works, rather than halving every batch down to single expressions."""
+    outcome = Batch(work / "setup").judge([Probe("e1", '"text"', ROOT, "r2", counted=False)])
+    for problem in outcome.dropped + [mismatch.after for mismatch in outcome.mismatches]:
+        sys.exit(f"a module with one constant does not survive: {problem}")
+
+
+def explore(work: Path, options: argparse.Namespace) -> list[Outcome]:
+    def judge(number: int, size: int) -> Outcome:
+        folder = work / f"batch-{number}"
+        outcome = Batch(folder).judge(Generator(f"{options.seed}/{number}").probes(size))
+        if not options.keep:
+            shutil.rmtree(folder)
+        return outcome
+
+    outcomes: list[Outcome] = []
+    with ThreadPoolExecutor(options.jobs) as pool:
+        # Further rounds make up for what 0.11 rejected.
+        while (missing := options.expressions - sum(outcome.expressions for outcome in outcomes)) > 0:
+            sizes = [min(BATCH_SIZE, missing - done) for done in range(0, missing, BATCH_SIZE)]
+            outcomes += pool.map(judge, range(len(outcomes), len(outcomes) + len(sizes)), sizes)
+    return outcomes
+
+
+def listing(files: dict[str, str]) -> str:
+    return textwrap.indent("".join(f"# {name}\n{text}" for name, text in files.items()), "    ")
+
+
+def describe(mismatch: Mismatch) -> str:
+    return (
+        f"=== {mismatch.folder}\noriginal:\n{listing(mismatch.original)}migrated:\n{listing(mismatch.migrated)}"
+        f"0.11: {mismatch.before}\n1.x:  {mismatch.after}\n"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same modules (default: 1)")
+    parser.add_argument("--expressions", type=int, default=2000, help="how many to compare (default: 2000)")
+    parser.add_argument("--keep", action="store_true", help="keep the generated folders, and say where they are")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count() or 1, help="batches to run at once")
+    options = parser.parse_args()
+    if options.expressions < 1 or options.jobs < 1:
+        parser.error("--expressions and --jobs must be at least 1")
+    go_offline()
+    # Terraform otherwise spends a quarter of these short runs collecting garbage.
+    os.environ.setdefault("GOGC", "400")
+
+    work = Path(tempfile.mkdtemp(prefix="differential-"))
+    try:
+        check_setup(work)
+        outcomes = explore(work, options)
+    finally:
+        if not options.keep:
+            shutil.rmtree(work)
+
+    mismatches = [mismatch for outcome in outcomes for mismatch in outcome.mismatches]
+    unreported = [mismatch for mismatch in mismatches if not mismatch.reported]
+    for mismatch in sorted(unreported, key=lambda mismatch: len(listing(mismatch.original))):
+        print(describe(mismatch))
+    needless = sum((outcome.needless for outcome in outcomes), Counter[str]())
+    if needless:
+        print("needless:", ", ".join(f"{name} {count}" for name, count in needless.most_common()))
+    if options.keep:
+        print(f"kept in {work}")
+    print(
+        f"{options.expressions} expressions ({sum(len(outcome.dropped) for outcome in outcomes)} more dropped): "
+        f"{len(mismatches) - len(unreported)} mismatches reported, {len(unreported)} unreported, "
+        f"{needless.total()} needless manual findings"
+    )
+    return 1 if unreported else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
