@@ -12,7 +12,9 @@ use super::batch::{self, Batch};
 use super::flags::{self, Format, MigrationFlags};
 use super::output::{self, Reader};
 use crate::report::diff::{self, Headers};
-use crate::report::{Counts, Mode, PathError, Report, Row, diagnostics, escape, summary};
+use crate::report::{
+    Counts, Mode, PathError, Report, Row, diagnostics, escape, json, markdown, sarif, summary,
+};
 use crate::write::{self, git};
 use crate::{Error, Migration, Options, WriteError, WriteOptions};
 
@@ -186,7 +188,13 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
                 output::stdout(diffs.concat())
             }
         }
-        Format::Json | Format::Sarif | Format::Markdown => anyhow::bail!("this build prints only a diff"),
+        Format::Json => output::stdout(json::render(report, headers)?),
+        Format::Sarif => output::stdout(sarif::render(report)?),
+        Format::Markdown => {
+            let findings = report.migration.findings.iter().map(|finding| finding.path.as_path());
+            let failures = report.migration.failures.iter().map(|failure| failure.path.as_path());
+            output::stdout(markdown::render(report, &write::ignored(findings.chain(failures))))
+        }
     }
 }
 

@@ -5,12 +5,18 @@ mod explain;
 mod flags;
 mod migrate;
 mod output;
+mod pr;
+#[path = "../pr/mod.rs"]
+mod proposal;
 mod state;
 mod verify;
 
 use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::report::diagnostics;
@@ -46,6 +52,8 @@ enum Command {
     State(state::Args),
     /// Prove with real Terraform, on a copy, that the migration changes no resource
     Verify(verify::Args),
+    /// Open a pull request with the migration, for each local clone
+    Pr(Box<pr::Args>),
     /// Print the manual of a transform, or list them all
     Explain(explain::Args),
     /// Print a completion script for a shell
@@ -54,7 +62,11 @@ enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the manual page, in roff
-    Man,
+    Man {
+        /// Write a page for each command into this folder instead
+        #[arg(long, value_name = "DIR")]
+        out_dir: Option<PathBuf>,
+    },
 }
 
 /// Runs the command that the process's arguments name.
@@ -69,9 +81,10 @@ pub fn run() -> ExitCode {
         None => migrate::run(cli.migrate),
         Some(Command::State(args)) => state::run(args),
         Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Pr(args)) => pr::run(*args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Man) => man_page(),
+        Some(Command::Man { out_dir }) => man_pages(out_dir),
     };
     result.unwrap_or_else(|error| {
         output::stderr(&diagnostics::error(&describe(&error)));
@@ -107,9 +120,15 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn man_page() -> anyhow::Result<ExitCode> {
-    let mut page = Vec::new();
-    clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-    output::stdout(&page)?;
+fn man_pages(folder: Option<PathBuf>) -> anyhow::Result<ExitCode> {
+    let command = Cli::command().disable_help_subcommand(true);
+    if let Some(folder) = folder {
+        let written = fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
+        written.with_context(|| format!("cannot write in {}", folder.display()))?;
+    } else {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(command).render(&mut page)?;
+        output::stdout(&page)?;
+    }
     Ok(ExitCode::SUCCESS)
 }

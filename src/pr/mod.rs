@@ -1,1 +1,147 @@
-//! Opens a pull request with the migration of a repository.
+//! Opens a pull request with the migration of a repository, and keeps it up to date.
+//!
+//! The default branch is migrated in a temporary [`worktree`], and the result is one commit on one
+//! fixed [`branch`]. The [`forge`] is asked before anything is pushed, so that a missing client or
+//! login leaves no branch behind.
+
+mod address;
+mod branch;
+mod error;
+mod forge;
+mod process;
+mod repository;
+mod worktree;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use branch::State;
+pub(crate) use error::Error;
+use forge::Content;
+pub(crate) use forge::Kind;
+use repository::Repository;
+pub(crate) use repository::locate;
+use worktree::Worktree;
+
+use crate::Options;
+use crate::report::{Report, Verdict, markdown, runbook};
+
+pub(crate) const BRANCH: &str = "tflift/migrate";
+
+pub(crate) struct Settings {
+    /// Its paths must be absolute.
+    pub(crate) options: Options,
+    pub(crate) forge: Option<Kind>,
+    pub(crate) remote: Option<String>,
+    /// Find out what to do, and do none of it.
+    pub(crate) dry_run: bool,
+}
+
+/// What became of a repository's pull request, or would in a dry run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    /// There is nothing to migrate.
+    None,
+    Opened,
+    Updated,
+    Unchanged,
+    /// The branch holds a person's work, and lacks some of the migration.
+    Blocked,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) action: Action,
+    pub(crate) draft: bool,
+    pub(crate) url: Option<String>,
+    pub(crate) body: String,
+    /// Its paths start from the top of the repository.
+    pub(crate) report: Report,
+    /// Ignored variable files in the clone, which the pull request cannot migrate.
+    pub(crate) left_behind: Vec<String>,
+}
+
+/// Proposes the migration of `folders`, which start from `top`, the top of a clone.
+///
+/// It changes the working folder for a while, so no other thread may depend on that.
+pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Outcome, Error> {
+    let repository = Repository::open(top, settings.remote.as_deref())?;
+    let heads = repository.fetch()?;
+    let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.options)?;
+    let report = Report { migration, ..Report::default() };
+    // A fresh checkout has no ignored file whose text could leak.
+    let body = markdown::render(&report, &HashSet::new());
+    let draft = report.counts().verdict() >= Verdict::Manual;
+    let mut outcome =
+        Outcome { action: Action::None, draft, url: None, body, report, left_behind: Vec::new() };
+    if outcome.report.migration.changes.is_empty() {
+        return Ok(outcome);
+    }
+    outcome.left_behind = repository.ignored_variable_files(folders);
+
+    let forge = forge::connect(&repository.address()?, settings.forge)?;
+    let request = forge.find()?;
+    let state = branch::state(&repository, &heads, &tree)?;
+    let title = format!("Migrate to {}", runbook::product(settings.options.target));
+    let mut content = Content { title, body: outcome.body.clone(), base: heads.base_name.clone(), draft };
+    outcome.url = request.as_ref().map(|request| request.url.clone());
+    outcome.action = match (state, &request) {
+        (State::Diverged, _) => Action::Blocked,
+        (_, None) => Action::Opened,
+        (State::Extended, Some(_)) => Action::Unchanged,
+        (State::Current, Some(request)) if is_same_text(&request.content.body, &content.body) => {
+            Action::Unchanged
+        }
+        (State::Current | State::Replaceable, Some(_)) => Action::Updated,
+    };
+    if settings.dry_run || matches!(outcome.action, Action::Blocked | Action::Unchanged) {
+        return Ok(outcome);
+    }
+
+    if state == State::Replaceable {
+        let message =
+            format!("{}\n\nMade by `tflift pr`. The pull request lists what to review.", content.title);
+        repository.push(&branch::commit(&repository, &heads, &tree, &message)?, &heads)?;
+    }
+    match request {
+        Some(request) => {
+            content.title.clone_from(&request.content.title);
+            content.body = keep_ticks(&request.content.body, &content.body);
+            forge.update(&request, &content)?;
+        }
+        None => outcome.url = Some(forge.create(&content)?),
+    }
+    Ok(outcome)
+}
+
+fn ticked(line: &str) -> Option<&str> {
+    line.strip_prefix("- [x] ").or_else(|| line.strip_prefix("- [X] "))
+}
+
+/// `new`, with the boxes that a person has ticked in `old`.
+fn keep_ticks(old: &str, new: &str) -> String {
+    let done: HashSet<&str> = old.lines().filter_map(ticked).collect();
+    let line = |line: &str| match line.strip_prefix("- [ ] ") {
+        Some(item) if done.contains(item) => format!("- [x] {item}\n"),
+        _ => format!("{line}\n"),
+    };
+    new.lines().map(line).collect()
+}
+
+/// Whether the body on the forge differs only by ticks, and by the line ends that forges change.
+fn is_same_text(old: &str, new: &str) -> bool {
+    let old = old.replace("- [X] ", "- [x] ");
+    keep_ticks(&old, new).trim().lines().eq(old.trim().lines())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_outlive_an_update_and_are_no_reason_for_one() {
+        let on_forge = "- [X] a\r\n- [ ] b\r\n- [x] gone";
+        assert_eq!(keep_ticks(on_forge, "- [ ] new\n- [ ] a\n- [ ] b\n"), "- [ ] new\n- [x] a\n- [ ] b\n");
+        assert!(is_same_text(on_forge, "- [ ] a\n- [ ] b\n- [ ] gone\n"));
+        assert!(!is_same_text(on_forge, "- [ ] a\n- [ ] b\n"));
+    }
+}

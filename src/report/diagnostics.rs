@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet, Title};
+use annotate_snippets::{AnnotationKind, Level as Severity, Origin, Renderer, Snippet, Title};
 
-use super::{escape, level_name};
+use super::{escape, level_name, place};
 use crate::migration::Excerpt;
 use crate::{Failure, Finding, Level};
 
@@ -33,21 +33,21 @@ pub(crate) fn error(message: &str) -> String {
 }
 
 fn render(title: Title<'_>, path: &Path, (line, column): (u32, u32), excerpt: Option<&Excerpt>) -> String {
-    // The excerpt may be cut short, so the column cannot be left to the snippet.
-    let mut origin = Origin::path(escape::path(path));
-    if line > 0 {
-        origin = origin.line(line as usize).char_column(column.max(1) as usize);
-    }
-    let snippet = excerpt.filter(|_| line > 0).map(|excerpt| {
-        let [before, marked, after] = split(excerpt).map(escape::terminal);
-        let highlight = before.len()..before.len() + marked.len();
-        Snippet::source([before, marked, after].concat())
-            .line_start(line as usize)
-            .annotation(AnnotationKind::Primary.span(highlight))
-    });
-    let group = Group::with_title(title).element(origin).elements(snippet);
     let renderer = if console::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[group]) + "\n\n"
+    let place = escape::terminal(&place(path, line, column)).into_owned();
+    let Some(excerpt) = excerpt.filter(|_| line > 0) else {
+        return renderer.render(&[title.element(Origin::path(place))]) + "\n\n";
+    };
+    let [before, marked, after] = split(excerpt).map(escape::terminal);
+    let highlight = before.len()..before.len() + marked.len();
+    let snippet = Snippet::source([&*before, &marked, &after].concat())
+        .path(&*place)
+        .line_start(line as usize)
+        .annotation(AnnotationKind::Primary.span(highlight));
+    let text = renderer.render(&[title.element(snippet)]);
+    // The renderer appends a column of its own, which is wrong for an excerpt that was cut short.
+    let appended = format!("{place}:{line}:{}", before.chars().count() + 1);
+    text.replacen(&appended, &place, 1) + "\n\n"
 }
 
 /// The text before, in and after the highlight.

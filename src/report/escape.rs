@@ -66,6 +66,15 @@ pub(crate) fn shell_word(text: &str) -> String {
     }
 }
 
+/// `bytes` as one segment of a URL's path, or one value of its query.
+pub(crate) fn url_part(bytes: &[u8]) -> String {
+    let encoded = bytes.iter().map(|&byte| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    });
+    encoded.collect()
+}
+
 /// `text` as a Markdown code span, in which nothing is markup, a link or a mention.
 pub(crate) fn markdown_code(text: &str) -> String {
     let text = terminal(text);

@@ -5,9 +5,14 @@ mod counts;
 pub(crate) mod diagnostics;
 pub(crate) mod diff;
 pub(crate) mod escape;
-mod runbook;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod runbook;
+pub(crate) mod sarif;
 pub(crate) mod summary;
 pub(crate) mod table;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

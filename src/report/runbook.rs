@@ -5,10 +5,18 @@ use crate::migration::Root;
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.
-pub(super) fn program(target: Target) -> &'static str {
+fn program(target: Target) -> &'static str {
     match target {
         Target::Terraform => "terraform",
         Target::OpenTofu => "tofu",
+    }
+}
+
+/// The name of that program in prose.
+pub(crate) fn product(target: Target) -> &'static str {
+    match target {
+        Target::Terraform => "Terraform 1.x",
+        Target::OpenTofu => "OpenTofu",
     }
 }
 
@@ -23,10 +31,10 @@ pub(super) fn repair_command(root: &Root) -> String {
 }
 
 /// The commands that every root needs once its state can be read, each with a remark.
-pub(super) fn commands(target: Target) -> [(String, &'static str); 5] {
+fn commands(target: Target) -> [(String, &'static str); 5] {
     let program = program(target);
     [
-        ("rm -rf .terraform".to_owned(), ""),
+        ("rm -rf .terraform".to_owned(), "this also forgets the selected workspace"),
         (format!("{program} init"), "may fail on a legacy provider address; go on"),
         (format!("{program} state replace-provider -- -/NAME hashicorp/NAME"), "for each provider it names"),
         (format!("{program} init"), ""),

@@ -1,6 +1,6 @@
 //! Asks git which of the files to be overwritten it could bring back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +41,18 @@ pub(super) fn check<'a>(
     } else {
         Err(WriteError::Uncommitted { files: uncommitted })
     }
+}
+
+/// Those of `files` that git ignores. If git cannot be asked, no file is known to be.
+pub(crate) fn ignored<'a>(files: impl Iterator<Item = &'a Path>) -> HashSet<PathBuf> {
+    let mut ignored = HashSet::new();
+    for (top, files) in by_repository(files.filter(|file| file.is_file())) {
+        let Ok(listing) = Listing::read(&top, &files) else { continue };
+        let is_known = |name: &[u8]| listing.changed.contains(name) || listing.watched.contains(name);
+        let unknown = files.into_iter().filter(|(_, inner)| !is_known(&escape::path_bytes(inner)));
+        ignored.extend(unknown.map(|(file, _)| file.to_owned()));
+    }
+    ignored
 }
 
 fn by_repository<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeMap<PathBuf, Vec<Named<'a>>> {

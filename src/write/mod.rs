@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use disk::Disk;
 use error::Fault;
 pub use error::WriteError;
+pub(crate) use guard::ignored;
 pub(crate) use journal::is_journal;
 pub(crate) use recovery::recover;
 use transaction::{Stop, Transaction};

@@ -1,0 +1,189 @@
+//! `tflift pr`: a pull request for each clone, and a table of links.
+
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+use clap::ValueHint;
+
+use super::flags::{self, MigrationFlags};
+use super::output;
+use super::proposal::{self as pr, Action, BRANCH, Outcome, Settings};
+use crate::report::{Verdict, diagnostics, escape, plural, table};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Local clones. Of a folder inside a clone, only that folder is migrated
+    #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    folders: Vec<PathBuf>,
+
+    /// The kind of forge [default: known from the remote]
+    #[arg(long)]
+    forge: Option<pr::Kind>,
+
+    /// The git remote to fetch from and push to [default: origin, or the only one]
+    #[arg(long, value_name = "NAME")]
+    remote: Option<String>,
+
+    /// Show what would be done; push nothing and open nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    migration: MigrationFlags,
+
+    /// Exit with 0 in place of 1. An error still gives 2
+    #[arg(long, help_heading = flags::OUTPUT)]
+    exit_zero: bool,
+
+    /// Print only errors and the table
+    #[arg(long, short, help_heading = flags::OUTPUT)]
+    quiet: bool,
+}
+
+/// One repository, with all the DIRs that lie in it.
+struct Job {
+    name: PathBuf,
+    /// Its top, and the folders to migrate from there.
+    place: Result<(PathBuf, Vec<PathBuf>), pr::Error>,
+}
+
+/// Ctrl-C also ends the running git or client, after which the worktree is removed as on any error.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut options = args.migration.into_options();
+    for file in options.var_files.iter_mut().chain(&mut options.schemas) {
+        *file = file
+            .metadata()
+            .and_then(|_| path::absolute(&file))
+            .with_context(|| format!("cannot read {}", file.display()))?;
+    }
+    let settings = Settings { options, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+
+    let jobs = jobs(args.folders);
+    let progress = output::progress(jobs.len(), args.quiet);
+    let (mut rows, mut code) = (Vec::new(), 0);
+    // One at a time: forges throttle a client that creates many pull requests at once.
+    for Job { name, place } in jobs {
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            progress.suspend(|| {
+                output::stderr(&diagnostics::error("interrupted; the other repositories were left"))
+            });
+            code = super::ERROR;
+            break;
+        }
+        progress.set_message(escape::path(&name));
+        let result = match place.and_then(|(top, folders)| pr::propose(&top, &folders, &settings)) {
+            Err(pr::Error::Plan(error @ crate::Error::Option { .. })) => return Err(error.into()),
+            result => result,
+        };
+        progress.suspend(|| tell(&name, &result, settings.dry_run, args.quiet))?;
+        progress.inc(1);
+        code = code.max(verdict(&result).exit_code());
+        rows.push(row(&name, &result, settings.dry_run));
+    }
+    progress.finish_and_clear();
+    output::stdout(table::render(&["Repository", "Verdict", "Pull request", "Link"], rows))?;
+    Ok(ExitCode::from(if args.exit_zero && code == 1 { 0 } else { code }))
+}
+
+fn jobs(folders: Vec<PathBuf>) -> Vec<Job> {
+    let mut jobs: Vec<Job> = Vec::new();
+    for name in folders {
+        let place = pr::locate(&name);
+        let mut known = jobs.iter_mut().filter_map(|job| job.place.as_mut().ok());
+        match place.as_ref().ok().and_then(|(top, folder)| Some((known.find(|it| it.0 == *top)?, folder))) {
+            Some((same, folder)) => same.1.push(folder.clone()),
+            None => jobs.push(Job { name, place: place.map(|(top, folder)| (top, vec![folder])) }),
+        }
+    }
+    jobs
+}
+
+fn verdict(result: &Result<Outcome, pr::Error>) -> Verdict {
+    match result {
+        Ok(outcome) if outcome.action == Action::Blocked => {
+            outcome.report.counts().verdict().max(Verdict::Manual)
+        }
+        Ok(outcome) => outcome.report.counts().verdict(),
+        Err(_) => Verdict::Error,
+    }
+}
+
+fn row(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool) -> Vec<String> {
+    let verdict = verdict(result);
+    let (action, link) = match result {
+        Ok(outcome) => (action(outcome, dry_run), outcome.url.as_deref().unwrap_or_default()),
+        Err(_) => ("failed", ""),
+    };
+    let verdict = table::style(verdict).apply_to(verdict.name()).to_string();
+    vec![escape::path(name), verdict, action.to_owned(), escape::terminal(link).into_owned()]
+}
+
+fn action(outcome: &Outcome, dry_run: bool) -> &'static str {
+    match (outcome.action, dry_run) {
+        (Action::None, _) => "nothing to change",
+        (Action::Unchanged, _) => "up to date",
+        (Action::Blocked, _) => "left alone",
+        (Action::Opened, false) if outcome.draft => "opened as a draft",
+        (Action::Opened, true) if outcome.draft => "would open as a draft",
+        (Action::Opened, false) => "opened",
+        (Action::Opened, true) => "would open",
+        (Action::Updated, false) => "updated",
+        (Action::Updated, true) => "would update",
+    }
+}
+
+/// Prints what the table has no room for.
+fn tell(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool, quiet: bool) -> anyhow::Result<()> {
+    let shown = escape::path(name);
+    let outcome = match result {
+        Ok(outcome) => outcome,
+        Err(error) => {
+            output::stderr(&(diagnostics::error(&format!("{shown}: {error}")) + "\n"));
+            return Ok(());
+        }
+    };
+    let migration = &outcome.report.migration;
+    let mut text: String = migration.failures.iter().map(diagnostics::failure).collect();
+    if !quiet {
+        text += &remarks(outcome);
+    }
+    if !text.is_empty() {
+        output::stderr(&format!("In {shown}:\n{text}"));
+    }
+    if dry_run && !quiet && matches!(outcome.action, Action::Opened | Action::Updated) {
+        let files: String =
+            migration.changes.iter().map(|it| format!("  {}\n", escape::path(&it.path))).collect();
+        let count = plural(migration.changes.len(), "file");
+        output::stdout(format!("In {shown}, {BRANCH} would change {count}:\n{files}\n{}\n", outcome.body))?;
+    }
+    Ok(())
+}
+
+fn remarks(outcome: &Outcome) -> String {
+    let mut text = String::new();
+    match outcome.action {
+        // No pull request will show them.
+        Action::None => text.extend(outcome.report.migration.findings.iter().map(diagnostics::finding)),
+        Action::Blocked => {
+            text += &format!(
+                "note: {BRANCH} holds commits that tflift did not make, so it is left alone, though it lacks some \
+                 of today's migration. Run `tflift --write` on it, or delete it to start afresh.\n\n"
+            );
+        }
+        Action::Opened | Action::Updated | Action::Unchanged => {}
+    }
+    if !outcome.left_behind.is_empty() {
+        let files: Vec<String> = outcome.left_behind.iter().map(|file| escape::shell_word(file)).collect();
+        text += &format!(
+            "note: git ignores some variable files, so no pull request can carry them. Once it is merged, run:\n  \
+             tflift --write --from 0.11 {}\n\n",
+            files.join(" ")
+        );
+    }
+    text
+}

@@ -1,0 +1,58 @@
+//! The one commit on tflift's branch, and how to tell it from a person's.
+
+use super::repository::{Heads, Repository};
+use super::{Error, process};
+
+/// Holds the ids of the commit's parent and tree. Amending, rebasing or adding a commit breaks the
+/// match, whoever the author is: the bot may well run under a person's name.
+const TRAILER: &str = "Tflift-Commit";
+
+/// What the remote's branch holds, compared with the migration as it is today.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    /// It is missing, merged, or only an older commit of tflift's.
+    Replaceable,
+    Current,
+    /// A person has built on today's migration.
+    Extended,
+    /// A person has worked on it, and it lacks today's migration.
+    Diverged,
+}
+
+pub(super) fn state(repository: &Repository, heads: &Heads, tree: &str) -> Result<State, Error> {
+    let Some(tip) = &heads.tip else { return Ok(State::Replaceable) };
+    let mut log = repository.git();
+    log.args(["log", "--no-show-signature", "--first-parent", "-z", "--format=%P %T%n%B"]);
+    let log = process::text(log.arg(format!("{}..{tip}", heads.base)).arg("--"), "read the branch")?;
+    let commits: Vec<(&str, &str)> = log.split('\0').filter_map(|commit| commit.split_once('\n')).collect();
+    let is_ours =
+        |(ids, message): &(&str, &str)| message.lines().any(|line| line == format!("{TRAILER}: {ids}"));
+    let is_today = |(ids, _): &(&str, &str)| ids.ends_with(tree);
+    Ok(match commits.first() {
+        None => State::Replaceable,
+        Some(last) if is_ours(last) && is_today(last) => State::Current,
+        Some(last) if is_ours(last) => State::Replaceable,
+        Some(_) if commits.iter().any(is_today) => State::Extended,
+        Some(_) => State::Diverged,
+    })
+}
+
+/// Commits `tree` on top of the default branch, and gives the commit's id. No ref moves.
+pub(super) fn commit(
+    repository: &Repository,
+    heads: &Heads,
+    tree: &str,
+    message: &str,
+) -> Result<String, Error> {
+    let ask = |args: &[&str]| process::text(repository.git().args(args), "read git's settings").ok();
+    let mut commit = repository.git();
+    if ask(&["var", "GIT_AUTHOR_IDENT"]).and_then(|_| ask(&["var", "GIT_COMMITTER_IDENT"])).is_none() {
+        commit.args(["-c", "user.name=tflift", "-c", "user.email=tflift@localhost"]);
+    }
+    let message = format!("{message}\n\n{TRAILER}: {} {tree}", heads.base);
+    commit.args(["commit-tree", tree, "-p", &heads.base, "-m", &message]);
+    if ask(&["config", "--type=bool", "commit.gpgSign"]).as_deref() == Some("true") {
+        commit.arg("--gpg-sign");
+    }
+    process::text(&mut commit, "commit the changes")
+}

@@ -1,0 +1,28 @@
+//! What can stop the pull request of one repository.
+
+use std::io;
+
+use crate::WriteError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("cannot run `{program}`: {source}. Install it, and put it on PATH")]
+    Missing { program: String, source: io::Error },
+    #[error("cannot {action}:\n{}", indented(output))]
+    Failed { action: String, output: String },
+    #[error("{forge} did not accept the login:\n{}\nLog in with `{command}`.", indented(output))]
+    Login { forge: String, output: String, command: String },
+    #[error("{0}")]
+    Remote(String),
+    #[error("cannot use a temporary folder: {0}")]
+    Scratch(#[from] io::Error),
+    #[error(transparent)]
+    Plan(#[from] crate::Error),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+fn indented(output: &str) -> String {
+    let lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+}

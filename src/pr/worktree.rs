@@ -1,0 +1,76 @@
+//! A temporary checkout of the default branch, in which the migration is made.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::repository::Repository;
+use super::{Error, process};
+use crate::report::escape;
+use crate::write::git;
+use crate::{Migration, Options, WriteOptions};
+
+pub(super) struct Worktree<'a> {
+    repository: &'a Repository,
+    path: PathBuf,
+    scratch: TempDir,
+}
+
+impl<'a> Worktree<'a> {
+    pub(super) fn add(repository: &'a Repository, commit: &str) -> Result<Self, Error> {
+        let scratch = tempfile::Builder::new().prefix("tflift-").tempdir()?;
+        let worktree = Self { repository, path: scratch.path().join("tflift"), scratch };
+        let mut add = repository.git();
+        // The whole tree, with no hook and no download of large files.
+        add.env("GIT_LFS_SKIP_SMUDGE", "1").args(["-c", "core.sparseCheckout=false", "-c"]);
+        add.arg(format!("core.hooksPath={}", worktree.scratch.path().join("no-hooks").display()));
+        add.args(["worktree", "add", "--quiet", "--detach"]).arg(&worktree.path).arg(commit);
+        process::text(&mut add, "check out the default branch")?;
+        Ok(worktree)
+    }
+
+    /// Migrates `folders`, and gives the migration with the id of the tree that it leads to.
+    ///
+    /// A migration's paths start from the working folder, also inside its messages and comments. So
+    /// this moves the whole process into the worktree for a while.
+    pub(super) fn migrate(
+        &self,
+        folders: &[PathBuf],
+        options: &Options,
+    ) -> Result<(Migration, String), Error> {
+        let home = env::current_dir()?;
+        env::set_current_dir(&self.path)?;
+        let migration = plan_and_write(folders, options);
+        env::set_current_dir(home)?;
+        let migration = migration?;
+
+        let paths =
+            migration.changes.iter().flat_map(|change| [change.renamed_from.as_ref(), Some(&change.path)]);
+        let list = self.scratch.path().join("paths");
+        fs::write(&list, paths.flatten().flat_map(|path| entry(path)).collect::<Vec<u8>>())?;
+        let mut stage = git::command(&self.path);
+        stage.args(["update-index", "--add", "--remove", "-z", "--stdin"]).stdin(File::open(list)?);
+        process::text(&mut stage, "stage the changes")?;
+        Ok((migration, process::text(git::command(&self.path).arg("write-tree"), "stage the changes")?))
+    }
+}
+
+fn plan_and_write(folders: &[PathBuf], options: &Options) -> Result<Migration, Error> {
+    let migration = Migration::plan(folders, options)?;
+    // No one has worked here, though git's line-ending rules can make a fresh checkout look dirty.
+    migration.write(&WriteOptions { allow_dirty: true })?;
+    Ok(migration)
+}
+
+fn entry(path: &Path) -> Vec<u8> {
+    [&escape::path_bytes(path), &b"\0"[..]].concat()
+}
+
+impl Drop for Worktree<'_> {
+    fn drop(&mut self) {
+        // If this fails, `git gc` forgets the worktree once its folder is gone.
+        let _ = self.repository.git().args(["worktree", "remove", "--force"]).arg(&self.path).output();
+    }
+}

@@ -1,0 +1,105 @@
+//! `--format json`. Its fields are API; docs/report.schema.json describes them.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::counts::by_transform;
+use super::diff::{self, Headers};
+use super::escape::{self, slashed};
+use super::{Counts, Report, level_name};
+use crate::migration::Root;
+use crate::{Change, Dialect, Finding, Module};
+
+pub(crate) fn render(report: &Report, headers: Headers) -> serde_json::Result<String> {
+    let migration = &report.migration;
+    let failures = migration.failures.iter().map(|it| error(&it.path, it.line, it.column, &it.message));
+    let errors = report.errors.iter().map(|it| error(&it.path, 0, 0, &it.message));
+    let backups = report
+        .written
+        .backups()
+        .map(|(file, copy)| json!({ "path": slashed(file), "backup": slashed(copy) }));
+    let rows = report.rows.iter().map(|row| Outcome::new(Some(&row.path), row.counts));
+
+    let mut summary = json!(Outcome::new(None, report.counts()));
+    summary["written_files"] = json!(report.written.files().len());
+    summary["transforms"] = json!(by_transform(migration));
+    summary["paths"] = json!(rows.collect::<Vec<_>>());
+    escape::json(&json!({
+        "format_version": 1,
+        "modules": migration.modules.iter().map(module).collect::<Value>(),
+        "changes": migration.changes.iter().map(|it| change(it, headers)).collect::<Value>(),
+        "findings": migration.findings.iter().map(finding).collect::<Value>(),
+        "errors": failures.chain(errors).collect::<Value>(),
+        "roots": migration.roots.iter().map(root).collect::<Value>(),
+        "backups": backups.collect::<Value>(),
+        "notes": migration.notes,
+        "summary": summary,
+    }))
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Cow<'a, str>>,
+    verdict: &'static str,
+    #[serde(flatten)]
+    counts: Counts,
+}
+
+impl<'a> Outcome<'a> {
+    fn new(path: Option<&'a Path>, counts: Counts) -> Self {
+        Self { path: path.map(slashed), verdict: counts.verdict().name(), counts }
+    }
+}
+
+fn module(module: &Module) -> Value {
+    let dialect = match module.dialect {
+        Dialect::Legacy => "legacy",
+        Dialect::Modern => "modern",
+        Dialect::HalfMigrated => "half-migrated",
+    };
+    json!({ "path": slashed(&module.path), "dialect": dialect, "evidence": module.evidence })
+}
+
+fn change(change: &Change, headers: Headers) -> Value {
+    let action = match change {
+        Change { before: None, .. } => "create",
+        Change { after: None, .. } => "remove",
+        Change { renamed_from: Some(_), .. } => "rename",
+        _ => "edit",
+    };
+    let diff = diff::of_change(change, headers);
+    let diff = String::from_utf8_lossy(&diff);
+    json!({
+        "path": slashed(&change.path),
+        "action": action,
+        "renamed_from": change.renamed_from.as_deref().map(slashed),
+        "diff": diff,
+        "lossy": matches!(diff, Cow::Owned(_)),
+    })
+}
+
+fn finding(finding: &Finding) -> Value {
+    json!({
+        "name": finding.name,
+        "level": level_name(finding.level),
+        "path": slashed(&finding.path),
+        "line": finding.line.max(1),
+        "column": finding.column.max(1),
+        "message": finding.message,
+        "headline": finding.headline,
+    })
+}
+
+fn error(path: &Path, line: u32, column: u32, message: &str) -> Value {
+    let (line, column) = (line > 0).then_some((line, column.max(1))).unzip();
+    json!({ "path": slashed(path), "line": line, "column": column, "message": message })
+}
+
+fn root(root: &Root) -> Value {
+    let reads: Vec<_> = root.reads.iter().map(|path| slashed(path)).collect();
+    json!({ "path": slashed(&root.path), "needs_state_repair": root.needs_repair, "reads": reads })
+}

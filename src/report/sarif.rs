@@ -1,0 +1,115 @@
+//! `--format sarif`: the findings as SARIF 2.1.0, for code scanning.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{Report, escape, level_name};
+use crate::transforms::manuals;
+use crate::{Failure, Level};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// The rule of input that cannot be read. No transform has this name.
+const UNREADABLE: &str = "unreadable-input";
+
+pub(crate) fn render(report: &Report) -> serde_json::Result<String> {
+    let migration = &report.migration;
+    // Code scanning shows a result at its line, and has no place for one without.
+    let (placed, unplaced): (Vec<&Failure>, Vec<&Failure>) =
+        migration.failures.iter().partition(|it| it.line > 0);
+    let names = migration.findings.iter().map(|finding| finding.name.as_str());
+    let rules: BTreeSet<&str> = names.chain(placed.first().map(|_| UNREADABLE)).collect();
+    let result = |name: &str, level: &str, text: &str, location: Value| {
+        json!({
+            "ruleId": name,
+            "ruleIndex": rules.iter().position(|rule| *rule == name),
+            "level": level,
+            "message": message(text),
+            "locations": [location],
+        })
+    };
+
+    let findings = migration.findings.iter().map(|it| {
+        let mut result =
+            result(&it.name, severity(it.level), &it.message, location(&it.path, it.line, it.column));
+        result["properties"] = json!({ "tfliftLevel": level_name(it.level) });
+        result
+    });
+    let failures = placed
+        .iter()
+        .map(|it| result(UNREADABLE, "error", &it.message, location(&it.path, it.line, it.column)));
+    let errors = unplaced.iter().map(|it| (&it.path, &it.message));
+    let errors = errors.chain(report.errors.iter().map(|it| (&it.path, &it.message))).map(|(path, text)| {
+        let location = json!({ "physicalLocation": { "artifactLocation": artifact(path) } });
+        json!({ "level": "error", "message": message(text), "locations": [location] })
+    });
+
+    escape::json(&json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "tflift",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": rules.iter().map(|name| rule(name)).collect::<Value>(),
+            }},
+            "invocations": [{
+                "executionSuccessful": report.counts().errors == 0,
+                "toolExecutionNotifications": errors.collect::<Value>(),
+            }],
+            "columnKind": "unicodeCodePoints",
+            "results": findings.chain(failures).collect::<Value>(),
+        }],
+    }))
+}
+
+fn severity(level: Level) -> &'static str {
+    match level {
+        Level::Manual => "error",
+        Level::Review => "warning",
+        Level::Advice | Level::Safe => "note",
+    }
+}
+
+fn rule(name: &str) -> Value {
+    let manual = manuals().find(|manual| manual.name == name);
+    let summary = match manual {
+        Some(manual) => manual.summary(),
+        None if name == UNREADABLE => "Input that tflift cannot read. Its module stays as it is.".to_owned(),
+        None => format!("A finding named {name}."),
+    };
+    let help = manual.map_or_else(|| summary.clone(), |manual| manual.text());
+    json!({
+        "id": name,
+        "shortDescription": { "text": summary },
+        "fullDescription": { "text": summary },
+        "help": { "text": help, "markdown": help },
+    })
+}
+
+/// Even in SARIF's plain text, `{0}` is a placeholder and `[text](target)` a link.
+fn message(text: &str) -> Value {
+    let mut text = escape::terminal_lines(text).replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({ "text": text })
+}
+
+fn location(path: &Path, line: u32, column: u32) -> Value {
+    let region = json!({ "startLine": line.max(1), "startColumn": column.max(1) });
+    json!({ "physicalLocation": { "artifactLocation": artifact(path), "region": region } })
+}
+
+fn artifact(path: &Path) -> Value {
+    let bytes = escape::path_bytes(path);
+    let uri = bytes.split(|&byte| byte == b'/').map(escape::url_part).collect::<Vec<_>>().join("/");
+    if path.is_absolute() {
+        json!({ "uri": format!("file:///{}", uri.trim_start_matches('/')) })
+    } else {
+        json!({ "uri": if uri.is_empty() { "." } else { &uri }, "uriBaseId": "%SRCROOT%" })
+    }
+}

@@ -1,0 +1,171 @@
+//! Every format, on hand-built migrations.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::diff::{self, Headers};
+use super::{Counts, Mode, PathError, Report, Row, diagnostics, json, markdown, sarif, summary};
+use crate::migration::{Excerpt, Rewrite, Root};
+use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Target};
+
+/// Compares `text` with its file in snapshots/report/.
+fn assert_snapshot(name: &str, text: &str) {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots/report");
+    insta::with_settings!({ snapshot_path => path, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, console::strip_ansi_codes(text));
+    });
+}
+
+fn finding(name: &str, level: Level, line: u32, message: &str) -> Finding {
+    let excerpt = Some(Excerpt { text: "  count = \"${var.n / 2}\"".into(), highlight: 13..22 });
+    let (name, path, message) = (name.into(), "app/main.tf".into(), message.into());
+    Finding { name, level, path, line, column: 14, message, headline: false, excerpt }
+}
+
+fn estate() -> Report {
+    let module =
+        |path: &str| Module { path: path.into(), dialect: Dialect::Legacy, evidence: "a quoted type".into() };
+    let edit = Change {
+        path: "app/main.tf".into(),
+        renamed_from: None,
+        before: Some(b"a {\n  b = \"${c}\"\n}\n".to_vec()),
+        after: Some(b"a {\n  b = c\n}\n".to_vec()),
+        group: 0,
+        rewrites: [("unwrap", 2), ("unwrap", 5), ("division", 5)]
+            .map(|(name, line)| Rewrite { name, line })
+            .into(),
+    };
+    let stamp = Change { path: "net/versions.tf".into(), before: None, rewrites: Vec::new(), ..edit.clone() };
+    let migration = Migration {
+        modules: vec![module("app"), module("net")],
+        changes: vec![edit, stamp],
+        findings: vec![
+            Finding {
+                headline: true,
+                ..finding("alias", Level::Review, 1, "the state needs `tflift state`")
+            },
+            finding("division", Level::Review, 5, "`floor` differs from 0.11 below zero"),
+            finding("set-order", Level::Manual, 9, "0.11 orders this set by hash code"),
+            Finding { excerpt: None, ..finding("sleep", Level::Advice, 12, "this resource only sleeps") },
+        ],
+        failures: vec![Failure {
+            path: "old/main.tf".into(),
+            line: 3,
+            column: 207,
+            message: "this string is never closed".into(),
+            excerpt: Some(Excerpt { text: "...x = \"abc".into(), highlight: 7..11 }),
+        }],
+        notes: vec!["docs has no Terraform files".into()],
+        roots: vec![
+            Root { path: "net".into(), needs_repair: false, reads: Vec::new() },
+            Root { path: "app".into(), needs_repair: true, reads: vec!["net".into()] },
+        ],
+        target: Target::OpenTofu,
+    };
+    let row =
+        |path: &str| Row { path: path.into(), counts: Counts::of(&migration, |it| it.starts_with(path)) };
+    Report { rows: ["app", "net", "old"].map(row).into(), migration, ..Report::default() }
+}
+
+fn terminal(report: &Report) -> String {
+    let findings = report.migration.findings.iter().map(diagnostics::finding);
+    let failures = report.migration.failures.iter().map(diagnostics::failure);
+    findings.chain(failures).collect::<String>() + &summary::render(report)
+}
+
+#[test]
+fn each_format_of_an_estate() {
+    let report = estate();
+    assert_snapshot("diff", &String::from_utf8(report.migration.diff()).unwrap());
+    assert_snapshot("terminal", &terminal(&report));
+    assert_snapshot("json", &json::render(&report, Headers::Git).unwrap());
+    assert_snapshot("markdown", &markdown::render(&report, &HashSet::new()));
+    let version = concat!('"', env!("CARGO_PKG_VERSION"), '"');
+    assert_snapshot("sarif", &sarif::render(&report).unwrap().replace(version, "\"VERSION\""));
+}
+
+#[test]
+fn no_format_lets_a_file_steer_the_terminal() {
+    let hostile = "\x1b]0;title\x07\u{9b}2J\u{202e}\r";
+    let mut report = Report { mode: Mode::Check, ..estate() };
+    report.errors.push(PathError { path: hostile.into(), message: hostile.into() });
+    report.rows[0].path = hostile.into();
+    let migration = &mut report.migration;
+    let excerpt = Some(Excerpt { text: hostile.into(), highlight: 11..500 });
+    let finding = finding(hostile, Level::Manual, 1, hostile);
+    migration.findings.insert(0, Finding { path: hostile.into(), headline: true, excerpt, ..finding });
+    migration.notes.push(hostile.into());
+    migration.roots[1].path = hostile.into();
+    migration.changes[0].path = hostile.into();
+    migration.changes[0].after = Some(hostile.into());
+
+    for text in [
+        terminal(&report),
+        diff::for_terminal(&report.migration.diff()),
+        json::render(&report, Headers::Git).unwrap(),
+        sarif::render(&report).unwrap(),
+        markdown::render(&report, &HashSet::new()),
+    ] {
+        assert!(!text.contains("\x1b]") && !text.contains(['\x07', '\u{9b}', '\u{202e}', '\r']), "{text:?}");
+    }
+}
+
+#[test]
+fn a_place_is_right_whatever_the_excerpt() {
+    for text in ["", "\tü = 1", "日本 = \"x\"", "a\r\n"] {
+        for highlight in [0..0, 1..2, 2..4, 6..6, 7..99, 99..99] {
+            let excerpt = Some(Excerpt { text: text.into(), highlight });
+            let shown = diagnostics::finding(&Finding { excerpt, ..finding("x", Level::Review, 12, "y") });
+            assert!(console::strip_ansi_codes(&shown).contains("--> app/main.tf:12:14\n"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn markdown_fits_the_limit_and_accounts_for_every_finding() {
+    let mut report = estate();
+    let many =
+        |level| (0..3000).map(move |line| finding("many", level, line, &"long ".repeat(line as usize % 400)));
+    report.migration.findings = many(Level::Manual).chain(many(Level::Review)).collect();
+    let body = markdown::render(&report, &HashSet::new());
+
+    assert!((55_000..=60_000).contains(&body.len()), "{}", body.len());
+    let counts = body.lines().filter_map(|line| line.strip_prefix("**")?.split_once(" more are left out"));
+    let left_out: usize = counts.map(|(count, _)| count.parse::<usize>().unwrap()).sum();
+    assert_eq!(body.matches("(`many`)").count() + left_out, 6000);
+    assert!(
+        body.contains("tflift state FILE --config app") && body.contains("| `many` | 0 | 3000 | 3000 | 0 |")
+    );
+}
+
+#[test]
+fn markdown_quotes_nothing_from_a_private_file() {
+    let body = markdown::render(&estate(), &HashSet::from(["app/main.tf".into()]));
+    assert!(
+        body.contains("- [ ] `app/main.tf:9`: git ignores this file") && !body.contains("hash code"),
+        "{body}"
+    );
+}
+
+#[test]
+fn sarif_encodes_paths_and_defuses_links() {
+    let mut report = estate();
+    report.migration.findings[0].path = "my app/ü#1.tf".into();
+    report.migration.findings[0].message = "[a](b) {0}".into();
+    let log: Value = serde_json::from_str(&sarif::render(&report).unwrap()).unwrap();
+    let result = &log["runs"][0]["results"][0];
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20app/%C3%BC%231.tf"
+    );
+    assert_eq!(result["message"]["text"], r"\[a\](b) {{0}}");
+}
+
+#[test]
+fn json_says_when_a_diff_is_not_exact() {
+    let mut report = estate();
+    report.migration.changes[0].after = Some(b"# caf\xe9\n".to_vec());
+    let value: Value = serde_json::from_str(&json::render(&report, Headers::Git).unwrap()).unwrap();
+    assert_eq!([&value["changes"][0]["lossy"], &value["changes"][1]["lossy"]], [true, false]);
+}
