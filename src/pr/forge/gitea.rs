@@ -1,5 +1,8 @@
 //! Gitea, through `tea`.
 
+use std::thread;
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use super::{
@@ -12,7 +15,12 @@ const DRAFT: [&str; 2] = ["WIP:", "[WIP]"];
 
 pub(super) struct Gitea {
     login: Login,
-    pulls: String,
+    repository: String,
+}
+
+#[derive(Deserialize)]
+struct Repository {
+    empty: bool,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +76,19 @@ impl Gitea {
         // What comes before the last two parts is the server's own folder.
         let mut parts = address.project.rsplit('/').map(|part| url_part(part.as_bytes()));
         let (name, owner) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        Ok(Self { login, pulls: format!("repos/{owner}/{name}/pulls") })
+        Ok(Self { login, repository: format!("repos/{owner}/{name}") })
+    }
+
+    /// Gitea takes in a first push from a queue, and until then answers that there are no such pages.
+    fn await_first_push(&self) -> Result<(), Error> {
+        let action = "look up the repository";
+        for _ in 0..30 {
+            if !parse_one::<Repository>(&self.call("GET", &self.repository, &[], action)?, action)?.empty {
+                break;
+            }
+            thread::sleep(Duration::from_millis(500));
+        }
+        Ok(())
     }
 
     fn call(
@@ -108,12 +128,13 @@ impl Gitea {
 
 impl Forge for Gitea {
     fn find(&self) -> Result<Option<Request>, Error> {
+        self.await_first_push()?;
         let action = "list the pull requests";
         let (mut page, mut last_seen) = (0, None);
         // The server may cap the size of a page, so a short page is not the last.
         loop {
             page += 1;
-            let endpoint = format!("{}?state=open&limit=50&page={page}", self.pulls);
+            let endpoint = format!("{}/pulls?state=open&limit=50&page={page}", self.repository);
             let pulls: Vec<Pull> = parse_one(&self.call("GET", &endpoint, &[], action)?, action)?;
             let last = pulls.last().map(|pull| pull.number);
             if last.is_none() || last == last_seen {
@@ -134,12 +155,13 @@ impl Forge for Gitea {
     fn create(&self, content: &Content) -> Result<String, Error> {
         let (action, title) = ("open the pull request", content.marked_title(DRAFT[0]));
         let fields = [("title", &*title), ("body", &content.body), ("base", &content.base), ("head", BRANCH)];
-        Ok(parse_one::<Pull>(&self.call("POST", &self.pulls, &fields, action)?, action)?.html_url)
+        let endpoint = format!("{}/pulls", self.repository);
+        Ok(parse_one::<Pull>(&self.call("POST", &endpoint, &fields, action)?, action)?.html_url)
     }
 
     fn update(&self, request: &Request, content: &Content) -> Result<(), Error> {
         let (endpoint, title) =
-            (format!("{}/{}", self.pulls, request.number), content.marked_title(DRAFT[0]));
+            (format!("{}/pulls/{}", self.repository, request.number), content.marked_title(DRAFT[0]));
         let fields = [("title", &*title), ("body", &content.body), ("base", &content.base)];
         self.call("PATCH", &endpoint, &fields, "update the pull request").map(drop)
     }
