@@ -16,9 +16,10 @@ jobs:
     steps:
       # A matrix takes at most 256 jobs, so each job gets 25 repositories.
       - id: list
+        shell: bash
         run: |
           batches=$(gh repo list "$GITHUB_REPOSITORY_OWNER" --source --no-archived --language hcl --limit 6400 \
-            --json name --jq '[.[].name] | [range(0; length; 25) as $at | .[$at:$at + 25] | join(" ")] | tojson')
+            --json name --jq '.[].name' | xargs -r -n 25 | jq -cRn '[inputs]')
           echo "batches=$batches" >> "$GITHUB_OUTPUT"
         env:
           GH_TOKEN: ${{ secrets.TFLIFT_TOKEN }}
