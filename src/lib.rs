@@ -13,15 +13,19 @@
 //! # Ok::<(), tflift::Error>(())
 //! ```
 
+mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod error;
 mod layout;
+mod load;
 mod migration;
 mod options;
+mod pipeline;
 mod report;
 mod rewrite;
 mod schema;
+mod syntax;
 mod text;
 #[path = "../transforms/mod.rs"]
 mod transforms;
@@ -30,4 +34,4 @@ mod write;
 pub use error::Error;
 pub use migration::{Change, Failure, Finding, Level, Migration, Module};
 pub use options::{Dialect, Options, Target};
-pub use write::{WriteError, WriteOptions};
+pub use write::{WriteError, WriteOptions, Written};

@@ -56,8 +56,7 @@ impl Migration {
     /// A path is missing, or an option is invalid. A module that cannot be read is no error: it is
     /// listed in [`Migration::failures`], and the others are still migrated.
     pub fn plan(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
-        let _ = paths;
-        Ok(Self { target: options.target, ..Self::default() })
+        crate::pipeline::plan(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), options)
     }
 
     /// The modules under the paths, in order of path.

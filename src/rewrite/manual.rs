@@ -1,5 +1,22 @@
 //! A transform's name and manual.
 
+/// When a transform runs. docs/architecture.md has the passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// Rearranges 0.11 code within 0.11. Each runs on the result of the one before.
+    Prepare,
+    /// Respells what only HCL 1 can parse. It runs in the same pass as `Meaning`.
+    Syntax,
+    /// Keeps a 0.11 value. All see one snapshot, and run once.
+    Meaning,
+    /// Mends or tidies code of either dialect. These run with `Meaning`, and again until nothing changes.
+    Repair,
+    /// Edits HCL 2 across files. Each runs on the result of the one before.
+    Structure,
+    /// Writes version constraints, and advises on the final text.
+    Stamp,
+}
+
 /// Whether a user can switch a transform on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Switch {
@@ -15,6 +32,7 @@ pub(crate) enum Switch {
 #[derive(Debug)]
 pub(crate) struct Manual {
     pub(crate) name: &'static str,
+    pub(crate) stage: Stage,
     pub(crate) switch: Switch,
     /// The lines of its doc comment.
     pub(crate) lines: &'static [&'static str],
@@ -32,3 +50,31 @@ impl Manual {
         lines.collect::<Vec<_>>().join(" ")
     }
 }
+
+/// What [`manual!`] gives a transform.
+pub(crate) trait Described {
+    fn manual(&self) -> &'static Manual;
+}
+
+/// Declares a transform. Its doc comment is its manual, and each `diff` block in it runs as a test.
+macro_rules! manual {
+    (name: $name:literal, stage: $stage:ident, $(#[doc = $line:literal])* $vis:vis struct $ty:ident;) => {
+        manual! { name: $name, stage: $stage, switch: Always, $(#[doc = $line])* $vis struct $ty; }
+    };
+    (name: $name:literal, stage: $stage:ident, switch: $switch:ident, $(#[doc = $line:literal])* $vis:vis struct $ty:ident;) => {
+        $(#[doc = $line])*
+        $vis struct $ty;
+
+        impl $crate::rewrite::Described for $ty {
+            fn manual(&self) -> &'static $crate::rewrite::Manual {
+                &$crate::rewrite::Manual {
+                    name: $name,
+                    stage: $crate::rewrite::Stage::$stage,
+                    switch: $crate::rewrite::Switch::$switch,
+                    lines: &[$($line),*],
+                }
+            }
+        }
+    };
+}
+pub(crate) use manual;

@@ -1,5 +1,17 @@
-//! Source text and edits to it.
+//! Source text and edits to it. Nothing here knows a syntax tree.
 
+mod edit;
+mod form;
+mod history;
+mod json;
+mod lines;
+mod render;
 mod span;
+pub(crate) mod spell;
 
+pub(crate) use edit::{Edit, Embedding, Piece, Precedence, Shape};
+pub(crate) use form::{Form, is_raw_byte, text_of_bytes};
+pub(crate) use history::History;
+pub(crate) use lines::{LineIndex, line_end, line_start};
+pub(crate) use render::{crossing_edit, render};
 pub(crate) use span::Span;

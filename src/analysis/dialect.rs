@@ -1,0 +1,131 @@
+//! Decides which language each module is in. Much code parses in both and means something else in each.
+
+use super::legacy::has_legacy_only_usage;
+use super::version::{Constraint, Version};
+use super::{Context, Estate, Module, ModuleId};
+use crate::Dialect;
+use crate::syntax::{Document, FileKind, Language, Node};
+use crate::text::LineIndex;
+
+pub(crate) struct Decision {
+    pub(crate) dialect: Dialect,
+    pub(crate) evidence: String,
+    pub(crate) guessed: bool,
+}
+
+fn proven(dialect: Dialect, evidence: String) -> Option<Decision> {
+    Some(Decision { dialect, evidence, guessed: false })
+}
+
+/// The dialect of each module. Each document must be parsed as 0.11 if it can be, and as 1.x otherwise.
+pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
+    let mut decisions: Vec<_> = cx.all_modules().iter().map(|module| own_signs(cx, module)).collect();
+    // A modern neighbour proves nothing: it may have been migrated yesterday.
+    let is_legacy =
+        |decision: &Option<Decision>| decision.as_ref().is_some_and(|it| it.dialect == Dialect::Legacy);
+    let mut pending: Vec<usize> = (0..decisions.len()).filter(|id| is_legacy(&decisions[*id])).collect();
+    while let Some(id) = pending.pop() {
+        let module = cx.module(ModuleId(id));
+        let callees =
+            module.calls.values().filter_map(|call| Some((module.callee(call)?, "a 0.11 module calls it")));
+        let callers = module.callers.iter().map(|(caller, _)| (*caller, "it calls a 0.11 module"));
+        let documents = module.documents.iter().flat_map(|document| cx.modules_of(document.root()));
+        let sharers = documents.map(|other| (other.id, "it shares a file with a 0.11 module"));
+        for (neighbour, evidence) in callees.chain(callers).chain(sharers) {
+            if decisions[neighbour.0].is_none() {
+                decisions[neighbour.0] = proven(Dialect::Legacy, evidence.to_owned());
+                pending.push(neighbour.0);
+            }
+        }
+    }
+    let guess = || Decision {
+        dialect: Dialect::Legacy,
+        evidence: "nothing shows either language".to_owned(),
+        guessed: true,
+    };
+    decisions.into_iter().map(|decision| decision.unwrap_or_else(guess)).collect()
+}
+
+fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
+    let constraints: Vec<_> = (module.setting("required_version"))
+        .filter_map(|item| Some((item.value.text(), Constraint::parse(item.value.literal()?)?)))
+        .collect();
+    let first_modern = Version(0, 12, 0);
+    if let Some((text, _)) = constraints.iter().find(|(_, constraint)| constraint.lowest >= first_modern) {
+        return proven(Dialect::Modern, format!("required_version = {text} excludes 0.11"));
+    }
+    let legacy_usage = || module.documents.iter().find_map(|document| has_legacy_only_usage(cx, document));
+    if let Some(modern) = module.documents.iter().find(|document| document.language == Language::Modern) {
+        let rejected = format!("0.11 cannot parse {}", file_name(modern));
+        return match legacy_usage().map(describe).or_else(|| rejected_by_modern(cx.estate, module)) {
+            Some(legacy) => proven(Dialect::HalfMigrated, format!("{rejected}, but {legacy}")),
+            None => proven(Dialect::Modern, rejected),
+        };
+    }
+    if let Some((text, _)) = constraints.iter().find(|(_, constraint)| !constraint.allows_from(first_modern))
+    {
+        return proven(Dialect::Legacy, format!("required_version = {text} excludes 0.12"));
+    }
+    if let Some(usage) = legacy_usage() {
+        return proven(Dialect::Legacy, describe(usage));
+    }
+    if let Some(node) = module.documents.iter().find_map(|document| modern_only_usage(document)) {
+        return proven(Dialect::Modern, format!("0.11 does not know what is at {}", place(node)));
+    }
+    let outside = cx.options.from.map(|dialect| (dialect, "--from says so".to_owned()));
+    let outside = outside.or_else(|| {
+        module.folder.signs.dialect.clone().map(|(dialect, file)| (dialect, format!("{file} says so")))
+    });
+    match outside {
+        Some((Dialect::Legacy, evidence)) => proven(Dialect::Legacy, evidence),
+        _ => match rejected_by_modern(cx.estate, module) {
+            Some(evidence) => proven(Dialect::Legacy, evidence),
+            None => outside.and_then(|(dialect, evidence)| proven(dialect, evidence)),
+        },
+    }
+}
+
+fn rejected_by_modern(estate: &Estate, module: &Module<'_>) -> Option<String> {
+    let mut documents = module.folder.files.iter().map(|file| &estate.documents[file.0]);
+    let rejected =
+        documents.find(|it| it.language == Language::Legacy && it.read_as(Language::Modern).is_err())?;
+    Some(format!("only 0.11 can parse {}", file_name(rejected)))
+}
+
+/// Something that 0.11 parses but then rejects.
+fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
+    let is_new = |node: &Node<'_>| {
+        if let Some(name) = node.function() {
+            return super::legacy::signature(name).is_none();
+        }
+        let Some(item) = node.as_item() else { return false };
+        let outer = item.parent();
+        let at_top = outer.is_some_and(|outer| outer.parent().is_none());
+        match (outer.map(|outer| outer.name()), item.name()) {
+            (None, "moved" | "import" | "check" | "removed") => document.kind == FileKind::Configuration,
+            (Some("resource" | "data"), "for_each") | (Some("terraform"), "required_providers" | "cloud") => {
+                at_top
+            }
+            (Some("variable"), "validation" | "sensitive" | "nullable") => at_top,
+            (_, "dynamic") => item.labels().len() == 1 && item.get("content").is_some(),
+            _ => false,
+        }
+    };
+    document.nodes().find(is_new)
+}
+
+fn describe((node, what): (Node<'_>, &str)) -> String {
+    format!("only 0.11 accepts {what}, at {}", place(node))
+}
+
+fn place(node: Node<'_>) -> String {
+    format!(
+        "{}:{}",
+        file_name(node.document()),
+        LineIndex::new(&node.document().text).line(node.span().start())
+    )
+}
+
+fn file_name(document: &Document) -> String {
+    document.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

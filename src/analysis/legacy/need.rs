@@ -1,0 +1,232 @@
+//! What 0.11 converts each expression to, given its place. The transforms that keep values each look
+//! at these uses for one way in which 1.x converts differently.
+
+use super::signature::{Parameter, signature};
+use super::{OldType, old_type, operand_type};
+use crate::analysis::values::{Scalar, Value};
+use crate::analysis::{Context, Role};
+use crate::schema::{Block, Type};
+use crate::syntax::{BinaryOperator, FileKind, Item, Kind, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Need<'a> {
+    /// 0.11 makes it text and keeps it for later readers; 1.x keeps its type.
+    Stored,
+    Text,
+    Int,
+    Float,
+    Bool,
+    /// One side of `==` between texts.
+    Compared,
+    /// The maps that stand for a nested block.
+    Object(&'a Block),
+    /// No conversion, or none that is known.
+    Unknown,
+}
+
+/// An expression, and what its place makes of it. For a list or a map, the need is that of its leaves.
+#[derive(Clone, Debug)]
+pub(crate) struct Use<'a> {
+    /// Without the parentheses and lone interpolations around it.
+    pub(crate) node: Node<'a>,
+    pub(crate) need: Need<'a>,
+    /// 1.x does not convert here, so the value must have the type already.
+    pub(crate) exact: bool,
+    pub(crate) value: Value<'a>,
+}
+
+impl<'a> Use<'a> {
+    /// Each text that the value is or holds, with what is made of it.
+    pub(crate) fn leaves(&self) -> Vec<(&Scalar<'a>, Need<'a>)> {
+        let mut leaves = Vec::new();
+        collect_leaves(&self.value, self.need, &mut leaves, &mut Vec::new());
+        leaves
+    }
+
+    /// Whether a float reaches its place as a float, without becoming text on the way.
+    pub(crate) fn is_direct(&self) -> bool {
+        let outer = self.node.with_wrappers();
+        self.node
+            .ancestors()
+            .take_while(|node| *node != outer)
+            .chain([outer])
+            .all(|node| node.lone_interpolation().is_none())
+    }
+}
+
+fn collect_leaves<'v, 'a>(
+    value: &'v Value<'a>,
+    need: Need<'a>,
+    leaves: &mut Vec<(&'v Scalar<'a>, Need<'a>)>,
+    seen: &mut Vec<(usize, Need<'a>)>,
+) {
+    leaves.extend(value.scalars().map(|scalar| (scalar, need)));
+    if !value.may_be_collection() || seen.contains(&(value.identity(), need)) {
+        return;
+    }
+    seen.push((value.identity(), need));
+    for item in value.lists().flat_map(|list| &list.items) {
+        collect_leaves(item, need, leaves, seen);
+    }
+    for (key, entry) in value.maps().flat_map(|map| map.values()) {
+        let need = match need {
+            Need::Object(block) => {
+                key.and_then(|key| block.field(key)).map_or(Need::Unknown, |field| Need::of_type(&field.ty))
+            }
+            need => need,
+        };
+        collect_leaves(entry, need, leaves, seen);
+    }
+}
+
+impl<'a> Need<'a> {
+    fn of_type(ty: &'a Type) -> Self {
+        match ty {
+            Type::String | Type::Any => Self::Text,
+            Type::Number => Self::Int,
+            Type::Bool => Self::Bool,
+            Type::List(element) | Type::Set(element) | Type::Map(element) => Self::of_type(element),
+            Type::Object(block) => Self::Object(block),
+        }
+    }
+
+    fn of_old_type(old: OldType) -> Self {
+        match old {
+            OldType::Text => Self::Text,
+            OldType::Int => Self::Int,
+            OldType::Float => Self::Float,
+            OldType::Bool => Self::Bool,
+        }
+    }
+
+    pub(crate) fn is_number(self) -> bool {
+        matches!(self, Self::Int | Self::Float)
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Every expression of 0.11 code whose conversion can matter, inner ones first.
+    pub(crate) fn uses(&self) -> &[Use<'a>] {
+        self.uses.get_or_init(|| {
+            let documents = self.documents().filter(|document| self.is_legacy(document.root()));
+            documents.flat_map(|document| document.nodes()).filter_map(|node| self.use_of(node)).collect()
+        })
+    }
+
+    fn use_of(&self, node: Node<'a>) -> Option<Use<'a>> {
+        let structural =
+            matches!(node.kind(), Kind::Name | Kind::Item { .. } | Kind::Object(_) | Kind::List(_));
+        if structural || node.peel() != node || node.parent().is_none() || node.is_key() {
+            return None;
+        }
+        let (need, exact) = self.need(node);
+        let is_text = matches!(need, Need::Text | Need::Stored | Need::Unknown);
+        let is_plain = match node.kind() {
+            Kind::Template(..) => is_text,
+            Kind::Traversal { .. } => matches!(need, Need::Stored | Need::Unknown),
+            _ => false,
+        };
+        (!is_plain && !hands_need_down(node, need)).then(|| Use {
+            node,
+            need,
+            exact,
+            value: self.value(node),
+        })
+    }
+
+    /// What the place of `node` converts it to, and whether 1.x wants that type without converting.
+    pub(crate) fn need(&self, node: Node<'a>) -> (Need<'a>, bool) {
+        let node = node.with_wrappers();
+        let Some(parent) = node.parent() else { return (Need::Text, false) };
+        let inherited = || match self.need(parent) {
+            (need, exact) if hands_need_down(parent, need) => (need, exact),
+            _ => (Need::Stored, false),
+        };
+        let need = match *parent.kind() {
+            Kind::Item { .. } => {
+                return parent.as_item().map_or((Need::Unknown, false), |item| self.need_in_item(item, node));
+            }
+            Kind::List(_) => return inherited(),
+            Kind::Template(..) => Need::Text,
+            Kind::Binary(BinaryOperator::Equal | BinaryOperator::NotEqual, ..) => {
+                return match operand_type(parent) {
+                    OldType::Text => (Need::Compared, false),
+                    old => (Need::of_old_type(old), true),
+                };
+            }
+            Kind::Unary(..) | Kind::Binary(..) => Need::of_old_type(operand_type(parent)),
+            Kind::Conditional(condition, ..) if condition == node.id() => Need::Bool,
+            Kind::Conditional(..) => match old_type(parent) {
+                OldType::Text => return inherited(),
+                old => Need::of_old_type(old),
+            },
+            Kind::Index { base, .. } if base == node.id() => Need::Stored,
+            Kind::Index { base, .. } => match self.value(node.at(base)) {
+                base if base.lists().next().is_some() => Need::Int,
+                base if base.maps().next().is_some() => Need::Text,
+                _ => Need::of_old_type(old_type(node).min_int()),
+            },
+            Kind::Call { name, ref arguments, .. } => {
+                let (name, position) =
+                    (node.source(name), arguments.iter().position(|id| *id == node.id()).unwrap_or(0));
+                match signature(name).map_or(Parameter::Any, |signature| signature.parameter(position)) {
+                    _ if name == "map" && position % 2 == 0 => Need::Text,
+                    Parameter::Text => Need::Text,
+                    Parameter::ExactText => return (Need::Text, true),
+                    Parameter::Int => Need::Int,
+                    Parameter::Float => Need::Float,
+                    Parameter::Kept => return inherited(),
+                    Parameter::Any if old_type(node) != OldType::Text => Need::Unknown,
+                    Parameter::Any if name != "length" => Need::Text,
+                    Parameter::Any if self.value(node).is_scalar() => return (Need::Text, true),
+                    Parameter::Any => Need::Stored,
+                }
+            }
+            _ => Need::Unknown,
+        };
+        (need, false)
+    }
+
+    fn need_in_item(&self, item: Item<'a>, node: Node<'a>) -> (Need<'a>, bool) {
+        let need = match self.role(item) {
+            _ if item.value != node => Need::Text,
+            Role::Argument(Some(field)) | Role::Block(Some(field)) => Need::of_type(&field.ty),
+            Role::Meta if item.name() == "count" => Need::Int,
+            Role::Meta if item.name() == "sensitive" => Need::Bool,
+            Role::Stored => self.need_of_stored(item),
+            Role::Entry => match item.node.parent().map(|map| self.need(map)) {
+                Some((Need::Object(block), _)) => {
+                    block.field(item.name()).map_or(Need::Unknown, |field| Need::of_type(&field.ty))
+                }
+                Some(outer) => return outer,
+                None => Need::Unknown,
+            },
+            _ => Need::Unknown,
+        };
+        (need, false)
+    }
+
+    /// The readers of a variable file that no module claims are out of sight, so it keeps 0.11's texts.
+    fn need_of_stored(&self, item: Item<'a>) -> Need<'a> {
+        let unclaimed = item.node.document().kind == FileKind::Variables
+            && self.modules_of(item.node).all(|it| it.documents.is_empty());
+        if unclaimed { Need::Text } else { Need::Stored }
+    }
+}
+
+impl OldType {
+    /// An index into something unknown is a position if it is a number, and a key otherwise.
+    fn min_int(self) -> Self {
+        if self == Self::Float { Self::Int } else { self }
+    }
+}
+
+/// Whether `node` only gathers or picks its operands, so that its place converts them one by one.
+fn hands_need_down(node: Node<'_>, need: Need<'_>) -> bool {
+    match node.kind() {
+        Kind::List(_) | Kind::Object(_) => true,
+        _ if matches!(need, Need::Compared | Need::Object(_)) => false,
+        Kind::Conditional(..) => old_type(node) == OldType::Text,
+        _ => matches!(node.function(), Some("list" | "map" | "concat" | "merge" | "coalescelist")),
+    }
+}

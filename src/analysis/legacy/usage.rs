@@ -1,0 +1,75 @@
+//! Code that both languages parse, but that only 0.11 goes on to accept.
+
+use crate::analysis::{Context, Reference, Role, Target};
+use crate::syntax::{Document, Item, Kind, Node, StepKind};
+
+/// The first such place in `document`, and what it is. Quoted types and references are no proof: 0.12 took them.
+pub(in crate::analysis) fn has_legacy_only_usage<'a>(
+    cx: &Context<'a>,
+    document: &'a Document,
+) -> Option<(Node<'a>, &'static str)> {
+    document.nodes().find_map(|node| {
+        let what = match node.kind() {
+            Kind::Item { .. } if !document.is_json => in_item(cx, node.as_item()?),
+            Kind::Traversal { .. } => in_reference(cx, &Reference::of(node)?),
+            Kind::List(_) => in_list(cx, node),
+            _ => None,
+        };
+        Some((node, what?))
+    })
+}
+
+fn in_item<'a>(cx: &Context<'a>, item: Item<'a>) -> Option<&'static str> {
+    match cx.role(item) {
+        Role::Argument(Some(_)) | Role::Stored | Role::Meta if item.equals.is_none() => {
+            Some("a map in block syntax")
+        }
+        Role::Block(Some(field)) if field.is_block && item.equals.is_some() => Some("a block with `=`"),
+        Role::MetaBlock | Role::Section(_) if item.equals.is_some() => Some("a block with `=`"),
+        Role::Meta
+            if item.name() == "alias"
+                && item.value.literal()?.contains("${")
+                && !item.value.text().contains("$${") =>
+        {
+            Some("an interpolated alias")
+        }
+        Role::Section(_)
+            if item
+                .labels()
+                .any(|label| label.literal().is_some_and(|it| it.starts_with(char::is_numeric))) =>
+        {
+            Some("a name that starts with a digit")
+        }
+        Role::Section(_)
+            if item.name() == "variable"
+                && matches!(item.label(0), "count" | "version" | "source" | "depends_on") =>
+        {
+            Some("a variable with a reserved name")
+        }
+        _ => None,
+    }
+}
+
+fn in_reference<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> Option<&'static str> {
+    let Target::Resource(address) = reference.target else {
+        return (reference.target == Target::Builtin("terraform", "env")).then_some("`terraform.env`");
+    };
+    let first = reference.rest.first().filter(|step| step.kind == StepKind::Name)?;
+    let resource = cx.resource(reference)?;
+    if resource.get("count").is_some() {
+        return Some("a counted resource without an index");
+    }
+    let is_output =
+        address.is_remote_state() && cx.schema(resource.block)?.field(reference.name(first)).is_none();
+    is_output.then_some("a remote state without `.outputs`")
+}
+
+fn in_list<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<&'static str> {
+    let is_splat = |element: &Node<'_>| {
+        element.peel().as_reference().is_some_and(|steps| steps.iter().any(|it| it.kind == StepKind::Splat))
+    };
+    let is_list =
+        |element: &Node<'a>| is_splat(element) || element.literal().is_none() && cx.value(*element).is_list();
+    let wants_strings = cx.expected_type(list)?.element().is_some_and(|element| element.is_scalar());
+    (wants_strings && list.children().iter().any(is_list)).then_some("a list in redundant brackets")
+}

@@ -1,0 +1,20 @@
+//! What the code means: modules and their calls, the role of each item, and the values that flow
+//! between them. It only reads; "unknown" is always a valid answer.
+
+mod builtin;
+mod context;
+pub(crate) mod dialect;
+mod estate;
+pub(crate) mod legacy;
+mod module;
+mod reference;
+mod role;
+mod shape;
+pub(crate) mod values;
+pub(crate) mod version;
+
+pub(crate) use context::Context;
+pub(crate) use estate::{Disk, Estate, Folder, ModuleId, Signs, normalize};
+pub(crate) use module::{Address, Declaration, Module};
+pub(crate) use reference::{Reference, Target};
+pub(crate) use role::{Role, Section};

@@ -1,0 +1,140 @@
+//! What a reference names.
+
+use rustc_hash::FxHashMap;
+
+use super::{Address, Context, Declaration, Module};
+use crate::schema::Mode;
+use crate::syntax::{Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target<'a> {
+    Variable(&'a str),
+    Local(&'a str),
+    Call(&'a str),
+    Resource(Address<'a>),
+    /// `self`
+    This,
+    /// `count.index`, `each.key`, `path.module`, `terraform.workspace` and their kin.
+    Builtin(&'a str, &'a str),
+    /// A name that a `for`, a `dynamic` block or a template's `vars` binds, or a keyword.
+    Bound,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reference<'a> {
+    pub(crate) node: Node<'a>,
+    pub(crate) target: Target<'a>,
+    /// The steps that name the target.
+    pub(crate) head: &'a [Step],
+    /// The steps that read from it.
+    pub(crate) rest: &'a [Step],
+}
+
+impl<'a> Reference<'a> {
+    pub(crate) fn of(node: Node<'a>) -> Option<Self> {
+        let steps = node.as_reference()?;
+        let name = |index: usize| {
+            steps
+                .get(index)
+                .filter(|step| step.kind != StepKind::FullSplat)
+                .map(|step| node.source(step.span))
+        };
+        let resource = |mode, type_name, name| Target::Resource(Address { mode, type_name, name });
+        let (target, length) = match (name(0)?, name(1)) {
+            (root, _) if is_bound(node, root) => (Target::Bound, 1),
+            ("self", _) => (Target::This, 1),
+            (_, None) => (Target::Bound, 1),
+            ("var", Some(name)) => (Target::Variable(name), 2),
+            ("local", Some(name)) => (Target::Local(name), 2),
+            ("module", Some(name)) => (Target::Call(name), 2),
+            (root @ ("count" | "each" | "path" | "terraform"), Some(name)) => {
+                (Target::Builtin(root, name), 2)
+            }
+            ("data", Some(type_name)) => (resource(Mode::Data, type_name, name(2)?), 3),
+            (type_name, Some(name)) => (resource(Mode::Managed, type_name, name), 2),
+        };
+        let (head, rest) = steps.split_at(length);
+        Some(Self { node, target, head, rest })
+    }
+
+    /// The text of a step.
+    pub(crate) fn name(&self, step: &Step) -> &'a str {
+        self.node.source(step.span)
+    }
+
+    /// The steps after the head and after the index or splat that picks instances.
+    pub(crate) fn attribute_steps(&self) -> &'a [Step] {
+        match self.rest {
+            [first, attribute @ ..] if first.kind != StepKind::Name => attribute,
+            rest => rest,
+        }
+    }
+}
+
+fn is_bound(node: Node<'_>, root: &str) -> bool {
+    let binds = |outer: Node<'_>| match outer.kind() {
+        Kind::Control { names, .. } => names.iter().any(|name| outer.source(*name) == root),
+        _ => outer.as_item().is_some_and(|block| {
+            let iterator = || block.get("iterator").map_or(block.label(0), |iterator| iterator.value.text());
+            block.name() == "dynamic" && iterator() == root
+        }),
+    };
+    let document = node.document();
+    document.kind == FileKind::Template
+        || document.language == Language::Modern && node.ancestors().any(binds)
+}
+
+impl<'a> Module<'a> {
+    /// The references to `target` in this module.
+    pub(crate) fn references_to(&self, target: Target<'a>) -> &[Node<'a>] {
+        let all = self.references.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for reference in
+                self.documents.iter().copied().flat_map(Document::nodes).filter_map(Reference::of)
+            {
+                all.entry(reference.target).or_default().push(reference.node);
+            }
+            all
+        });
+        all.get(&target).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Every reference in the documents that are being migrated.
+    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
+        self.reference_nodes().filter_map(Reference::of)
+    }
+
+    /// The resource that `reference` names, `self` included.
+    pub(crate) fn resource(&self, reference: &Reference<'a>) -> Option<&Declaration<'a>> {
+        match reference.target {
+            Target::Resource(address) => {
+                self.modules_of(reference.node).find_map(|module| module.resources.get(&address))
+            }
+            Target::This => self.enclosing_resource(reference.node),
+            _ => None,
+        }
+    }
+
+    /// The resource or data source in whose block `node` stands.
+    pub(crate) fn enclosing_resource(&self, node: Node<'a>) -> Option<&Declaration<'a>> {
+        let address = Address::of(node.top_item()?)?;
+        self.modules_of(node).find_map(|module| module.resources.get(&address))
+    }
+
+    /// The definition of the local that `node` names, with nothing after the name.
+    pub(crate) fn local(&self, node: Node<'a>) -> Option<Item<'a>> {
+        let Reference { target: Target::Local(name), rest: [], .. } = Reference::of(node)? else {
+            return None;
+        };
+        self.modules_of(node).find_map(|module| module.locals.get(name)).copied()
+    }
+
+    /// The module that the `module` block around `node` calls, if it could be read.
+    pub(crate) fn called_module(&self, node: Node<'a>) -> Option<&Module<'a>> {
+        let block = node.top_item().filter(|block| block.name() == "module")?;
+        let id = self.modules_of(node).find_map(|module| module.callee(module.calls.get(block.label(0))?))?;
+        Some(self.module(id))
+    }
+}

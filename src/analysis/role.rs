@@ -1,0 +1,229 @@
+//! What each item is to Terraform 1.x, whichever way it is spelled.
+
+use super::{Address, Context, builtin};
+use crate::schema::{Block, Era, Field, Type};
+use crate::syntax::{Document, FileKind, Item, Language, Node};
+use crate::text::spell;
+
+/// The kinds of top-level block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Section {
+    Resource,
+    Provider,
+    Variable,
+    Output,
+    Locals,
+    Module,
+    Terraform,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Role<'a> {
+    /// A top-level block. A data source counts as a resource.
+    Section(Section),
+    /// A block that Terraform itself defines, such as `lifecycle` or `backend`.
+    MetaBlock,
+    /// A provider's nested block. Without a field, that is a guess.
+    Block(Option<&'a Field>),
+    /// An argument of a provider, a provisioner or a backend. Without a field, its type is not known.
+    Argument(Option<&'a Field>),
+    /// An argument that Terraform itself reads, such as `count` or `depends_on`.
+    Meta,
+    /// A value that is kept for others to read: a local, a default, an input, an output.
+    Stored,
+    /// An entry of a map.
+    #[default]
+    Entry,
+}
+
+/// The role of each item of a document, by node.
+pub(super) struct Roles<'a>(Vec<Role<'a>>);
+
+/// Arguments that are maps in nearly every provider.
+const USUAL_MAPS: [&str; 12] = [
+    "annotations",
+    "config",
+    "config_vars",
+    "defined_tags",
+    "env",
+    "freeform_tags",
+    "keepers",
+    "labels",
+    "metadata",
+    "tags",
+    "triggers",
+    "vars",
+];
+
+impl<'a> Context<'a> {
+    pub(crate) fn role(&self, item: Item<'a>) -> Role<'a> {
+        let document = item.node.document();
+        self.roles[document.id.0].get_or_init(|| self.assign_roles(document)).0[item.node.index()]
+    }
+
+    /// The schema of a `resource`, `data` or `provider` block.
+    pub(crate) fn schema(&self, block: Item<'a>) -> Option<&'a Block> {
+        match Address::of(block) {
+            Some(address) => self.schemas.resource(
+                address.mode,
+                address.type_name,
+                self.era(block.node, address.provider()),
+            ),
+            None => self.schemas.provider(block.label(0), self.era(block.node, block.label(0))),
+        }
+    }
+
+    /// The type that a schema wants of the expression `node`, which may lie deep in lists and maps.
+    pub(crate) fn expected_type(&self, node: Node<'a>) -> Option<&'a Type> {
+        let node = node.with_wrappers();
+        let parent = node.parent()?;
+        let Some(item) = parent.as_item() else {
+            parent.as_list()?;
+            return match self.expected_type(parent)? {
+                Type::List(element) | Type::Set(element) => Some(element),
+                // 0.11 reads a map in brackets as the map.
+                map @ Type::Map(_) => Some(map),
+                _ => None,
+            };
+        };
+        match self.role(item) {
+            _ if item.value != node => None,
+            Role::Argument(field) | Role::Block(field) => Some(&field?.ty),
+            Role::Entry => match self.expected_type(parent.parent()?)? {
+                Type::Map(element) => Some(element),
+                Type::Object(block) => Some(&block.field(item.name())?.ty),
+                Type::List(element) | Type::Set(element) => match &**element {
+                    Type::Map(element) => Some(element),
+                    _ => None,
+                },
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Which releases of `provider` the code at `node` is written for.
+    pub(crate) fn era(&self, node: Node<'a>, provider: &str) -> Era {
+        self.modules_of(node).next().map_or(Era::Legacy, |module| module.era(provider, self.schemas))
+    }
+
+    fn assign_roles(&self, document: &'a Document) -> Roles<'a> {
+        let mut roles = Roles(vec![Role::Entry; document.tree.len()]);
+        for top in document.items() {
+            if document.kind == FileKind::Variables {
+                roles.set(top, Role::Stored);
+                continue;
+            }
+            let section = match top.name() {
+                "resource" | "data" => Section::Resource,
+                "provider" => Section::Provider,
+                "variable" => Section::Variable,
+                "output" => Section::Output,
+                "locals" => Section::Locals,
+                "module" => Section::Module,
+                "terraform" => Section::Terraform,
+                _ => Section::Other,
+            };
+            roles.set(top, Role::Section(section));
+            let schema =
+                matches!(section, Section::Resource | Section::Provider).then(|| self.schema(top)).flatten();
+            top.items().for_each(|item| roles.assign_in(section, item, schema));
+        }
+        roles
+    }
+}
+
+impl<'a> Roles<'a> {
+    fn set(&mut self, item: Item<'a>, role: Role<'a>) {
+        self.0[item.node.index()] = role;
+    }
+
+    fn assign_in(&mut self, section: Section, item: Item<'a>, schema: Option<&'a Block>) {
+        let modern = item.node.document().language == Language::Modern;
+        match (section, item.name()) {
+            (Section::Resource, "lifecycle") => self.meta_block(item, Some(&builtin::LIFECYCLE)),
+            (Section::Resource, "connection") => self.meta_block(item, Some(&builtin::CONNECTION)),
+            (Section::Resource, "provisioner") => self.meta_block(item, Some(&builtin::PROVISIONER)),
+            (Section::Resource, "count" | "for_each" | "provider" | "depends_on")
+            | (Section::Provider, "alias" | "version")
+            | (Section::Module, "source" | "version" | "providers") => self.set(item, Role::Meta),
+            (Section::Module, "count" | "for_each" | "depends_on") if modern => self.set(item, Role::Meta),
+            (Section::Resource | Section::Provider, _) => self.assign_by_schema(item, schema),
+            (Section::Locals | Section::Module, _)
+            | (Section::Variable, "default")
+            | (Section::Output, "value") => {
+                self.set(item, Role::Stored);
+            }
+            (Section::Terraform, "backend" | "required_providers") => self.meta_block(item, None),
+            _ if modern && item.equals.is_none() => self.meta_block(item, None),
+            _ => self.set(item, Role::Meta),
+        }
+    }
+
+    fn meta_block(&mut self, block: Item<'a>, schema: Option<&'a Block>) {
+        self.set(block, Role::MetaBlock);
+        let modern = block.node.document().language == Language::Modern;
+        for item in bodies(block).into_iter().flat_map(Node::items) {
+            match (block.name(), item.name()) {
+                ("provisioner", "connection") => self.meta_block(item, Some(&builtin::CONNECTION)),
+                ("provisioner", "when" | "on_failure")
+                | ("lifecycle", "ignore_changes" | "replace_triggered_by")
+                | ("required_providers", _) => self.set(item, Role::Meta),
+                ("backend", "workspaces") => self.meta_block(item, None),
+                ("lifecycle", _) if modern && item.equals.is_none() => self.meta_block(item, None),
+                _ => self.assign_by_schema(item, schema),
+            }
+        }
+    }
+
+    fn assign_by_schema(&mut self, item: Item<'a>, schema: Option<&'a Block>) {
+        let modern = item.node.document().language == Language::Modern;
+        if modern && item.name() == "dynamic" && item.equals.is_none() {
+            let body = schema.and_then(|schema| schema.field(item.label(0))).and_then(Field::body);
+            self.set(item, Role::MetaBlock);
+            for inner in item.items() {
+                self.set(inner, if inner.equals.is_none() { Role::MetaBlock } else { Role::Meta });
+                inner
+                    .items()
+                    .filter(|_| inner.equals.is_none())
+                    .for_each(|item| self.assign_by_schema(item, body));
+            }
+            return;
+        }
+        let field = schema.and_then(|schema| schema.field(item.name()));
+        let is_block = match field {
+            Some(field) if field.is_block => true,
+            // An attribute that also takes blocks needs every key in attribute syntax, so 0.11's lists
+            // become blocks; but only `= []` says "none".
+            Some(field) if field.body().is_some() => match modern {
+                true => item.equals.is_none(),
+                false => item.value.as_list().is_none_or(|elements| !elements.is_empty()),
+            },
+            Some(_) => false,
+            None if modern => item.equals.is_none(),
+            None => looks_like_block(item),
+        };
+        self.set(item, if is_block { Role::Block(field) } else { Role::Argument(field) });
+        for inner in bodies(item).into_iter().filter(|_| is_block).flat_map(Node::items) {
+            self.assign_by_schema(inner, field.and_then(Field::body));
+        }
+    }
+}
+
+/// The objects that an item sets: its value, or those in its list.
+fn bodies(item: Item<'_>) -> Vec<Node<'_>> {
+    item.value.as_list().unwrap_or_else(|| vec![item.value])
+}
+
+/// The guess where no schema says.
+fn looks_like_block(item: Item<'_>) -> bool {
+    let bodies = bodies(item);
+    let has_arguments =
+        |body: &Node<'_>| body.is_object() && body.items().all(|item| spell::is_identifier(item.name()));
+    let spelled_as_block = item.equals.is_none() || !item.value.is_object();
+    spelled_as_block
+        && !USUAL_MAPS.contains(&item.name())
+        && !bodies.is_empty()
+        && bodies.iter().all(has_arguments)
+}

@@ -1,0 +1,114 @@
+//! The attributes of resources: their types from the schema, their likely values from the configuration.
+
+use super::{Case, List, Map, Mark, NewType, Scalar, Value};
+use crate::analysis::legacy::convert;
+use crate::analysis::{Address, Context};
+use crate::schema::{Block, Field, Type};
+use crate::syntax::Item;
+
+/// Objects nested more deeply than this are unknown, since some schemas are vast.
+const MAX_DEPTH: usize = 4;
+
+impl<'a> Context<'a> {
+    /// The attribute `name` of one instance of the resource with this block.
+    pub(super) fn attribute(&self, block: Item<'a>, name: &str) -> Value<'a> {
+        let Some(address) = Address::of(block) else { return Value::unknown() };
+        let Some(field) = self.schema(block).and_then(|schema| schema.field(name)) else {
+            return if name == "id" { identifier() } else { Value::unknown() };
+        };
+        let argument = self.enclosing_resource(block.node).and_then(|resource| resource.get(name));
+        let configured =
+            argument.filter(|_| field.body().is_none()).map(|argument| self.item_value(argument));
+        let blocks =
+            block.all(name).map(|item| item.value.as_list().map_or(1, |list| list.len())).sum::<usize>();
+        let value = match &configured {
+            None if matches!(name, "id" | "arn") && field.ty == Type::String => identifier(),
+            None if field.body().is_some() && blocks == 1 => of_field(field, None, 0).map_lists(in_order),
+            _ => of_field(field, configured.as_ref(), 0),
+        };
+        let derived = match (address.type_name, name) {
+            ("template_file" | "template_cloudinit_config", "rendered") | ("null_data_source", "outputs") => {
+                self.value(block.value)
+                    .deep_marks()
+                    .into_iter()
+                    .filter(|mark| matches!(mark, Mark::Path(_)))
+                    .collect()
+            }
+            ("random_id", "b64" | "b64_std" | "b64_url") => vec![Mark::Binary],
+            _ => Vec::new(),
+        };
+        match (address.type_name, name) {
+            ("null_data_source", "outputs") => {
+                self.attribute(block, "inputs").without(|mark| *mark == Mark::Sensitive)
+            }
+            _ => value.marked(derived),
+        }
+    }
+}
+
+fn identifier<'a>() -> Value<'a> {
+    Scalar { never_empty: true, ..Scalar::unknown(NewType::String) }.into()
+}
+
+fn in_order<'a>(list: &List<'a>) -> Value<'a> {
+    List { unordered: false, ..list.clone() }.into()
+}
+
+fn of_field<'a>(field: &Field, configured: Option<&Value<'a>>, depth: usize) -> Value<'a> {
+    let value = of_type(&field.ty, configured, depth).marked(field.sensitive.then_some(Mark::Sensitive));
+    if field.at_most_one && value.is_list() { value.map_lists(in_order) } else { value }
+}
+
+fn of_type<'a>(ty: &Type, configured: Option<&Value<'a>>, depth: usize) -> Value<'a> {
+    let value = match ty {
+        Type::String => scalar(NewType::String, configured, |text| Some(text.to_owned())),
+        Type::Bool => scalar(NewType::Bool, configured, |text| Some(convert::to_bool(text)?.to_string())),
+        Type::Number => scalar(NewType::Number, configured, |text| {
+            convert::to_int(text)
+                .map(|int| int.to_string())
+                .or_else(|| Some(convert::to_float(text)?.to_string()))
+        }),
+        Type::List(element) | Type::Set(element) => {
+            let is_set = matches!(ty, Type::Set(_));
+            let known = configured.filter(|value| value.is_list());
+            let single =
+                known.is_some_and(|value| value.lists().all(|list| list.exact && list.items.len() <= 1));
+            let elements = of_type(element, known.map(Value::element).as_ref(), depth);
+            let never_empty = known.is_some_and(Value::has_elements);
+            List { is_set, unordered: is_set && !single, never_empty, ..List::any_of(elements) }.into()
+        }
+        Type::Map(element) => {
+            let entries = configured
+                .filter(|value| value.cases().len() == 1)
+                .into_iter()
+                .flat_map(Value::maps)
+                .flat_map(|map| &map.entries);
+            let entries =
+                entries.map(|(key, value)| (key.clone(), of_type(element, Some(value), depth))).collect();
+            Map { entries, others: Some(of_type(element, None, depth)) }.into()
+        }
+        Type::Object(block) if depth < MAX_DEPTH => object(block, depth + 1),
+        Type::Object(_) | Type::Any => Value::unknown(),
+    };
+    let marks = configured
+        .map(|value| if matches!(ty, Type::Map(_)) { value.marks().to_vec() } else { value.deep_marks() });
+    value.marked(marks.into_iter().flatten())
+}
+
+fn object<'a>(block: &Block, depth: usize) -> Value<'a> {
+    let entries = block.fields.iter().map(|field| ((*field.name).into(), of_field(field, None, depth)));
+    Map { entries: entries.collect(), others: None }.into()
+}
+
+fn scalar<'a>(
+    ty: NewType,
+    configured: Option<&Value<'a>>,
+    stored: impl Fn(&str) -> Option<String>,
+) -> Value<'a> {
+    let Some(configured) = configured.filter(|value| value.is_scalar()) else { return Value::some(ty) };
+    Value::of(configured.scalars().map(|given| {
+        let unknown =
+            Scalar { never_empty: given.never_empty || ty != NewType::String, ..Scalar::unknown(ty) };
+        Case::Scalar(Scalar { text: given.text().and_then(&stored).map(Into::into), ..unknown })
+    }))
+}

@@ -1,0 +1,200 @@
+//! Operations on lists and maps.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Case, List, Map, NewType, Scalar, Value};
+
+/// A longer list forgets its order, so that doubling one again and again stays cheap.
+const MAX_ITEMS: usize = 512;
+
+impl<'a> Map<'a> {
+    /// Sets the entry with `key`, which may not be known.
+    pub(super) fn insert(&mut self, key: &Value<'a>, value: Value<'a>) {
+        match key.constant() {
+            Some(key) => drop(self.entries.insert(key.into(), value)),
+            None => self.others = Some(Value::union(self.others.take().into_iter().chain([value]))),
+        }
+    }
+
+    fn get(&self, key: &Value<'a>) -> Value<'a> {
+        let found: Vec<_> =
+            key.texts().filter_map(|key| self.entries.get(key)).chain(&self.others).cloned().collect();
+        // Another key may come from outside the tree.
+        if key.is_known() && key.inputs().next().is_none() {
+            return Value::union(found);
+        }
+        Value::union(self.values().map(|(_, value)| value.clone()))
+    }
+
+    /// Whether each text of `key` surely has an entry.
+    pub(crate) fn has(&self, key: &Value<'a>) -> bool {
+        key.is_known() && key.texts().all(|key| self.entries.contains_key(key))
+    }
+}
+
+impl<'a> List<'a> {
+    /// Any of its elements.
+    pub(crate) fn element(&self) -> Value<'a> {
+        Value::union(self.items.iter().cloned())
+    }
+
+    /// The element at `index`, which wraps round as in `element()`.
+    fn get(&self, index: &Value<'a>) -> Value<'a> {
+        let at =
+            |text: &str| self.items.get(text.parse::<usize>().ok()?.checked_rem(self.items.len())?).cloned();
+        let picked: Option<Vec<_>> = index.texts().map(at).collect();
+        match picked
+            .filter(|_| self.exact && !self.unordered && index.is_known() && index.inputs().next().is_none())
+        {
+            Some(picked) => Value::union(picked),
+            None => self.element(),
+        }
+    }
+
+    /// A list of some of these elements, in an order that derives from this one's.
+    pub(super) fn loosened(&self) -> Self {
+        Self { items: self.items.clone(), unordered: self.unordered, ..Self::default() }
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The member at `key`.
+    pub(super) fn member(&self, key: &Self) -> Self {
+        let found = self.map_cases(|case| match case {
+            Case::List(list) => list.get(key),
+            Case::Map(map) => map.get(key),
+            Case::Null => Self::of([]),
+            _ => Self::unknown(),
+        });
+        found.marked(key.marks().iter().copied().filter(|mark| matches!(mark, super::Mark::Sensitive)))
+    }
+
+    /// Any element of its lists.
+    pub(crate) fn element(&self) -> Self {
+        self.map_cases(|case| match case {
+            Case::List(list) => list.element(),
+            Case::Unknown => Self::unknown(),
+            _ => Self::of([]),
+        })
+    }
+
+    /// `change` over each list; an unknown value counts as a list of unknown elements.
+    pub(super) fn map_lists(&self, change: impl Fn(&List<'a>) -> Self) -> Self {
+        self.map_cases(|case| match case {
+            Case::List(list) => change(list),
+            _ => change(&List::any_of(Self::unknown())),
+        })
+    }
+
+    pub(super) fn map_maps(&self, change: impl Fn(&Map<'a>) -> Self) -> Self {
+        self.map_cases(|case| match case {
+            Case::Map(map) => change(map),
+            _ => change(&Map { others: Some(Self::unknown()), ..Map::default() }),
+        })
+    }
+
+    /// `change` over each scalar that the value is or holds.
+    pub(super) fn map_leaves(&self, change: &dyn Fn(&Scalar<'a>) -> Scalar<'a>) -> Self {
+        self.map_leaves_once(change, &mut FxHashMap::default())
+    }
+
+    fn map_leaves_once(
+        &self,
+        change: &dyn Fn(&Scalar<'a>) -> Scalar<'a>,
+        done: &mut FxHashMap<usize, Self>,
+    ) -> Self {
+        if !self.may_be_collection() {
+            return self.map_scalars(change);
+        }
+        if let Some(changed) = done.get(&self.identity()) {
+            return changed.clone().marked(self.marks().iter().copied());
+        }
+        let mut inner = |value: &Self| value.map_leaves_once(change, done);
+        let changed = Self::of(self.cases().iter().map(|case| match case {
+            Case::Scalar(scalar) => Case::Scalar(change(scalar)),
+            Case::List(list) => {
+                Case::List(Rc::new(List { items: list.items.iter().map(&mut inner).collect(), ..**list }))
+            }
+            Case::Map(map) => {
+                let entries = map.entries.iter().map(|(key, value)| (key.clone(), inner(value))).collect();
+                Case::Map(Rc::new(Map { entries, others: map.others.as_ref().map(&mut inner) }))
+            }
+            other => other.clone(),
+        }));
+        done.insert(self.identity(), changed.clone());
+        changed.marked(self.marks().iter().copied())
+    }
+
+    /// The value once 1.x has converted its scalars to strings. A bare bool is then "true", and still no digit.
+    pub(super) fn with_strings(&self) -> Self {
+        self.map_leaves(&|scalar| Scalar {
+            ty: NewType::String,
+            loose: false,
+            element: None,
+            ..scalar.clone()
+        })
+    }
+
+    /// Whether it is a list that has an element, whatever comes from outside the tree.
+    pub(crate) fn has_elements(&self) -> bool {
+        self.is_list() && self.lists().all(|list| list.never_empty)
+    }
+}
+
+pub(super) fn concat<'a>(lists: &[Value<'a>]) -> Value<'a> {
+    let mut whole = List::of(Vec::new());
+    for part in lists {
+        whole.exact &= part.is_list() && part.cases().len() == 1 && part.lists().all(|list| list.exact);
+        whole.never_empty |= part.has_elements();
+        whole.unordered |= part.lists().any(|list| list.unordered);
+        let items = part.lists().flat_map(|list| &list.items);
+        whole.items.extend(items.map(|item| item.clone().marked(part.marks().iter().copied())));
+        whole.items.extend(part.may_be_anything().then(Value::unknown));
+    }
+    if whole.items.len() > MAX_ITEMS {
+        whole = List { exact: false, items: vec![whole.element()], ..whole };
+    }
+    let collections =
+        lists.iter().filter(|part| part.lists().any(|list| !list.exact) || !part.marks().is_empty());
+    Value::from(whole).marked(collections.flat_map(|part| part.marks().iter().copied()))
+}
+
+pub(super) fn merge<'a>(maps: &[Value<'a>]) -> Value<'a> {
+    let mut whole = Map::default();
+    for part in maps {
+        let certain = part.cases().len() == 1;
+        for (key, value) in part.maps().flat_map(|map| &map.entries) {
+            let earlier = whole.entries.remove(key).filter(|_| !certain || part.inputs().next().is_some());
+            whole.entries.insert(key.clone(), Value::union(earlier.into_iter().chain([value.clone()])));
+        }
+        let others = part
+            .maps()
+            .filter_map(|map| map.others.clone())
+            .chain(part.may_be_anything().then(Value::unknown));
+        let others: Vec<_> =
+            whole.others.take().into_iter().chain(others).chain((!certain).then(|| Value::of([]))).collect();
+        whole.others = (!others.is_empty()).then(|| Value::union(others));
+    }
+    Value::from(whole).marked(maps.iter().flat_map(|part| part.marks().iter().copied()))
+}
+
+pub(super) fn flatten<'a>(list: &List<'a>, depth: usize) -> Value<'a> {
+    let part = |item: &Value<'a>| {
+        item.map_cases(|case| match case {
+            Case::List(inner) if depth > 0 => flatten(inner, depth - 1),
+            Case::List(_) | Case::Unknown => List::any_of(Value::unknown()).into(),
+            other => List::of(vec![other.clone().into()]).into(),
+        })
+    };
+    let flat = concat(&list.items.iter().map(part).collect::<Vec<_>>());
+    let unordered = list.unordered;
+    flat.map_lists(|flat| {
+        List {
+            unordered: flat.unordered || unordered,
+            ..if list.exact { flat.clone() } else { flat.loosened() }
+        }
+        .into()
+    })
+}

@@ -1,0 +1,181 @@
+//! What the uses of a variable say about it, for when its values do not.
+
+use rustc_hash::FxHashSet;
+
+use super::{NewType, Value};
+use crate::analysis::legacy::Need;
+use crate::analysis::legacy::convert::looks_typed;
+use crate::analysis::{Context, Reference, Role, Target};
+use crate::schema::Type;
+use crate::syntax::{Item, Kind, Node};
+
+/// What the members of a list or a map are used as. A later variant overrules an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Members {
+    Unknown,
+    Scalars,
+    Nested,
+}
+
+/// Where a list or a map ends up.
+enum Sink {
+    Members(Members),
+    Block,
+}
+
+impl<'a> Context<'a> {
+    fn readers(&self, node: Node<'a>, target: Target<'a>) -> impl Iterator<Item = Node<'a>> {
+        self.modules_of(node).flat_map(move |module| module.references_to(target).iter().copied())
+    }
+
+    /// Whether the variable is read where 1.x goes by its type, so that declaring it a string is the plain cure.
+    pub(super) fn needs_strings(&self, block: Item<'a>, given: &Value<'a>) -> bool {
+        let is_typed = |value: &Value<'a>| value.scalars().any(|scalar| !scalar.is_surely(NewType::String));
+        let shows_types = is_typed(given) || given.members().any(is_typed);
+        let may_get_types = shows_types
+            || self.is_open(block) && !given.may_be_collection() && given.texts().all(looks_typed);
+        self.readers(block.node, Target::Variable(block.label(0))).any(|reader| {
+            let reader =
+                std::iter::successors(Some(reader), |node| member_read(*node)).last().unwrap_or(reader);
+            match self.need(reader) {
+                (Need::Text, true) => may_get_types,
+                (Need::Bool, _) => given.shows_type(NewType::Number),
+                (Need::Compared, _) => {
+                    let sides = reader.with_wrappers().parent().map(Node::children).unwrap_or_default();
+                    let other = sides.into_iter().map(Node::peel).find(|side| *side != reader);
+                    match other.and_then(|other| {
+                        other.literal().or((other.children().is_empty() && other.as_reference().is_none())
+                            .then(|| other.text()))
+                    }) {
+                        Some("0" | "1") if given.is_switch() => false,
+                        Some(text) => looks_typed(text) && (shows_types || self.is_open(block)),
+                        None => may_get_types,
+                    }
+                }
+                _ => false,
+            }
+        })
+    }
+
+    pub(super) fn members_demanded(&self, block: Item<'a>) -> Members {
+        let members = |sink| if let Sink::Members(members) = sink { members } else { Members::Nested };
+        self.sinks(block).into_iter().map(members).max().unwrap_or(Members::Scalars)
+    }
+
+    /// Whether its members become nested blocks, whose arguments have all manner of shapes.
+    pub(super) fn feeds_block(&self, block: Item<'a>) -> bool {
+        self.sinks(block).iter().any(|sink| matches!(sink, Sink::Block))
+    }
+
+    /// Follows the variable through locals, module inputs and the functions that keep its members.
+    fn sinks(&self, block: Item<'a>) -> Vec<Sink> {
+        let mut pending: Vec<_> = self.readers(block.node, Target::Variable(block.label(0))).collect();
+        let (mut sinks, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(node) = pending.pop() {
+            let node = node.with_wrappers();
+            let Some(parent) = node.parent().filter(|_| seen.insert(node)) else { continue };
+            let first = parent.children().first() == Some(&node);
+            let members = match (parent.kind(), parent.function()) {
+                (Kind::List(_), _)
+                | (_, Some("concat" | "merge" | "coalescelist" | "slice" | "values" | "distinct")) => {
+                    pending.push(parent);
+                    continue;
+                }
+                (Kind::Index { .. }, _) if first => self.used_as(parent),
+                (_, Some("flatten" | "transpose")) => Members::Nested,
+                (_, Some("length" | "keys" | "jsonencode" | "list" | "map" | "zipmap" | "chunklist")) => {
+                    Members::Unknown
+                }
+                (Kind::Item { .. }, _) => match parent.as_item().map(|item| (item, self.role(item))) {
+                    Some((_, Role::Block(_))) => {
+                        sinks.push(Sink::Block);
+                        continue;
+                    }
+                    Some((item, Role::Stored)) => {
+                        let readers = self.later_readers(item);
+                        sinks.extend(readers.is_empty().then_some(Sink::Members(Members::Unknown)));
+                        pending.extend(readers);
+                        continue;
+                    }
+                    _ => match self.expected_type(node).and_then(Type::element) {
+                        Some(member) if member.is_scalar() => Members::Scalars,
+                        Some(_) => Members::Nested,
+                        None => Members::Unknown,
+                    },
+                },
+                _ => Members::Scalars,
+            };
+            sinks.push(Sink::Members(members));
+        }
+        sinks
+    }
+
+    /// The references that read a local, a module input or an output.
+    fn later_readers(&self, item: Item<'a>) -> Vec<Node<'a>> {
+        let Some(top) = item.node.top_item() else { return Vec::new() };
+        match top.name() {
+            "locals" => self.readers(item.node, Target::Local(item.name())).collect(),
+            "module" => self
+                .called_module(item.node)
+                .map(|callee| callee.references_to(Target::Variable(item.name())).to_vec())
+                .unwrap_or_default(),
+            "output" => {
+                let callers = self.modules_of(item.node).flat_map(|module| &module.callers);
+                let readers =
+                    callers.flat_map(|(caller, call)| self.module(*caller).references_to(Target::Call(call)));
+                let reads_it = |reader: &Reference<'a>| {
+                    reader.rest.first().is_some_and(|step| reader.name(step) == top.label(0))
+                };
+                readers
+                    .filter_map(|reader| Reference::of(*reader))
+                    .filter(reads_it)
+                    .map(|reader| reader.node)
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the place of one member wants a scalar or a collection.
+    fn used_as(&self, member: Node<'a>) -> Members {
+        let member = member.with_wrappers();
+        let Some(parent) = member.parent() else { return Members::Unknown };
+        let first = parent.children().first() == Some(&member);
+        match (parent.kind(), parent.function()) {
+            (
+                _,
+                Some(
+                    "concat" | "merge" | "coalescelist" | "compact" | "distinct" | "sort" | "keys" | "values"
+                    | "flatten" | "zipmap",
+                ),
+            ) => Members::Nested,
+            (_, Some("lookup" | "element" | "slice" | "contains" | "index")) if first => Members::Nested,
+            (_, Some("join")) if !first => Members::Nested,
+            (_, Some("length" | "jsonencode" | "list" | "map" | "formatlist")) | (Kind::List(_), _) => {
+                Members::Unknown
+            }
+            (Kind::Item { .. }, _) => match self.expected_type(member) {
+                Some(ty) if ty.is_scalar() => Members::Scalars,
+                Some(_) => Members::Nested,
+                None => {
+                    let readers = parent.as_item().map(|item| self.later_readers(item)).unwrap_or_default();
+                    let direct = readers.into_iter().filter(|reader| {
+                        reader.with_wrappers().parent().is_some_and(|it| it.as_item().is_none())
+                    });
+                    direct.map(|reader| self.used_as(reader)).max().unwrap_or(Members::Unknown)
+                }
+            },
+            (Kind::Index { .. }, _) if first => Members::Nested,
+            _ => Members::Scalars,
+        }
+    }
+}
+
+/// The expression that picks one member out of `collection`.
+fn member_read(collection: Node<'_>) -> Option<Node<'_>> {
+    let collection = collection.with_wrappers();
+    let parent = collection.parent()?;
+    let picks = matches!(parent.kind(), Kind::Index { .. })
+        || matches!(parent.function(), Some("lookup" | "element"));
+    (picks && parent.children().first() == Some(&collection)).then_some(parent)
+}

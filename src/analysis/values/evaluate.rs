@@ -1,0 +1,197 @@
+//! Evaluates a node, once.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::fold::combine;
+use super::{Case, List, Map, NewType, Scalar, Value, VariableType};
+use crate::analysis::legacy::convert;
+use crate::analysis::{Context, Role};
+use crate::syntax::{FileKind, Item, Kind, Node, Part};
+
+/// Deeper chains of references are unknown. The pipeline's threads have the stack for this many.
+const MAX_DEPTH: usize = 20_000;
+
+#[derive(Default)]
+pub(in crate::analysis) struct Memo<'a> {
+    /// `None` while the node is being evaluated.
+    values: RefCell<FxHashMap<Node<'a>, Option<Value<'a>>>>,
+    pub(super) variable_types: RefCell<FxHashMap<Node<'a>, Option<VariableType>>>,
+    /// The texts of each var of a template.
+    pub(super) template_vars: FxHashMap<String, Value<'a>>,
+    depth: Cell<usize>,
+}
+
+impl<'a> Context<'a> {
+    /// Gives the vars of a template their likely texts.
+    pub(crate) fn with_template_vars(mut self, vars: &[(String, Vec<String>)]) -> Self {
+        let value = |texts: &[String]| match texts {
+            [] => Value::some(NewType::String),
+            _ => Value::union(texts.iter().map(|text| Value::string(text))),
+        };
+        self.memo.template_vars = vars.iter().map(|(name, texts)| (name.clone(), value(texts))).collect();
+        self
+    }
+
+    /// What the expression `node` can be.
+    pub(crate) fn value(&self, node: Node<'a>) -> Value<'a> {
+        let node = node.peel();
+        match node.literal() {
+            Some(text) => Value::string(text),
+            None => self.remembered(node, || self.evaluate(node)),
+        }
+    }
+
+    /// `compute` runs once for each `key`. In a cycle, the value is unknown.
+    pub(super) fn remembered(&self, key: Node<'a>, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        if let Some(known) = self.memo.values.borrow().get(&key) {
+            return known.clone().unwrap_or_else(Value::unknown);
+        }
+        if self.memo.depth.get() >= MAX_DEPTH {
+            return Value::unknown();
+        }
+        self.memo.values.borrow_mut().insert(key, None);
+        self.memo.depth.update(|depth| depth + 1);
+        let value = compute();
+        self.memo.depth.update(|depth| depth - 1);
+        self.memo.values.borrow_mut().insert(key, Some(value.clone()));
+        value
+    }
+
+    fn evaluate(&self, node: Node<'a>) -> Value<'a> {
+        match *node.kind() {
+            Kind::Null => Case::Null.into(),
+            Kind::Bool(on) if self.is_legacy(node) && !node.is_interpolated() => {
+                let digit = Scalar::known(NewType::Bool, if on { "1" } else { "0" });
+                Scalar { bare_bool: Some(node), loose: true, ..digit }.into()
+            }
+            Kind::Bool(_) => Scalar::known(NewType::Bool, node.text()).into(),
+            Kind::Number => self
+                .number(node)
+                .map_or(Scalar::unknown(NewType::Number), |it| Scalar::known(NewType::Number, &it))
+                .into(),
+            Kind::Template(..) => self.template(node),
+            Kind::List(_) => self.list(node),
+            Kind::Object(_) => self.object(node),
+            Kind::Traversal { base: None, .. } => self.reference(node),
+            Kind::Traversal { base: Some(base), ref steps } => {
+                self.follow(node, &self.value(node.at(base)), steps)
+            }
+            Kind::Index { base, key } => self.indexed(node.at(base), &self.value(node.at(key))),
+            Kind::Call { .. } => self.call(node),
+            Kind::Unary(..) | Kind::Binary(..) => self.operation(node),
+            Kind::Conditional(condition, yes, no) => {
+                self.conditional(node, [condition, yes, no].map(|id| node.at(id)))
+            }
+            Kind::Control { .. } => {
+                let marks = node.children().into_iter().flat_map(|child| self.value(child).deep_marks());
+                let shape = match node.text().as_bytes() {
+                    [b'[', ..] => List::any_of(Value::unknown()).into(),
+                    [b'{', ..] => Map { others: Some(Value::unknown()), ..Map::default() }.into(),
+                    _ => Value::some(NewType::String),
+                };
+                shape.marked(marks)
+            }
+            Kind::Name | Kind::Item { .. } | Kind::Parentheses(_) => Value::unknown(),
+        }
+    }
+
+    fn number(&self, node: Node<'a>) -> Option<String> {
+        let text = node.text();
+        match self.is_legacy(node) {
+            true if !node.is_interpolated() => convert::bare_number_text(text),
+            true if text.contains('.') => convert::to_float(text).map(convert::float_text),
+            _ => text
+                .parse::<i64>()
+                .map(|int| int.to_string())
+                .ok()
+                .or_else(|| Some(convert::to_float(text)?.to_string())),
+        }
+    }
+
+    fn template(&self, node: Node<'a>) -> Value<'a> {
+        let part = |part: &Part| match part {
+            Part::Text { span, value } => Value::string(value.as_deref().unwrap_or(node.source(*span))),
+            Part::Interpolation { expression, strips: false, .. } => self.value(node.at(*expression)),
+            Part::Interpolation { expression: inner, .. } | Part::Directive(inner) => {
+                Value::some(NewType::String).marked(self.value(node.at(*inner)).deep_marks())
+            }
+        };
+        let parts: Vec<_> = node.parts().iter().map(part).collect();
+        let never_empty =
+            parts.iter().any(|part| part.is_scalar() && part.scalars().all(|scalar| scalar.never_empty));
+        let other = Scalar { never_empty, ..Scalar::unknown(NewType::String) };
+        combine(&parts, other, |texts| Some(Scalar::known(NewType::String, &texts.concat()).into()))
+    }
+
+    /// The value of `node` as an element of a list or a map.
+    pub(super) fn element(&self, node: Node<'a>) -> Value<'a> {
+        let value = self.value(node);
+        if value.scalars().all(|scalar| scalar.is_surely(NewType::String)) {
+            return value;
+        }
+        value.map_scalars(|scalar| match scalar.is_surely(NewType::String) {
+            true => scalar.clone(),
+            false => Scalar { element: Some(node.peel()), loose: true, ..scalar.clone() },
+        })
+    }
+
+    /// Whether a list inside the brackets of `list` is spliced in, as 0.11 does in all that it interpolates.
+    pub(crate) fn splices(&self, list: Node<'a>) -> bool {
+        let in_variable = || list.top_item().is_some_and(|top| top.name() == "variable");
+        self.is_legacy(list) && list.document().kind == FileKind::Configuration && !in_variable()
+    }
+
+    fn list(&self, node: Node<'a>) -> Value<'a> {
+        let elements = node.children().into_iter().map(|element| self.element(element));
+        if !self.splices(node) {
+            return List::of(elements.collect()).into();
+        }
+        let as_list = |element: Value<'a>| match element.lists().next().is_some() || element.may_be_anything()
+        {
+            false => List::of(vec![element]).into(),
+            true => element.map_cases(|case| match case {
+                Case::List(_) => case.clone().into(),
+                Case::Unknown => List::any_of(Value::unknown()).into(),
+                other => List::of(vec![other.clone().into()]).into(),
+            }),
+        };
+        let mut lists: Vec<Value<'a>> = elements.map(as_list).collect();
+        if lists.len() == 1 { lists.swap_remove(0) } else { super::collections::concat(&lists) }
+    }
+
+    fn object(&self, node: Node<'a>) -> Value<'a> {
+        let mut map = Map::default();
+        for item in node.items() {
+            map.insert(&self.key(item), self.item_value(item));
+        }
+        map.into()
+    }
+
+    fn key(&self, item: Item<'a>) -> Value<'a> {
+        let key = item.key();
+        if self.keeps_key_unexpanded(item) {
+            Value::string(key.text().trim_matches('"'))
+        } else {
+            self.value(key)
+        }
+    }
+
+    /// Whether `item` has an interpolated key that 0.11 stores as written, with an empty value.
+    pub(crate) fn keeps_key_unexpanded(&self, item: Item<'a>) -> bool {
+        let in_resource =
+            || item.node.top_item().is_some_and(|top| matches!(top.name(), "resource" | "data"));
+        let in_argument = || item.parent().is_some_and(|outer| matches!(self.role(outer), Role::Argument(_)));
+        item.key().literal().is_none() && self.is_legacy(item.node) && in_resource() && in_argument()
+    }
+
+    /// The value of an item. In 0.11, `a "b" { }` is `a = { b = { } }`.
+    pub(crate) fn item_value(&self, item: Item<'a>) -> Value<'a> {
+        item.labels().rev().fold(self.element(item.value), |inner, label| {
+            Map { entries: [(Rc::from(label.literal().unwrap_or_default()), inner)].into(), others: None }
+                .into()
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! The values that an expression can have, followed through locals, variables, variable files, module
+//! inputs and outputs. Each node is evaluated once, over all calls of its module, so the work does
+//! not grow with the number of paths through the module graph.
+
+mod attributes;
+mod collections;
+mod demand;
+mod evaluate;
+mod fold;
+mod functions;
+mod operators;
+mod references;
+mod value;
+mod variables;
+
+pub(super) use evaluate::Memo;
+pub(crate) use fold::byte_range;
+pub(crate) use value::{Case, List, Map, Mark, NewType, Scalar, Value};
+pub(crate) use variables::VariableType;

@@ -1,0 +1,148 @@
+//! Evaluates operators and conditionals, as 0.11 does in 0.11 code.
+
+use super::fold::combine;
+use super::{NewType, Scalar, Value};
+use crate::analysis::Context;
+use crate::analysis::legacy::convert::{float_text, to_bool, to_float, to_int};
+use crate::analysis::legacy::{OldType, old_type, operand_type};
+use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
+use crate::text::Precedence;
+
+impl<'a> Context<'a> {
+    /// The value of `node` after 0.11 has converted it to `wanted`.
+    pub(crate) fn converted(&self, node: Node<'a>, wanted: OldType) -> Value<'a> {
+        let value = self.value(node);
+        let from = old_type(node);
+        if from == wanted || wanted == OldType::Text || !self.is_legacy(node) {
+            return value;
+        }
+        let ty = if wanted == OldType::Bool { NewType::Bool } else { NewType::Number };
+        let convert = |text: &str| match wanted {
+            OldType::Int if from == OldType::Float => Some((to_float(text)?.trunc() as i64).to_string()),
+            OldType::Int => Some(to_int(text)?.to_string()),
+            OldType::Float => to_float(text).map(float_text),
+            _ => Some(to_bool(text)?.to_string()),
+        };
+        let other = Scalar {
+            signed: value.scalars().any(Scalar::may_be_negative),
+            never_negative: value.is_never_negative(),
+            ..Scalar::unknown(ty)
+        };
+        combine(&[value], other, |texts| Some(Scalar::known(ty, &convert(texts[0])?).into()))
+    }
+
+    pub(super) fn operation(&self, node: Node<'a>) -> Value<'a> {
+        let legacy = self.is_legacy(node);
+        let operands_are = operand_type(node);
+        let mut operands: Vec<_> =
+            node.children().into_iter().map(|operand| self.converted(operand, operands_are)).collect();
+        let operator = match *node.kind() {
+            Kind::Binary(operator, ..) => operator,
+            Kind::Unary(UnaryOperator::Not, _) => {
+                let not = |texts: &[&str]| Some(bool_value(!to_bool(texts[0])?));
+                return combine(&operands, Scalar::unknown(NewType::Bool), not);
+            }
+            _ => {
+                operands.insert(0, Scalar::known(NewType::Number, "0").into());
+                BinaryOperator::Subtract
+            }
+        };
+        if operator.precedence() < Precedence::Sum {
+            // 1.x's `==` goes by types that are not always known.
+            let foldable = legacy || operator.precedence() != Precedence::Equality;
+            let test =
+                |texts: &[&str]| test(operator, texts[0], texts[1]).filter(|_| foldable).map(bool_value);
+            return combine(&operands, Scalar::unknown(NewType::Bool), test);
+        }
+        let subtracts = operator == BinaryOperator::Subtract;
+        let other = Scalar {
+            signed: subtracts
+                || operands.iter().any(|operand| operand.scalars().any(Scalar::may_be_negative)),
+            never_negative: !subtracts && operands.iter().all(Value::is_never_negative),
+            ..Scalar::unknown(NewType::Number)
+        };
+        combine(&operands, other, |texts| {
+            let text = match legacy && operands_are == OldType::Int {
+                true => {
+                    whole_arithmetic(operator, texts[0].parse().ok()?, texts[1].parse().ok()?)?.to_string()
+                }
+                false => {
+                    let result = float_arithmetic(operator, to_float(texts[0])?, to_float(texts[1])?)?;
+                    if legacy { float_text(result) } else { result.to_string() }
+                }
+            };
+            Some(Scalar::known(NewType::Number, &text).into())
+        })
+    }
+
+    pub(super) fn conditional(&self, node: Node<'a>, [condition, yes, no]: [Node<'a>; 3]) -> Value<'a> {
+        let (old, condition) = (old_type(node), self.value(condition));
+        let mut branches = [yes, no].map(|branch| self.converted(branch, old));
+        // 1.x gives both branches one type, which is string if either is.
+        let [first, second] = [yes, no].map(|branch| self.value(branch));
+        let keeps_type =
+            [NewType::Number, NewType::Bool].iter().any(|ty| first.is_surely(*ty) && second.is_surely(*ty));
+        let is_string = first.is_surely(NewType::String) && second.is_surely(NewType::String);
+        if !keeps_type && !is_string {
+            branches =
+                branches.map(|branch| branch.map_scalars(|scalar| Scalar { loose: true, ..scalar.clone() }));
+        }
+        let marks = condition.marks().iter().copied().filter(|mark| *mark == super::Mark::Sensitive);
+        let [yes, no] = branches;
+        match condition.constant().and_then(to_bool) {
+            Some(true) => yes,
+            Some(false) => no,
+            None => Value::union([yes, no]),
+        }
+        .marked(marks)
+    }
+}
+
+impl Value<'_> {
+    /// Whether the code shows that it is never below zero, whatever comes from outside.
+    pub(crate) fn is_never_negative(&self) -> bool {
+        let closed = self.inputs().next().is_none();
+        let unsigned = |scalar: &Scalar<'_>| {
+            scalar.never_negative || closed && scalar.text.is_some() && !scalar.may_be_negative()
+        };
+        self.is_scalar() && self.scalars().all(unsigned)
+    }
+}
+
+fn bool_value<'a>(on: bool) -> Value<'a> {
+    Scalar::known(NewType::Bool, if on { "true" } else { "false" }).into()
+}
+
+fn test(operator: BinaryOperator, left: &str, right: &str) -> Option<bool> {
+    Some(match operator {
+        BinaryOperator::Or => to_bool(left)? || to_bool(right)?,
+        BinaryOperator::And => to_bool(left)? && to_bool(right)?,
+        BinaryOperator::Equal => left == right,
+        BinaryOperator::NotEqual => left != right,
+        BinaryOperator::Less => to_float(left)? < to_float(right)?,
+        BinaryOperator::LessOrEqual => to_float(left)? <= to_float(right)?,
+        BinaryOperator::Greater => to_float(left)? > to_float(right)?,
+        _ => to_float(left)? >= to_float(right)?,
+    })
+}
+
+fn whole_arithmetic(operator: BinaryOperator, left: i64, right: i64) -> Option<i64> {
+    match operator {
+        BinaryOperator::Add => left.checked_add(right),
+        BinaryOperator::Subtract => left.checked_sub(right),
+        BinaryOperator::Multiply => left.checked_mul(right),
+        BinaryOperator::Divide => left.checked_div(right),
+        _ => left.checked_rem(right),
+    }
+}
+
+fn float_arithmetic(operator: BinaryOperator, left: f64, right: f64) -> Option<f64> {
+    let result = match operator {
+        BinaryOperator::Add => left + right,
+        BinaryOperator::Subtract => left - right,
+        BinaryOperator::Multiply => left * right,
+        BinaryOperator::Divide => left / right,
+        _ => left % right,
+    };
+    result.is_finite().then_some(result)
+}

@@ -1,0 +1,234 @@
+//! Parses a group of folders into an estate, sets aside what cannot be migrated, and settles dialects.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::listing::{File, Listing};
+use super::{Group, Scope};
+use crate::analysis::{Context, Disk, Estate, Folder, ModuleId, dialect};
+use crate::schema::Schemas;
+use crate::syntax::{Document, FileId, FileKind, Language, read_either};
+use crate::text::Span;
+use crate::{Dialect, Options};
+
+pub(crate) struct Assembled {
+    pub(crate) estate: Estate,
+    /// What each document's file held.
+    pub(crate) bytes: Vec<Arc<[u8]>>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// Input that stops its modules.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    pub(crate) path: PathBuf,
+    /// The file's text as it was read, and the place in it.
+    pub(crate) place: Option<(Arc<str>, Span)>,
+    pub(crate) message: String,
+}
+
+/// `known` are problems that an earlier attempt ran into.
+pub(crate) fn assemble(
+    group: &Group,
+    scope: &Scope,
+    options: &Options,
+    schemas: &Schemas,
+    known: &[Problem],
+) -> Assembled {
+    let (files, mut folders) = lay_out(group, scope);
+    let parse = |(id, (file, kind)): (usize, &(&File, FileKind))| parse(file, *kind, FileId(id), scope);
+    let (documents, problems): (Vec<_>, Vec<_>) = files.par_iter().enumerate().map(parse).unzip();
+    let of_folder = |listing: &Listing| {
+        Some(Problem { path: listing.path.clone(), place: None, message: listing.problem.clone()? })
+    };
+    let problems = problems
+        .into_iter()
+        .flatten()
+        .chain(group.listings.iter().filter_map(of_folder))
+        .chain(known.iter().cloned());
+    let mut problems: Vec<Problem> = problems.collect();
+
+    let is_faulty = |path: &Path| problems.iter().any(|problem| problem.path == path);
+    let mut unread: Vec<bool> = (folders.iter())
+        .map(|folder| {
+            is_faulty(&folder.path) || folder.all_files().any(|file| is_faulty(&documents[file.0].path))
+        })
+        .collect();
+    let migrated = |path: &Path| {
+        let holds = |folder: &&Folder| {
+            folder.path == path || folder.all_files().any(|file| documents[file.0].path == path)
+        };
+        folders.iter().filter(holds).any(|folder| folder.writable)
+    };
+    problems.retain(|problem| migrated(&problem.path));
+    let stopped: Vec<bool> =
+        folders.iter().zip(&unread).map(|(folder, unread)| *unread && folder.writable).collect();
+    forget(&mut folders, &mut unread);
+
+    let mut estate = Estate { folders, documents };
+    settle_dialects(&mut estate, scope, options, schemas);
+    let notes = hold_back(&mut estate, group, &files, &stopped, scope);
+    let bytes = files.iter().map(|(file, _)| file.bytes.clone().unwrap_or_default()).collect();
+    Assembled { estate, bytes, problems, notes }
+}
+
+/// Each distinct file once, and the folders that point to them.
+fn lay_out<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)>, Vec<Folder>) {
+    let (mut files, mut ids) = (Vec::new(), FxHashMap::default());
+    let mut id_of = |file: &'g File, kind| {
+        *ids.entry(&file.path).or_insert_with(|| {
+            files.push((file, kind));
+            FileId(files.len() - 1)
+        })
+    };
+    let modules = group.listings.iter().enumerate().filter(|(_, listing)| !listing.configuration.is_empty());
+    let modules: FxHashMap<&Path, ModuleId> =
+        modules.map(|(id, listing)| (&*listing.path, ModuleId(id))).collect();
+    let called: rustc_hash::FxHashSet<&Path> =
+        group.listings.iter().flat_map(|it| &it.sources).map(|(_, folder)| &**folder).collect();
+    let mut folders = Vec::new();
+    for listing in &group.listings {
+        let is_root = !listing.configuration.is_empty() && !called.contains(&*listing.path);
+        let given = group
+            .given_variables
+            .iter()
+            .filter(|given| is_root && listing.variables.iter().all(|own| own.path != given.path));
+        let source = |(source, folder): &(String, PathBuf)| {
+            Some((Folder::source_key(source).to_owned(), *modules.get(&**folder)?))
+        };
+        folders.push(Folder {
+            files: listing.configuration.iter().map(|file| id_of(file, FileKind::Configuration)).collect(),
+            variable_files: listing
+                .variables
+                .iter()
+                .chain(given)
+                .map(|file| id_of(file, FileKind::Variables))
+                .collect(),
+            automatic_variable_files: listing.automatic_variables,
+            sources: listing.sources.iter().filter_map(source).collect(),
+            writable: scope.holds_folder(&listing.path),
+            installed: listing.path.iter().any(|name| name == ".terraform"),
+            signs: listing.signs.clone(),
+            ..Folder::new(listing.path.clone())
+        });
+    }
+    (files, folders)
+}
+
+fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, Option<Problem>) {
+    let bytes = file.bytes.as_deref().unwrap_or_default();
+    let mut document = Document {
+        id,
+        writable: scope.is_writable(&file.path),
+        ..Document::new(file.path.clone(), kind, bytes)
+    };
+    let problem = match &file.bytes {
+        Err(message) => Some((None, message.clone())),
+        Ok(_) => read_either(&mut document)
+            .err()
+            .map(|error| (Some((document.text.clone(), error.span)), error.message)),
+    };
+    (document, problem.map(|(place, message)| Problem { path: file.path.clone(), place, message }))
+}
+
+/// Makes the unread modules opaque to their callers, and tells their callees.
+fn forget(folders: &mut [Folder], unread: &mut [bool]) {
+    for id in (0..folders.len()).filter(|id| unread[*id]) {
+        let folder = &mut folders[id];
+        (folder.files, folder.variable_files, folder.writable) = (Vec::new(), Vec::new(), false);
+        for callee in std::mem::take(&mut folder.sources).into_values() {
+            folders[callee.0].has_unread_caller = true;
+        }
+    }
+    folders.iter_mut().for_each(|folder| folder.sources.retain(|_, callee| !unread[callee.0]));
+}
+
+fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schemas: &Schemas) {
+    let decisions = dialect::decide(&Context::new(estate, options, schemas, scope));
+    let named = |path: &Path| scope.paths.iter().any(|given| given.file.as_deref() == Some(path));
+    let mut legacy = vec![false; estate.documents.len()];
+    for (folder, decision) in estate.folders.iter_mut().zip(decisions) {
+        (folder.dialect, folder.evidence, folder.guessed) =
+            (decision.dialect, decision.evidence, decision.guessed);
+        // A variable file that no 0.11 module claims is migrated only on request, as nothing marks it as done.
+        let requested =
+            |file: &FileId| options.from == Some(Dialect::Legacy) && named(&estate.documents[file.0].path);
+        if folder.files.is_empty()
+            || folder.dialect != Dialect::Legacy && folder.variable_files.iter().any(requested)
+        {
+            let wanted = |file: &FileId| {
+                requested(file)
+                    || options.from == Some(Dialect::Legacy)
+                        && !scope.paths.iter().any(|it| it.file.is_some())
+            };
+            let files = folder.variable_files.iter().copied().filter(wanted).collect();
+            let evidence = "--from says so".to_owned();
+            *folder = Folder {
+                variable_files: files,
+                writable: folder.writable,
+                evidence,
+                ..Folder::new(folder.path.clone())
+            };
+        }
+        folder.all_files().for_each(|file| legacy[file.0] |= folder.dialect == Dialect::Legacy);
+    }
+    let modern = estate
+        .documents
+        .par_iter_mut()
+        .filter(|document| !legacy[document.id.0] && document.language == Language::Legacy);
+    // What only 0.11 can parse keeps that tree, and is lowered like any 0.11 file.
+    modern.for_each(|document| drop(document.parse(Language::Modern)));
+}
+
+/// A 0.11 module changes whole or not at all, and so do the modules that share a file with it.
+fn hold_back(
+    estate: &mut Estate,
+    group: &Group,
+    files: &[(&File, FileKind)],
+    stopped: &[bool],
+    scope: &Scope,
+) -> Vec<String> {
+    let ids: FxHashMap<&Path, usize> =
+        files.iter().enumerate().map(|(id, (file, _))| (&*file.path, id)).collect();
+    let mut frozen: Vec<bool> = estate.documents.iter().map(|document| !document.writable).collect();
+    let mut notes = Vec::new();
+    loop {
+        for ((listing, folder), stopped) in group.listings.iter().zip(&estate.folders).zip(stopped) {
+            let shared = listing.files().filter(|file| {
+                *stopped
+                    || !folder.writable
+                        && (file.path.starts_with(&folder.path)
+                            || file.name.contains(".tf.")
+                            || file.name.ends_with(".tf"))
+            });
+            shared.filter_map(|file| ids.get(&*file.path)).for_each(|id| frozen[*id] = true);
+        }
+        let mut settled = true;
+        for folder in
+            estate.folders.iter_mut().filter(|folder| folder.writable && folder.dialect == Dialect::Legacy)
+        {
+            if let Some(file) = folder.files.iter().find(|file| frozen[file.0]) {
+                let (module, file) =
+                    (scope.display(&folder.path), scope.display(&estate.documents[file.0].path));
+                notes.push(format!(
+                    "{} was left as it is: a module changes whole, and {} is excluded, outside the paths, or shared with a module that is not migrated",
+                    module.display(),
+                    file.display()
+                ));
+                (folder.writable, settled) = (false, false);
+            }
+        }
+        if settled {
+            break;
+        }
+    }
+    estate.documents.iter_mut().for_each(|document| document.writable = false);
+    for file in estate.folders.iter().filter(|folder| folder.writable).flat_map(Folder::all_files) {
+        estate.documents[file.0].writable = !frozen[file.0];
+    }
+    notes
+}

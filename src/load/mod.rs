@@ -1,0 +1,13 @@
+//! Finds and reads the modules under the paths, and those around them that they depend on. All of a
+//! migration's reading happens here.
+
+mod assemble;
+mod group;
+mod listing;
+mod scope;
+mod signs;
+mod variable_files;
+
+pub(crate) use assemble::{Assembled, Problem, assemble};
+pub(crate) use group::{Group, discover};
+pub(crate) use scope::Scope;

@@ -1,0 +1,106 @@
+//! The part of the disk that a migration may change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::analysis::Disk;
+use crate::{Error, Options};
+
+/// Files larger than this are refused.
+pub(super) const MAX_FILE_SIZE: u64 = 64 << 20;
+
+pub(crate) struct Scope {
+    working_folder: PathBuf,
+    pub(super) paths: Vec<ScopePath>,
+    excluded: GlobSet,
+}
+
+/// One of the paths that the caller named, with links resolved.
+pub(super) struct ScopePath {
+    pub(super) given: PathBuf,
+    pub(super) folder: PathBuf,
+    /// A file stands for its module, without the folders below.
+    pub(super) file: Option<PathBuf>,
+}
+
+impl Scope {
+    pub(crate) fn new(paths: &[&Path], options: &Options) -> Result<Self, Error> {
+        let real = |path: &Path| {
+            fs::canonicalize(path).map_err(|source| Error::Read { path: path.to_owned(), source })
+        };
+        let scope_path = |given: &&Path| {
+            let resolved = real(given)?;
+            if resolved.is_dir() {
+                return Ok(ScopePath { given: given.into(), folder: resolved, file: None });
+            }
+            let folder =
+                given.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            Ok(ScopePath { given: given.into(), folder: real(folder)?, file: Some(resolved) })
+        };
+        let invalid = |error: globset::Error| Error::Option { flag: "--exclude", reason: error.to_string() };
+        let mut excluded = GlobSetBuilder::new();
+        for glob in &options.exclude {
+            // As in .gitignore, a glob without a slash matches at any depth.
+            let glob = glob.trim_start_matches("./").trim_end_matches('/');
+            let glob = if glob.contains('/') { glob.to_owned() } else { format!("**/{glob}") };
+            excluded.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
+        }
+        Ok(Self {
+            working_folder: real(Path::new("."))?,
+            paths: paths.iter().map(scope_path).collect::<Result<_, Error>>()?,
+            excluded: excluded.build().map_err(invalid)?,
+        })
+    }
+
+    /// Whether a glob matches `path` or a folder above it, from one of the paths or from the working folder.
+    pub(super) fn is_excluded(&self, path: &Path) -> bool {
+        let matches = |scope: &ScopePath| {
+            let below = path
+                .ancestors()
+                .take_while(|outer| outer.starts_with(&scope.folder) && *outer != scope.folder);
+            let names = below.flat_map(|outer| {
+                [outer.strip_prefix(&scope.folder).map(Path::to_owned).ok(), Some(self.display(outer))]
+            });
+            names.flatten().any(|name| self.excluded.is_match(name))
+        };
+        !self.excluded.is_empty() && self.paths.iter().any(matches)
+    }
+
+    /// Whether the module in `folder` is to be migrated.
+    pub(super) fn holds_folder(&self, folder: &Path) -> bool {
+        let holds = |scope: &ScopePath| match folder.strip_prefix(&scope.folder) {
+            Ok(below) if scope.file.is_some() => below.as_os_str().is_empty(),
+            Ok(below) => !below.iter().any(|name| name == ".terraform" || name == ".terragrunt-cache"),
+            Err(_) => false,
+        };
+        self.paths.iter().any(holds) && !self.is_excluded(folder)
+    }
+}
+
+impl Disk for Scope {
+    fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
+        let real = fs::canonicalize(path).ok()?;
+        fs::metadata(&real).ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_SIZE)?;
+        fs::read(&real).ok().map(|bytes| (real, bytes))
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        fs::symlink_metadata(path).is_ok()
+    }
+
+    fn is_writable(&self, path: &Path) -> bool {
+        path.parent().is_some_and(|folder| self.holds_folder(folder)) && !self.is_excluded(path)
+    }
+
+    fn display(&self, path: &Path) -> PathBuf {
+        let shared = path.iter().zip(&self.working_folder).take_while(|(left, right)| left == right).count();
+        let up = self.working_folder.iter().skip(shared).map(|_| "..".as_ref());
+        match up.chain(path.iter().skip(shared)).collect::<PathBuf>() {
+            _ if shared == 0 => path.to_owned(),
+            relative if relative.as_os_str().is_empty() => ".".into(),
+            relative => relative,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What a module's state, lock file, version files and `.terraform` folder say about it.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::Dialect;
+use crate::analysis::Signs;
+use crate::analysis::version::Version;
+
+const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+/// `names` are the folder's entries.
+pub(super) fn read(folder: &Path, names: &[String]) -> Signs {
+    let has = |name: &str| names.iter().any(|entry| entry == name);
+    let lock = has(LOCK_FILE).then(|| fs::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
+    let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
+    let dialect = (lock.as_ref().map(|_| (Dialect::Modern, LOCK_FILE.to_owned())))
+        .or(state.map(|dialect| (dialect, "terraform.tfstate".to_owned())))
+        .or_else(|| pinned_dialect(folder));
+    let providers = match lock {
+        Some(lock) => locked_providers(&lock),
+        None if has(".terraform") => plugins(folder),
+        None => Vec::new(),
+    };
+    let initialized =
+        [LOCK_FILE, ".terraform", "terraform.tfstate", "terraform.tfstate.d"].into_iter().any(has);
+    Signs { initialized, dialect, providers }
+}
+
+/// Both formats open with their version, so a large state need not be read.
+fn state_dialect(folder: &Path) -> Option<Dialect> {
+    let mut head = Vec::new();
+    fs::File::open(folder.join("terraform.tfstate")).ok()?.take(256).read_to_end(&mut head).ok()?;
+    let head = String::from_utf8_lossy(&head);
+    let version = head.split_once("\"version\":")?.1.trim_start().chars().next()?.to_digit(10)?;
+    Some(if version <= 3 { Dialect::Legacy } else { Dialect::Modern })
+}
+
+/// The version managers look in each folder up to the repository's root.
+fn pinned_dialect(folder: &Path) -> Option<(Dialect, String)> {
+    for folder in folder.ancestors() {
+        for (name, prefix) in [(".terraform-version", ""), (".tool-versions", "terraform ")] {
+            let text = fs::read_to_string(folder.join(name)).unwrap_or_default();
+            if let Some(version) = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?)) {
+                return Some((
+                    if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },
+                    name.to_owned(),
+                ));
+            }
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    None
+}
+
+fn locked_providers(lock: &str) -> Vec<(String, String)> {
+    let entry = |block: &str| {
+        let name = block.split('"').next()?.rsplit('/').next()?;
+        let version =
+            block.lines().find(|line| line.trim_start().starts_with("version"))?.split('"').nth(1)?;
+        Some((name.to_owned(), version.to_owned()))
+    };
+    lock.split("provider \"").skip(1).filter_map(entry).collect()
+}
+
+/// 0.11 keeps each provider as `.terraform/plugins/PLATFORM/terraform-provider-NAME_vVERSION_x4`.
+fn plugins(folder: &Path) -> Vec<(String, String)> {
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = entries(folder.join(".terraform/plugins")).flat_map(|platform| entries(platform.path()));
+    let plugin = |name: &str| {
+        let (name, version) = name.strip_prefix("terraform-provider-")?.split_once("_v")?;
+        Some((name.to_owned(), version.split('_').next()?.trim_end_matches(".exe").to_owned()))
+    };
+    files.filter_map(|file| plugin(file.file_name().to_str()?)).collect()
+}
+
+/// The source and the folder of each module that `init` downloaded for `folder` or a root above it.
+pub(super) fn installed_modules(folder: &Path) -> Vec<(String, PathBuf)> {
+    let manifest = fs::read(folder.join(".terraform/modules/modules.json")).unwrap_or_default();
+    let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
+    let entry = |module: &serde_json::Value| {
+        let source = module["Source"].as_str()?.trim_start_matches("registry.terraform.io/");
+        let inside = module["Root"].as_str().unwrap_or_default();
+        Some((source.to_owned(), fs::canonicalize(folder.join(module["Dir"].as_str()?).join(inside)).ok()?))
+    };
+    manifest["Modules"].as_array().into_iter().flatten().filter_map(entry).collect()
+}

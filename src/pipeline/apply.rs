@@ -1,0 +1,247 @@
+//! Applies the fixes of one pass, and records what was reported.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Environment, blank_lines, todo};
+use crate::Level;
+use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
+use crate::load::{Assembled, Problem};
+use crate::rewrite::{FileChange, Note, Stage};
+use crate::syntax::{Document, FileId, FileKind, Language};
+use crate::text::{Edit, Span, crossing_edit, render};
+
+/// One estate on its way through the passes.
+pub(super) struct Run<'a> {
+    pub(super) environment: &'a Environment<'a>,
+    pub(super) input: Assembled,
+    pub(super) records: Vec<Record>,
+    /// Files that are no documents: path, old content, new content.
+    pub(super) written: Vec<(PathBuf, Option<Vec<u8>>, Vec<u8>)>,
+    /// The modules whose entries in the state must change.
+    pub(super) state_changes: BTreeSet<ModuleId>,
+}
+
+/// A note, placed in the text as it was read.
+pub(super) struct Record {
+    pub(super) name: std::borrow::Cow<'static, str>,
+    pub(super) level: Level,
+    pub(super) file: FileId,
+    pub(super) span: Span,
+    pub(super) message: String,
+    pub(super) headline: bool,
+    /// The transform's name, if the note changed something.
+    pub(super) rewrite: Option<&'static str>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(input: Assembled, environment: &'a Environment<'a>) -> Self {
+        Self { environment, input, records: Vec::new(), written: Vec::new(), state_changes: BTreeSet::new() }
+    }
+
+    pub(super) fn estate(&self) -> &Estate {
+        &self.input.estate
+    }
+
+    pub(super) fn context(&self) -> Context<'_> {
+        Context::new(
+            self.estate(),
+            self.environment.options,
+            self.environment.schemas,
+            self.environment.scope,
+        )
+    }
+
+    /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that
+    /// it had. Says whether anything changed.
+    pub(super) fn apply(
+        &mut self,
+        mut notes: Vec<Note>,
+        language: Option<Language>,
+    ) -> Result<bool, Problem> {
+        notes.retain_mut(|note| self.vet(note));
+        let mut changed = false;
+        for change in notes.iter().flat_map(|note| &note.fix.files) {
+            self.change_file(change);
+            changed = true;
+        }
+        notes.iter().for_each(|note| self.record(note));
+        let edits = self.edits_by_file(&notes)?;
+        let mut documents = std::mem::take(&mut self.input.estate.documents);
+        let results: Vec<_> = documents
+            .par_iter_mut()
+            .zip(edits)
+            .map(|(document, edits)| edit(document, &edits, language))
+            .collect();
+        self.input.estate.documents = documents;
+        results.into_iter().try_fold(changed, |changed, result| Ok(changed | result?))
+    }
+
+    /// Settles the note's level, and says whether to keep it.
+    fn vet(&self, note: &mut Note) -> bool {
+        let documents = &self.estate().documents;
+        if let Some((file, _)) = note.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
+            let path = self.environment.scope.display(&documents[file.0].path);
+            note.message = format!(
+                "{} needs this change too, but is not being migrated; migrate it before the next plan",
+                path.display()
+            );
+            (note.level, note.fix) = (Level::Review, Default::default());
+        }
+        if note.level == Level::Safe && note.manual.stage == Stage::Meaning && self.rests_on_guess(note.file)
+        {
+            note.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \
+                            if it already runs on 0.12 or later, pass `--from 0.12`".to_owned();
+            note.level = Level::Review;
+        }
+        if note.level == Level::Manual && documents[note.file.0].writable {
+            let Some(comment) = todo::comment(&documents[note.file.0], note) else { return false };
+            note.fix.edits.push((note.file, comment));
+        }
+        true
+    }
+
+    fn rests_on_guess(&self, file: FileId) -> bool {
+        let folder = self.estate().documents[file.0].path.parent();
+        let found = self.estate().folders.binary_search_by(|other| Some(&*other.path).cmp(&folder));
+        found.is_ok_and(|at| self.estate().folders[at].guessed)
+    }
+
+    fn record(&mut self, note: &Note) {
+        let history = &self.estate().documents[note.file.0].history;
+        let span = Span::new(
+            history.origin(note.span.start()),
+            history.origin(note.span.end().saturating_sub(1)) + 1,
+        );
+        let rewrite = (!note.fix.is_empty() && note.level != Level::Manual).then_some(note.manual.name);
+        let (name, message) = (note.manual.name.into(), note.message.clone());
+        self.records.push(Record {
+            name,
+            level: note.level,
+            file: note.file,
+            span,
+            message,
+            headline: note.headline,
+            rewrite,
+        });
+        self.state_changes.extend(note.state_of);
+    }
+
+    /// Equal edits count once, since several uses may ask for one change at their source.
+    fn edits_by_file<'n>(&self, notes: &'n [Note]) -> Result<Vec<Vec<&'n Edit>>, Problem> {
+        let mut by_file = vec![(Vec::new(), Vec::new()); self.estate().documents.len()];
+        let mut seen = FxHashSet::default();
+        for (note, edit) in notes.iter().flat_map(|note| note.fix.edits.iter().map(move |edit| (note, edit)))
+        {
+            if seen.insert(edit) {
+                by_file[edit.0.0].0.push(&edit.1);
+                by_file[edit.0.0].1.push(note.manual.name);
+            }
+        }
+        let check =
+            |((edits, names), document): ((Vec<&'n Edit>, Vec<&str>), &Document)| match crossing_edit(&edits)
+            {
+                Some(at) => Err(our_fault(
+                    document,
+                    edits[at].span.start(),
+                    &format!("`{}` collides with another edit here", names[at]),
+                )),
+                None => Ok(edits),
+            };
+        by_file.into_iter().zip(&self.estate().documents).map(check).collect()
+    }
+
+    fn change_file(&mut self, change: &FileChange) {
+        match change {
+            FileChange::Rename { file, path } => {
+                self.input.estate.documents[file.0].new_path = Some(path.clone())
+            }
+            FileChange::Write { path, before, after } => {
+                if self.written.iter().all(|(other, ..)| other != path) {
+                    self.written.push((path.clone(), before.clone(), after.clone()));
+                }
+            }
+            FileChange::Create { path, text } => self.create(path, text),
+        }
+    }
+
+    fn create(&mut self, path: &Path, text: &str) {
+        let estate = &mut self.input.estate;
+        let folder = path.parent().unwrap_or(path);
+        let module = estate.folders.iter().position(|other| other.path == folder).unwrap_or_else(|| {
+            let id = ModuleId(estate.folders.len());
+            for outer in &mut estate.folders {
+                outer.sources.extend(
+                    folder
+                        .strip_prefix(&outer.path)
+                        .ok()
+                        .and_then(Path::to_str)
+                        .map(|source| (source.replace('\\', "/"), id)),
+                );
+            }
+            estate.folders.push(Folder {
+                evidence: "the migration creates it".to_owned(),
+                ..Folder::new(folder.to_owned())
+            });
+            id.0
+        });
+        let sibling =
+            estate.folders[module].files.first().map(|file| estate.documents[file.0].form.for_sibling());
+        let (id, form) = (FileId(estate.documents.len()), sibling.unwrap_or_default());
+        let mut document = Document {
+            id,
+            original: None,
+            form,
+            ..Document::new(path.to_owned(), FileKind::Configuration, &[])
+        };
+        revise(&mut document, &[&Edit::text(Span::at(0), text)]);
+        // It is parsed with the documents that this pass changes.
+        document.language = Language::Legacy;
+        estate.folders[module].files.push(id);
+        estate.documents.push(document);
+    }
+}
+
+/// Renders `edits` into the document's text. Its tree is stale afterwards.
+pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
+    let (text, revision) = render(&document.text, edits);
+    let changed = *document.text != *text;
+    if changed {
+        document.text = Arc::from(text);
+        document.history.record(revision);
+    }
+    changed
+}
+
+fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, Problem> {
+    let language =
+        language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
+    let changed = !edits.is_empty() && revise(document, edits);
+    if changed && !document.is_json {
+        let closed = blank_lines::close_up(&document.text, document.history.touched());
+        revise(document, &closed.iter().collect::<Vec<_>>());
+    }
+    if changed || document.writable && document.language != language {
+        let parsed = document.parse(language);
+        parsed.map_err(|error| {
+            our_fault(
+                document,
+                error.span.start(),
+                &format!("its rewrite of this does not parse ({})", error.message),
+            )
+        })?;
+    }
+    Ok(changed)
+}
+
+fn our_fault(document: &Document, offset: usize, cause: &str) -> Problem {
+    let place = document.original.clone().map(|text| (text, Span::at(document.history.origin(offset))));
+    let path =
+        if place.is_some() { &*document.path } else { document.path.parent().unwrap_or(&document.path) };
+    let message = format!("tflift cannot migrate this: {cause}. That is a bug in tflift; please report it");
+    Problem { path: path.to_owned(), place, message }
+}

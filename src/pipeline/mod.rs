@@ -1,0 +1,101 @@
+//! Runs the transforms over each estate, and gathers the result.
+
+mod apply;
+mod blank_lines;
+mod outcome;
+mod passes;
+mod place;
+mod roots;
+mod todo;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub(crate) use passes::translate_template;
+
+use crate::load::{self, Group, Scope};
+use crate::rewrite::{Switch, Transform};
+use crate::schema::Schemas;
+use crate::{Error, Migration, Options, transforms};
+
+/// Evaluation recurses along chains of references. Only the pages that are used cost memory.
+const STACK_SIZE: usize = 512 << 20;
+
+/// What every estate of a migration shares.
+struct Environment<'a> {
+    scope: &'a Scope,
+    options: &'a Options,
+    schemas: &'a Schemas,
+    transforms: Vec<&'static dyn Transform>,
+}
+
+pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
+    let (scope, schemas) = (Scope::new(paths, options)?, read_schemas(options)?);
+    let environment =
+        Environment { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
+    on_deep_stacks(|| {
+        let (groups, notes) = load::discover(&scope, options)?;
+        let outcomes =
+            groups.into_par_iter().enumerate().map(|(number, group)| migrate(&group, number, &environment));
+        Ok(outcome::merge(outcomes.collect(), notes, options))
+    })
+}
+
+/// Runs `work`, and all that it does in parallel, on threads whose stacks suffice for analysis.
+pub(crate) fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> =
+        std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+/// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.
+fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outcome::Outcome {
+    let mut known = Vec::new();
+    loop {
+        let Environment { scope, options, schemas, .. } = *environment;
+        let mut run = apply::Run::new(load::assemble(group, scope, options, schemas, &known), environment);
+        match passes::run_all(&mut run) {
+            Ok(()) => return outcome::of(run, number),
+            Err(problem) => known.push(problem),
+        }
+    }
+}
+
+fn read_schemas(options: &Options) -> Result<Schemas, Error> {
+    let mut schemas = Schemas::default();
+    for path in &options.schemas {
+        let json = std::fs::read(path).map_err(|source| Error::Read { path: path.clone(), source })?;
+        schemas.add(&json).map_err(|cause| Error::Option {
+            flag: "--schema",
+            reason: format!("{}: {cause}", path.display()),
+        })?;
+    }
+    Ok(schemas)
+}
+
+fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, Error> {
+    for (flag, names, allowed) in
+        [("--enable", &options.enable, Switch::Optional), ("--skip", &options.skip, Switch::Skippable)]
+    {
+        for name in names {
+            let reason = match transforms::manuals().find(|manual| manual.name == name) {
+                None => format!("there is no transform named `{name}`; `tflift explain` lists them"),
+                Some(manual) if manual.switch == Switch::Always && allowed == Switch::Skippable => {
+                    format!("`{name}` keeps the code valid or its values the same, so it cannot be skipped")
+                }
+                Some(_) => continue,
+            };
+            return Err(Error::Option { flag, reason });
+        }
+    }
+    let is_on = |transform: &&'static dyn Transform| {
+        let manual = transform.manual();
+        let named = |names: &[String]| names.iter().any(|name| name == manual.name);
+        !named(&options.skip) && (manual.switch != Switch::Optional || named(&options.enable))
+    };
+    Ok(transforms::all().filter(is_on).collect())
+}

@@ -1,0 +1,28 @@
+//! A span as a person reads it: line, column and excerpt.
+
+use crate::migration::Excerpt;
+use crate::text::{LineIndex, Span, is_raw_byte, line_end, line_start};
+
+/// How much of a long line an excerpt shows on each side of its place, in bytes.
+const REACH: usize = 100;
+
+pub(super) struct Place {
+    pub(super) line: u32,
+    pub(super) column: u32,
+    pub(super) excerpt: Option<Excerpt>,
+}
+
+impl Place {
+    pub(super) fn new(text: &str, lines: &LineIndex, span: Span) -> Self {
+        let start = text.floor_char_boundary(span.start());
+        let (first, last) = (line_start(text, start), line_end(text, start));
+        let from = text.ceil_char_boundary(start.saturating_sub(REACH)).max(first);
+        let to = text.floor_char_boundary(start + REACH).min(last);
+        let end = text.floor_char_boundary(span.end()).clamp(start, to);
+        let shown = |from: usize, to: usize| text[from..to].replace(is_raw_byte, "\u{FFFD}");
+        let (before, marked) = (shown(from, start), shown(start, end));
+        let highlight = before.len()..before.len() + marked.len();
+        let excerpt = Some(Excerpt { text: before + &marked + &shown(end, to), highlight });
+        Self { line: lines.line(start), column: text[first..start].chars().count() as u32 + 1, excerpt }
+    }
+}

@@ -1,0 +1,38 @@
+//! The roots whose state must make the move with their code.
+
+use std::collections::BTreeSet;
+
+use super::apply::Run;
+use crate::analysis::{Disk, ModuleId};
+use crate::migration::Root;
+
+/// The migrated roots of one estate.
+pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
+    let cx = run.context();
+    let mut affected: BTreeSet<ModuleId> = BTreeSet::new();
+    let mut pending: Vec<ModuleId> = run.state_changes.iter().copied().collect();
+    while let Some(id) = pending.pop() {
+        if affected.insert(id) {
+            pending.extend(cx.module(id).callers.iter().map(|(caller, _)| *caller));
+        }
+    }
+    let changed = |module: &&crate::analysis::Module<'_>| {
+        module.documents.iter().any(|document| !document.history.is_empty())
+    };
+    let roots = cx.modules().filter(|module| {
+        module.is_root() && (module.was_legacy() && changed(module) || affected.contains(&module.id))
+    });
+    roots
+        .map(|module| Root {
+            path: run.environment.scope.display(&module.folder.path),
+            needs_repair: affected.contains(&module.id),
+            reads: Vec::new(),
+        })
+        .collect()
+}
+
+/// Puts each root before those that read its state.
+pub(super) fn in_order(mut roots: Vec<Root>) -> Vec<Root> {
+    roots.sort_by(|left, right| left.path.cmp(&right.path));
+    roots
+}

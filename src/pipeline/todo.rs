@@ -1,0 +1,61 @@
+//! The `TFLIFT-TODO(name): message` comments that mark manual work. Users keep them in their code, so
+//! this form must stay readable.
+
+use super::apply::{Record, Run};
+use crate::Level;
+use crate::rewrite::Note;
+use crate::syntax::Document;
+use crate::text::{Edit, Span, line_end, line_start};
+
+const MARK: &str = "TFLIFT-TODO(";
+
+/// The edit that marks the note's place; `None` if a comment of that name is there already.
+pub(super) fn comment(document: &Document, note: &Note) -> Option<Edit> {
+    let (text, at) = (&*document.text, note.comment_at);
+    let mark = format!("{MARK}{})", note.manual.name);
+    let line = format!("{mark}: {}", note.message.replace(['\n', '\r'], " "));
+    if document.is_json {
+        let comma = if text[at..].trim_start().starts_with('}') { "" } else { "," };
+        let mut present =
+            text[at..].split("\"//\": ").skip(1).take_while(|_| text[at..].starts_with(" \"//\": "));
+        let is_new = !present.any(|rest| rest.trim_start_matches('"').starts_with(&mark));
+        return is_new
+            .then(|| Edit::text(Span::at(at), format!(" \"//\": {}{comma}", serde_json::Value::from(line))));
+    }
+    let mut above = text[..at].lines().rev().take_while(|line| line.trim_start().starts_with('#'));
+    (!above.any(|line| line.contains(&mark))).then(|| Edit::text(Span::at(at), format!("# {line}\n")))
+}
+
+impl Run<'_> {
+    /// Reports again the manual work that an earlier run marked.
+    pub(super) fn report_old_todos(&mut self) {
+        for document in self.input.estate.documents.iter().filter(|document| document.writable) {
+            let text = &*document.text;
+            for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+                let span = Span::new(at, line_end(text, at));
+                let opening = text[line_start(text, at)..at].trim_end();
+                let line = match opening.ends_with("\"//\": \"") {
+                    true => serde_json::Deserializer::from_str(&text[at - 1..]).into_iter().flatten().next(),
+                    false => {
+                        (opening.ends_with('#') || opening.ends_with("//")).then(|| span.of(text).to_owned())
+                    }
+                };
+                let Some((name, message)) =
+                    line.as_deref().and_then(|line| line[MARK.len()..].split_once("):"))
+                else {
+                    continue;
+                };
+                let (name, message) = (name.to_owned().into(), message.trim().to_owned());
+                self.records.push(Record {
+                    name,
+                    level: Level::Manual,
+                    file: document.id,
+                    span,
+                    message,
+                    headline: false,
+                    rewrite: None,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Runs each `diff` block of each manual through the whole pipeline.
+//!
+//! A block is `main.tf`, unless `@@ path @@` lines split it into files. It is read as 0.11, or as 1.x
+//! if it opens with `diff modern`; `regions=a,b` there passes `--regions`. Files that it does not show
+//! are not compared.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use super::{Manual, Switch};
+use crate::{Dialect, Migration, Options};
+
+fn check(manual: &Manual, settings: &str, diff: &str) {
+    let mut files: BTreeMap<&str, [String; 2]> = BTreeMap::new();
+    let mut name = "main.tf";
+    for line in diff.lines() {
+        if let Some(next) = line.strip_prefix("@@ ") {
+            name = next.trim_end_matches(" @@");
+            continue;
+        }
+        for (text, other_side) in files.entry(name).or_default().iter_mut().zip(['+', '-']) {
+            text.extend(
+                (!line.starts_with(other_side)).then(|| format!("{}\n", line.get(1..).unwrap_or_default())),
+            );
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (name, [before, _]) in files.iter().filter(|(_, [before, _])| !before.trim().is_empty()) {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), before).unwrap();
+    }
+    let regions =
+        settings.split_once("regions=").map(|(_, regions)| regions.split(',').map(str::to_owned).collect());
+    let options = Options {
+        from: Some(if settings.contains("modern") { Dialect::Modern } else { Dialect::Legacy }),
+        enable: (manual.switch == Switch::Optional).then(|| manual.name.to_owned()).into_iter().collect(),
+        regions: regions.unwrap_or_default(),
+        ..Options::default()
+    };
+    let migration = Migration::plan(&[folder.path()], &options).unwrap();
+    assert!(migration.failures.is_empty(), "{}: {:?}", manual.name, migration.failures);
+    let rewrote =
+        migration.changes.iter().flat_map(|change| &change.rewrites).any(|it| it.name == manual.name);
+    let reported = migration.findings.iter().any(|finding| finding.name == manual.name);
+    assert!(rewrote || reported, "`{}` has no part in its own example", manual.name);
+    for (name, [before, after]) in &files {
+        let real = folder.path().canonicalize().unwrap().join(name);
+        let is_at =
+            |path: &std::path::Path| crate::analysis::normalize(&std::path::absolute(path).unwrap()) == real;
+        let moved_away =
+            migration.changes.iter().any(|change| change.renamed_from.as_deref().is_some_and(is_at));
+        let result = match migration.changes.iter().find(|change| is_at(&change.path)) {
+            Some(change) => String::from_utf8_lossy(change.after().unwrap_or_default()).into_owned(),
+            None if moved_away => String::new(),
+            None => before.clone(),
+        };
+        assert!(result == *after, "{name} in the manual of `{}` comes out as:\n{result}", manual.name);
+    }
+}
+
+#[test]
+fn each_example_comes_out_as_shown() {
+    let mut failed = Vec::new();
+    for manual in crate::transforms::manuals() {
+        for block in manual.text().split("```diff").skip(1) {
+            let (settings, diff) = block.split("```").next().unwrap().split_once('\n').unwrap();
+            failed.extend(
+                std::panic::catch_unwind(|| check(manual, settings, diff)).err().map(|_| manual.name),
+            );
+        }
+    }
+    assert_eq!(failed, [""; 0]);
+}
+
+#[test]
+fn names_are_distinct() {
+    let mut names: Vec<_> = crate::transforms::manuals().map(|manual| manual.name).collect();
+    names.sort_unstable();
+    assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+}

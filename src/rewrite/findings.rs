@@ -1,0 +1,110 @@
+//! Collects what transforms report.
+
+use super::{Fix, Manual};
+use crate::Level;
+use crate::analysis::ModuleId;
+use crate::syntax::{FileId, Kind, Node};
+use crate::text::{Span, line_start};
+
+/// One report of a transform, about the text of the snapshot that it saw.
+#[derive(Debug)]
+pub(crate) struct Note {
+    pub(crate) manual: &'static Manual,
+    pub(crate) level: Level,
+    pub(crate) file: FileId,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) fix: Fix,
+    pub(crate) headline: bool,
+    /// For manual work: where its comment goes.
+    pub(crate) comment_at: usize,
+    /// The module whose entries in the state must change with this fix.
+    pub(crate) state_of: Option<ModuleId>,
+}
+
+impl Note {
+    /// Makes the finding open the summary and the pull request.
+    pub(crate) fn headline(&mut self) {
+        self.headline = true;
+    }
+}
+
+/// Equal `review` and `advice` messages within a folder are shown once, so word one cause one way.
+pub(crate) struct Findings {
+    manual: &'static Manual,
+    notes: Vec<Note>,
+}
+
+impl Findings {
+    pub(crate) fn new(manual: &'static Manual) -> Self {
+        Self { manual, notes: Vec::new() }
+    }
+
+    pub(crate) fn into_notes(self) -> Vec<Note> {
+        self.notes
+    }
+
+    fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Note {
+        let comment_at = if level == Level::Manual { comment_place(at) } else { 0 };
+        let (manual, file, span) = (self.manual, at.document().id, at.span());
+        self.notes.push_mut(Note {
+            manual,
+            level,
+            file,
+            span,
+            message,
+            fix,
+            headline: false,
+            comment_at,
+            state_of: None,
+        })
+    }
+
+    /// A rewrite that cannot change the plan.
+    pub(crate) fn safe(&mut self, at: Node<'_>, fix: Fix) {
+        if !fix.is_empty() {
+            self.push(Level::Safe, at, fix, String::new());
+        }
+    }
+
+    /// A rewrite, or none, that is right under the assumption that `message` states.
+    pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<String>) -> &mut Note {
+        self.push(Level::Review, at, fix, message.into())
+    }
+
+    /// A place that no rewrite can keep. It gets a `TFLIFT-TODO` comment with `message`.
+    pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<String>) {
+        self.push(Level::Manual, at, Fix::none(), message.into());
+    }
+
+    /// A known trap ahead.
+    pub(crate) fn advice(&mut self, at: Node<'_>, message: impl Into<String>) {
+        self.push(Level::Advice, at, Fix::none(), message.into());
+    }
+
+    /// A rewrite after which the state of each root above `module` needs `tflift state`. `what` ends
+    /// the sentence "The state still holds ...".
+    pub(crate) fn state_changes(&mut self, at: Node<'_>, fix: Fix, module: ModuleId, what: &str) {
+        let message = format!(
+            "the state still holds {what}: do not plan or merge before `tflift state` has repaired it"
+        );
+        let note = self.review(at, fix, message);
+        (note.headline, note.state_of) = (true, Some(module));
+    }
+}
+
+/// The start of the nearest line above which a comment can stand; in JSON, the inside of the block.
+fn comment_place(at: Node<'_>) -> usize {
+    let document = at.document();
+    if document.is_json {
+        let body = at.top_item().map(|top| top.value).filter(|body| body.is_object());
+        return body.unwrap_or(document.root()).span().start() + 1;
+    }
+    let starts_line = |node: &Node<'_>| {
+        let start = node.span().start();
+        matches!(node.kind(), Kind::Item { .. })
+            && !node.is_interpolated()
+            && document.text[line_start(&document.text, start)..start].trim().is_empty()
+    };
+    at.ancestors().find(starts_line).map_or(0, |item| line_start(&document.text, item.span().start()))
+}

@@ -1,0 +1,173 @@
+//! A fix: edits, perhaps in several files, that are applied whole or not at all.
+//!
+//! New text is HCL with no care for indentation or spacing. The layout pass sees to those, the
+//! renderer adds the parentheses that an expression's place needs, and JSON files get it escaped.
+
+use std::path::PathBuf;
+
+use crate::syntax::{Document, FileId, Kind, Node, Quoting};
+use crate::text::{Edit, Embedding, Piece, Precedence, Shape, Span};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fix {
+    pub(crate) edits: Vec<(FileId, Edit)>,
+    pub(crate) files: Vec<FileChange>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FileChange {
+    /// A new configuration file. Its folder becomes a module if it is not one yet.
+    Create {
+        path: PathBuf,
+        text: String,
+    },
+    Rename {
+        file: FileId,
+        path: PathBuf,
+    },
+    /// A file that is no document, such as a template. `before` is `None` for a new one.
+    Write {
+        path: PathBuf,
+        before: Option<Vec<u8>>,
+        after: Vec<u8>,
+    },
+}
+
+/// The pieces of a new text: strings, spans to copy, and nodes as operands.
+macro_rules! pieces {
+    ($($piece:expr),* $(,)?) => { vec![$($crate::text::Piece::from($piece)),*] };
+}
+pub(crate) use pieces;
+
+/// An expression inside brackets, where it never needs parentheses.
+impl From<Node<'_>> for Piece {
+    fn from(node: Node<'_>) -> Self {
+        node.operand(Precedence::Multiline)
+    }
+}
+
+impl Node<'_> {
+    /// This expression in a new place that demands `needs`.
+    pub(crate) fn operand(self, needs: Precedence) -> Piece {
+        Piece::Operand { span: self.span(), binds: self.binds(), needs }
+    }
+}
+
+impl Fix {
+    pub(crate) fn none() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.files.is_empty()
+    }
+
+    /// Both fixes as one.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.edits.extend(other.edits);
+        self.files.extend(other.files);
+        self
+    }
+
+    pub(crate) fn file(change: FileChange) -> Self {
+        Self { edits: Vec::new(), files: vec![change] }
+    }
+
+    pub(super) fn edit(document: &Document, edit: Edit) -> Self {
+        Self { edits: vec![(document.id, edit)], files: Vec::new() }
+    }
+
+    /// Replaces `span`, which lies in or beside `near`, with pieces that need not be an expression.
+    pub(crate) fn splice(near: Node<'_>, span: Span, pieces: Vec<Piece>) -> Self {
+        let holds_span =
+            |node: Node<'_>| node.span().start() < span.start() && span.end() < node.span().end();
+        let in_json = near.document().is_json
+            && near
+                .ancestors()
+                .any(|node| matches!(node.kind(), Kind::Template(Quoting::Json, _)) && holds_span(node));
+        let embedding = if in_json { Embedding::InJsonString } else { Embedding::Plain };
+        Self::edit(near.document(), Edit { embedding, ..Edit::new(span, pieces) })
+    }
+
+    /// Replaces `span`, which lies in or beside `near`, with `text`.
+    pub(crate) fn text(near: Node<'_>, span: Span, text: impl Into<String>) -> Self {
+        Self::splice(near, span, vec![Piece::Text(text.into())])
+    }
+
+    pub(crate) fn insert(near: Node<'_>, offset: usize, text: impl Into<String>) -> Self {
+        Self::text(near, Span::at(offset), text)
+    }
+
+    /// Replaces the expression `node` with one that binds as `binds`.
+    pub(crate) fn expression(node: Node<'_>, binds: Precedence, pieces: Vec<Piece>) -> Self {
+        let fix = Self::shaped(node, Some(binds), pieces);
+        // Parentheses that held an operator together are of no use around a call.
+        let idle = |outer: &Node<'_>| {
+            matches!(outer.kind(), Kind::Parentheses(_))
+                && !outer.text().contains(['\n', '#'])
+                && !outer.text().contains("/*")
+        };
+        match node.parent().filter(idle) {
+            Some(outer) if binds >= Precedence::Term && node.binds() < Precedence::Term => {
+                fix.and(Self::hoist(outer, node))
+            }
+            _ => fix,
+        }
+    }
+
+    /// Replaces the expression `node` with a literal or a reference.
+    pub(crate) fn replace(node: Node<'_>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        let binds = match text.as_bytes() {
+            [b'"', ..] => Precedence::Key,
+            [b'-' | b'!', ..] => Precedence::Unary,
+            _ => Precedence::Term,
+        };
+        Self::expression(node, binds, vec![Piece::Text(text)])
+    }
+
+    /// Replaces the expression `outer` with `inner`, which lies inside it.
+    pub(crate) fn hoist(outer: Node<'_>, inner: Node<'_>) -> Self {
+        Self::shaped(outer, None, pieces![inner])
+    }
+
+    /// Puts the expression `node` inside a call or brackets. Fixes within it still apply, and so do
+    /// the wraps of earlier transforms, which end up inside this one.
+    pub(crate) fn wrap(node: Node<'_>, before: &str, after: &str) -> Self {
+        let line_end = if node.is_heredoc() { "\n" } else { "" };
+        Self::expression(node, Precedence::Term, pieces![before, node, format!("{line_end}{after}")])
+    }
+
+    /// `function(node)`
+    pub(crate) fn call(node: Node<'_>, function: &str) -> Self {
+        Self::wrap(node, &format!("{function}("), ")")
+    }
+
+    /// `node ? yes : no`
+    pub(crate) fn choose(node: Node<'_>, yes: &str, no: &str) -> Self {
+        Self::expression(
+            node,
+            Precedence::Conditional,
+            pieces![node.operand(Precedence::Or), format!(" ? {yes} : {no}")],
+        )
+    }
+
+    fn shaped(node: Node<'_>, binds: Option<Precedence>, pieces: Vec<Piece>) -> Self {
+        let embedding = match node.document().is_json {
+            true if node.is_interpolated() => Embedding::InJsonString,
+            true => Embedding::AsJsonValue,
+            false => Embedding::Plain,
+        };
+        let needs = if embedding == Embedding::AsJsonValue { Precedence::Multiline } else { node.needs() };
+        Self::edit(
+            node.document(),
+            Edit { span: node.span(), pieces, shape: Some(Shape { binds, needs }), embedding },
+        )
+    }
+}
+
+impl FromIterator<Self> for Fix {
+    fn from_iter<I: IntoIterator<Item = Self>>(fixes: I) -> Self {
+        fixes.into_iter().fold(Self::none(), Self::and)
+    }
+}

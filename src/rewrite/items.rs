@@ -1,0 +1,174 @@
+//! Fixes that add, remove or rename whole items. None of them loses a comment.
+
+use super::{Fix, pieces};
+use crate::syntax::{Item, Kind, Node, comments};
+use crate::text::{Piece, Span, line_end, line_start, spell};
+
+impl Item<'_> {
+    /// The item with the comment lines directly above it.
+    pub(crate) fn span_with_comments(self) -> Span {
+        let text = &self.node.document().text;
+        let before = previous_end(self.node);
+        let mut start = self.node.span().start();
+        for comment in comments(text, Span::new(before, start)).into_iter().rev() {
+            let own_line = text[line_start(text, comment.start())..comment.start()].trim().is_empty();
+            if !own_line || text[comment.end()..start].matches('\n').count() > 1 {
+                break;
+            }
+            start = comment.start();
+        }
+        Span::new(start, self.node.span().end())
+    }
+}
+
+impl Fix {
+    /// Removes an item or a list's element, with its comma and its line. Comments inside it stay in its place.
+    pub(crate) fn remove(node: Node<'_>) -> Self {
+        let kept: Vec<Piece> =
+            node.comments().into_iter().flat_map(|comment| pieces![comment, "\n"]).collect();
+        if kept.is_empty() {
+            return Self::cut(node, node.span());
+        }
+        let text = &node.document().text;
+        let end = end_with_comma(text, node.span().end());
+        let end = if text[end..line_end(text, end)].trim().is_empty() {
+            (line_end(text, end) + 1).min(text.len())
+        } else {
+            end
+        };
+        Self::splice(node, Span::new(node.span().start(), end), kept)
+    }
+
+    /// Removes `span`, which ends with `node` and whose comments the caller writes elsewhere.
+    pub(crate) fn cut(node: Node<'_>, span: Span) -> Self {
+        let text = &*node.document().text;
+        let end = end_with_comma(text, span.end());
+        if node.document().is_json {
+            // Without a comma of its own it is the last, and the one before it loses its comma.
+            let before = text[..span.start()].trim_end();
+            let start = if end == span.end() { before.trim_end_matches(',').len() } else { before.len() };
+            return Self::text(node, Span::new(start, end), "");
+        }
+        let (first, last) = (line_start(text, span.start()), line_end(text, end));
+        if !text[first..span.start()].trim().is_empty() || !text[end..last].trim().is_empty() {
+            let gap = text[end..last].len() - text[end..last].trim_start().len();
+            return Self::text(node, Span::new(span.start(), end + gap), "");
+        }
+        // The pipeline closes up the blank lines that this leaves.
+        Self::text(node, Span::new(first, (last + 1).min(text.len())), "")
+    }
+
+    /// Adds items to a body or a map, as its first lines.
+    pub(crate) fn prepend(body: Node<'_>, items: Vec<Piece>) -> Self {
+        let (text, open) = (&body.document().text, body.span().start() + 1);
+        if body.document().is_json {
+            let comma = if body.items().next().is_some() { "," } else { "" };
+            return Self::splice(body, Span::at(open), [items, pieces![comma]].concat());
+        }
+        match body.items().next().filter(|first| line_start(text, first.node.span().start()) > open) {
+            Some(_) => {
+                Self::splice(body, Span::at(line_end(text, open) + 1), [items, pieces!["\n"]].concat())
+            }
+            None if body.items().next().is_none() => Self::append(body, items),
+            None => {
+                Self::splice(body, Span::at(open), [pieces!["\n"], items].concat()).and(Self::spread(body))
+            }
+        }
+    }
+
+    /// Adds items to a body or a map, as its last lines.
+    pub(crate) fn append(body: Node<'_>, items: Vec<Piece>) -> Self {
+        let (text, close) = (&body.document().text, body.span().end() - 1);
+        if body.document().is_json {
+            let comma = if body.items().next().is_some() { ", " } else { "" };
+            return Self::splice(
+                body,
+                Span::at(text[..close].trim_end().len()),
+                [pieces![comma], items].concat(),
+            );
+        }
+        let line = line_start(text, close);
+        if text[line..close].trim().is_empty() {
+            return Self::splice(body, Span::at(line), [items, pieces!["\n"]].concat());
+        }
+        let last = Span::at(text[..close].trim_end().len());
+        Self::splice(body, last, [pieces!["\n"], items].concat()).and(Self::spread(body))
+    }
+
+    /// Adds items on the lines after `item`.
+    pub(crate) fn add_after(item: Item<'_>, items: Vec<Piece>) -> Self {
+        let (text, end) = (&item.node.document().text, item.node.span().end());
+        match item.node.parent() {
+            Some(body)
+                if item.node.document().is_json
+                    || body.parent().is_some() && line_end(text, end) >= body.span().end() =>
+            {
+                Self::append(body, items)
+            }
+            _ => {
+                let comment = comments(text, Span::new(end, line_end(text, end))).pop();
+                let end = line_end(text, comment.map_or(end, Span::end));
+                Self::splice(item.node, Span::at(end), [pieces!["\n"], items].concat())
+            }
+        }
+    }
+
+    /// Sets an argument that `block` lacks, after `neighbour` or else first. `value` is also valid JSON.
+    pub(crate) fn add_argument(
+        block: Item<'_>,
+        neighbour: Option<Item<'_>>,
+        name: &str,
+        value: &str,
+    ) -> Self {
+        let item = match block.node.document().is_json {
+            true => format!("\"{name}\": {value}"),
+            false => format!("{name} = {value}"),
+        };
+        match neighbour {
+            Some(neighbour) => Self::add_after(neighbour, pieces![item]),
+            None => Self::prepend(block.value, pieces![item]),
+        }
+    }
+
+    /// Gives the first item and the closing brace of a body lines of their own.
+    pub(crate) fn spread(body: Node<'_>) -> Self {
+        let (text, span) = (&body.document().text, body.span());
+        let (open, close) = (span.start() + 1, span.end() - 1);
+        let mut fix = Self::none();
+        if let Some(first) = body
+            .items()
+            .next()
+            .map(|first| first.node.span().start())
+            .filter(|first| *first <= line_end(text, open))
+        {
+            fix = Self::text(body, Span::new(text[..first].trim_end().len(), first), "\n");
+        }
+        if !text[line_start(text, close)..close].trim().is_empty() {
+            // It replaces the brace, so that it follows whatever is added at the end of the body.
+            fix = fix.and(Self::text(body, Span::new(text[..close].trim_end().len(), span.end()), "\n}"));
+        }
+        fix
+    }
+
+    /// Gives a key or a label another name, keeping quotes around a label.
+    pub(crate) fn rename(key: Node<'_>, name: &str) -> Self {
+        let is_label = key.parent().and_then(Node::as_item).is_some_and(|item| item.key() != key);
+        let text = if is_label || key.document().is_json { spell::quoted(name) } else { spell::key(name) };
+        Self::text(key, key.span(), text)
+    }
+}
+
+/// Where the node before `node` ends, or else where the inside of their brackets starts.
+fn previous_end(node: Node<'_>) -> usize {
+    let Some(parent) = node.parent() else { return 0 };
+    let (Kind::Object(siblings) | Kind::List(siblings)) = parent.kind() else { return node.span().start() };
+    match siblings.partition_point(|sibling| *sibling < node.id()).checked_sub(1) {
+        Some(before) => node.at(siblings[before]).span().end(),
+        None => parent.span().start() + usize::from(parent.parent().is_some()),
+    }
+}
+
+fn end_with_comma(text: &str, end: usize) -> usize {
+    let rest = text[end..].trim_start_matches([' ', '\t']);
+    if rest.starts_with(',') { text.len() - rest.len() + 1 } else { end }
+}

@@ -1,0 +1,123 @@
+//! A file: its text, its tree, and the way back to what was read.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::tree::NodeId;
+use super::{Item, Kind, Node, Parsed, Tree, hcl1, hcl2, hil, json};
+use crate::text::{Form, History};
+
+/// A document's place among those that are migrated together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub(crate) usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    /// `.tf` or `.tf.json`
+    Configuration,
+    /// `.tfvars` or `.tfvars.json`
+    Variables,
+    /// A file that a template provider renders.
+    Template,
+}
+
+/// The grammar that a text is read with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    /// HCL 1 and HIL.
+    Legacy,
+    /// HCL 2.
+    Modern,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    pub(crate) id: FileId,
+    /// Absolute, with links resolved.
+    pub(crate) path: PathBuf,
+    /// The name that a transform has given it.
+    pub(crate) new_path: Option<PathBuf>,
+    pub(crate) kind: FileKind,
+    pub(crate) is_json: bool,
+    /// It lies under the paths to migrate. Other documents are only read.
+    pub(crate) writable: bool,
+    /// The grammar that `tree` was read with.
+    pub(crate) language: Language,
+    /// UTF-8 with LF, whatever the file's form.
+    pub(crate) text: Arc<str>,
+    pub(crate) tree: Tree,
+    /// The text as it was read; `None` for a file that the migration creates.
+    pub(crate) original: Option<Arc<str>>,
+    pub(crate) form: Form,
+    pub(crate) history: History,
+}
+
+impl Document {
+    /// A document that is yet to be parsed.
+    pub(crate) fn new(path: PathBuf, kind: FileKind, bytes: &[u8]) -> Self {
+        let (text, form) = Form::decode(bytes);
+        // 0.11 goes by the content and 1.x by the name.
+        let is_json = kind != FileKind::Template
+            && (path.extension().is_some_and(|extension| extension == "json")
+                || text.trim_start().starts_with('{'));
+        let text: Arc<str> = text.into();
+        Self {
+            id: FileId(0),
+            path,
+            new_path: None,
+            kind,
+            is_json,
+            writable: true,
+            language: Language::Modern,
+            original: Some(text.clone()),
+            text,
+            tree: Tree::empty(),
+            form,
+            history: History::default(),
+        }
+    }
+
+    /// The tree of the present text in `language`.
+    pub(crate) fn read_as(&self, language: Language) -> Parsed<Tree> {
+        match (self.kind, language) {
+            (FileKind::Template, Language::Legacy) => hil::parse(&self.text),
+            (FileKind::Template, Language::Modern) => hcl2::parse_template(&self.text),
+            (kind, _) if self.is_json => json::parse(&self.text, kind, language),
+            (kind, Language::Legacy) => hcl1::parse(&self.text, kind),
+            (_, Language::Modern) => hcl2::parse(&self.text),
+        }
+    }
+
+    /// Reads the present text in `language`. On an error the document stays as it is.
+    pub(crate) fn parse(&mut self, language: Language) -> Parsed<()> {
+        self.tree = self.read_as(language)?;
+        self.language = language;
+        Ok(())
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        Node::new(self, NodeId(self.tree.len() as u32 - 1))
+    }
+
+    /// Every node, children before their parents.
+    pub(crate) fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> {
+        (0..self.tree.len() as u32).map(|id| Node::new(self, NodeId(id)))
+    }
+
+    /// The top-level blocks, or the assignments of a variable file.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        self.root().items()
+    }
+
+    /// The nodes of one kind, such as all calls.
+    pub(crate) fn nodes_where(&self, test: impl Fn(&Kind) -> bool) -> impl Iterator<Item = Node<'_>> {
+        self.nodes().filter(move |node| test(node.kind()))
+    }
+
+    /// Whether Terraform merges this file into the others, after them.
+    pub(crate) fn is_override(&self) -> bool {
+        let name = self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let stem = name.trim_end_matches(".json").trim_end_matches(".tf");
+        self.kind == FileKind::Configuration && (stem == "override" || stem.ends_with("_override"))
+    }
+}

@@ -1,0 +1,148 @@
+//! Parses HCL 1: the items, lists and literals of a Terraform 0.11 file.
+
+use super::decode::Decoded;
+use super::tokens::{Token, skip_trivia, token};
+use super::tree::NodeId;
+use super::verbatim::is_verbatim;
+use super::{FileKind, Kind, MAX_NESTING, Parsed, Quoting, SyntaxError, Tree, hil};
+use crate::text::Span;
+
+pub(super) fn parse(text: &str, kind: FileKind) -> Parsed<Tree> {
+    let mut parser = Parser { text, at: 0, tree: Tree::default(), keys: Vec::new(), depth: 0 };
+    parser.tree.nodes.reserve(text.len() / 12);
+    let items = parser.items(None, kind == FileKind::Variables)?;
+    parser.tree.push(Span::new(0, text.len()), Kind::Object(items));
+    Ok(parser.tree)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    tree: Tree,
+    /// The first key of each item that is open.
+    keys: Vec<&'a str>,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Parsed<(Token, Span)> {
+        let (token, span) = token(self.text, skip_trivia(self.text, self.at)?)?;
+        self.at = span.end();
+        Ok((token, span))
+    }
+
+    fn unexpected(&self, span: Span, wanted: &str) -> SyntaxError {
+        let found: String = span.of(self.text).lines().next().unwrap_or_default().chars().take(30).collect();
+        let message = match span.is_empty() {
+            true => format!("expected {wanted}, but the file ends here; it may be cut short"),
+            false => format!("expected {wanted}, found `{found}`"),
+        };
+        SyntaxError { span, message }
+    }
+
+    /// The items up to the brace that closes `opening`, or up to the end of the file.
+    fn items(&mut self, opening: Option<Span>, verbatim: bool) -> Parsed<Box<[NodeId]>> {
+        let mut items = Vec::new();
+        let mut comma_allowed = false;
+        loop {
+            match (self.next()?, opening) {
+                ((Token::End, _), None) | ((Token::Mark(b'}'), _), Some(_)) => return Ok(items.into()),
+                ((Token::End, _), Some(span)) => {
+                    return Err(SyntaxError {
+                        span,
+                        message: "this `{` is never closed; the file may be cut short".into(),
+                    });
+                }
+                ((Token::Mark(b','), _), _) if comma_allowed => comma_allowed = false,
+                (first, _) => {
+                    items.push(self.item(first, verbatim)?);
+                    comma_allowed = true;
+                }
+            }
+        }
+    }
+
+    fn item(&mut self, mut next: (Token, Span), verbatim: bool) -> Parsed<NodeId> {
+        let start = next.1;
+        let mut keys = Vec::with_capacity(1);
+        let equals = loop {
+            match next {
+                (Token::Word, span) => keys.push(self.tree.push(span, Kind::Name)),
+                (Token::Quoted, span) => keys.push(self.key(span, verbatim || self.keys.is_empty())?),
+                (Token::Mark(b'='), span) if keys.len() == 1 => {
+                    next = self.next()?;
+                    break Some(span);
+                }
+                (Token::Mark(b'{'), _) if !keys.is_empty() => break None,
+                (_, span) if keys.is_empty() => return Err(self.unexpected(span, "a name")),
+                (_, span) if keys.len() == 1 => return Err(self.unexpected(span, "`=` or `{`")),
+                (_, span) => return Err(self.unexpected(span, "`{`")),
+            }
+            next = self.next()?;
+        };
+        let name: &'a str = start.of(self.text).trim_matches('"');
+        let verbatim = verbatim || is_verbatim(&self.keys, name);
+        self.keys.push(name);
+        let value = self.value(next, verbatim)?;
+        self.keys.pop();
+        let span = start.through(self.tree.span(value));
+        Ok(self.tree.push(span, Kind::Item { keys: keys.into(), equals, value }))
+    }
+
+    /// A key that is not valid HIL is plain text.
+    fn key(&mut self, span: Span, verbatim: bool) -> Parsed<NodeId> {
+        let length = self.tree.len();
+        self.quoted(span, verbatim).or_else(|_| {
+            self.tree.nodes.truncate(length);
+            self.quoted(span, true)
+        })
+    }
+
+    fn quoted(&mut self, span: Span, verbatim: bool) -> Parsed<NodeId> {
+        let decoded = Decoded::quoted(self.text, Span::new(span.start() + 1, span.end() - 1))?;
+        let parts = hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?;
+        Ok(self.tree.push(span, Kind::Template(Quoting::Quotes, parts)))
+    }
+
+    fn value(&mut self, (token, span): (Token, Span), verbatim: bool) -> Parsed<NodeId> {
+        if self.depth >= MAX_NESTING {
+            return Err(SyntaxError::too_deep(span.start()));
+        }
+        self.depth += 1;
+        let kind = match token {
+            Token::Number => Kind::Number,
+            Token::Word if matches!(span.of(self.text), "true" | "false") => Kind::Bool(span.len() == 4),
+            Token::Quoted => {
+                self.depth -= 1;
+                return self.quoted(span, verbatim);
+            }
+            Token::Heredoc(heredoc) => {
+                let decoded = Decoded::heredoc(self.text, &heredoc);
+                let parts = hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?;
+                Kind::Template(Quoting::Heredoc(heredoc.into()), parts)
+            }
+            Token::Mark(b'{') => Kind::Object(self.items(Some(span), verbatim)?),
+            Token::Mark(b'[') => Kind::List(self.elements(verbatim)?),
+            _ => return Err(self.unexpected(span, "a value")),
+        };
+        self.depth -= 1;
+        Ok(self.tree.push(Span::new(span.start(), self.at), kind))
+    }
+
+    /// Spare commas are allowed, and none is needed after a nested list.
+    fn elements(&mut self, verbatim: bool) -> Parsed<Box<[NodeId]>> {
+        let mut elements = Vec::new();
+        let mut needs_comma = false;
+        loop {
+            match self.next()? {
+                (Token::Mark(b']'), _) => return Ok(elements.into()),
+                (Token::Mark(b','), _) => needs_comma = false,
+                (_, span) if needs_comma => return Err(self.unexpected(span, "`,` or `]`")),
+                next => {
+                    needs_comma = !matches!(next.0, Token::Mark(b'['));
+                    elements.push(self.value(next, verbatim)?);
+                }
+            }
+        }
+    }
+}

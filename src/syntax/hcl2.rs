@@ -1,0 +1,256 @@
+//! Reads HCL 2 through hcl-edit, keeping only its spans and the values of its strings.
+
+use hcl_edit::Span as _;
+use hcl_edit::expr::{self, Expression, ObjectKey, TraversalOperator};
+use hcl_edit::structure::{BlockLabel, Body, Structure};
+use hcl_edit::template::{Directive, Element, Template};
+
+use super::decode::Decoded;
+use super::tokens::skip_trivia;
+use super::tree::NodeId;
+use super::{
+    BinaryOperator, Heredoc, Kind, Parsed, Part, Quoting, Step, StepKind, SyntaxError, Tree, UnaryOperator,
+    mask,
+};
+use crate::text::{Span, line_end};
+
+pub(super) fn parse(text: &str) -> Parsed<Tree> {
+    let body = mask::parse_body(text)?;
+    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
+    tree.nodes.reserve(text.len() / 12);
+    Reader { source: text, decoded: &Decoded::unchanged(text, whole), tree: &mut tree }.body(&body, whole);
+    Ok(tree)
+}
+
+/// The parts of a template that stands on its own, as in a JSON string.
+pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<Box<[Part]>> {
+    let template = hcl_edit::parser::parse_template(&decoded.text)
+        .map_err(|error| SyntaxError::at(decoded.offset(error.location().offset()), error.message()))?;
+    Ok(Reader { source, decoded, tree }.parts(template.iter()))
+}
+
+/// A whole template file.
+pub(super) fn parse_template(text: &str) -> Parsed<Tree> {
+    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
+    let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree)?;
+    tree.push(whole, Kind::Template(Quoting::Bare, parts));
+    Ok(tree)
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    decoded: &'a Decoded<'a>,
+    tree: &'a mut Tree,
+}
+
+impl Reader<'_> {
+    fn span(&self, of: &impl hcl_edit::Span) -> Span {
+        of.span().map_or_else(Span::default, |range| self.decoded.span(range.start, range.end))
+    }
+
+    /// The one-byte mark that follows `span`, such as `=` or `{`.
+    fn mark_after(&self, span: Span) -> Span {
+        let at = skip_trivia(self.source, span.end()).unwrap_or(span.end());
+        Span::new(at, at + 1)
+    }
+
+    fn body(&mut self, body: &Body, span: Span) -> NodeId {
+        let items = body.iter().map(|structure| self.structure(structure)).collect();
+        self.tree.push(span, Kind::Object(items))
+    }
+
+    fn structure(&mut self, structure: &Structure) -> NodeId {
+        match structure {
+            Structure::Attribute(attribute) => {
+                let key = self.tree.push(self.span(&attribute.key), Kind::Name);
+                self.assignment(key, &attribute.value)
+            }
+            Structure::Block(block) => {
+                let span = self.span(block);
+                let mut last = self.span(&block.ident);
+                let mut keys = vec![self.tree.push(last, Kind::Name)];
+                for label in &block.labels {
+                    last = self.span(label);
+                    keys.push(match label {
+                        BlockLabel::Ident(_) => self.tree.push(last, Kind::Name),
+                        BlockLabel::String(text) => self.string(last, text),
+                    });
+                }
+                let value = self.body(&block.body, self.mark_after(last).through(span));
+                self.tree.push(span, Kind::Item { keys: keys.into(), equals: None, value })
+            }
+        }
+    }
+
+    fn assignment(&mut self, key: NodeId, value: &Expression) -> NodeId {
+        let (key_span, value) = (self.tree.span(key), self.expression(value));
+        let kind = Kind::Item { keys: Box::new([key]), equals: Some(self.mark_after(key_span)), value };
+        self.tree.push(key_span.through(self.tree.span(value)), kind)
+    }
+
+    fn string(&mut self, span: Span, value: &str) -> NodeId {
+        let quote = if span.of(self.source).starts_with('\\') { 2 } else { 1 };
+        let inside = Span::new(span.start() + quote, span.end().saturating_sub(quote));
+        let parts = (!value.is_empty()).then(|| Part::text(self.source, inside, value));
+        self.tree.push(span, Kind::Template(Quoting::Quotes, parts.into_iter().collect()))
+    }
+
+    fn all<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expression>) -> Box<[NodeId]> {
+        expressions.into_iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    fn expression(&mut self, expression: &Expression) -> NodeId {
+        let span = self.span(expression);
+        let kind = match expression {
+            Expression::Null(_) => Kind::Null,
+            Expression::Bool(value) => Kind::Bool(**value),
+            Expression::Number(_) => Kind::Number,
+            Expression::String(text) => return self.string(span, text),
+            Expression::StringTemplate(template) => {
+                Kind::Template(Quoting::Quotes, self.parts(template.iter()))
+            }
+            Expression::HeredocTemplate(heredoc) => {
+                let indented = span.of(self.source).starts_with("<<-");
+                let marker =
+                    Span::new(span.start() + 2 + usize::from(indented), line_end(self.source, span.start()));
+                let closing_marker =
+                    Span::new(span.end().saturating_sub(heredoc.delimiter.len()), span.end());
+                let body = Span::new(marker.end() + 1, closing_marker.start());
+                let quoting = Quoting::Heredoc(Heredoc { indented, marker, body, closing_marker }.into());
+                Kind::Template(quoting, self.parts(heredoc.template.iter()))
+            }
+            Expression::Array(elements) => Kind::List(self.all(elements.iter())),
+            Expression::Object(object) => Kind::Object(
+                (object.iter())
+                    .map(|(key, value)| {
+                        let key = match key {
+                            ObjectKey::Ident(_) => self.tree.push(self.span(key), Kind::Name),
+                            ObjectKey::Expression(key) => self.expression(key),
+                        };
+                        self.assignment(key, value.expr())
+                    })
+                    .collect(),
+            ),
+            Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
+            Expression::Variable(_) => {
+                Kind::Traversal { base: None, steps: Box::new([Step { span, kind: StepKind::Name }]) }
+            }
+            Expression::Traversal(traversal) => return self.traversal(traversal, span),
+            Expression::Conditional(choice) => Kind::Conditional(
+                self.expression(&choice.cond_expr),
+                self.expression(&choice.true_expr),
+                self.expression(&choice.false_expr),
+            ),
+            Expression::FuncCall(call) => {
+                let text = span.of(self.source);
+                let name = Span::new(
+                    span.start(),
+                    span.start() + text.find('(').map_or(0, |at| text[..at].trim_end().len()),
+                );
+                Kind::Call { name, arguments: self.all(call.args.iter()), expands: call.args.expand_final() }
+            }
+            Expression::UnaryOp(unary) => {
+                let operator = match *unary.operator {
+                    expr::UnaryOperator::Neg => UnaryOperator::Negate,
+                    expr::UnaryOperator::Not => UnaryOperator::Not,
+                };
+                Kind::Unary(operator, self.expression(&unary.expr))
+            }
+            Expression::BinaryOp(binary) => {
+                let operator =
+                    BinaryOperator::at_start_of(binary.operator.as_str()).unwrap_or(BinaryOperator::Add);
+                Kind::Binary(operator, self.expression(&binary.lhs_expr), self.expression(&binary.rhs_expr))
+            }
+            Expression::ForExpr(each) => {
+                let names = each.intro.key_var.iter().chain([&each.intro.value_var]);
+                let names = names.map(|name| self.span(name)).collect();
+                let children =
+                    [&each.intro.collection_expr].into_iter().chain(&each.key_expr).chain([&each.value_expr]);
+                Kind::Control {
+                    names,
+                    children: self.all(children.chain(each.cond.iter().map(|cond| &cond.expr))),
+                }
+            }
+        };
+        self.tree.push(span, kind)
+    }
+
+    /// Dotted steps gather in one node; each index is a node of its own.
+    fn traversal(&mut self, traversal: &expr::Traversal, span: Span) -> NodeId {
+        let mut end = self.span(&traversal.expr);
+        let (mut base, mut steps) = match traversal.expr {
+            Expression::Variable(_) => (None, vec![Step { span: end, kind: StepKind::Name }]),
+            _ => (Some(self.expression(&traversal.expr)), Vec::new()),
+        };
+        for operator in &traversal.operators {
+            let whole = self.span(operator);
+            let tail = |length: usize| Span::new(whole.end().saturating_sub(length), whole.end());
+            let (span_of_step, kind) = match operator.value() {
+                TraversalOperator::GetAttr(name) => (tail(name.len()), StepKind::Name),
+                TraversalOperator::LegacyIndex(_) => (tail(whole.len().saturating_sub(1)), StepKind::Digits),
+                TraversalOperator::AttrSplat(_) => (tail(1), StepKind::Splat),
+                TraversalOperator::FullSplat(_) => (whole, StepKind::FullSplat),
+                TraversalOperator::Index(key) => {
+                    let indexed = self.steps(base, std::mem::take(&mut steps), span.through(end));
+                    let key = self.expression(key);
+                    base = Some(self.tree.push(span.through(whole), Kind::Index { base: indexed, key }));
+                    end = whole;
+                    continue;
+                }
+            };
+            steps.push(Step { span: span_of_step, kind });
+            end = whole;
+        }
+        self.steps(base, steps, span)
+    }
+
+    fn steps(&mut self, base: Option<NodeId>, steps: Vec<Step>, span: Span) -> NodeId {
+        match base {
+            Some(base) if steps.is_empty() => base,
+            _ => self.tree.push(span, Kind::Traversal { base, steps: steps.into() }),
+        }
+    }
+
+    fn parts<'e>(&mut self, elements: impl Iterator<Item = &'e Element>) -> Box<[Part]> {
+        let part = |element: &Element| {
+            let span = self.span(element);
+            match element {
+                Element::Literal(text) => Part::text(self.source, span, text),
+                Element::Interpolation(inner) => {
+                    let strips = inner.strip.strip_start() || inner.strip.strip_end();
+                    Part::Interpolation { span, expression: self.expression(&inner.expr), strips }
+                }
+                Element::Directive(directive) => Part::Directive(self.directive(directive, span)),
+            }
+        };
+        elements.map(part).collect()
+    }
+
+    fn directive(&mut self, directive: &Directive, span: Span) -> NodeId {
+        let (names, subject, bodies): (Vec<_>, _, Vec<&Template>) = match directive {
+            Directive::If(choice) => {
+                let otherwise = choice.else_expr.iter().map(|otherwise| &otherwise.template);
+                (
+                    Vec::new(),
+                    &choice.if_expr.cond_expr,
+                    [&choice.if_expr.template].into_iter().chain(otherwise).collect(),
+                )
+            }
+            Directive::For(each) => {
+                let each = &each.for_expr;
+                (
+                    each.key_var.iter().chain([&each.value_var]).collect(),
+                    &each.collection_expr,
+                    vec![&each.template],
+                )
+            }
+        };
+        let names = names.into_iter().map(|name| self.span(name)).collect();
+        let mut children = vec![self.expression(subject)];
+        for body in bodies {
+            let parts = self.parts(body.iter());
+            children.push(self.tree.push(self.span(body), Kind::Template(Quoting::Bare, parts)));
+        }
+        self.tree.push(span, Kind::Control { names, children: children.into() })
+    }
+}

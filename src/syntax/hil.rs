@@ -1,0 +1,264 @@
+//! Parses HIL: the language inside the strings of Terraform 0.11.
+
+use super::decode::Decoded;
+use super::tree::NodeId;
+use super::{
+    BinaryOperator, Kind, MAX_NESTING, Parsed, Part, Quoting, Step, StepKind, SyntaxError, Tree,
+    UnaryOperator,
+};
+use crate::text::{Precedence, Span};
+
+/// hcl-edit, which reads the result, takes no more operators than this in one expression.
+const MAX_OPERATORS: usize = 128;
+
+/// The parts of a string, whose expressions are added to `tree`.
+pub(super) fn parts(
+    source: &str,
+    decoded: &Decoded,
+    tree: &mut Tree,
+    verbatim: bool,
+    depth: usize,
+) -> Parsed<Box<[Part]>> {
+    let text = &*decoded.text;
+    if text.is_empty() {
+        return Ok(Box::default());
+    }
+    if verbatim || memchr::memchr(b'$', text.as_bytes()).is_none() {
+        return Ok(Box::new([Part::text(source, decoded.span(0, text.len()), text)]));
+    }
+    Parser { source, decoded, text, at: 0, tree, depth, operators: 0 }.parts(None)
+}
+
+/// A whole template file.
+pub(super) fn parse(text: &str) -> Parsed<Tree> {
+    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
+    let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree, false, 0)?;
+    tree.push(whole, Kind::Template(Quoting::Bare, parts));
+    Ok(tree)
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    decoded: &'a Decoded<'a>,
+    text: &'a str,
+    at: usize,
+    tree: &'a mut Tree,
+    depth: usize,
+    operators: usize,
+}
+
+impl Parser<'_> {
+    fn error(&self, message: impl Into<String>) -> SyntaxError {
+        SyntaxError::at(self.decoded.offset(self.at), message)
+    }
+
+    fn push(&mut self, start: usize, kind: Kind) -> NodeId {
+        self.tree.push(self.decoded.span(start, self.at), kind)
+    }
+
+    /// The first offset from here that is not white space.
+    fn next_start(&self) -> usize {
+        self.text.len() - self.text[self.at..].trim_start().len()
+    }
+
+    fn eat(&mut self, mark: &str) -> bool {
+        let start = self.next_start();
+        let found = self.text[start..].starts_with(mark);
+        if found {
+            self.at = start + mark.len();
+        }
+        found
+    }
+
+    fn expect(&mut self, mark: &str) -> Parsed<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
+    }
+
+    fn unexpected(&mut self, wanted: &str) -> SyntaxError {
+        self.at = self.next_start();
+        match self.text[self.at..].chars().next() {
+            Some(found) => self.error(format!("expected {wanted} in this interpolation, found {found:?}")),
+            None => self.error(format!("expected {wanted} in this interpolation, but the string ends")),
+        }
+    }
+
+    /// Text and interpolations, up to the end or, for an inner string opened at `quote`, its closing quote.
+    fn parts(&mut self, quote: Option<usize>) -> Parsed<Box<[Part]>> {
+        let mut parts = Vec::with_capacity(1);
+        loop {
+            let start = self.at;
+            let value = self.literal(quote.is_some())?;
+            if self.at > start {
+                parts.push(Part::text(self.source, self.decoded.span(start, self.at), &value));
+            }
+            if !self.text[self.at..].starts_with("${") {
+                return match quote {
+                    Some(quote) if self.at == self.text.len() => {
+                        Err(SyntaxError::at(self.decoded.offset(quote), "this string is never closed"))
+                    }
+                    _ => Ok(parts.into()),
+                };
+            }
+            let start = self.at;
+            self.at += 2;
+            if quote.is_none() {
+                self.operators = 0;
+            }
+            let expression = self.expression()?;
+            self.expect("}")?;
+            parts.push(Part::Interpolation {
+                span: self.decoded.span(start, self.at),
+                expression,
+                strips: false,
+            });
+        }
+    }
+
+    fn literal(&mut self, in_quotes: bool) -> Parsed<String> {
+        let mut value = String::new();
+        loop {
+            let rest = &self.text[self.at..];
+            let special = match in_quotes {
+                true => memchr::memchr3(b'$', b'"', b'\\', rest.as_bytes()),
+                false => memchr::memchr(b'$', rest.as_bytes()),
+            };
+            let plain = special.unwrap_or(rest.len());
+            value.push_str(&rest[..plain]);
+            self.at += plain;
+            let (character, length) = match rest.as_bytes()[plain..] {
+                [] | [b'"', ..] | [b'$', b'{', ..] => return Ok(value),
+                [b'$', b'$', ..] => ('$', 2),
+                [b'$', ..] => ('$', 1),
+                [_, b'n', ..] => ('\n', 2),
+                [_, same @ (b'\\' | b'"'), ..] => (char::from(same), 2),
+                _ => return Err(self.error("inside `${ }`, only `\\\\`, `\\\"` and `\\n` are escapes")),
+            };
+            value.push(character);
+            self.at += length;
+        }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= MAX_NESTING {
+            return Err(SyntaxError::too_deep(self.decoded.offset(self.at)));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn expression(&mut self) -> Parsed<NodeId> {
+        self.nested(|parser| {
+            let start = parser.next_start();
+            let condition = parser.binary(Precedence::Conditional)?;
+            if !parser.eat("?") {
+                return Ok(condition);
+            }
+            let yes = parser.expression()?;
+            parser.expect(":")?;
+            let no = parser.expression()?;
+            Ok(parser.push(start, Kind::Conditional(condition, yes, no)))
+        })
+    }
+
+    /// Operators that bind more tightly than `floor`.
+    fn binary(&mut self, floor: Precedence) -> Parsed<NodeId> {
+        let start = self.next_start();
+        let mut left = self.term()?;
+        while let Some(operator) = BinaryOperator::at_start_of(&self.text[self.next_start()..])
+            && operator.precedence() > floor
+        {
+            self.eat(operator.symbol());
+            self.operators += 1;
+            if self.operators > MAX_OPERATORS {
+                return Err(self.error(format!(
+                    "this has more than {MAX_OPERATORS} operators, which is tflift's limit"
+                )));
+            }
+            let right = self.binary(operator.precedence())?;
+            left = self.push(start, Kind::Binary(operator, left, right));
+        }
+        Ok(left)
+    }
+
+    fn term(&mut self) -> Parsed<NodeId> {
+        let start = self.next_start();
+        let kind = if self.eat("(") {
+            let inner = self.expression()?;
+            self.expect(")")?;
+            Kind::Parentheses(inner)
+        } else if self.eat("\"") {
+            let parts = self.parts(Some(start))?;
+            self.at += 1;
+            Kind::Template(Quoting::Quotes, parts)
+        } else if self.eat("-") {
+            Kind::Unary(UnaryOperator::Negate, self.nested(Self::term)?)
+        } else if self.eat("!") {
+            Kind::Unary(UnaryOperator::Not, self.nested(Self::term)?)
+        } else if self.text[start..].starts_with(|next: char| next.is_ascii_digit()) {
+            self.at = start + number_length(&self.text.as_bytes()[start..]);
+            Kind::Number
+        } else if self.text[start..].starts_with(char::is_alphabetic) {
+            return self.name(start);
+        } else {
+            return Err(self.unexpected("an expression"));
+        };
+        Ok(self.push(start, kind))
+    }
+
+    /// A bool, a call, or a reference with at most one index.
+    fn name(&mut self, start: usize) -> Parsed<NodeId> {
+        let name = &self.text[start..start + name_length(&self.text[start..])];
+        self.at = start + name.len();
+        if let Ok(value) = name.parse() {
+            return Ok(self.push(start, Kind::Bool(value)));
+        }
+        if self.eat("(") {
+            let mut arguments = Vec::new();
+            while !self.eat(")") {
+                arguments.push(self.expression()?);
+                if !self.eat(",") {
+                    self.expect(")")?;
+                    break;
+                }
+            }
+            let name = self.decoded.span(start, start + name.len());
+            return Ok(self.push(start, Kind::Call { name, arguments: arguments.into(), expands: false }));
+        }
+        let mut step_start = start;
+        let steps = name.split('.').map(|step| {
+            let span = self.decoded.span(step_start, step_start + step.len());
+            step_start += step.len() + 1;
+            let kind = match step {
+                "*" => StepKind::Splat,
+                _ if !step.is_empty() && step.bytes().all(|byte| byte.is_ascii_digit()) => StepKind::Digits,
+                _ => StepKind::Name,
+            };
+            Step { span, kind }
+        });
+        let reference = Kind::Traversal { base: None, steps: steps.collect() };
+        let base = self.push(start, reference);
+        if !self.eat("[") {
+            return Ok(base);
+        }
+        let key = self.expression()?;
+        self.expect("]")?;
+        Ok(self.push(start, Kind::Index { base, key }))
+    }
+}
+
+fn number_length(bytes: &[u8]) -> usize {
+    let digits = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let whole = digits(0);
+    if let [b'.', b'0'..=b'9', ..] = bytes[whole..] { digits(whole + 1) } else { whole }
+}
+
+/// Dashes and dots belong to a name, and a star does after a dot.
+fn name_length(text: &str) -> usize {
+    let belongs = |at: usize, next: char| match next {
+        '*' => text[..at].ends_with('.'),
+        _ => next.is_alphanumeric() || matches!(next, '_' | '-' | '.'),
+    };
+    text.char_indices().find(|(at, next)| !belongs(*at, *next)).map_or(text.len(), |(at, _)| at)
+}

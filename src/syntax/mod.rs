@@ -1,0 +1,50 @@
+//! The front ends. Each reads one language into the same [`Tree`], which only points into the text:
+//! no tree is ever printed.
+
+mod decode;
+mod document;
+mod either;
+mod hcl1;
+mod hcl2;
+mod hil;
+mod json;
+mod mask;
+mod node;
+mod precedence;
+mod tokens;
+mod tree;
+mod verbatim;
+
+pub(crate) use document::{Document, FileId, FileKind, Language};
+pub(crate) use either::read_either;
+pub(crate) use node::{Item, Node};
+pub(crate) use tokens::comments;
+pub(crate) use tree::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Tree, UnaryOperator};
+
+use crate::text::Span;
+
+/// How deeply blocks, brackets and interpolations may nest. It leaves room below hcl-edit's 64 for the
+/// calls that transforms add.
+const MAX_NESTING: usize = 48;
+
+/// Text that a front end rejects.
+#[derive(Clone, Debug)]
+pub(crate) struct SyntaxError {
+    pub(crate) span: Span,
+    pub(crate) message: String,
+}
+
+impl SyntaxError {
+    fn at(offset: usize, message: impl Into<String>) -> Self {
+        Self { span: Span::at(offset), message: message.into() }
+    }
+
+    fn too_deep(offset: usize) -> Self {
+        Self::at(
+            offset,
+            format!("this is nested more than {MAX_NESTING} levels deep, which is tflift's limit"),
+        )
+    }
+}
+
+type Parsed<T> = Result<T, SyntaxError>;

@@ -1,0 +1,289 @@
+//! Handles to the nodes of a document's tree.
+
+use std::hash::{Hash, Hasher};
+
+use super::tree::{NodeData, NodeId};
+use super::{BinaryOperator, Document, Kind, Part, Quoting, Step, comments};
+use crate::text::Span;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    document: &'a Document,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn new(document: &'a Document, id: NodeId) -> Self {
+        Self { document, id }
+    }
+
+    fn data(self) -> &'a NodeData {
+        &self.document.tree.nodes[self.index()]
+    }
+
+    /// Another node of the same tree.
+    pub(crate) fn at(self, id: NodeId) -> Self {
+        Self { id, ..self }
+    }
+
+    pub(crate) fn id(self) -> NodeId {
+        self.id
+    }
+
+    /// Its place in a table with a row for each node of the tree.
+    pub(crate) fn index(self) -> usize {
+        self.id.0 as usize
+    }
+
+    pub(crate) fn document(self) -> &'a Document {
+        self.document
+    }
+
+    pub(crate) fn kind(self) -> &'a Kind {
+        &self.data().kind
+    }
+
+    pub(crate) fn span(self) -> Span {
+        self.data().span
+    }
+
+    /// Its source text.
+    pub(crate) fn text(self) -> &'a str {
+        self.source(self.span())
+    }
+
+    /// Any text of the same file.
+    pub(crate) fn source(self, span: Span) -> &'a str {
+        span.of(&self.document.text)
+    }
+
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.data().parent.map(|id| self.at(id))
+    }
+
+    /// The node itself, then its parent, and so on.
+    pub(crate) fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    pub(crate) fn children(self) -> Vec<Self> {
+        let mut children = Vec::new();
+        self.kind().for_each_child(|id| children.push(self.at(id)));
+        children
+    }
+
+    /// The node and all below it, children before their parents.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+        let mut first = self.id;
+        loop {
+            let mut lowest = first;
+            self.at(first).kind().for_each_child(|id| lowest = lowest.min(id));
+            if lowest == first {
+                return (first.0..=self.id.0).map(move |id| self.at(NodeId(id)));
+            }
+            first = lowest;
+        }
+    }
+
+    /// The comments inside the node.
+    pub(crate) fn comments(self) -> Vec<Span> {
+        if !self.text().contains(['#', '/']) {
+            return Vec::new();
+        }
+        let texts = self.descendants().filter(|node| matches!(node.kind(), Kind::Template(..)));
+        let mut strings: Vec<Span> = texts.flat_map(Self::texts).map(|(span, _)| span).collect();
+        strings.sort();
+        strings.push(Span::at(self.span().end()));
+        let mut last = Span::at(self.span().start());
+        let gaps = strings.into_iter().map(|next| std::mem::replace(&mut last, next).until(next));
+        gaps.flat_map(|gap| comments(&self.document.text, gap)).collect()
+    }
+
+    /// The expression without the parentheses and lone interpolations around it.
+    pub(crate) fn peel(self) -> Self {
+        match *self.kind() {
+            Kind::Parentheses(inner) => self.at(inner).peel(),
+            _ => self.lone_interpolation().map_or(self, Self::peel),
+        }
+    }
+
+    /// The expression with all the parentheses and lone interpolations around it.
+    pub(crate) fn with_wrappers(self) -> Self {
+        let wraps = |parent: &Self| {
+            matches!(parent.kind(), Kind::Parentheses(_)) || parent.lone_interpolation().is_some()
+        };
+        self.parent().filter(wraps).map_or(self, Self::with_wrappers)
+    }
+
+    /// The value of a string without interpolations, or the text of a bare name.
+    pub(crate) fn literal(self) -> Option<&'a str> {
+        match self.kind() {
+            Kind::Name => Some(self.text()),
+            Kind::Template(_, parts) => match &**parts {
+                [] => Some(""),
+                [Part::Text { span, value }] => Some(value.as_deref().unwrap_or(self.source(*span))),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub(crate) fn parts(self) -> &'a [Part] {
+        if let Kind::Template(_, parts) = self.kind() { parts } else { &[] }
+    }
+
+    /// The span and the value of each run of literal text in a string.
+    pub(crate) fn texts(self) -> impl Iterator<Item = (Span, &'a str)> {
+        self.parts().iter().filter_map(move |part| match part {
+            Part::Text { span, value } => Some((*span, value.as_deref().unwrap_or(self.source(*span)))),
+            _ => None,
+        })
+    }
+
+    /// The items of an object; none for any other node.
+    pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Item<'a>> + Clone {
+        let ids = if let Kind::Object(ids) = self.kind() { &**ids } else { &[] };
+        ids.iter().filter_map(move |id| self.at(*id).as_item())
+    }
+
+    pub(crate) fn as_item(self) -> Option<Item<'a>> {
+        match self.kind() {
+            Kind::Item { keys, equals, value } => {
+                Some(Item { node: self, keys, equals: *equals, value: self.at(*value) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The innermost item that holds the node, or is it.
+    pub(crate) fn enclosing_item(self) -> Option<Item<'a>> {
+        self.ancestors().find_map(Self::as_item)
+    }
+
+    /// The top-level item that holds the node, or is it.
+    pub(crate) fn top_item(self) -> Option<Item<'a>> {
+        self.ancestors().filter_map(Self::as_item).last()
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        matches!(self.kind(), Kind::Object(_))
+    }
+
+    /// The elements of a list in brackets.
+    pub(crate) fn as_list(self) -> Option<Vec<Self>> {
+        matches!(self.kind(), Kind::List(_)).then(|| self.children())
+    }
+
+    /// The name of the function, if this is a call.
+    pub(crate) fn function(self) -> Option<&'a str> {
+        if let Kind::Call { name, .. } = self.kind() { Some(self.source(*name)) } else { None }
+    }
+
+    /// The arguments, if this is a call to `function`.
+    pub(crate) fn call_to(self, function: &str) -> Option<Vec<Self>> {
+        (self.function() == Some(function)).then(|| self.children())
+    }
+
+    pub(crate) fn as_binary(self) -> Option<(BinaryOperator, Self, Self)> {
+        let Kind::Binary(operator, left, right) = *self.kind() else { return None };
+        Some((operator, self.at(left), self.at(right)))
+    }
+
+    /// The steps of a reference, starting with its root.
+    pub(crate) fn as_reference(self) -> Option<&'a [Step]> {
+        if let Kind::Traversal { base: None, steps } = self.kind() { Some(steps) } else { None }
+    }
+
+    /// Whether the node stands inside a string.
+    pub(crate) fn is_interpolated(self) -> bool {
+        self.ancestors().skip(1).any(|outer| matches!(outer.kind(), Kind::Template(..)))
+    }
+
+    pub(crate) fn is_heredoc(self) -> bool {
+        matches!(self.kind(), Kind::Template(Quoting::Heredoc(_), _))
+    }
+
+    /// Whether the node is a key or a label.
+    pub(crate) fn is_key(self) -> bool {
+        self.parent().and_then(Self::as_item).is_some_and(|item| item.value != self)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.document.id == other.document.id
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64((self.document.id.0 as u64) << 32 | u64::from(self.id.0));
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "`{}`", self.text())
+    }
+}
+
+/// An argument, a block, or an entry of a map.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item<'a> {
+    pub(crate) node: Node<'a>,
+    keys: &'a [NodeId],
+    /// The `=` or `:`; `None` for block syntax.
+    pub(crate) equals: Option<Span>,
+    pub(crate) value: Node<'a>,
+}
+
+impl<'a> Item<'a> {
+    pub(crate) fn key(self) -> Node<'a> {
+        self.node.at(self.keys[0])
+    }
+
+    /// The text of its key; empty if that is computed.
+    pub(crate) fn name(self) -> &'a str {
+        self.key().literal().unwrap_or_default()
+    }
+
+    /// The keys after the first.
+    pub(crate) fn labels(self) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator {
+        self.keys[1..].iter().map(move |id| self.node.at(*id))
+    }
+
+    /// The text of a label, counted from 0; empty if there is none.
+    pub(crate) fn label(self, index: usize) -> &'a str {
+        self.labels().nth(index).and_then(Node::literal).unwrap_or_default()
+    }
+
+    /// The items in its body.
+    pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.value.items()
+    }
+
+    /// The items in its body with this name.
+    pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
+        self.items().filter(move |item| item.name() == name)
+    }
+
+    /// The last item in its body with this name.
+    pub(crate) fn get(self, name: &str) -> Option<Self> {
+        self.all(name).next_back()
+    }
+
+    /// The item in whose value this one stands.
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.node.parent()?.enclosing_item()
+    }
+}
+
+impl PartialEq for Item<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+}
+
+impl Eq for Item<'_> {}

@@ -1,0 +1,148 @@
+//! How tightly expressions bind, and what their places demand. Both languages agree on it.
+
+use super::{BinaryOperator, Kind, Node, Part, Quoting};
+use crate::text::{Precedence, Span};
+
+impl BinaryOperator {
+    /// Longer symbols come before those that they start with.
+    const ALL: [Self; 13] = [
+        Self::Or,
+        Self::And,
+        Self::Equal,
+        Self::NotEqual,
+        Self::LessOrEqual,
+        Self::Less,
+        Self::GreaterOrEqual,
+        Self::Greater,
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::Divide,
+        Self::Modulo,
+    ];
+
+    pub(super) fn at_start_of(text: &str) -> Option<Self> {
+        if text.starts_with(['}', ')', ',']) {
+            return None;
+        }
+        Self::ALL.into_iter().find(|operator| text.starts_with(operator.symbol()))
+    }
+
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Or => "||",
+            Self::And => "&&",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Modulo => "%",
+        }
+    }
+
+    pub(crate) fn precedence(self) -> Precedence {
+        match self {
+            Self::Or => Precedence::Or,
+            Self::And => Precedence::And,
+            Self::Equal | Self::NotEqual => Precedence::Equality,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => Precedence::Comparison,
+            Self::Add | Self::Subtract => Precedence::Sum,
+            Self::Multiply | Self::Divide | Self::Modulo => Precedence::Product,
+        }
+    }
+
+    /// What its right operand must bind at least, since operators group to the left.
+    fn right_precedence(self) -> Precedence {
+        match self.precedence() {
+            Precedence::Or => Precedence::And,
+            Precedence::And => Precedence::Equality,
+            Precedence::Equality => Precedence::Comparison,
+            Precedence::Comparison => Precedence::Sum,
+            Precedence::Sum => Precedence::Product,
+            _ => Precedence::Unary,
+        }
+    }
+}
+
+impl Node<'_> {
+    /// How tightly this expression binds.
+    pub(crate) fn binds(self) -> Precedence {
+        match self.kind() {
+            _ if self.breaks_line() => Precedence::Multiline,
+            Kind::Conditional(..) => Precedence::Conditional,
+            Kind::Binary(operator, ..) => operator.precedence(),
+            Kind::Unary(..) => Precedence::Unary,
+            Kind::Number if self.text().starts_with('-') => Precedence::Unary,
+            Kind::Template(..) | Kind::Parentheses(_) => Precedence::Key,
+            _ => Precedence::Term,
+        }
+    }
+
+    /// How tightly an expression must bind to stand in this one's place without parentheses.
+    pub(crate) fn needs(self) -> Precedence {
+        let Some(parent) = self.parent() else { return Precedence::Multiline };
+        match *parent.kind() {
+            Kind::Item { value, .. } if value == self.id() => Precedence::Conditional,
+            Kind::Item { .. } => Precedence::Key,
+            Kind::Binary(operator, left, _) if left == self.id() => operator.precedence(),
+            Kind::Binary(operator, ..) => operator.right_precedence(),
+            Kind::Unary(..) => Precedence::Unary,
+            Kind::Conditional(condition, ..) if condition == self.id() => Precedence::Or,
+            Kind::Conditional(..) | Kind::Control { .. } => Precedence::Conditional,
+            Kind::Traversal { .. } => Precedence::Term,
+            Kind::Index { base, .. } if base == self.id() => Precedence::Term,
+            _ => Precedence::Multiline,
+        }
+    }
+
+    /// Whether it has a line break outside all brackets, which would end an argument.
+    fn breaks_line(self) -> bool {
+        let breaks = |span: Span| span.of(&self.document().text).contains('\n');
+        let (span, node) = (self.span(), |id| self.at(id));
+        match *self.kind() {
+            _ if !breaks(span) => false,
+            Kind::Binary(_, left, right) => {
+                breaks(node(left).span().until(node(right).span()))
+                    || node(left).breaks_line()
+                    || node(right).breaks_line()
+            }
+            Kind::Conditional(condition, yes, no) => {
+                let gaps =
+                    [node(condition).span().until(node(yes).span()), node(yes).span().until(node(no).span())];
+                gaps.into_iter().any(breaks)
+                    || [condition, yes, no].into_iter().any(|id| node(id).breaks_line())
+            }
+            Kind::Unary(_, operand) => {
+                breaks(Span::new(span.start(), node(operand).span().start())) || node(operand).breaks_line()
+            }
+            Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } => {
+                let rest = Span::new(node(base).span().end(), span.end()).of(&self.document().text);
+                rest.split('[').next().is_some_and(|gap| gap.contains('\n')) || node(base).breaks_line()
+            }
+            Kind::Traversal { .. } => true,
+            Kind::Call { name, .. } => Span::new(name.end(), span.end())
+                .of(&self.document().text)
+                .split('(')
+                .next()
+                .is_some_and(|gap| gap.contains('\n')),
+            _ => false,
+        }
+    }
+
+    /// The expression of a string that is one interpolation and nothing else, and so has its value.
+    pub(crate) fn lone_interpolation(self) -> Option<Self> {
+        match self.kind() {
+            Kind::Template(Quoting::Quotes | Quoting::Json, parts) => match **parts {
+                [Part::Interpolation { expression, .. }] => Some(self.at(expression)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The tokens of HCL 1, the structure language of Terraform 0.11.
+
+use super::{Heredoc, Parsed, SyntaxError};
+use crate::text::{Span, line_end};
+
+#[derive(Clone, Debug)]
+pub(super) enum Token {
+    Word,
+    Number,
+    Quoted,
+    Heredoc(Heredoc),
+    /// One of `{ } [ ] , =`.
+    Mark(u8),
+    End,
+}
+
+/// The offset of the first token at or after `at`.
+pub(super) fn skip_trivia(text: &str, mut at: usize) -> Parsed<usize> {
+    loop {
+        match &text.as_bytes()[at..] {
+            [b' ' | b'\t' | b'\n' | b'\r', ..] => at += 1,
+            [b'#', ..] | [b'/', b'/', ..] => at = line_end(text, at),
+            [b'/', b'*', ..] => match text[at + 2..].find("*/") {
+                Some(length) => at += length + 4,
+                None => return Err(SyntaxError::at(at, "this comment is never closed")),
+            },
+            _ => return Ok(at),
+        }
+    }
+}
+
+/// The comments in `gap`, a span of `text` that holds only punctuation, names, white space and comments.
+pub(crate) fn comments(text: &str, gap: Span) -> Vec<Span> {
+    let (mut found, mut at) = (Vec::new(), gap.start());
+    while at < gap.end() {
+        let end = match &text.as_bytes()[at..] {
+            [b'#', ..] | [b'/', b'/', ..] => line_end(text, at),
+            [b'/', b'*', ..] => text[at + 2..].find("*/").map_or(text.len(), |length| at + length + 4),
+            _ => {
+                at += 1;
+                continue;
+            }
+        };
+        found.push(Span::new(at, end));
+        at = end;
+    }
+    found
+}
+
+/// The token that starts at `start`, and its span.
+pub(super) fn token(text: &str, start: usize) -> Parsed<(Token, Span)> {
+    let rest = &text[start..];
+    let (token, length) = match rest.as_bytes() {
+        [] => (Token::End, 0),
+        [mark @ (b'{' | b'}' | b'[' | b']' | b',' | b'='), ..] => (Token::Mark(*mark), 1),
+        [b'"', ..] => (Token::Quoted, quoted_length(rest).map_err(|why| SyntaxError::at(start, why))?),
+        [b'<', b'<', ..] => return heredoc(text, start),
+        [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] => (Token::Number, number_length(rest.as_bytes())),
+        _ if rest.starts_with(is_letter) => {
+            let is_word = |next: char| is_letter(next) || next.is_numeric() || matches!(next, '-' | '.');
+            (Token::Word, rest.find(|next| !is_word(next)).unwrap_or(rest.len()))
+        }
+        _ => {
+            let found = rest.chars().next().unwrap_or_default();
+            return Err(SyntaxError::at(start, format!("unexpected character {found:?}")));
+        }
+    };
+    Ok((token, Span::new(start, start + length)))
+}
+
+fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || character == '_'
+}
+
+/// A string ends at a quote outside `${ }`. Braces are counted blindly, even those of inner strings.
+fn quoted_length(text: &str) -> Result<usize, &'static str> {
+    let (bytes, mut at, mut braces) = (text.as_bytes(), 1, 0_usize);
+    loop {
+        match &bytes[at.min(bytes.len())..] {
+            [] if braces > 0 => return Err("a `${` in this string is never closed"),
+            [] => return Err("this string is never closed"),
+            [b'\n', ..] if braces == 0 => return Err("this string is not closed on its line"),
+            [b'"', ..] if braces == 0 => return Ok(at + 1),
+            [b'$', b'{', ..] if braces == 0 => (braces, at) = (1, at + 1),
+            [b'{', ..] if braces > 0 => braces += 1,
+            [b'}', ..] if braces > 0 => braces -= 1,
+            [b'\\', ..] => at += 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+fn number_length(bytes: &[u8]) -> usize {
+    let skip =
+        |at: usize, test: fn(&u8) -> bool| at + bytes[at..].iter().take_while(|byte| test(byte)).count();
+    let mut at = usize::from(bytes[0] == b'-');
+    if let [b'0', b'x' | b'X', ..] = bytes[at..] {
+        return skip(at + 2, u8::is_ascii_hexdigit);
+    }
+    at = skip(at, u8::is_ascii_digit);
+    if bytes.get(at) == Some(&b'.') {
+        at = skip(at + 1, u8::is_ascii_digit);
+    }
+    match bytes[at..] {
+        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => skip(at + 2, u8::is_ascii_digit),
+        [b'e' | b'E', b'0'..=b'9', ..] => skip(at + 1, u8::is_ascii_digit),
+        _ => at,
+    }
+}
+
+/// Any line that ends with the marker closes a heredoc; for `<<-`, something must precede it.
+fn heredoc(text: &str, start: usize) -> Parsed<(Token, Span)> {
+    let indented = text[start + 2..].starts_with('-');
+    let marker = Span::new(start + 2 + usize::from(indented), line_end(text, start));
+    let name = marker.of(text);
+    if name.is_empty() || !name.chars().all(|next| is_letter(next) || next.is_numeric()) {
+        return Err(SyntaxError::at(start, "a heredoc's marker must be a word that ends its line"));
+    }
+    let mut line = marker.end() + 1;
+    while line <= text.len() {
+        let end = line_end(text, line);
+        if text[line..end].ends_with(name) && end - line >= name.len() + usize::from(indented) {
+            let closing_marker = Span::new(end - name.len(), end);
+            let body = Span::new(marker.end() + 1, closing_marker.start());
+            return Ok((
+                Token::Heredoc(Heredoc { indented, marker, body, closing_marker }),
+                Span::new(start, end),
+            ));
+        }
+        line = end + 1;
+    }
+    Err(SyntaxError::at(start, format!("this heredoc is never closed by `{name}`")))
+}

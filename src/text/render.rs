@@ -1,0 +1,236 @@
+//! Applies a set of nested edits to a text.
+
+use std::cmp::Reverse;
+
+use super::history::{Copied, Revision};
+use super::{Edit, Embedding, Piece, Precedence, Span, json};
+
+/// Stops two edits that copy each other's text.
+const MAX_DEPTH: usize = 2000;
+
+/// The text with `edits` applied, and where each part of it came from.
+pub(crate) fn render(source: &str, edits: &[&Edit]) -> (String, Revision) {
+    let edits = outermost_first(edits).into_iter().map(|index| edits[index]).collect();
+    let out = String::with_capacity(source.len() + 64);
+    let mut renderer = Renderer { source, edits, out, revision: Revision::default(), depth: 0 };
+    renderer.range(Span::new(0, source.len()), 0, true);
+    (renderer.out, renderer.revision)
+}
+
+/// The index of an edit that overlaps an earlier one with neither holding the other.
+pub(crate) fn crossing_edit(edits: &[&Edit]) -> Option<usize> {
+    let mut open: Vec<usize> = Vec::new();
+    for index in outermost_first(edits) {
+        let span = edits[index].span;
+        while open.pop_if(|outer| edits[*outer].span.end() <= span.start()).is_some() {}
+        match open.last() {
+            Some(&outer) if edits[outer].span.end() < span.end() => return Some(outer.max(index)),
+            _ => open.push(index),
+        }
+    }
+    None
+}
+
+/// Insertions keep their order, and come before a replacement that starts at the same place.
+fn outermost_first(edits: &[&Edit]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..edits.len()).collect();
+    order.sort_unstable_by_key(|&index| {
+        let span = edits[index].span;
+        let rank = if span.is_empty() { index } else { usize::MAX - index };
+        (span.start(), !span.is_empty(), Reverse(span.end()), rank)
+    });
+    order
+}
+
+struct Renderer<'a> {
+    source: &'a str,
+    edits: Vec<&'a Edit>,
+    out: String,
+    revision: Revision,
+    depth: usize,
+}
+
+impl Renderer<'_> {
+    /// Writes `span` with the edits from index `first` on that lie inside it.
+    fn range(&mut self, span: Span, first: usize, with_end: bool) {
+        let mut done = span.start();
+        for index in self.first_at(span, first)..self.edits.len() {
+            let edit = self.edits[index];
+            if edit.span.start() > span.end() || (edit.span.start() == span.end() && !with_end) {
+                break;
+            }
+            if edit.span.start() < done || edit.span.end() > span.end() {
+                continue;
+            }
+            self.copy(Span::new(done, edit.span.start()));
+            let start = self.out.len();
+            self.edit(index, edit.shape.map(|shape| shape.needs));
+            if self.depth == 0 {
+                self.revision.replaced.push((edit.span, Span::new(start, self.out.len())));
+            }
+            done = edit.span.end();
+        }
+        self.copy(Span::new(done, span.end()));
+    }
+
+    fn first_at(&self, span: Span, first: usize) -> usize {
+        self.edits.partition_point(|edit| edit.span.start() < span.start()).max(first)
+    }
+
+    fn copy(&mut self, span: Span) {
+        if !span.is_empty() {
+            self.revision.copied.push(Copied { to: self.out.len(), from: span });
+            self.out.push_str(span.of(self.source));
+        }
+    }
+
+    fn edit(&mut self, index: usize, needs: Option<Precedence>) {
+        if self.depth >= MAX_DEPTH {
+            return;
+        }
+        let edit = self.edits[index];
+        let enclosed = needs.zip(self.binding(index)).is_some_and(|(needs, binds)| binds < needs);
+        let start = (self.out.len(), self.revision.copied.len());
+        self.depth += 1;
+        self.out.extend(enclosed.then_some('('));
+        for piece in &edit.pieces {
+            self.piece(index, piece);
+        }
+        self.out.extend(enclosed.then_some(')'));
+        self.depth -= 1;
+        if edit.embedding == Embedding::AsJsonValue {
+            self.respell(start, json::value_of_expression);
+        }
+    }
+
+    fn piece(&mut self, index: usize, piece: &Piece) {
+        let edit = self.edits[index];
+        let start = (self.out.len(), self.revision.copied.len());
+        match *piece {
+            Piece::Text(ref text) if edit.embedding == Embedding::InJsonString => {
+                self.out.push_str(&json::escape(text));
+            }
+            Piece::Text(ref text) => self.out.push_str(text),
+            Piece::Source(span) => {
+                let continued =
+                    || edit.pieces.iter().filter_map(Piece::source).any(|next| next.start() == span.end());
+                let with_end = span.end() != edit.span.end() && !continued();
+                self.range(span, self.first_inside(index, span), with_end);
+            }
+            Piece::Operand { span, binds, needs } => match self.replacement(index, span) {
+                Some(inner) => self.edit(inner, Some(needs)),
+                None => {
+                    self.out.extend((binds < needs).then_some('('));
+                    self.range(span, self.first_inside(index, span), false);
+                    self.out.extend((binds < needs).then_some(')'));
+                }
+            },
+        }
+        if edit.embedding == Embedding::AsJsonValue && piece.source().is_some() {
+            self.respell(start, json::expression_of_value);
+        }
+    }
+
+    /// Passes all that was written since `start` through `spell`.
+    fn respell(&mut self, start: (usize, usize), spell: fn(&str) -> String) {
+        let written = self.out.split_off(start.0);
+        self.revision.copied.truncate(start.1);
+        self.out.push_str(&spell(&written));
+    }
+
+    /// The first edit that can apply to a piece of edit `index`. Text from elsewhere takes any.
+    fn first_inside(&self, index: usize, piece: Span) -> usize {
+        let first = if self.edits[index].span.contains(piece) { index + 1 } else { 0 };
+        let first = self.first_at(piece, first);
+        // An insertion at the start of a piece from elsewhere belongs to the place, not to the text.
+        let moved = !self.edits[index].span.contains(piece);
+        first
+            + self.edits[first..]
+                .iter()
+                .take_while(|edit| moved && edit.span == Span::at(piece.start()))
+                .count()
+    }
+
+    /// The edit that replaces the whole expression at `span`, inside edit `index`.
+    fn replacement(&self, index: usize, span: Span) -> Option<usize> {
+        let first = self.first_inside(index, span);
+        let same_start = self.edits[first..].iter().take_while(|edit| edit.span.start() == span.start());
+        let found = first + same_start.into_iter().position(|edit| edit.span == span)?;
+        self.edits[found].shape.map(|_| found)
+    }
+
+    fn binding(&self, mut index: usize) -> Option<Precedence> {
+        for _ in 0..MAX_DEPTH {
+            let edit = self.edits[index];
+            match (edit.shape?.binds, edit.pieces.first()) {
+                (None, Some(&Piece::Operand { span, binds, .. })) => match self.replacement(index, span) {
+                    Some(inner) => index = inner,
+                    None => return Some(binds),
+                },
+                (binds, _) => return binds,
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Shape;
+    use super::*;
+
+    fn apply(source: &str, edits: &[Edit]) -> String {
+        render(source, &edits.iter().collect::<Vec<_>>()).0
+    }
+
+    fn wrap(span: Span, before: &str, after: &str) -> Edit {
+        Edit::new(span, vec![before.into(), span.into(), after.into()])
+    }
+
+    #[test]
+    fn the_later_of_two_wraps_is_the_outer() {
+        let (whole, left) = (Span::new(0, 5), Span::new(0, 1));
+        let edits = [wrap(whole, "floor(", ")"), Edit::text(left, "x"), wrap(whole, "tostring(", ")")];
+        assert_eq!(apply("a / b", &edits), "tostring(floor(x / b))");
+    }
+
+    #[test]
+    fn insertions_at_the_ends_of_a_replacement_stay_outside_it() {
+        let edits =
+            [wrap(Span::new(0, 1), "(", ")"), Edit::text(Span::at(0), "<"), Edit::text(Span::at(1), ">")];
+        assert_eq!(apply("a", &edits), "<(a)>");
+    }
+
+    #[test]
+    fn moved_text_keeps_its_own_edits() {
+        let moved = Edit::new(Span::at(1), vec![Span::new(3, 5).into()]);
+        let edits = [moved, Edit::text(Span::new(2, 6), ""), Edit::text(Span::new(3, 4), "B")];
+        assert_eq!(apply("a [bc]", &edits), "aBc ");
+    }
+
+    #[test]
+    fn an_unwrapped_operand_is_enclosed_only_once_it_binds_loosely() {
+        let inner = Span::new(3, 4);
+        let operand = |needs| Piece::Operand { span: inner, binds: Precedence::Term, needs };
+        let shaped = |span, pieces, binds, needs| Edit {
+            shape: Some(Shape { binds, needs }),
+            ..Edit::new(span, pieces)
+        };
+        let unwrap = shaped(Span::new(0, 6), vec![operand(Precedence::Multiline)], None, Precedence::Product);
+        let digit = vec![operand(Precedence::Or), " ? 1 : 0".into()];
+        let digit = shaped(inner, digit, Some(Precedence::Conditional), Precedence::Multiline);
+        assert_eq!(apply("\"${a}\" * 2", std::slice::from_ref(&unwrap)), "a * 2");
+        assert_eq!(apply("\"${a}\" * 2", &[unwrap, digit]), "(a ? 1 : 0) * 2");
+    }
+
+    #[test]
+    fn only_a_partial_overlap_is_a_conflict() {
+        let edits = [
+            Edit::text(Span::new(0, 4), ""),
+            Edit::text(Span::new(1, 2), ""),
+            Edit::text(Span::new(3, 6), ""),
+        ];
+        assert_eq!(crossing_edit(&[&edits[0], &edits[1]]), None);
+        assert_eq!(crossing_edit(&[&edits[0], &edits[1], &edits[2]]), Some(2));
+    }
+}

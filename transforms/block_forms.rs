@@ -1,0 +1,184 @@
+use crate::analysis::{Context, Role, Section};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{Document, Item, Kind, Language, Node, comments};
+use crate::text::{Span, spell};
+
+manual! {
+    name: "block-forms",
+    stage: Syntax,
+
+    /// Gives blocks and maps the punctuation that 1.x wants.
+    ///
+    /// In 0.11, commas may stand between arguments or be left out between entries, a line may break
+    /// anywhere, and any name may be quoted or bare. 1.x wants one argument a line, quotes on labels
+    /// and none on names.
+    ///
+    /// ```diff
+    /// -variable region { default = "east", "description" = "Where to run" }
+    /// +variable "region" {
+    /// +  default     = "east"
+    /// +  description = "Where to run"
+    /// +}
+    /// ```
+    pub(super) struct BlockForms;
+}
+
+impl Transform for BlockForms {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for document in cx.documents().filter(|document| document.language == Language::Legacy) {
+            if document.is_json {
+                findings.safe(document.root(), trailing_commas(document));
+                continue;
+            }
+            for node in document.nodes() {
+                let fix = match (node.kind(), node.as_item()) {
+                    (_, Some(item)) => names(cx, item).and(one_line_header(item)),
+                    (Kind::Object(_), _) if is_body(cx, node) => body(node),
+                    (Kind::Object(_), _) => map(node),
+                    (Kind::List(_), _) if !holds_blocks(cx, node) => list(node),
+                    _ => continue,
+                };
+                findings.safe(node, fix);
+            }
+        }
+    }
+}
+
+fn is_block(role: Role<'_>) -> bool {
+    matches!(role, Role::Section(_) | Role::MetaBlock | Role::Block(_))
+}
+
+fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
+    list.parent().and_then(Node::as_item).is_some_and(|item| is_block(cx.role(item)))
+}
+
+fn is_body<'a>(cx: &Context<'a>, object: Node<'a>) -> bool {
+    object
+        .parent()
+        .is_none_or(|parent| holds_blocks(cx, if parent.as_list().is_some() { parent } else { object }))
+}
+
+fn names<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
+    let role = cx.role(item);
+    let is_bare = |key: &Node<'_>| matches!(key.kind(), Kind::Name);
+    let mut fix = Fix::none();
+    if !matches!(role, Role::Entry) && !is_bare(&item.key()) && spell::is_identifier(item.name()) {
+        fix = Fix::text(item.node, item.key().span(), item.name());
+    }
+    let bare_labels = item
+        .labels()
+        .filter(is_bare)
+        .filter(|_| is_block(role) && !matches!(role, Role::Section(Section::Other)));
+    bare_labels.map(|label| Fix::text(label, label.span(), spell::quoted(label.text()))).fold(fix, Fix::and)
+}
+
+/// Puts the keys, the `=` and the start of the value on one line. Comments between them move above it.
+fn one_line_header(item: Item<'_>) -> Fix {
+    let header = Span::new(item.node.span().start(), item.value.span().start());
+    if !item.node.source(header).contains('\n') {
+        return Fix::none();
+    }
+    let mut marks: Vec<Span> =
+        [item.key()].into_iter().chain(item.labels()).map(Node::span).chain(item.equals).collect();
+    marks.push(item.value.span());
+    let gaps = marks
+        .windows(2)
+        .map(|pair| pair[0].until(pair[1]))
+        .filter(|gap| item.node.source(*gap).contains('\n'));
+    gaps.map(|gap| {
+        let kept: String = comments(&item.node.document().text, gap)
+            .into_iter()
+            .flat_map(|it| [item.node.source(it), "\n"])
+            .collect();
+        let moved = if kept.is_empty() { Fix::none() } else { Fix::insert(item.node, header.start(), kept) };
+        Fix::text(item.node, gap, " ").and(moved)
+    })
+    .collect()
+}
+
+/// The space after each child, up to the next or the closing bracket, and whether it is the last.
+fn gaps(container: Node<'_>) -> Vec<(Gap, bool)> {
+    let children = container.children();
+    let close = Span::at(container.span().end() - usize::from(container.parent().is_some()));
+    let next = children.iter().skip(1).map(|next| (next.span(), false)).chain([(close, true)]);
+    children
+        .iter()
+        .zip(next)
+        .map(|(child, (next, last))| (Gap::new(container, child.span().until(next)), last))
+        .collect()
+}
+
+struct Gap {
+    span: Span,
+    commas: Vec<usize>,
+    /// The first line break outside a `/* */` comment.
+    line_break: Option<usize>,
+}
+
+impl Gap {
+    fn new(near: Node<'_>, span: Span) -> Self {
+        let comments = comments(&near.document().text, span);
+        let in_code = |at: &usize| !comments.iter().any(|comment| comment.range().contains(at));
+        let find =
+            |mark| near.source(span).match_indices(mark).map(|(at, _)| span.start() + at).filter(in_code);
+        Self { span, commas: find(',').collect(), line_break: find('\n').next() }
+    }
+
+    fn without_commas(&self, near: Node<'_>, keep: usize) -> Fix {
+        self.commas.iter().skip(keep).map(|at| Fix::text(near, Span::new(*at, at + 1), "")).collect()
+    }
+}
+
+fn body(body: Node<'_>) -> Fix {
+    let mut fix = Fix::none();
+    for (gap, last) in gaps(body) {
+        fix = fix.and(gap.without_commas(body, 0));
+        if gap.line_break.is_none() && !last {
+            let end = gap.span.start() + body.source(gap.span).trim_end().len();
+            fix = fix.and(Fix::text(body, Span::new(end, gap.span.end()), "\n"));
+        }
+    }
+    // 1.x allows a block on one line if it holds at most one argument.
+    let is_simple = body.items().count() <= 1
+        && body.items().all(|item| item.equals.is_some() && !item.value.is_object());
+    if body.parent().is_some() && (!is_simple || body.text().contains('\n')) {
+        fix.and(Fix::spread(body))
+    } else {
+        fix
+    }
+}
+
+fn map(map: Node<'_>) -> Fix {
+    let separated = |(gap, last): (Gap, bool)| match (gap.commas.first(), gap.line_break) {
+        (None, None) if !last => Fix::insert(map, gap.span.start(), ","),
+        (Some(comma), Some(line_break)) if *comma > line_break => gap.without_commas(map, 0),
+        _ => Fix::none(),
+    };
+    gaps(map).into_iter().map(separated).collect()
+}
+
+fn list(list: Node<'_>) -> Fix {
+    let (open, close) = (list.span().start() + 1, list.span().end() - 1);
+    let first = list.children().first().map_or(close, |first| first.span().start());
+    let separated = |(gap, last): (Gap, bool)| match gap.commas.len() {
+        0 if !last => Fix::insert(list, gap.span.start(), ","),
+        _ => gap.without_commas(list, 1),
+    };
+    gaps(list)
+        .into_iter()
+        .map(separated)
+        .fold(Gap::new(list, Span::new(open, first)).without_commas(list, 0), Fix::and)
+}
+
+/// 0.11's JSON parser takes a comma before a closing bracket.
+fn trailing_commas(document: &Document) -> Fix {
+    let (text, root) = (&document.text, document.root());
+    let strings: Vec<Span> =
+        document.nodes_where(|kind| matches!(kind, Kind::Template(..))).map(Node::span).collect();
+    let trailing = text
+        .match_indices(',')
+        .map(|(at, _)| at)
+        .filter(|at| text[at + 1..].trim_start().starts_with(['}', ']']));
+    let outside_strings = trailing.filter(|at| !strings.iter().any(|string| string.range().contains(at)));
+    outside_strings.map(|at| Fix::text(root, Span::new(at, at + 1), "")).collect()
+}

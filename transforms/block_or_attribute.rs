@@ -1,0 +1,188 @@
+use crate::analysis::{Context, Role};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::schema::Type;
+use crate::syntax::{Item, Language, Node, comments};
+use crate::text::{Piece, Span};
+
+manual! {
+    name: "block-or-attribute",
+    stage: Repair,
+
+    /// Writes `=` before a map, and none before a block.
+    ///
+    /// 0.11 takes either spelling for both. In 1.x the provider's schema decides, and a list of maps
+    /// becomes one block for each.
+    ///
+    /// ```diff
+    ///  resource "aws_s3_bucket" "site" {
+    /// -  tags {
+    /// +  tags = {
+    ///      Team = "web"
+    ///    }
+    ///
+    /// -  versioning = {
+    /// +  versioning {
+    ///      enabled = true
+    ///    }
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// For a provider that is not in tflift's index, the spelling is a guess. Pass the output of
+    /// `terraform providers schema -json` with `--schema` to settle it.
+    pub(super) struct BlockOrAttribute;
+}
+
+impl Transform for BlockOrAttribute {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for item in cx.items().filter(|item| !item.node.document().is_json) {
+            let role = cx.role(item);
+            let fix = match role {
+                Role::Section(_) | Role::MetaBlock | Role::Block(_) if item.equals.is_some() => {
+                    as_blocks(item)
+                }
+                Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry if item.equals.is_none() => {
+                    as_attribute(cx, item)
+                }
+                _ => Fix::none(),
+            };
+            let is_guess = matches!(role, Role::Block(None) | Role::Argument(None))
+                && cx.is_legacy(item.node)
+                && has_body(item);
+            match item
+                .node
+                .top_item()
+                .filter(|top| is_guess && top.name() != "terraform" && item.parent() == Some(*top))
+            {
+                Some(top) => drop(findings.review(item.key(), fix, guessed(cx, top, item))),
+                None => findings.safe(item.key(), fix),
+            }
+        }
+    }
+}
+
+fn has_body(item: Item<'_>) -> bool {
+    item.value.is_object()
+        || item.value.as_list().is_some_and(|elements| elements.iter().any(|element| element.is_object()))
+}
+
+fn guessed<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
+    let subject = match cx.schema(top) {
+        Some(_) => format!("the indexed schema of `{}` has no `{}`", top.label(0), item.name()),
+        None => format!(
+            "tflift has no schema for the `{}` provider's `{}`",
+            top.label(0).split('_').next().unwrap_or_default(),
+            top.label(0)
+        ),
+    };
+    format!(
+        "{subject}, so what is a block and what is a map is a guess; pass the output of `terraform providers schema -json` with `--schema`"
+    )
+}
+
+fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
+    // Repeated blocks in modern code are a mistake that has no one repair.
+    let repeated = || {
+        item.node
+            .parent()
+            .is_some_and(|body| body.items().filter(|other| other.name() == item.name()).count() > 1)
+    };
+    if item.node.document().language == Language::Modern && (repeated() || item.labels().len() > 0) {
+        return Fix::none();
+    }
+    let after_key = item.key().span().end();
+    let gap = if item.node.source(Span::new(after_key, after_key + 1)).trim().is_empty() { "" } else { " " };
+    let mut fix = Fix::insert(item.node, after_key, format!(" ={gap}"));
+    // `a "b" { }` is `a = { "b" = { } }`.
+    for label in item.labels() {
+        fix = fix.and(Fix::insert(item.node, label.span().start(), "{ ")).and(Fix::insert(
+            item.node,
+            label.span().end(),
+            " =",
+        ));
+    }
+    if item.labels().len() > 0 {
+        fix = fix.and(Fix::insert(item.node, item.node.span().end(), " }".repeat(item.labels().len())));
+    }
+    if cx.expected_type(item.value).is_some_and(Type::is_sequence) {
+        fix.and(Fix::wrap(item.value, "[", "]"))
+    } else {
+        fix
+    }
+}
+
+fn as_blocks(item: Item<'_>) -> Fix {
+    let Some(equals) = item.equals else { return Fix::none() };
+    let is_modern = item.node.document().language == Language::Modern;
+    let bodies = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+    // In a body, 1.x takes neither commas nor quoted names; for 0.11 code `block-forms` sees to those.
+    let is_plain = |body: &Node<'_>| body.is_object() && (!is_modern || is_valid_body(*body));
+    if !bodies.iter().all(is_plain) {
+        return Fix::none();
+    }
+    match bodies.as_slice() {
+        [] => Fix::remove(item.node),
+        _ if item.value.is_object() => {
+            let key_end = item.node.span().start()
+                + item.node.source(Span::new(item.node.span().start(), equals.start())).trim_end().len();
+            let has_break = item.node.source(Span::new(key_end, equals.start())).contains('\n');
+            let gap =
+                if item.node.source(Span::new(equals.end(), equals.end() + 1)) == "{" { " " } else { "" };
+            Fix::text(
+                item.node,
+                Span::new(if has_break { equals.start() } else { key_end }, equals.end()),
+                gap,
+            )
+        }
+        _ => one_block_each(
+            item,
+            bodies.iter().map(|body| (*body, pieces![format!("{} ", item.name()), body.span()])).collect(),
+        ),
+    }
+}
+
+fn is_valid_body(body: Node<'_>) -> bool {
+    let text = &body.document().text;
+    let ends_plainly = |item: Item<'_>| {
+        text[item.node.span().end()..].trim_start_matches([' ', '\t']).starts_with(['\n', '#', '/'])
+    };
+    let starts_below = body
+        .items()
+        .next()
+        .is_none_or(|first| text[body.span().start()..first.node.span().start()].contains('\n'));
+    starts_below
+        && body.items().all(|item| {
+            item.key().text() == item.name()
+                && item.equals.is_some_and(|it| it.of(text) == "=")
+                && ends_plainly(item)
+        })
+}
+
+/// Replaces `item` with `blocks`, each made from a part of its value. Comments between them stay between them.
+pub(super) fn one_block_each(item: Item<'_>, blocks: Vec<(Node<'_>, Vec<Piece>)>) -> Fix {
+    let text = &item.node.document().text;
+    let mut all = Vec::new();
+    let mut done = item.value.span().start();
+    let count = blocks.len();
+    for (index, (source, block)) in blocks.into_iter().enumerate() {
+        let mut between = comments(text, Span::new(done, source.span().start())).into_iter().peekable();
+        if index > 0 {
+            all.extend(
+                between
+                    .next_if(|comment| !text[done..comment.start()].contains('\n'))
+                    .into_iter()
+                    .flat_map(|it| pieces![" ", it]),
+            );
+            all.push("\n\n".into());
+        }
+        all.extend(between.flat_map(|comment| pieces![comment, "\n"]).chain(block));
+        done = source.span().end();
+    }
+    let after = comments(text, Span::new(done, item.value.span().end()));
+    all.extend(after.into_iter().flat_map(|comment| {
+        pieces![if text[done..comment.start()].contains('\n') || count == 0 { "\n" } else { " " }, comment]
+    }));
+    // It starts at the key, so that it holds the edits of other transforms to the key and the `=`.
+    Fix::splice(item.node, item.node.span(), all)
+}

@@ -1,0 +1,1 @@
+const META: &[&dyn Transform] = &[];

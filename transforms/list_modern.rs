@@ -1,0 +1,1 @@
+const MODERN: &[&dyn Transform] = &[];

@@ -1,0 +1,1 @@
+const PROVIDERS: &[&dyn Transform] = &[];

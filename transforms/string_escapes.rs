@@ -1,0 +1,121 @@
+use crate::analysis::{Context, Role};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{FileKind, Kind, Language, Node, Part, Quoting};
+use crate::text::{Span, is_raw_byte, spell};
+
+manual! {
+    name: "string-escapes",
+    stage: Meaning,
+
+    /// Respells the escapes that 1.x reads differently, so that each string keeps its text.
+    ///
+    /// In 0.11, every `$$` is one dollar and `%{` is text, while a default, a description and a variable
+    /// file have no `$` escapes at all. In 1.x, only `$${` and `%%{` are escapes, and they are so everywhere.
+    /// Octal, hexadecimal and control escapes are gone.
+    ///
+    /// ```diff
+    ///  locals {
+    /// -  script = "echo $$HOME %{x} \033[0m"
+    /// +  script = "echo $HOME %%{x} \u001b[0m"
+    ///  }
+    /// ```
+    ///
+    /// ## When it is manual
+    ///
+    /// Escapes such as `\xff` that make bytes which are not UTF-8. A 1.x string cannot hold them.
+    pub(super) struct StringEscapes;
+}
+
+impl Transform for StringEscapes {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for string in cx.strings().filter(|string| string.document().language == Language::Legacy) {
+            if string.text().bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r')) {
+                respell(cx, string, findings);
+            }
+        }
+    }
+}
+
+fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
+    let Kind::Template(quoting, parts) = string.kind() else { return };
+    if matches!(quoting, Quoting::Json) && is_literal_in_json(cx, string)
+        || super::heredocs::becomes_quoted(string)
+    {
+        return;
+    }
+    let mut fix = Fix::none();
+    for (index, part) in parts.iter().enumerate() {
+        let Part::Text { span, value } = part else { continue };
+        let (source, before_interpolation) = (string.source(*span), index + 1 < parts.len());
+        let value = value.as_deref().unwrap_or(source);
+        if value.contains(is_raw_byte) && string.document().kind != FileKind::Template {
+            findings.manual(
+                string,
+                "these escapes make bytes that are not UTF-8, which a 1.x string cannot hold",
+            );
+        }
+        let finish = |spelled: String| {
+            if before_interpolation { spell::before_interpolation(&spelled) } else { spelled }
+        };
+        fix = fix.and(match quoting {
+            Quoting::Heredoc(_) | Quoting::Bare => by_line(string, *span, value, finish),
+            Quoting::Json => {
+                let spelled = finish(spell::in_template(value));
+                let meant = serde_json::from_str::<String>(&format!("\"{source}\"")).unwrap_or_default();
+                if spelled == meant { Fix::none() } else { Fix::text(string, *span, spelled) }
+            }
+            // Inside JSON, the source has that file's escapes on top.
+            Quoting::Quotes if string.document().is_json && !value.contains(['$', '%', '\n']) => Fix::none(),
+            Quoting::Quotes if means_the_same(source, value, before_interpolation) => Fix::none(),
+            Quoting::Quotes => {
+                Fix::text(string, *span, finish(spell::in_quotes(&value.replace(is_raw_byte, "\u{FFFD}"))))
+            }
+        });
+    }
+    findings.safe(string, fix);
+}
+
+/// 1.x takes these strings of a JSON file as they stand, as 0.11 did.
+fn is_literal_in_json<'a>(cx: &Context<'a>, string: Node<'a>) -> bool {
+    let mut items = string.ancestors().filter_map(Node::as_item);
+    string.document().kind == FileKind::Variables
+        || items.any(|item| match cx.role(item) {
+            Role::Meta => item.name() != "count",
+            Role::Section(_) => {
+                matches!(item.name(), "variable" | "terraform") || string.parent() == Some(item.node)
+            }
+            _ => false,
+        })
+}
+
+/// Whether 1.x reads `source` as `value`, so that the author's spelling can stay.
+fn means_the_same(source: &str, value: &str, before_interpolation: bool) -> bool {
+    if before_interpolation && value.ends_with('$') || source.contains(['\n', '\r']) {
+        return false;
+    }
+    if !source.contains(['\\', '"']) {
+        return spell::in_template(value) == source;
+    }
+    let parsed = hcl_edit::parser::parse_expr(&format!("\"{source}\""));
+    parsed.is_ok_and(|expression| expression.as_str() == Some(value))
+}
+
+/// Edits only the ends of the lines that differ, which leaves a heredoc's indentation to `heredocs`.
+fn by_line(string: Node<'_>, span: Span, value: &str, finish: impl Fn(String) -> String) -> Fix {
+    let spelled = finish(spell::in_template(value));
+    let mut start = span.start();
+    let lines = string.source(span).split('\n').zip(spelled.split('\n'));
+    lines
+        .map(|(old, new)| {
+            let line = Span::new(start, start + old.len());
+            start = line.end() + 1;
+            match (old.find(['$', '%']), new.find(['$', '%'])) {
+                (Some(from), Some(to)) if old[from..].trim_end() != new[to..].trim_end() => {
+                    let end = line.start() + old.trim_end().len();
+                    Fix::text(string, Span::new(line.start() + from, end), new[to..].trim_end())
+                }
+                _ => Fix::none(),
+            }
+        })
+        .collect()
+}
