@@ -13,6 +13,7 @@
 //! # Ok::<(), tflift::Error>(())
 //! ```
 
+mod advice;
 mod analysis;
 #[doc(hidden)]
 pub mod cli;
@@ -25,10 +26,12 @@ mod pipeline;
 mod report;
 mod rewrite;
 mod schema;
+mod state;
 mod syntax;
 mod text;
 #[path = "../transforms/mod.rs"]
 mod transforms;
+mod verify;
 mod write;
 
 pub use error::Error;

@@ -65,7 +65,7 @@ fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outco
     }
 }
 
-fn read_schemas(options: &Options) -> Result<Schemas, Error> {
+pub(crate) fn read_schemas(options: &Options) -> Result<Schemas, Error> {
     let mut schemas = Schemas::default();
     for path in &options.schemas {
         let json = std::fs::read(path).map_err(|source| Error::Read { path: path.clone(), source })?;

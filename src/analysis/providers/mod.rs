@@ -1,0 +1,1 @@
+//! Provider configurations, and which of them each resource uses.

@@ -1,0 +1,1 @@
+//! `tflift verify`: has real Terraform plan a migrated copy.
