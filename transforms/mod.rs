@@ -21,12 +21,13 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &block_or_attribute::BlockOrAttribute,
 ];
 
+include!("list_texts.rs");
 include!("list_meta.rs");
 include!("list_providers.rs");
 include!("list_modern.rs");
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
-    [TRANSFORMS, META, PROVIDERS, MODERN].into_iter().flatten().copied()
+    [TRANSFORMS, TEXTS, META, PROVIDERS, MODERN].into_iter().flatten().copied()
 }
 
 /// The manual of every transform and advisory.

@@ -1,0 +1,1 @@
+const TEXTS: &[&dyn Transform] = &[];
