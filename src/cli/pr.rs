@@ -61,7 +61,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .with_context(|| format!("cannot read {}", file.display()))?;
     }
     let settings = Settings { options, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    ctrlc::set_handler(|| {
+        // A second signal means that the first did not reach a program that hangs.
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(super::ERROR.into());
+        }
+    })?;
 
     let jobs = jobs(args.folders);
     let progress = output::progress(jobs.len(), args.quiet);

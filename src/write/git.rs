@@ -16,7 +16,7 @@ pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
 /// `git`, to be run in `folder`. It takes paths literally and leaves the index as it is.
 pub(crate) fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    command.arg("-C").arg(folder).args(["--literal-pathspecs", "--no-optional-locks"]).stdin(Stdio::null());
+    command.current_dir(folder).args(["--literal-pathspecs", "--no-optional-locks"]).stdin(Stdio::null());
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
     }

@@ -1,7 +1,6 @@
 //! `git apply` of the diff gives what a write gives.
 
 use std::fs;
-use std::path::Path;
 
 use super::Tree;
 use crate::WriteOptions;
@@ -52,7 +51,7 @@ fn every_kind_of_change(tree: &mut Tree) {
     #[cfg(target_os = "linux")]
     {
         let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xe9.tf");
-        tree.plan(Path::new("infra").join(name), Some(b"a\n"), Some(b"b\n"));
+        tree.plan(std::path::Path::new("infra").join(name), Some(b"a\n"), Some(b"b\n"));
     }
 }
 

@@ -1,0 +1,66 @@
+//! Runs over several paths.
+
+use super::{BROKEN, LEGACY, MANUAL, MODERN, Tree, run};
+
+const PATHS: [&str; 5] = ["ready", "missing", "manual", "broken", "modern"];
+
+fn organisation() -> Tree {
+    Tree::new(&[
+        ("ready/main.tf", LEGACY),
+        ("ready/child/main.tf", LEGACY),
+        ("manual/main.tf", MANUAL),
+        ("broken/main.tf", BROKEN),
+        ("modern/main.tf", MODERN),
+    ])
+}
+
+/// The path, changed files and verdict of each row of the closing table.
+fn table(stderr: &str) -> Vec<String> {
+    let rows = stderr.lines().skip_while(|line| !line.starts_with("Path ")).skip(1);
+    let cells = rows.map(|row| row.split_whitespace().collect::<Vec<_>>());
+    cells.map(|cells| format!("{} {} {}", cells[0], cells[2], cells[7])).collect()
+}
+
+#[test]
+fn each_path_gets_a_row_whether_or_not_they_share_a_repository() {
+    let expected =
+        ["ready 4 ready", "missing 0 error", "manual 0 manual", "broken 0 error", "modern 0 ready"];
+    let tree = organisation();
+    assert_eq!(table(&tree.tflift(&PATHS).exits(2).stderr), expected);
+    tree.commit();
+    assert_eq!(table(&tree.tflift(&PATHS).exits(2).stderr), expected);
+}
+
+#[test]
+fn the_output_does_not_depend_on_the_number_of_threads() {
+    let tree = organisation();
+    for format in ["diff", "json", "sarif", "markdown"] {
+        let with =
+            |threads| run(tree.command(&PATHS).args(["--format", format]).env("RAYON_NUM_THREADS", threads));
+        assert_eq!(with("1"), with("8"));
+    }
+}
+
+#[test]
+fn overlapping_paths_are_migrated_once() {
+    let tree = organisation();
+    let overlapping = tree.tflift(&["ready/child", "ready", "./ready/main.tf"]).exits(0);
+    assert_eq!(overlapping.stdout, tree.tflift(&["ready"]).stdout);
+    assert_eq!(
+        table(&overlapping.stderr),
+        ["ready/child 2 ready", "ready 4 ready", "./ready/main.tf 2 ready"]
+    );
+}
+
+#[test]
+fn one_dirty_repository_does_not_stop_the_rest() {
+    let tree = Tree::new(&[("dirty/main.tf", LEGACY), ("plain/main.tf", LEGACY)]);
+    tree.git(&["init", "-q", "dirty"]);
+    let report = tree.tflift(&["--write", "--format", "json", "dirty", "plain"]).exits(2).json();
+    assert_eq!(
+        [&report["summary"]["paths"][0]["verdict"], &report["summary"]["paths"][1]["verdict"]],
+        ["error", "ready"]
+    );
+    assert_eq!(report["summary"]["written_files"], 2);
+    assert_eq!(tree.text("dirty/main.tf"), LEGACY);
+}
