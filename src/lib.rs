@@ -23,6 +23,7 @@ mod load;
 mod migration;
 mod options;
 mod pipeline;
+mod pr;
 mod report;
 mod rewrite;
 mod schema;

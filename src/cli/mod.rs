@@ -6,8 +6,6 @@ mod flags;
 mod migrate;
 mod output;
 mod pr;
-#[path = "../pr/mod.rs"]
-mod proposal;
 mod state;
 mod verify;
 

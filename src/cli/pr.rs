@@ -9,7 +9,7 @@ use clap::ValueHint;
 
 use super::flags::{self, MigrationFlags};
 use super::output;
-use super::proposal::{self as pr, Action, BRANCH, Outcome, Settings};
+use crate::pr::{self, Action, BRANCH, Outcome, Settings};
 use crate::report::{Verdict, diagnostics, escape, plural, table};
 
 #[derive(clap::Args)]
