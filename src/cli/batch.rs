@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
+use rustc_hash::FxHashMap;
+
+use crate::Migration;
+use crate::report::Counts;
 use crate::write::git;
 
 /// One PATH of the command line.
@@ -26,6 +30,29 @@ impl Batch {
     pub(super) fn paths(&self) -> Vec<PathBuf> {
         self.members.iter().map(|member| member.given.clone()).collect()
     }
+
+    /// Each member's share of the batch's migration, whose paths are relative to the real folder `base`.
+    pub(super) fn counts(&self, migration: &Migration, base: &Path) -> Vec<Counts> {
+        if self.members.len() == 1 {
+            return vec![Counts::of(migration)];
+        }
+        let mut by_folder = FxHashMap::<&Path, Vec<usize>>::default();
+        for (at, member) in self.members.iter().enumerate() {
+            if let Some(folder) = &member.folder {
+                by_folder.entry(folder).or_default().push(at);
+            }
+        }
+        Counts::of_parts(migration, self.members.len(), |path| {
+            let full = resolved(base, path);
+            let mut holders = Vec::new();
+            for (depth, folder) in full.ancestors().enumerate() {
+                let holds =
+                    |at: &&usize| !self.members[**at].is_file || depth == 0 || depth == 1 && !full.is_dir();
+                holders.extend(by_folder.get(folder).into_iter().flatten().filter(holds).copied());
+            }
+            holders
+        })
+    }
 }
 
 impl Member {
@@ -34,24 +61,19 @@ impl Member {
         let folder = if is_file { Path::new(".").join(&given).with_file_name("") } else { given.clone() };
         Self { position, folder: fs::canonicalize(folder).ok(), given, is_file }
     }
+}
 
-    /// Whether `path`, which is relative to the real folder `base`, lies under this PATH.
-    pub(super) fn holds(&self, base: &Path, path: &Path) -> bool {
-        let Some(folder) = &self.folder else { return false };
-        let mut full = base.to_owned();
-        for component in path.components() {
-            match component {
-                Component::ParentDir => drop(full.pop()),
-                Component::CurDir => {}
-                other => full.push(other),
-            }
-        }
-        if self.is_file {
-            full == *folder || full.parent() == Some(folder) && !full.is_dir()
-        } else {
-            full.starts_with(folder)
+/// `path`, which is relative to the real folder `base`, with no `.` or `..` in it.
+fn resolved(base: &Path, path: &Path) -> PathBuf {
+    let mut full = base.to_owned();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(full.pop()),
+            Component::CurDir => {}
+            other => full.push(other),
         }
     }
+    full
 }
 
 /// The real working folder.

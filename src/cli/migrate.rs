@@ -12,11 +12,9 @@ use super::batch::{self, Batch};
 use super::flags::{self, Format, MigrationFlags};
 use super::output::{self, Reader};
 use crate::report::diff::{self, Headers};
-use crate::report::{
-    Counts, Mode, PathError, Report, Row, diagnostics, escape, json, markdown, sarif, summary,
-};
+use crate::report::{Mode, PathError, Report, Row, diagnostics, escape, json, markdown, sarif, summary};
 use crate::write::{self, git};
-use crate::{Error, Migration, Options, WriteError, WriteOptions};
+use crate::{Error, Migration, Options, WriteError, WriteOptions, pipeline};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -60,6 +58,11 @@ struct Job {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // The batches and the diff share the planner's threads, so that no second pool is started.
+    pipeline::on_deep_stacks(|| migrate(args))
+}
+
+fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     let mode = match (args.write, args.check) {
         (true, _) => Mode::Write,
         (_, true) => Mode::Check,
@@ -97,6 +100,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let counts = report.counts();
     let code = counts.verdict().exit_code().max(u8::from(mode == Mode::Check && counts.changed_files > 0));
+    // The process is about to end, which frees it all at once.
+    std::mem::forget(report);
     Ok(ExitCode::from(if args.exit_zero && code == 1 { 0 } else { code }))
 }
 
@@ -161,9 +166,7 @@ fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut Report) {
 fn collect(jobs: Vec<Job>, base: &Path, report: &mut Report) {
     let mut rows = Vec::new();
     for Job { batch, migration, error } in &jobs {
-        for member in &batch.members {
-            let is_alone = batch.members.len() == 1;
-            let mut counts = Counts::of(migration, |path| is_alone || member.holds(base, path));
+        for (member, mut counts) in batch.members.iter().zip(batch.counts(migration, base)) {
             counts.errors += usize::from(error.is_some());
             rows.push((member.position, Row { path: member.given.clone(), counts }));
         }
@@ -181,15 +184,13 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
     let headers = if is_below_top { Headers::Plain } else { Headers::Git };
     match format {
         Format::Diff => {
-            let diffs = diff::of_changes(&report.migration.changes, headers);
-            if console::colors_enabled() || io::stdout().is_terminal() {
-                output::stdout(diffs.iter().map(|diff| diff::for_terminal(diff)).collect::<String>())
-            } else {
-                output::stdout(diffs.concat())
-            }
+            let is_for_eyes = console::colors_enabled() || io::stdout().is_terminal();
+            let finish = if is_for_eyes { diff::for_terminal } else { std::convert::identity };
+            let mut diffs = diff::of_changes(&report.migration.changes, headers, finish);
+            output::stream(|out| diffs.try_for_each(|diff| out.write_all(&diff)))
         }
-        Format::Json => output::stdout(json::render(report, headers)?),
-        Format::Sarif => output::stdout(sarif::render(report)?),
+        Format::Json => output::stream(|out| json::write(out, report, headers)),
+        Format::Sarif => output::stream(|out| sarif::write(out, report)),
         Format::Markdown => {
             let findings = report.migration.findings.iter().map(|finding| finding.path.as_path());
             let failures = report.migration.failures.iter().map(|failure| failure.path.as_path());
@@ -200,7 +201,7 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
 
 fn print_findings(migration: &Migration, quiet: bool) {
     if !quiet {
-        output::stderr(&migration.findings.par_iter().map(diagnostics::finding).collect::<String>());
+        output::stderr(&diagnostics::findings(&migration.findings).collect::<String>());
     }
 }
 

@@ -13,8 +13,13 @@ pub(super) enum Reader {
 
 /// Prints to standard output. A closed pipe, as in `tflift | head`, is no error.
 pub(super) fn stdout(bytes: impl AsRef<[u8]>) -> anyhow::Result<Reader> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+    stream(|out| out.write_all(bytes.as_ref()))
+}
+
+/// As [`stdout`], for output that is made while it is printed.
+pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<Reader> {
+    let mut out = io::BufWriter::with_capacity(128 << 10, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Reader::Gone),
         result => result.map(|()| Reader::Listening).context("cannot write to standard output"),
     }

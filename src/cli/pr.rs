@@ -173,7 +173,7 @@ fn remarks(outcome: &Outcome) -> String {
     let mut text = String::new();
     match outcome.action {
         // No pull request will show them.
-        Action::None => text.extend(outcome.report.migration.findings.iter().map(diagnostics::finding)),
+        Action::None => text.extend(diagnostics::findings(&outcome.report.migration.findings)),
         Action::Blocked => {
             text += &format!(
                 "note: {BRANCH} holds commits that tflift did not make, so it is left alone, though it lacks some \

@@ -6,7 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::{Level, Migration};
+use crate::{Change, Level, Migration};
 
 /// The totals of a migration, or of a part of it. The field names are those of the JSON report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -37,16 +37,37 @@ pub(crate) enum Verdict {
 }
 
 impl Counts {
-    /// Counts what lies at the paths that `includes` accepts.
-    pub(crate) fn of(migration: &Migration, includes: impl Fn(&Path) -> bool) -> Self {
-        let mut levels = Levels::default();
-        visit(migration, &includes, |_, level| levels.add(level));
-        Self {
-            modules: migration.modules.iter().filter(|module| includes(&module.path)).count(),
-            changed_files: migration.changes.iter().filter(|change| includes(&change.path)).count(),
-            levels,
-            errors: migration.failures.iter().filter(|failure| includes(&failure.path)).count(),
+    pub(crate) fn of(migration: &Migration) -> Self {
+        Self::of_parts(migration, 1, |_| [0]).pop().unwrap_or_default()
+    }
+
+    /// The totals of `count` parts, which may overlap. `parts_of` gives those that hold a path.
+    pub(crate) fn of_parts<P: IntoIterator<Item = usize>>(
+        migration: &Migration,
+        count: usize,
+        parts_of: impl Fn(&Path) -> P,
+    ) -> Vec<Self> {
+        let mut parts = vec![Self::default(); count];
+        let mut add = |path: &Path, change: &dyn Fn(&mut Self)| {
+            parts_of(path).into_iter().for_each(|part| change(&mut parts[part]));
+        };
+        for module in &migration.modules {
+            add(&module.path, &|counts| counts.modules += 1);
         }
+        for failure in &migration.failures {
+            add(&failure.path, &|counts| counts.errors += 1);
+        }
+        for finding in &migration.findings {
+            add(&finding.path, &|counts| counts.levels.add(finding.level));
+        }
+        for (change, names) in safe_rewrites(migration) {
+            let safe = names.count();
+            add(&change.path, &|counts| {
+                counts.changed_files += 1;
+                counts.levels.safe += safe;
+            });
+        }
+        parts
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -95,28 +116,25 @@ impl Verdict {
 /// The counts of each transform that did or found something.
 pub(super) fn by_transform(migration: &Migration) -> BTreeMap<&str, Levels> {
     let mut transforms = BTreeMap::<&str, Levels>::new();
-    visit(migration, &|_| true, |name, level| transforms.entry(name).or_default().add(level));
+    let findings = migration.findings.iter().map(|finding| (finding.name.as_str(), finding.level));
+    let safe = safe_rewrites(migration).flat_map(|(_, names)| names).map(|name| (name, Level::Safe));
+    for (name, level) in findings.chain(safe) {
+        transforms.entry(name).or_default().add(level);
+    }
     transforms
 }
 
-/// Calls `each` with the name and level of every finding and every safe rewrite.
-fn visit<'a>(
-    migration: &'a Migration,
-    includes: &impl Fn(&Path) -> bool,
-    mut each: impl FnMut(&'a str, Level),
-) {
+/// Each change, with the name of each of its rewrites that no finding reports.
+fn safe_rewrites(migration: &Migration) -> impl Iterator<Item = (&Change, impl Iterator<Item = &str>)> {
     let mut reported = FxHashMap::<&Path, Vec<(u32, &str)>>::default();
-    for finding in migration.findings.iter().filter(|finding| includes(&finding.path)) {
-        each(&finding.name, finding.level);
+    for finding in &migration.findings {
         reported.entry(&finding.path).or_default().push((finding.line, &finding.name));
     }
-    for change in migration.changes.iter().filter(|change| includes(&change.path)) {
+    migration.changes.iter().map(move |change| {
         let mut places = reported.remove(change.path.as_path()).unwrap_or_default();
         places.sort_unstable();
-        for rewrite in &change.rewrites {
-            if places.binary_search(&(rewrite.line, rewrite.name)).is_err() {
-                each(rewrite.name, Level::Safe);
-            }
-        }
-    }
+        let safe =
+            change.rewrites.iter().filter(move |it| places.binary_search(&(it.line, it.name)).is_err());
+        (change, safe.map(|rewrite| rewrite.name))
+    })
 }

@@ -3,10 +3,37 @@
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level as Severity, Origin, Renderer, Snippet, Title};
+use console::style;
 
+use super::causes::{self, Cause};
 use super::{escape, level_name, place};
 use crate::migration::Excerpt;
 use crate::{Failure, Finding, Level};
+
+/// The columns of source that are shown for a further place of one cause.
+const SHORT_EXCERPT: usize = 60;
+
+/// Each cause once, with all its places. The gravest come last, where a terminal still shows them.
+pub(crate) fn findings(findings: &[Finding]) -> impl Iterator<Item = String> {
+    let mut causes = causes::of(findings);
+    causes.sort_by_key(|cause| cause.first.level);
+    causes.into_iter().map(cause)
+}
+
+fn cause(Cause { first, others }: Cause<'_>) -> String {
+    let mut out = finding(first);
+    out.pop();
+    for other in others {
+        let place = place(&other.path, other.line, other.column);
+        let source = other.excerpt.as_ref().map_or("", |excerpt| excerpt.text.trim());
+        let source = console::truncate_str(&escape::terminal(source), SHORT_EXCERPT, "...").into_owned();
+        let label = style("also").for_stderr().blue().bright().bold();
+        out +=
+            format!("{label} {}  {}", escape::terminal(&place), style(source).for_stderr().dim()).trim_end();
+        out.push('\n');
+    }
+    out + "\n"
+}
 
 pub(crate) fn finding(finding: &Finding) -> String {
     let severity = match finding.level {
@@ -28,7 +55,7 @@ pub(crate) fn failure(failure: &Failure) -> String {
 
 /// An error that belongs to no line. The message may have several.
 pub(crate) fn error(message: &str) -> String {
-    let label = console::style("error").for_stderr().red().bright().bold();
+    let label = style("error").for_stderr().red().bright().bold();
     format!("{label}: {}\n", escape::terminal_lines(message))
 }
 

@@ -12,6 +12,8 @@ use super::escape;
 use crate::{Change, Migration};
 
 const CONTEXT: usize = 3;
+/// The source that is diffed at once: enough to keep the threads busy.
+const BATCH_BYTES: usize = 2 << 20;
 
 /// How a diff names its files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,15 +31,40 @@ impl Migration {
     ///
     /// It is bytes, as the files need not be UTF-8. Applying it gives what [`Migration::write`] gives.
     pub fn diff(&self) -> Vec<u8> {
-        of_changes(&self.changes, Headers::Git).concat()
+        of_changes(&self.changes, Headers::Git, |diff| diff).collect::<Vec<_>>().concat()
     }
 }
 
-/// The diff of each change. Renames come first, as a new file may take a name that one of them frees.
-pub(crate) fn of_changes(changes: &[Change], headers: Headers) -> Vec<Vec<u8>> {
+/// The diff of each change, after `finish`. Renames come first, as a new file may take a name that one
+/// of them frees.
+pub(crate) fn of_changes(
+    changes: &[Change],
+    headers: Headers,
+    finish: fn(Vec<u8>) -> Vec<u8>,
+) -> impl Iterator<Item = Vec<u8>> {
     let mut changes: Vec<&Change> = changes.iter().collect();
     changes.sort_by_key(|change| change.renamed_from.is_none());
-    changes.par_iter().map(|change| of_change(change, headers)).collect()
+    in_batches(changes, move |change| finish(of_change(change, headers)))
+}
+
+/// Maps the changes in parallel and in order, a batch at a time, so that the whole diff is never in memory.
+pub(super) fn in_batches<'a, T: Send>(
+    changes: Vec<&'a Change>,
+    map: impl Fn(&'a Change) -> T + Sync,
+) -> impl Iterator<Item = T> {
+    let mut rest = changes.into_iter();
+    let next_batch = move || {
+        let mut bytes = 0;
+        let mut batch = Vec::new();
+        while bytes < BATCH_BYTES
+            && let Some(change) = rest.next()
+        {
+            bytes += change.after().or(change.before()).map_or(0, <[u8]>::len);
+            batch.push(change);
+        }
+        (!batch.is_empty()).then(|| batch.into_par_iter().map(&map).collect::<Vec<T>>())
+    };
+    std::iter::from_fn(next_batch).flatten()
 }
 
 pub(super) fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
@@ -151,10 +178,10 @@ fn marked(out: &mut Vec<u8>, mark: u8, lines: &[&[u8]]) {
 
 /// The diff of one change for a person's eyes: control characters are spelled out, and it is
 /// coloured if standard output is.
-pub(crate) fn for_terminal(diff: &[u8]) -> String {
-    let mut out = String::with_capacity(diff.len() * 2);
+pub(crate) fn for_terminal(diff: Vec<u8>) -> Vec<u8> {
+    let mut out = Vec::with_capacity(diff.len() * 2);
     let mut in_header = true;
-    for line in String::from_utf8_lossy(diff).lines() {
+    for line in String::from_utf8_lossy(&diff).lines() {
         in_header &= !line.starts_with("@@");
         let style = match line.as_bytes().first() {
             _ if in_header => Style::new().bold(),
@@ -163,8 +190,7 @@ pub(crate) fn for_terminal(diff: &[u8]) -> String {
             Some(b'+') => Style::new().green(),
             _ => Style::new(),
         };
-        out += &style.apply_to(escape::terminal(line)).to_string();
-        out.push('\n');
+        let _ = writeln!(out, "{}", style.apply_to(escape::terminal(line)));
     }
     out
 }

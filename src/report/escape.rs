@@ -1,7 +1,7 @@
 //! Keeps text from a user's files as text, whatever it is printed into.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 /// Whether `c` can steer a terminal, or reorder or break the text around it.
@@ -137,20 +137,33 @@ fn is_plain(word: &str) -> bool {
         && core.chars().all(|c| c.is_alphanumeric() || " _-.,;'\"()/=+?".contains(c))
 }
 
-/// `value` as indented JSON and a final newline, with no character that could steer a terminal.
-pub(crate) fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
-    let text = serde_json::to_string_pretty(value)?;
-    let mut escaped = String::with_capacity(text.len() + 1);
-    for c in text.chars() {
-        // Those below a space are escaped already, but for the line ends between values.
-        if c > '~' && is_unsafe(c) {
-            let _ = write!(escaped, "\\u{:04x}", u32::from(c));
-        } else {
-            escaped.push(c);
+/// Writes `value` as indented JSON and a final newline, with no character that could steer a terminal.
+pub(crate) fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(JsonEscaper(&mut *out), value)?;
+    out.write_all(b"\n")
+}
+
+/// serde_json escapes what is below a space, and writes the rest of a string in whole characters.
+struct JsonEscaper<'a>(&'a mut dyn Write);
+
+impl Write for JsonEscaper<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|&byte| byte <= b'~') {
+            return self.0.write(bytes);
         }
+        for c in String::from_utf8_lossy(bytes).chars() {
+            if c > '~' && is_unsafe(c) {
+                write!(self.0, "\\u{:04x}", u32::from(c))?;
+            } else {
+                write!(self.0, "{c}")?;
+            }
+        }
+        Ok(bytes.len())
     }
-    escaped.push('\n');
-    Ok(escaped)
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 #[cfg(test)]
@@ -197,7 +210,9 @@ mod tests {
     #[test]
     fn json_keeps_its_value() {
         let value = "\x1b\u{7f}\u{9b}\u{202e}ü";
-        let text = json(&value).unwrap();
+        let mut text = Vec::new();
+        json(&mut text, &value).unwrap();
+        let text = String::from_utf8(text).unwrap();
         assert_eq!(text, "\"\\u001b\\u007f\\u009b\\u202eü\"\n");
         assert_eq!(serde_json::from_str::<String>(&text).unwrap(), value);
     }

@@ -1,9 +1,11 @@
 //! `--format json`. Its fields are API; docs/report.schema.json describes them.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::counts::by_transform;
@@ -13,31 +15,57 @@ use super::{Counts, Report, level_name};
 use crate::migration::Root;
 use crate::{Change, Dialect, Finding, Module};
 
-pub(crate) fn render(report: &Report, headers: Headers) -> serde_json::Result<String> {
-    let migration = &report.migration;
-    let failures = migration.failures.iter().map(|it| error(&it.path, it.line, it.column, &it.message));
-    let errors = report.errors.iter().map(|it| error(&it.path, 0, 0, &it.message));
-    let backups = report
-        .written
-        .backups()
-        .map(|(file, copy)| json!({ "path": slashed(file), "backup": slashed(copy) }));
-    let rows = report.rows.iter().map(|row| Outcome::new(Some(&row.path), row.counts));
+pub(crate) fn write(out: &mut dyn Write, report: &Report, headers: Headers) -> io::Result<()> {
+    escape::json(out, &Document { report, headers })
+}
 
+struct Document<'a> {
+    report: &'a Report,
+    headers: Headers,
+}
+
+impl Serialize for Document<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { report, headers } = *self;
+        let migration = &report.migration;
+        let failures = migration.failures.iter().map(|it| error(&it.path, it.line, it.column, &it.message));
+        let errors = report.errors.iter().map(|it| error(&it.path, 0, 0, &it.message));
+        let backups = report
+            .written
+            .backups()
+            .map(|(file, copy)| json!({ "path": slashed(file), "backup": slashed(copy) }));
+        let changes = || diff::in_batches(migration.changes.iter().collect(), |it| change(it, headers));
+
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format_version", &1)?;
+        map.serialize_entry("modules", &Streamed(|| migration.modules.iter().map(module)))?;
+        map.serialize_entry("changes", &Streamed(changes))?;
+        map.serialize_entry("findings", &Streamed(|| migration.findings.iter().map(finding)))?;
+        map.serialize_entry("errors", &failures.chain(errors).collect::<Value>())?;
+        map.serialize_entry("roots", &Streamed(|| migration.roots.iter().map(root)))?;
+        map.serialize_entry("backups", &backups.collect::<Value>())?;
+        map.serialize_entry("notes", &migration.notes)?;
+        map.serialize_entry("summary", &summary(report))?;
+        map.end()
+    }
+}
+
+/// An array whose items are made as they are written.
+struct Streamed<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = Value>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+fn summary(report: &Report) -> Value {
+    let rows = report.rows.iter().map(|row| Outcome::new(Some(&row.path), row.counts));
     let mut summary = json!(Outcome::new(None, report.counts()));
     summary["written_files"] = json!(report.written.files().len());
-    summary["transforms"] = json!(by_transform(migration));
+    summary["transforms"] = json!(by_transform(&report.migration));
     summary["paths"] = json!(rows.collect::<Vec<_>>());
-    escape::json(&json!({
-        "format_version": 1,
-        "modules": migration.modules.iter().map(module).collect::<Value>(),
-        "changes": migration.changes.iter().map(|it| change(it, headers)).collect::<Value>(),
-        "findings": migration.findings.iter().map(finding).collect::<Value>(),
-        "errors": failures.chain(errors).collect::<Value>(),
-        "roots": migration.roots.iter().map(root).collect::<Value>(),
-        "backups": backups.collect::<Value>(),
-        "notes": migration.notes,
-        "summary": summary,
-    }))
+    summary
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,7 @@
 //! Reports of a migration: the diff, findings and summary for a terminal, JSON, SARIF and Markdown.
 
 mod align;
+mod causes;
 mod counts;
 pub(crate) mod diagnostics;
 pub(crate) mod diff;
@@ -9,10 +10,13 @@ pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod runbook;
 pub(crate) mod sarif;
+mod section;
+mod state_steps;
 pub(crate) mod summary;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+mod wrap;
 
 use std::path::{Path, PathBuf};
 
@@ -78,7 +82,7 @@ impl Report {
 
     /// The totals of all paths.
     pub(crate) fn counts(&self) -> Counts {
-        let mut counts = Counts::of(&self.migration, |_| true);
+        let mut counts = Counts::of(&self.migration);
         counts.errors += self.errors.len();
         counts
     }
@@ -98,6 +102,14 @@ pub(crate) fn level_name(level: Level) -> &'static str {
 pub(crate) fn place(path: &Path, line: u32, column: u32) -> String {
     let path = escape::slashed(path);
     if line == 0 { path.into_owned() } else { format!("{path}:{line}:{}", column.max(1)) }
+}
+
+/// `a, b and c`, or `a, b and 7 more` where there are more than `limit`.
+fn listing(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+    let left_out = items.len().saturating_sub(limit);
+    let mut items: Vec<String> = items.take(limit).collect();
+    let last = if left_out > 0 { format!("{left_out} more") } else { items.pop().unwrap_or_default() };
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 /// `1 file`, `2 files`.

@@ -5,7 +5,7 @@ use crate::migration::Root;
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.
-fn program(target: Target) -> &'static str {
+pub(super) fn program(target: Target) -> &'static str {
     match target {
         Target::Terraform => "terraform",
         Target::OpenTofu => "tofu",

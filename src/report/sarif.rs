@@ -1,6 +1,7 @@
 //! `--format sarif`: the findings as SARIF 2.1.0, for code scanning.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -15,7 +16,7 @@ const SCHEMA: &str =
 /// The rule of input that cannot be read. No transform has this name.
 const UNREADABLE: &str = "unreadable-input";
 
-pub(crate) fn render(report: &Report) -> serde_json::Result<String> {
+pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let migration = &report.migration;
     // Code scanning shows a result at its line, and has no place for one without.
     let (placed, unplaced): (Vec<&Failure>, Vec<&Failure>) =
@@ -47,7 +48,7 @@ pub(crate) fn render(report: &Report) -> serde_json::Result<String> {
         json!({ "level": "error", "message": message(text), "locations": [location] })
     });
 
-    escape::json(&json!({
+    let log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
         "runs": [{
@@ -63,7 +64,8 @@ pub(crate) fn render(report: &Report) -> serde_json::Result<String> {
             "columnKind": "unicodeCodePoints",
             "results": findings.chain(failures).collect::<Value>(),
         }],
-    }))
+    });
+    escape::json(out, &log)
 }
 
 fn severity(level: Level) -> &'static str {

@@ -1,15 +1,17 @@
 //! The closing summary: what must not be missed, what was done, and what to do next.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use console::style;
 
-use super::{Counts, Mode, Report, escape, place, plural, runbook, table};
-use crate::migration::Root;
+use super::causes::{self, Cause};
+use super::wrap::hanging;
+use super::{Counts, Mode, Report, escape, listing, place, plural, state_steps, table};
 use crate::{Level, Migration};
 
-/// Roots that need nothing of their own are listed up to this number.
-const LISTED_ROOTS: usize = 10;
+/// The summary repeats this many causes of each transform, and this many places of each cause.
+const LISTED: usize = 3;
 
 pub(crate) fn render(report: &Report) -> String {
     let counts = report.counts();
@@ -24,15 +26,30 @@ pub(crate) fn render(report: &Report) -> String {
 }
 
 fn headlines(migration: &Migration) -> String {
-    let mut out = String::new();
-    for finding in migration.findings.iter().filter(|finding| finding.headline) {
-        if out.is_empty() {
-            let _ = writeln!(out, "{}", style("Before you plan or merge:").for_stderr().yellow().bold());
-        }
-        let line = format!("{}: {}", place(&finding.path, finding.line, finding.column), finding.message);
-        let _ = writeln!(out, "  - {}", escape::terminal(&line));
+    let mut by_name = BTreeMap::<&str, Vec<Cause<'_>>>::new();
+    for cause in causes::of(migration.findings.iter().filter(|finding| finding.headline)) {
+        by_name.entry(&cause.first.name).or_default().push(cause);
     }
-    out
+    let mut items = Vec::new();
+    for (name, causes) in by_name {
+        for Cause { first, others } in causes.iter().take(LISTED) {
+            let findings = [&[*first][..], others].concat();
+            let places = listing(findings.iter().map(|it| place(&it.path, it.line, it.column)), LISTED);
+            items.push(format!("{} (at {places})", first.message));
+        }
+        if causes.len() > LISTED {
+            items.push(format!("and {} more like it, under `review[{name}]` above", causes.len() - LISTED));
+        }
+    }
+    section("Before you plan or merge:", items.iter().map(|item| hanging("  - ", &escape::terminal(item))))
+}
+
+/// Nothing, if there are no items.
+fn section(title: &str, items: impl Iterator<Item = String>) -> String {
+    match items.collect::<String>() {
+        items if items.is_empty() => items,
+        items => format!("{}\n{items}", style(title).for_stderr().bold()),
+    }
 }
 
 fn notes(report: &Report) -> String {
@@ -53,6 +70,9 @@ fn notes(report: &Report) -> String {
 }
 
 fn totals(report: &Report, counts: &Counts) -> String {
+    if *counts == Counts::default() {
+        return String::new();
+    }
     let (files, modules) = (plural(counts.changed_files, "file"), plural(counts.modules, "module"));
     let written = report.written.files().len();
     let outcome = match report.mode {
@@ -73,7 +93,7 @@ fn totals(report: &Report, counts: &Counts) -> String {
     let details: Vec<String> =
         details.into_iter().filter(|detail| detail.0 > 0).map(|detail| detail.1).collect();
     let colon = if details.is_empty() { "" } else { ": " };
-    format!("{}{colon}{}.\n", style(outcome).for_stderr().bold(), details.join(", "))
+    hanging("", &format!("{}{colon}{}.", style(outcome).for_stderr().bold(), details.join(", ")))
 }
 
 fn next_steps(report: &Report, counts: &Counts) -> String {
@@ -82,82 +102,27 @@ fn next_steps(report: &Report, counts: &Counts) -> String {
         let finding = migration.findings.iter().find(|finding| finding.level == level)?;
         Some(escape::terminal(&finding.name))
     };
+    let is_pending = report.mode != Mode::Write && counts.changed_files > 0;
     let mut steps = Vec::new();
     if counts.errors > 0 {
-        steps.push(
-            "Mend the errors above, and run tflift again. What they stopped is as it was.\n".to_owned(),
-        );
+        steps.push("Mend the errors above, and run tflift again. What they stopped is as it was.".to_owned());
     }
     if let Some(name) = first_name(Level::Review) {
-        steps.push(format!("Check each assumption marked `review`. `tflift explain {name}` tells more.\n"));
+        steps.push(format!("Check each assumption marked `review`. `tflift explain {name}` tells more."));
     }
-    if report.mode != Mode::Write && counts.changed_files > 0 {
+    if is_pending {
         let how = if report.mode == Mode::Check { "in place of --check" } else { "added" };
-        steps.push(format!("To apply the changes, run the same command with --write {how}.\n"));
+        steps.push(format!("To apply the changes, run the same command with --write {how}."));
     }
     if let Some(name) = first_name(Level::Manual) {
         steps.push(format!(
-            "Do the work marked `manual`, and delete its TFLIFT-TODO comments. `tflift explain {name}` tells how.\n"
+            "Do the work marked `manual`, and delete its TFLIFT-TODO comments. `tflift explain {name}` tells how."
         ));
     }
-    if report.mode != Mode::Write || !report.written.files().is_empty() {
-        steps.extend(repair_step(migration));
-        steps.extend(plan_step(migration));
+    if is_pending {
+        steps.extend(state_steps::outlook(migration));
+    } else if !report.written.files().is_empty() {
+        steps.extend(state_steps::in_full(migration));
     }
-
-    let mut out = String::new();
-    for (number, step) in (1..).zip(steps) {
-        if number == 1 {
-            let _ = writeln!(out, "{}", style("Next:").for_stderr().bold());
-        }
-        let _ = write!(out, "  {number}. {step}");
-    }
-    out
-}
-
-fn repair_step(migration: &Migration) -> Option<String> {
-    let roots = migration.roots.iter().filter(|root| root.needs_repair);
-    let commands: String = roots.map(|root| format!("       {}\n", runbook::repair_command(root))).collect();
-    (!commands.is_empty()).then(|| {
-        format!(
-            "Do not plan or merge before the state of each workspace is repaired:\n{commands}     \
-             FILE is terraform.tfstate, or a remote state pulled with Terraform 0.11. Only 0.11 can pull and\n     \
-             push that state, so keep a checkout of the old code.\n"
-        )
-    })
-}
-
-fn plan_step(migration: &Migration) -> Option<String> {
-    let heading = match migration.roots.as_slice() {
-        [] => return None,
-        [root] => format!("In {}, run:\n", folder(root)),
-        roots if runbook::is_ordered(migration) => {
-            format!(
-                "Take the roots in this order, since some read the state of others:\n{}     In each, run:\n",
-                list(roots, roots.len())
-            )
-        }
-        roots => format!("Take the roots in any order:\n{}     In each, run:\n", list(roots, LISTED_ROOTS)),
-    };
-    Some(heading + &runbook::script(migration.target, "       "))
-}
-
-fn folder(root: &Root) -> String {
-    match escape::path(&root.path) {
-        path if path == "." => "this folder".to_owned(),
-        path => path,
-    }
-}
-
-fn list(roots: &[Root], limit: usize) -> String {
-    let mut out = String::new();
-    for root in roots.iter().take(limit) {
-        let reads: Vec<String> = root.reads.iter().map(|path| escape::path(path)).collect();
-        let remark = if reads.is_empty() { String::new() } else { format!(" (reads {})", reads.join(", ")) };
-        let _ = writeln!(out, "       {}{remark}", escape::path(&root.path));
-    }
-    if roots.len() > limit {
-        let _ = writeln!(out, "       and {} more, which --format json lists", roots.len() - limit);
-    }
-    out
+    section("Next:", (1..).zip(steps).map(|(number, step)| hanging(&format!("  {number}. "), &step)))
 }

@@ -47,6 +47,8 @@ fn estate() -> Report {
             },
             finding("division", Level::Review, 5, "`floor` differs from 0.11 below zero"),
             finding("set-order", Level::Manual, 9, "0.11 orders this set by hash code"),
+            finding("division", Level::Review, 10, "`floor` differs from 0.11 below zero"),
+            finding("set-order", Level::Manual, 11, "0.11 orders this set by hash code"),
             Finding { excerpt: None, ..finding("sleep", Level::Advice, 12, "this resource only sleeps") },
         ],
         failures: vec![Failure {
@@ -63,15 +65,28 @@ fn estate() -> Report {
         ],
         target: Target::OpenTofu,
     };
-    let row =
-        |path: &str| Row { path: path.into(), counts: Counts::of(&migration, |it| it.starts_with(path)) };
-    Report { rows: ["app", "net", "old"].map(row).into(), migration, ..Report::default() }
+    let paths = ["app", "net", "old"];
+    let counts = Counts::of_parts(&migration, 3, |file| paths.iter().position(|path| file.starts_with(path)));
+    let rows = paths.iter().zip(counts).map(|(path, counts)| Row { path: path.into(), counts }).collect();
+    Report { rows, migration, ..Report::default() }
 }
 
 fn terminal(report: &Report) -> String {
-    let findings = report.migration.findings.iter().map(diagnostics::finding);
+    let findings = diagnostics::findings(&report.migration.findings);
     let failures = report.migration.failures.iter().map(diagnostics::failure);
     findings.chain(failures).collect::<String>() + &summary::render(report)
+}
+
+fn json(report: &Report) -> String {
+    let mut out = Vec::new();
+    json::write(&mut out, report, Headers::Git).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+fn sarif(report: &Report) -> String {
+    let mut out = Vec::new();
+    sarif::write(&mut out, report).unwrap();
+    String::from_utf8(out).unwrap()
 }
 
 #[test]
@@ -79,10 +94,38 @@ fn each_format_of_an_estate() {
     let report = estate();
     assert_snapshot("diff", &String::from_utf8(report.migration.diff()).unwrap());
     assert_snapshot("terminal", &terminal(&report));
-    assert_snapshot("json", &json::render(&report, Headers::Git).unwrap());
+    assert_snapshot("json", &json(&report));
     assert_snapshot("markdown", &markdown::render(&report, &HashSet::new()));
     let version = concat!('"', env!("CARGO_PKG_VERSION"), '"');
-    assert_snapshot("sarif", &sarif::render(&report).unwrap().replace(version, "\"VERSION\""));
+    assert_snapshot("sarif", &sarif(&report).replace(version, "\"VERSION\""));
+}
+
+#[test]
+fn the_summary_of_a_write_holds_the_whole_runbook() {
+    let mut report = Report { mode: Mode::Write, ..estate() };
+    report.written.files = report.migration.changes.iter().map(|change| change.path.clone()).collect();
+    assert_snapshot("written", &summary::render(&report));
+}
+
+#[test]
+fn the_summary_of_a_dry_run_stays_short_however_many_roots_there_are() {
+    let mut report = estate();
+    let migration = &mut report.migration;
+    for number in 0..500 {
+        let path = std::path::PathBuf::from(format!("root-{number}"));
+        for message in ["one cause".to_owned(), format!("cause {number}")] {
+            let finding = finding("alias", Level::Review, 1, &message);
+            migration.findings.push(Finding { path: path.join("main.tf"), headline: true, ..finding });
+        }
+        migration.roots.push(Root { path, ..migration.roots[1].clone() });
+    }
+    let summary = summary::render(&report);
+    assert!(
+        summary.len() < 2000 && summary.contains("and 497 more") && summary.contains("499 more"),
+        "{summary}"
+    );
+    let findings: String = diagnostics::findings(&report.migration.findings).collect();
+    assert_eq!((findings.matches("one cause").count(), findings.matches("/main.tf:1:14").count()), (1, 1001));
 }
 
 #[test]
@@ -102,9 +145,9 @@ fn no_format_lets_a_file_steer_the_terminal() {
 
     for text in [
         terminal(&report),
-        diff::for_terminal(&report.migration.diff()),
-        json::render(&report, Headers::Git).unwrap(),
-        sarif::render(&report).unwrap(),
+        String::from_utf8(diff::for_terminal(report.migration.diff())).unwrap(),
+        json(&report),
+        sarif(&report),
         markdown::render(&report, &HashSet::new()),
     ] {
         assert!(!text.contains("\x1b]") && !text.contains(['\x07', '\u{9b}', '\u{202e}', '\r']), "{text:?}");
@@ -125,8 +168,11 @@ fn a_place_is_right_whatever_the_excerpt() {
 #[test]
 fn markdown_fits_the_limit_and_accounts_for_every_finding() {
     let mut report = estate();
-    let many =
-        |level| (0..3000).map(move |line| finding("many", level, line, &"long ".repeat(line as usize % 400)));
+    let many = |level| {
+        (0..3000).map(move |line| {
+            finding("many", level, line, &format!("{line}{}", " long".repeat(line as usize % 400)))
+        })
+    };
     report.migration.findings = many(Level::Manual).chain(many(Level::Review)).collect();
     let body = markdown::render(&report, &HashSet::new());
 
@@ -153,7 +199,7 @@ fn sarif_encodes_paths_and_defuses_links() {
     let mut report = estate();
     report.migration.findings[0].path = "my app/ü#1.tf".into();
     report.migration.findings[0].message = "[a](b) {0}".into();
-    let log: Value = serde_json::from_str(&sarif::render(&report).unwrap()).unwrap();
+    let log: Value = serde_json::from_str(&sarif(&report)).unwrap();
     let result = &log["runs"][0]["results"][0];
     assert_eq!(
         result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
@@ -166,6 +212,6 @@ fn sarif_encodes_paths_and_defuses_links() {
 fn json_says_when_a_diff_is_not_exact() {
     let mut report = estate();
     report.migration.changes[0].after = Some(b"# caf\xe9\n".to_vec());
-    let value: Value = serde_json::from_str(&json::render(&report, Headers::Git).unwrap()).unwrap();
+    let value: Value = serde_json::from_str(&json(&report)).unwrap();
     assert_eq!([&value["changes"][0]["lossy"], &value["changes"][1]["lossy"]], [true, false]);
 }

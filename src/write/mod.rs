@@ -42,7 +42,7 @@ pub struct WriteOptions {
 /// What a write did.
 #[derive(Clone, Debug, Default)]
 pub struct Written {
-    files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     backups: Vec<(PathBuf, PathBuf)>,
 }
 

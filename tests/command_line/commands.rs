@@ -28,7 +28,7 @@ fn the_manual_lists_every_flag() {
         [include_str!("../../docs/command-line.md"), include_str!("../../docs/pull-requests.md")].concat();
     for args in [&["--help"][..], &["pr", "--help"]] {
         let help = Tree::new(&[]).tflift(args).exits(0).stdout;
-        for flag in help.split([' ', ',', ';', '\n']).filter(|word| word.starts_with("--")) {
+        for flag in help.split([' ', ',', ';', ']', '\n']).filter(|word| word.starts_with("--")) {
             assert!(manual.contains(&format!("`{flag}")), "{flag}");
         }
     }

@@ -8,7 +8,7 @@ use super::{BROKEN, LEGACY, MANUAL, MODERN, Tree, run};
 fn a_dry_run_prints_only_the_diff_on_standard_output_and_writes_nothing() {
     let tree = Tree::new(&[("infra/main.tf", LEGACY)]);
     let before = tree.files();
-    let run = tree.tflift(&["./infra/"]).exits(0).says("safe rewrites").says("--write");
+    let run = tree.tflift(&["./infra/"]).exits(0).says("safe rewrite").says("--write");
     assert!(run.stdout.starts_with("diff --git a/infra/main.tf b/infra/main.tf\n"), "{}", run.stdout);
     assert!(run.stdout.contains("\n+  value = var.a\n") && !run.stdout.contains('\x1b'));
     assert_eq!(tree.files(), before);
@@ -72,7 +72,7 @@ fn the_next_steps_name_the_target() {
 
 #[test]
 fn a_coloured_diff_spells_out_the_escapes_of_a_file() {
-    let tree = Tree::new(&[("main.tf", &format!("# \x1b]0;title\x07\n{LEGACY}"))]);
+    let tree = Tree::new(&[("main.tf", &format!("{LEGACY}# \x1b]0;title\x07\n"))]);
     let coloured = tree.tflift(&["--color", "always"]).stdout;
     assert!(coloured.contains("\x1b[32m+  value = var.a") && coloured.contains(r"# \u{1b}]0;title\u{7}"));
     assert!(tree.tflift(&[]).stdout.contains("# \x1b]0;title\x07"));

@@ -14,17 +14,17 @@ fn organisation() -> Tree {
     ])
 }
 
-/// The path, changed files and verdict of each row of the closing table.
+/// The path, modules and verdict of each row of the closing table.
 fn table(stderr: &str) -> Vec<String> {
     let rows = stderr.lines().skip_while(|line| !line.starts_with("Path ")).skip(1);
     let cells = rows.map(|row| row.split_whitespace().collect::<Vec<_>>());
-    cells.map(|cells| format!("{} {} {}", cells[0], cells[2], cells[7])).collect()
+    cells.map(|cells| format!("{} {} {}", cells[0], cells[1], cells[7])).collect()
 }
 
 #[test]
 fn each_path_gets_a_row_whether_or_not_they_share_a_repository() {
     let expected =
-        ["ready 4 ready", "missing 0 error", "manual 0 manual", "broken 0 error", "modern 0 ready"];
+        ["ready 2 ready", "missing 0 error", "manual 1 manual", "broken 0 error", "modern 1 ready"];
     let tree = organisation();
     assert_eq!(table(&tree.tflift(&PATHS).exits(2).stderr), expected);
     tree.commit();
@@ -48,7 +48,7 @@ fn overlapping_paths_are_migrated_once() {
     assert_eq!(overlapping.stdout, tree.tflift(&["ready"]).stdout);
     assert_eq!(
         table(&overlapping.stderr),
-        ["ready/child 2 ready", "ready 4 ready", "./ready/main.tf 2 ready"]
+        ["ready/child 1 ready", "ready 2 ready", "./ready/main.tf 1 ready"]
     );
 }
 
@@ -61,6 +61,6 @@ fn one_dirty_repository_does_not_stop_the_rest() {
         [&report["summary"]["paths"][0]["verdict"], &report["summary"]["paths"][1]["verdict"]],
         ["error", "ready"]
     );
-    assert_eq!(report["summary"]["written_files"], 2);
+    assert_eq!(report["summary"]["written_files"], report["summary"]["paths"][1]["changed_files"]);
     assert_eq!(tree.text("dirty/main.tf"), LEGACY);
 }

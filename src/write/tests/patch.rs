@@ -21,7 +21,11 @@ fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut Tree)
     }
     patched.git(&["init", "-q"]);
     let file = patched.path(".git/migration.diff");
-    fs::write(&file, diff::of_changes(&patched.migration.changes, headers).concat()).unwrap();
+    fs::write(
+        &file,
+        diff::of_changes(&patched.migration.changes, headers, |diff| diff).flatten().collect::<Vec<u8>>(),
+    )
+    .unwrap();
     patched.git(&["-C", folder, "apply", file.to_str().unwrap()]);
     assert_eq!(patched.contents(), written.contents());
 }

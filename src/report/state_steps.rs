@@ -1,0 +1,103 @@
+//! Puts the runbook into the summary and the pull request.
+
+use super::escape::{self, markdown_code, slashed};
+use super::section::Section;
+use super::{listing, plural, runbook};
+use crate::Migration;
+use crate::migration::Root;
+
+/// A dry run names this many roots in one list.
+const LISTED_ROOTS: usize = 5;
+
+/// What will follow `--write`, in brief.
+pub(super) fn outlook(migration: &Migration) -> Vec<String> {
+    let names = |roots: &[&Root]| listing(roots.iter().map(|root| folder(root)), LISTED_ROOTS);
+    let all: Vec<&Root> = migration.roots.iter().collect();
+    let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
+    let mut steps = Vec::new();
+    if !broken.is_empty() {
+        steps.push(format!(
+            "Do not plan or merge before `tflift state` has repaired the state of {}. Keep a checkout of the old \
+             code, since only Terraform 0.11 can pull and push that state.",
+            names(&broken)
+        ));
+    }
+    let roots = match all.as_slice() {
+        [] => return steps,
+        [only] => folder(only),
+        all if runbook::is_ordered(migration) => format!("{}, in that order", names(all)),
+        all => format!("each of {}", plural(all.len(), "root")),
+    };
+    let program = runbook::program(migration.target);
+    steps.push(format!("Run `{program} plan` in {roots}. --write prints the commands that lead up to it."));
+    steps
+}
+
+/// The steps after `--write`. They name every root, since no later run can.
+pub(super) fn in_full(migration: &Migration) -> Vec<String> {
+    let broken = migration.roots.iter().filter(|root| root.needs_repair);
+    let commands: String = broken.map(|root| format!("  {}\n", runbook::repair_command(root))).collect();
+    let mut steps = Vec::new();
+    if !commands.is_empty() {
+        steps.push(format!(
+            "Do not plan or merge before the state of each workspace is repaired:\n{commands}\
+             FILE is terraform.tfstate, or a remote state pulled with Terraform 0.11. Only 0.11 can pull and \
+             push that state, so keep a checkout of the old code."
+        ));
+    }
+    let heading = match migration.roots.as_slice() {
+        [] => return steps,
+        [only] => format!("In {}, run:", folder(only)),
+        roots if runbook::is_ordered(migration) => {
+            let lines: String = roots.iter().map(with_reads).collect();
+            format!(
+                "Take the roots in this order, since some read the state of others:\n{lines}In each, run:"
+            )
+        }
+        roots => format!("In each of {}, in any order, run:", listing(roots.iter().map(folder), usize::MAX)),
+    };
+    steps.push(format!("{heading}\n{}", runbook::script(migration.target, "  ")));
+    steps
+}
+
+fn folder(root: &Root) -> String {
+    match escape::path(&root.path) {
+        path if path == "." => "this folder".to_owned(),
+        path => path,
+    }
+}
+
+fn with_reads(root: &Root) -> String {
+    match listing(root.reads.iter().map(|path| escape::path(path)), LISTED_ROOTS) {
+        reads if reads.is_empty() => format!("  {}\n", escape::path(&root.path)),
+        reads => format!("  {} (reads {reads})\n", escape::path(&root.path)),
+    }
+}
+
+pub(super) fn for_markdown(migration: &Migration) -> Section {
+    let mut head = "## State runbook\n\n".to_owned();
+    if migration.roots.iter().any(|root| root.needs_repair) {
+        head += "**Do not plan or merge before the states are repaired**, once for each workspace. `FILE` is \
+                 `terraform.tfstate`, or a remote state pulled with Terraform 0.11. Only 0.11 can pull and push \
+                 that state, so keep a checkout of the old code.\n\n";
+    } else {
+        head += "No state needs a repair.\n\n";
+    }
+    let is_ordered = runbook::is_ordered(migration);
+    head += if is_ordered {
+        "Take the roots in this order, since some read the state of others:\n\n"
+    } else {
+        "The roots, in any order:\n\n"
+    };
+    let items = migration.roots.iter().map(|root| {
+        let (bullet, folder) = (if is_ordered { "1." } else { "-" }, markdown_code(&slashed(&root.path)));
+        if root.needs_repair {
+            let command = markdown_code(&runbook::repair_command(root));
+            format!("{bullet} {folder}: first repair its state with {command}\n")
+        } else {
+            format!("{bullet} {folder}\n")
+        }
+    });
+    let tail = format!("\nIn each root, run:\n\n```sh\n{}```\n", runbook::script(migration.target, ""));
+    Section { head, items: items.collect(), tail }
+}

@@ -1,0 +1,44 @@
+//! Breaks prose between words, to fit the terminal.
+
+use console::{Term, measure_text_width};
+
+/// Longer lines are hard to read, however wide the window.
+const WIDEST: usize = 110;
+
+/// `text` after `bullet`, with its further lines indented to match. A line that starts with a space
+/// is a command or a path, and stays whole. So does every line that goes to a file or a pipe.
+pub(super) fn hanging(bullet: &str, text: &str) -> String {
+    let window = Term::stderr().size_checked().map(|(_, columns)| usize::from(columns).min(WIDEST));
+    within(window.unwrap_or(usize::MAX), bullet, text)
+}
+
+fn within(width: usize, bullet: &str, text: &str) -> String {
+    let indent = measure_text_width(bullet);
+    let mut lines = Vec::new();
+    for paragraph in text.lines() {
+        if paragraph.starts_with(' ') {
+            lines.push(paragraph);
+            continue;
+        }
+        let (mut start, mut end, mut column) = (0, 0, indent);
+        for word in paragraph.split_inclusive(' ') {
+            let length = measure_text_width(word.trim_end());
+            if end > start && column + length > width {
+                lines.push(paragraph[start..end].trim_end());
+                (start, column) = (end, indent);
+            }
+            (end, column) = (end + word.len(), column + length + 1);
+        }
+        lines.push(&paragraph[start..]);
+    }
+    format!("{bullet}{}\n", lines.join(&format!("\n{:indent$}", "")))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn prose_is_broken_between_words_and_commands_are_not() {
+        let text = super::within(12, "1. ", "one two three a-very-long-word\n  run this long command");
+        assert_eq!(text, "1. one two\n   three\n   a-very-long-word\n     run this long command\n");
+    }
+}
