@@ -6,9 +6,9 @@ use super::legacy::Use;
 use super::role::Roles;
 use super::values::Memo;
 use super::{Disk, Estate, Module, ModuleId};
+use crate::Options;
 use crate::schema::Schemas;
 use crate::syntax::{Document, Item, Kind, Language, Node};
-use crate::{Dialect, Options};
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -98,7 +98,8 @@ impl<'a> Context<'a> {
     pub(crate) fn is_legacy(&self, node: Node<'_>) -> bool {
         let mut modules = self.modules_of(node);
         node.document().language == Language::Legacy
-            && modules.all(|module| module.folder.dialect == Dialect::Legacy)
+            && modules.all(|module| module.folder.dialect.keeps_legacy_values(self.options))
+            && !node.document().is_modern_at(node.span())
     }
 
     fn index(&self) -> &Index<'a> {

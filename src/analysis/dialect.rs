@@ -3,14 +3,21 @@
 use super::legacy::has_legacy_only_usage;
 use super::version::{Constraint, Version};
 use super::{Context, Estate, Module, ModuleId};
-use crate::Dialect;
 use crate::syntax::{Document, FileKind, Language, Node};
 use crate::text::LineIndex;
+use crate::{Dialect, Options};
 
 pub(crate) struct Decision {
     pub(crate) dialect: Dialect,
     pub(crate) evidence: String,
     pub(crate) guessed: bool,
+}
+
+impl Dialect {
+    /// Whether code in it is rewritten to keep the values that 0.11 gave it.
+    pub(crate) fn keeps_legacy_values(self, options: &Options) -> bool {
+        self == Self::Legacy || self == Self::HalfMigrated && options.from == Some(Self::Legacy)
+    }
 }
 
 fn proven(dialect: Dialect, evidence: String) -> Option<Decision> {
@@ -53,6 +60,9 @@ fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
     let first_modern = Version(0, 12, 0);
     if let Some((text, _)) = constraints.iter().find(|(_, constraint)| constraint.lowest >= first_modern) {
         return proven(Dialect::Modern, format!("required_version = {text} excludes 0.11"));
+    }
+    if let Some(mixed) = module.documents.iter().find(|document| document.mixing.is_some()) {
+        return proven(Dialect::HalfMigrated, format!("neither 0.11 nor 1.x can parse {}", file_name(mixed)));
     }
     let legacy_usage = || module.documents.iter().find_map(|document| has_legacy_only_usage(cx, document));
     if let Some(modern) = module.documents.iter().find(|document| document.language == Language::Modern) {
@@ -102,11 +112,16 @@ fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
         let outer = item.parent();
         let at_top = outer.is_some_and(|outer| outer.parent().is_none());
         match (outer.map(|outer| outer.name()), item.name()) {
-            (None, "moved" | "import" | "check" | "removed") => document.kind == FileKind::Configuration,
-            (Some("resource" | "data"), "for_each") | (Some("terraform"), "required_providers" | "cloud") => {
-                at_top
+            (None, "moved" | "import" | "check" | "removed" | "ephemeral" | "action") => {
+                document.kind == FileKind::Configuration
             }
-            (Some("variable"), "validation" | "sensitive" | "nullable") => at_top,
+            (Some("resource" | "data"), "for_each") => at_top,
+            (
+                Some("terraform"),
+                "required_providers" | "cloud" | "encryption" | "provider_meta" | "state_store",
+            ) => at_top,
+            (Some("lifecycle"), "precondition" | "postcondition" | "replace_triggered_by") => true,
+            (Some("variable"), "validation" | "sensitive" | "nullable" | "ephemeral") => at_top,
             (_, "dynamic") => item.labels().len() == 1 && item.get("content").is_some(),
             _ => false,
         }

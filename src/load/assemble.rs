@@ -174,7 +174,10 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
                 ..Folder::new(folder.path.clone())
             };
         }
-        folder.all_files().for_each(|file| legacy[file.0] |= folder.dialect == Dialect::Legacy);
+        folder.all_files().for_each(|file| legacy[file.0] |= folder.dialect.keeps_legacy_values(options));
+        if folder.dialect == Dialect::HalfMigrated && options.from == Some(Dialect::Legacy) {
+            folder.all_files().for_each(|file| estate.documents[file.0].prefer_legacy());
+        }
     }
     let modern = estate
         .documents

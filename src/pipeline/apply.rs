@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Environment, blank_lines, todo};
+use super::{Environment, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, Problem};
@@ -84,6 +84,10 @@ impl<'a> Run<'a> {
     /// Settles the note's level, and says whether to keep it.
     fn vet(&self, note: &mut Note) -> bool {
         let documents = &self.estate().documents;
+        // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
+        if note.manual.stage != Stage::Prepare && documents[note.file.0].is_modern_at(note.span) {
+            return false;
+        }
         if let Some((file, _)) = note.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
             let path = self.environment.scope.display(&documents[file.0].path);
             note.message = format!(
@@ -228,6 +232,9 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
     if changed || document.writable && document.language != language {
         let parsed = document.parse(language);
         parsed.map_err(|error| {
+            if document.mixing.is_some() {
+                return half_migrated::beyond_repair(document, &error);
+            }
             our_fault(
                 document,
                 error.span.start(),

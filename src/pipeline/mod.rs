@@ -2,6 +2,7 @@
 
 mod apply;
 mod blank_lines;
+mod half_migrated;
 mod outcome;
 mod passes;
 mod place;

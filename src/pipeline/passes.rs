@@ -1,6 +1,7 @@
 //! The order of the passes over one estate.
 
 use super::apply::Run;
+use super::half_migrated;
 use crate::analysis::{Context, Estate};
 use crate::load::Problem;
 use crate::rewrite::{Findings, Note, Stage, Transform};
@@ -13,7 +14,10 @@ const MAX_ROUNDS: usize = 10;
 pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Problem> {
     run.report_old_todos();
     one_by_one(run, Stage::Prepare)?;
+    let doubts = half_migrated::doubts(run);
+    run.apply(doubts, None)?;
     let mut changed = together(run, &[Stage::Syntax, Stage::Meaning, Stage::Repair])?;
+    changed |= run.estate().documents.iter().any(|document| document.mixing.is_some());
     changed |= one_by_one(run, Stage::Structure)?;
     // The repairs see what a second run would see, so that one finds nothing to do.
     for _ in 0..MAX_ROUNDS {
@@ -25,7 +29,7 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Problem> {
     one_by_one(run, Stage::Stamp).map(drop)
 }
 
-fn notes_of(transform: &dyn Transform, cx: &Context<'_>) -> Vec<Note> {
+pub(super) fn notes_of(transform: &dyn Transform, cx: &Context<'_>) -> Vec<Note> {
     let mut findings = Findings::new(transform.manual());
     transform.run(cx, &mut findings);
     findings.into_notes()

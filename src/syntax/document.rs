@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::tree::NodeId;
-use super::{Item, Kind, Node, Parsed, Tree, hcl1, hcl2, hil, json};
+use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
 use crate::text::{Form, History};
 
 /// A document's place among those that are migrated together.
@@ -43,6 +43,8 @@ pub(crate) struct Document {
     pub(crate) writable: bool,
     /// The grammar that `tree` was read with.
     pub(crate) language: Language,
+    /// Set if the 0.11 grammar is to take HCL 2 values as well.
+    pub(crate) mixing: Option<Mixing>,
     /// UTF-8 with LF, whatever the file's form.
     pub(crate) text: Arc<str>,
     pub(crate) tree: Tree,
@@ -69,6 +71,7 @@ impl Document {
             is_json,
             writable: true,
             language: Language::Modern,
+            mixing: None,
             original: Some(text.clone()),
             text,
             tree: Tree::empty(),
@@ -79,12 +82,15 @@ impl Document {
 
     /// The tree of the present text in `language`.
     pub(crate) fn read_as(&self, language: Language) -> Parsed<Tree> {
+        let hidden =
+            (self.kind == FileKind::Variables).then(|| mixed::without_terragrunt(&self.text)).flatten();
+        let hcl = hidden.as_deref().unwrap_or(&self.text);
         match (self.kind, language) {
             (FileKind::Template, Language::Legacy) => hil::parse(&self.text),
             (FileKind::Template, Language::Modern) => hcl2::parse_template(&self.text),
             (kind, _) if self.is_json => json::parse(&self.text, kind, language),
-            (kind, Language::Legacy) => hcl1::parse(&self.text, kind),
-            (_, Language::Modern) => hcl2::parse(&self.text),
+            (kind, Language::Legacy) => hcl1::parse(hcl, kind, self.mixing),
+            (_, Language::Modern) => hcl2::parse(hcl),
         }
     }
 

@@ -1,20 +1,15 @@
 //! Reads a file whose language is not known yet, and says plainly why if it is in neither.
 
-use super::{Document, Kind, Language, Parsed, SyntaxError};
+use super::{Document, Kind, Language, Mixing, Parsed, SyntaxError};
 use crate::text::{Span, is_raw_byte, line_end};
 
-/// Parses `document` as 0.11 if it can be, and as 1.x otherwise.
+/// Parses `document` as 0.11 if it can be, or else as 1.x, or else as a mixture of the two.
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
     if let Err(legacy) = document.parse(Language::Legacy)
         && let Err(modern) = document.parse(Language::Modern)
+        && let Err(mixed) = document.parse_mixed(Mixing::PrefersModern)
     {
-        // The parser that got further is the one that the file was written for.
-        let error = if modern.span.start() > legacy.span.start() && !legacy.message.contains("limit") {
-            modern
-        } else {
-            legacy
-        };
-        return Err(known_cause(&document.text).unwrap_or(error));
+        return Err(known_cause(&document.text).unwrap_or_else(|| likeliest(legacy, modern, mixed)));
     }
     if document.text.is_ascii() {
         return Ok(());
@@ -30,6 +25,33 @@ pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
         }),
         None => Ok(()),
     }
+}
+
+impl Document {
+    /// Reads the present text as a mixture of both languages. On an error the document stays as it is.
+    pub(crate) fn parse_mixed(&mut self, mixing: Mixing) -> Parsed<()> {
+        let before = self.mixing.replace(mixing);
+        self.parse(Language::Legacy).inspect_err(|_| self.mixing = before)
+    }
+
+    /// Reads as 0.11 all of the present text that can be.
+    pub(crate) fn prefer_legacy(&mut self) {
+        self.parse_mixed(Mixing::PrefersLegacy).ok();
+    }
+}
+
+/// The parser that got furthest is the one that the file was written for.
+fn likeliest(legacy: SyntaxError, modern: SyntaxError, mixed: SyntaxError) -> SyntaxError {
+    let modern =
+        if mixed.span.start() > modern.span.start().max(legacy.span.start()) { mixed } else { modern };
+    if modern.span.start() <= legacy.span.start() || legacy.message.contains("limit") {
+        return legacy;
+    }
+    let message = format!(
+        "{}; if Terraform accepts this, its syntax is newer than this tflift knows. The file is left untouched",
+        modern.message
+    );
+    SyntaxError { message, ..modern }
 }
 
 fn known_cause(text: &str) -> Option<SyntaxError> {

@@ -1,27 +1,33 @@
 //! Parses HCL 1: the items, lists and literals of a Terraform 0.11 file.
 
 use super::decode::Decoded;
+use super::mask::Place;
 use super::tokens::{Token, skip_trivia, token};
 use super::tree::NodeId;
 use super::verbatim::is_verbatim;
-use super::{FileKind, Kind, MAX_NESTING, Parsed, Quoting, SyntaxError, Tree, hil};
+use super::{FileKind, Kind, MAX_NESTING, Mixing, Parsed, Quoting, SyntaxError, Tree, hil};
 use crate::text::Span;
 
-pub(super) fn parse(text: &str, kind: FileKind) -> Parsed<Tree> {
-    let mut parser = Parser { text, at: 0, tree: Tree::default(), keys: Vec::new(), depth: 0 };
+pub(super) fn parse(text: &str, kind: FileKind, mixing: Option<Mixing>) -> Parsed<Tree> {
+    let mut parser = Parser { text, mixing, ..Parser::default() };
     parser.tree.nodes.reserve(text.len() / 12);
     let items = parser.items(None, kind == FileKind::Variables)?;
     parser.tree.push(Span::new(0, text.len()), Kind::Object(items));
     Ok(parser.tree)
 }
 
-struct Parser<'a> {
-    text: &'a str,
-    at: usize,
-    tree: Tree,
+#[derive(Default)]
+pub(super) struct Parser<'a> {
+    pub(super) text: &'a str,
+    pub(super) at: usize,
+    pub(super) tree: Tree,
     /// The first key of each item that is open.
-    keys: Vec<&'a str>,
-    depth: usize,
+    pub(super) keys: Vec<&'a str>,
+    pub(super) depth: usize,
+    /// Set if values may be HCL 2.
+    pub(super) mixing: Option<Mixing>,
+    /// How many values of a mixed file enclose this place.
+    pub(super) open_values: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -69,10 +75,7 @@ impl<'a> Parser<'a> {
             match next {
                 (Token::Word, span) => keys.push(self.tree.push(span, Kind::Name)),
                 (Token::Quoted, span) => keys.push(self.key(span, verbatim || self.keys.is_empty())?),
-                (Token::Mark(b'='), span) if keys.len() == 1 => {
-                    next = self.next()?;
-                    break Some(span);
-                }
+                (Token::Mark(b'='), span) if keys.len() == 1 => break Some(span),
                 (Token::Mark(b'{'), _) if !keys.is_empty() => break None,
                 (_, span) if keys.is_empty() => return Err(self.unexpected(span, "a name")),
                 (_, span) if keys.len() == 1 => return Err(self.unexpected(span, "`=` or `{`")),
@@ -83,9 +86,15 @@ impl<'a> Parser<'a> {
         let name: &'a str = start.of(self.text).trim_matches('"');
         let verbatim = verbatim || is_verbatim(&self.keys, name);
         self.keys.push(name);
-        let value = self.value(next, verbatim)?;
+        let value = match equals {
+            Some(_) => self.next_value(verbatim, Place::Argument)?,
+            None => self.value(next, verbatim)?,
+        };
         self.keys.pop();
         let span = start.through(self.tree.span(value));
+        if self.mixing.is_some() {
+            self.settle_item(span, name, equals.is_none());
+        }
         Ok(self.tree.push(span, Kind::Item { keys: keys.into(), equals, value }))
     }
 
@@ -102,6 +111,15 @@ impl<'a> Parser<'a> {
         let decoded = Decoded::quoted(self.text, Span::new(span.start() + 1, span.end() - 1))?;
         let parts = hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?;
         Ok(self.tree.push(span, Kind::Template(Quoting::Quotes, parts)))
+    }
+
+    fn next_value(&mut self, verbatim: bool, place: Place) -> Parsed<NodeId> {
+        if self.mixing.is_some() { self.mixed_value(verbatim, place) } else { self.legacy_value(verbatim) }
+    }
+
+    pub(super) fn legacy_value(&mut self, verbatim: bool) -> Parsed<NodeId> {
+        let next = self.next()?;
+        self.value(next, verbatim)
     }
 
     fn value(&mut self, (token, span): (Token, Span), verbatim: bool) -> Parsed<NodeId> {
@@ -134,13 +152,17 @@ impl<'a> Parser<'a> {
         let mut elements = Vec::new();
         let mut needs_comma = false;
         loop {
-            match self.next()? {
-                (Token::Mark(b']'), _) => return Ok(elements.into()),
-                (Token::Mark(b','), _) => needs_comma = false,
-                (_, span) if needs_comma => return Err(self.unexpected(span, "`,` or `]`")),
-                next => {
-                    needs_comma = !matches!(next.0, Token::Mark(b'['));
-                    elements.push(self.value(next, verbatim)?);
+            self.at = skip_trivia(self.text, self.at)?;
+            match self.text.as_bytes().get(self.at) {
+                Some(b']') => return self.next().map(|_| elements.into()),
+                Some(b',') => (needs_comma, self.at) = (false, self.at + 1),
+                _ if needs_comma => {
+                    let (_, span) = self.next()?;
+                    return Err(self.unexpected(span, "`,` or `]`"));
+                }
+                first => {
+                    needs_comma = first != Some(&b'[');
+                    elements.push(self.next_value(verbatim, Place::Element)?);
                 }
             }
         }

@@ -1,11 +1,13 @@
 //! Reads HCL 2 through hcl-edit, keeping only its spans and the values of its strings.
 
 use hcl_edit::Span as _;
-use hcl_edit::expr::{self, Expression, ObjectKey, TraversalOperator};
+use hcl_edit::expr::{self, Expression, TraversalOperator};
+use hcl_edit::parser;
 use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element, Template};
 
 use super::decode::Decoded;
+use super::mask::Place;
 use super::tokens::skip_trivia;
 use super::tree::NodeId;
 use super::{
@@ -15,7 +17,7 @@ use super::{
 use crate::text::{Span, line_end};
 
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
-    let body = mask::parse_body(text)?;
+    let body = parse_masked(text, &mask::body(text)?, parser::parse_body)?;
     let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
     tree.nodes.reserve(text.len() / 12);
     Reader { source: text, decoded: &Decoded::unchanged(text, whole), tree: &mut tree }.body(&body, whole);
@@ -24,8 +26,9 @@ pub(super) fn parse(text: &str) -> Parsed<Tree> {
 
 /// The parts of a template that stands on its own, as in a JSON string.
 pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<Box<[Part]>> {
-    let template = hcl_edit::parser::parse_template(&decoded.text)
-        .map_err(|error| SyntaxError::at(decoded.offset(error.location().offset()), error.message()))?;
+    let template = mask::template(&decoded.text)
+        .and_then(|masked| parse_masked(&decoded.text, &masked, parser::parse_template))
+        .map_err(|error| SyntaxError::at(decoded.offset(error.span.start()), error.message))?;
     Ok(Reader { source, decoded, tree }.parts(template.iter()))
 }
 
@@ -35,6 +38,30 @@ pub(super) fn parse_template(text: &str) -> Parsed<Tree> {
     let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree)?;
     tree.push(whole, Kind::Template(Quoting::Bare, parts));
     Ok(tree)
+}
+
+/// Adds the value that starts at `start` of a mixed file to its tree.
+pub(super) fn value(source: &str, start: usize, place: Place, tree: &mut Tree) -> Parsed<NodeId> {
+    let in_file = |error: SyntaxError| SyntaxError::at(start + error.span.start(), error.message);
+    let masked = mask::value(&source[start..], place).map_err(in_file)?;
+    let masked = masked.trim_end();
+    let decoded = Decoded::unchanged(source, Span::new(start, start + masked.len()));
+    let expression = parse_masked(&decoded.text, masked, parser::parse_expr).map_err(in_file)?;
+    Ok(Reader { source, decoded: &decoded, tree }.expression(&expression))
+}
+
+pub(super) fn is_expression(text: &str) -> bool {
+    let mut tree = Tree::default();
+    value(text, 0, Place::Argument, &mut tree).is_ok_and(|value| tree.span(value).end() == text.len())
+}
+
+/// An error in the copy may speak of brackets that the author never wrote, so the real text words it if it can.
+fn parse_masked<T>(text: &str, masked: &str, parse: fn(&str) -> Result<T, parser::Error>) -> Parsed<T> {
+    parse(masked).map_err(|error| {
+        let at = error.location().offset();
+        let real = parse(text).err().filter(|real| real.location().offset() == at);
+        SyntaxError::at(at, real.unwrap_or(error).message())
+    })
 }
 
 struct Reader<'a> {
@@ -105,32 +132,20 @@ impl Reader<'_> {
             Expression::Null(_) => Kind::Null,
             Expression::Bool(value) => Kind::Bool(**value),
             Expression::Number(_) => Kind::Number,
+            Expression::String(_) if span.of(self.source).starts_with("<<") => {
+                Kind::Template(self.heredoc(span), Box::default())
+            }
             Expression::String(text) => return self.string(span, text),
             Expression::StringTemplate(template) => {
                 Kind::Template(Quoting::Quotes, self.parts(template.iter()))
             }
             Expression::HeredocTemplate(heredoc) => {
-                let indented = span.of(self.source).starts_with("<<-");
-                let marker =
-                    Span::new(span.start() + 2 + usize::from(indented), line_end(self.source, span.start()));
-                let closing_marker =
-                    Span::new(span.end().saturating_sub(heredoc.delimiter.len()), span.end());
-                let body = Span::new(marker.end() + 1, closing_marker.start());
-                let quoting = Quoting::Heredoc(Heredoc { indented, marker, body, closing_marker }.into());
-                Kind::Template(quoting, self.parts(heredoc.template.iter()))
+                Kind::Template(self.heredoc(span), self.parts(heredoc.template.iter()))
             }
+            Expression::Array(masked) if span.of(self.source).starts_with('{') => self.object(masked),
             Expression::Array(elements) => Kind::List(self.all(elements.iter())),
-            Expression::Object(object) => Kind::Object(
-                (object.iter())
-                    .map(|(key, value)| {
-                        let key = match key {
-                            ObjectKey::Ident(_) => self.tree.push(self.span(key), Kind::Name),
-                            ObjectKey::Expression(key) => self.expression(key),
-                        };
-                        self.assignment(key, value.expr())
-                    })
-                    .collect(),
-            ),
+            // The mask leaves none.
+            Expression::Object(_) => Kind::Object(Box::default()),
             Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
             Expression::Variable(_) => {
                 Kind::Traversal { base: None, steps: Box::new([Step { span, kind: StepKind::Name }]) }
@@ -173,6 +188,27 @@ impl Reader<'_> {
             }
         };
         self.tree.push(span, kind)
+    }
+
+    fn heredoc(&self, span: Span) -> Quoting {
+        let indented = span.of(self.source).starts_with("<<-");
+        let marker = Span::new(span.start() + 2 + usize::from(indented), line_end(self.source, span.start()));
+        let closing_marker = Span::new(span.end().saturating_sub(marker.len()), span.end());
+        let body = Span::new((marker.end() + 1).min(closing_marker.start()), closing_marker.start());
+        Quoting::Heredoc(Heredoc { indented, marker, body, closing_marker }.into())
+    }
+
+    /// An object, which the mask has made a list of keys and values.
+    fn object(&mut self, masked: &expr::Array) -> Kind {
+        let (mut items, mut elements) = (Vec::with_capacity(masked.len() / 2), masked.iter());
+        while let Some((key, value)) = elements.next().zip(elements.next()) {
+            let key = match key {
+                Expression::Variable(_) => self.tree.push(self.span(key), Kind::Name),
+                _ => self.expression(key),
+            };
+            items.push(self.assignment(key, value));
+        }
+        Kind::Object(items.into())
     }
 
     /// Dotted steps gather in one node; each index is a node of its own.

@@ -1,36 +1,262 @@
-//! Gets valid Terraform 1.x past hcl-edit where it is stricter, by parsing a copy of equal length.
+//! Gets valid Terraform 1.x past hcl-edit, by handing it a plainer copy of equal length.
+//!
+//! | Terraform takes | The copy has |
+//! | --- | --- |
+//! | A line break anywhere in brackets, `{ for }` or `${ }`; any byte in a comment | spaces |
+//! | An object with a repeated key, or with so many that hcl-edit's search for one is slow | a list of keys and values |
+//! | A heredoc with a line that only starts with its marker | another marker |
+//! | An empty heredoc | a quoted string |
 
-use std::borrow::Cow;
-
-use hcl_edit::structure::Body;
-
+use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
+use crate::text::{Span, line_end};
 
-/// Each repair costs a parse, so a file gets only so many.
-const MAX_REPAIRS: usize = 200;
+/// hcl-edit stops sooner; this only bounds the recursion.
+const MAX_DEPTH: usize = 256;
 
-pub(super) fn parse_body(text: &str) -> Parsed<Body> {
-    let mut masked = Cow::Borrowed(text);
-    let mut repairs = 0;
-    loop {
-        let error = match hcl_edit::parser::parse_body(&masked) {
-            Ok(body) => return Ok(body),
-            Err(error) => error,
-        };
-        let at = error.location().offset();
-        if repairs == MAX_REPAIRS || !error.message().contains("redefined object key") {
-            return Err(SyntaxError::at(at, error.message()));
-        }
-        mask_key(masked.to_mut(), at, repairs).ok_or_else(|| SyntaxError::at(at, error.message()))?;
-        repairs += 1;
-    }
+/// What a line break and a comma mean where code stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Body,
+    Object,
+    /// Inside brackets, where a line break is white space.
+    Brackets,
+    /// One value, up to a comma or the end of its line.
+    Argument,
+    /// One value, up to a comma.
+    Element,
 }
 
-/// Gives a repeated key another first letter. The tree takes keys from the real text where it can.
-fn mask_key(text: &mut String, at: usize, attempt: usize) -> Option<()> {
-    let letter =
-        at + text.get(at..)?.bytes().take(3).position(|byte| byte.is_ascii_alphanumeric() || byte == b'_')?;
-    let mask = char::from(b'A' + (attempt % 26) as u8);
-    text.replace_range(letter..=letter, mask.encode_utf8(&mut [0; 4]));
-    Some(())
+/// How much of `key = value` has been passed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entry {
+    Nothing,
+    Key,
+    Equals,
+    Value,
+}
+
+pub(super) fn body(text: &str) -> Parsed<String> {
+    let mut masker = Masker::new(text);
+    masker.code(Place::Body)?;
+    Ok(masker.finish())
+}
+
+pub(super) fn template(text: &str) -> Parsed<String> {
+    let mut masker = Masker::new(text);
+    while masker.at < text.len() {
+        masker.template_step()?;
+    }
+    Ok(masker.finish())
+}
+
+/// The value that `text` starts with, and nothing after it.
+pub(super) fn value(text: &str, place: Place) -> Parsed<String> {
+    let mut masker = Masker::new(text);
+    masker.code(place)?;
+    Ok(masker.finish_at_cursor())
+}
+
+struct Masker<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    /// Each span is overwritten with a byte. They start and end between characters.
+    masks: Vec<(Span, u8)>,
+}
+
+impl<'a> Masker<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, at: 0, depth: 0, masks: Vec::new() }
+    }
+
+    fn finish(mut self) -> String {
+        self.at = self.text.len();
+        self.finish_at_cursor()
+    }
+
+    fn finish_at_cursor(self) -> String {
+        let mut copy = self.text.as_bytes()[..self.at].to_vec();
+        self.masks.iter().for_each(|(span, byte)| copy[span.range()].fill(*byte));
+        String::from_utf8(copy).unwrap_or_default()
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    fn put(&mut self, at: usize, byte: u8) {
+        self.masks.push((Span::new(at, at + 1), byte));
+    }
+
+    fn blank_until(&mut self, end: usize) {
+        self.masks.push((Span::new(self.at, end), b' '));
+        self.at = end;
+    }
+
+    /// Passes code, up to whatever ends `place`.
+    fn code(&mut self, place: Place) -> Parsed<()> {
+        let (mut entry, mut open_conditions) = (Entry::Nothing, 0);
+        let in_object = place == Place::Object;
+        loop {
+            let at = self.at;
+            let unexpected = |wanted: &str| Err(SyntaxError::at(at, format!("expected {wanted}")));
+            match self.rest() {
+                [b' ' | b'\t', ..] => self.at += 1,
+                [b'#', ..] | [b'/', b'/', ..] => self.blank_until(line_end(self.text, at)),
+                [b'/', b'*', ..] => match self.text[at + 2..].find("*/") {
+                    Some(length) => self.blank_until(at + length + 4),
+                    None => return Err(SyntaxError::at(at, "this comment is never closed")),
+                },
+                [b'\n' | b',' | b'}', ..] if in_object && entry == Entry::Key => return unexpected("`=`"),
+                [b'\n' | b',' | b'}', ..] if in_object && entry == Entry::Equals => {
+                    return unexpected("a value");
+                }
+                [b',', ..] if in_object && entry == Entry::Nothing => return unexpected("a key"),
+                [] | [b')' | b']' | b'}', ..] => return Ok(()),
+                [b'\n' | b',', ..] if place == Place::Argument => return Ok(()),
+                [b',', ..] if place == Place::Element => return Ok(()),
+                [mark @ (b'\n' | b','), ..] => {
+                    match place {
+                        Place::Object if entry == Entry::Value => self.put(at, b','),
+                        Place::Brackets | Place::Element if *mark == b'\n' => self.put(at, b' '),
+                        _ => {}
+                    }
+                    (entry, self.at) = (Entry::Nothing, at + 1);
+                }
+                [b'=' | b'<' | b'>' | b'!', b'=', ..] | [b'=', b'>', ..] | [b':', b':', ..] => self.at += 2,
+                [b'?', ..] => (open_conditions, self.at) = (open_conditions + 1, at + 1),
+                [b':', ..] if open_conditions > 0 => {
+                    (open_conditions, self.at) = (open_conditions - 1, at + 1)
+                }
+                [b'=' | b':', ..] if in_object && entry != Entry::Key => {
+                    return unexpected("a comma or a line break between entries");
+                }
+                [b'=' | b':', ..] => {
+                    if in_object {
+                        self.put(at, b',');
+                    }
+                    (entry, self.at) = (Entry::Equals, at + 1);
+                }
+                _ => {
+                    let in_key = matches!(entry, Entry::Nothing | Entry::Key);
+                    entry = if in_key { Entry::Key } else { Entry::Value };
+                    self.term(place == Place::Body && in_key)?;
+                }
+            }
+        }
+    }
+
+    fn term(&mut self, brace_opens_block: bool) -> Parsed<()> {
+        let start = self.at;
+        match self.rest() {
+            [b'"', ..] => return self.quoted(),
+            [b'<', b'<', ..] => return self.heredoc(),
+            [b'(', ..] => return self.enclosed(Place::Brackets, b')'),
+            [b'[', ..] => return self.enclosed(Place::Brackets, b']'),
+            [b'{', ..] if brace_opens_block => return self.enclosed(Place::Body, b'}'),
+            [b'{', ..] if self.opens_for()? => return self.enclosed(Place::Brackets, b'}'),
+            [b'{', ..] => {
+                self.enclosed(Place::Object, b'}')?;
+                self.put(start, b'[');
+                self.put(self.at - 1, b']');
+            }
+            rest => {
+                let is_plain =
+                    |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | 0x80..);
+                self.at += rest.iter().take_while(is_plain).count().max(1);
+            }
+        }
+        Ok(())
+    }
+
+    fn opens_for(&self) -> Parsed<bool> {
+        let first = &self.text[skip_trivia(self.text, self.at + 1)?..];
+        Ok(first.strip_prefix("for").is_some_and(|rest| rest.starts_with([' ', '\t', '\n', '#', '/'])))
+    }
+
+    fn enclosed(&mut self, place: Place, closing: u8) -> Parsed<()> {
+        let opening = self.at;
+        if self.depth == MAX_DEPTH {
+            return Err(SyntaxError::too_deep(opening));
+        }
+        (self.at, self.depth) = (opening + 1, self.depth + 1);
+        self.code(place)?;
+        if self.rest().first() != Some(&closing) {
+            return Err(SyntaxError::at(self.at, format!("expected `{}`", char::from(closing))));
+        }
+        (self.at, self.depth) = (self.at + 1, self.depth - 1);
+        Ok(())
+    }
+
+    /// Passes a byte of text, an escape, an interpolation or a directive.
+    fn template_step(&mut self) -> Parsed<()> {
+        match self.rest() {
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => self.at += 3,
+            [b'$' | b'%', b'{', ..] => {
+                self.at += 1;
+                self.enclosed(Place::Brackets, b'}')?;
+            }
+            _ => self.at += 1,
+        }
+        Ok(())
+    }
+
+    fn quoted(&mut self) -> Parsed<()> {
+        let opening = self.at;
+        self.at += 1;
+        loop {
+            match self.rest() {
+                [] | [b'\n', ..] => {
+                    return Err(SyntaxError::at(opening, "this string is not closed on its line"));
+                }
+                [b'"', ..] => break,
+                [b'\\', b'"' | b'\\', ..] => self.at += 2,
+                _ => self.template_step()?,
+            }
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    fn heredoc(&mut self) -> Parsed<()> {
+        let (text, start) = (self.text, self.at);
+        let opening =
+            Span::new(start + 2 + usize::from(text[start + 2..].starts_with('-')), line_end(text, start));
+        let (marker, mut has_look_alike) = (opening.of(text), false);
+        let body = opening.end() + 1;
+        self.at = body;
+        let closing = loop {
+            if self.at >= text.len() || marker.is_empty() {
+                return Err(SyntaxError::at(
+                    start,
+                    "this heredoc is never closed by its marker on a line of its own",
+                ));
+            }
+            let line = text[self.at..line_end(text, self.at)].trim_start_matches([' ', '\t']);
+            match line.strip_prefix(marker) {
+                Some(rest) if rest.trim().is_empty() => break line_end(text, self.at) - line.len(),
+                other => has_look_alike |= other.is_some(),
+            }
+            while !matches!(self.rest(), [] | [b'\n', ..]) {
+                self.template_step()?;
+            }
+            self.at += 1;
+        };
+        let is_empty = self.at == body;
+        self.at = closing + marker.len();
+        if is_empty {
+            self.masks.push((Span::new(start, self.at), b' '));
+            self.put(start, b'"');
+            self.put(self.at - 1, b'"');
+        } else if has_look_alike {
+            let starts_a_line = |letter: &u8| {
+                let other = char::from(*letter).to_string().repeat(marker.len());
+                text[body..closing].lines().any(|line| line.trim_start().starts_with(&other))
+            };
+            let letter = (b'A'..=b'Z').chain(b'a'..=b'z').find(|it| !starts_a_line(it)).unwrap_or(b'_');
+            self.masks.extend([(opening, letter), (Span::new(closing, self.at), letter)]);
+        }
+        Ok(())
+    }
 }

@@ -9,14 +9,18 @@ mod hcl2;
 mod hil;
 mod json;
 mod mask;
+mod mixed;
 mod node;
 mod precedence;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod tree;
 mod verbatim;
 
 pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
+pub(crate) use mixed::Mixing;
 pub(crate) use node::{Item, Node};
 pub(crate) use tokens::comments;
 pub(crate) use tree::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Tree, UnaryOperator};

@@ -1,0 +1,120 @@
+//! Reads a file that is partly 0.11 and partly 1.x. The HCL 1 parser takes the structure and hands
+//! each value that it cannot read to HCL 2. The tree remembers which spans are modern.
+
+use super::hcl1::Parser;
+use super::mask::Place;
+use super::tokens::{Token, skip_trivia, token};
+use super::tree::NodeId;
+use super::{Document, Kind, Parsed, hcl2};
+use crate::text::Span;
+
+/// Who gets the parts of a mixed file that are valid in both languages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mixing {
+    PrefersLegacy,
+    PrefersModern,
+}
+
+/// Blocks that 0.11 parses, but never had.
+const MODERN_BLOCKS: [&str; 16] = [
+    "action",
+    "action_trigger",
+    "check",
+    "cloud",
+    "dynamic",
+    "encryption",
+    "ephemeral",
+    "import",
+    "moved",
+    "postcondition",
+    "precondition",
+    "provider_meta",
+    "removed",
+    "required_providers",
+    "state_store",
+    "validation",
+];
+
+impl Document {
+    /// Whether `span` lies in a modern part of a mixed file.
+    pub(crate) fn is_modern_at(&self, span: Span) -> bool {
+        let parts = &self.tree.modern_parts;
+        let after = parts.partition_point(|part| part.start() <= span.start());
+        after.checked_sub(1).is_some_and(|last| span.end() <= parts[last].end())
+    }
+}
+
+impl Parser<'_> {
+    /// The next value, in whichever language takes all of it.
+    pub(super) fn mixed_value(&mut self, verbatim: bool, place: Place) -> Parsed<NodeId> {
+        let start = skip_trivia(self.text, self.at)?;
+        let (nodes, parts, keys, depth) =
+            (self.tree.len(), self.tree.modern_parts.len(), self.keys.len(), self.depth);
+        self.open_values += 1;
+        let legacy = self.legacy_value(verbatim);
+        self.open_values -= 1;
+        let legacy = match legacy {
+            Ok(_) if self.expression_goes_on(place) => None,
+            Ok(value) => {
+                let span = self.tree.span(value);
+                let is_string = matches!(self.tree.nodes[value.0 as usize].kind, Kind::Template(..));
+                let wants_modern = self.mixing == Some(Mixing::PrefersModern)
+                    || is_string && ["%{", "${~"].iter().any(|mark| span.of(self.text).contains(mark));
+                if !wants_modern || !hcl2::is_expression(span.of(self.text)) {
+                    return Ok(value);
+                }
+                None
+            }
+            Err(error) => Some(error),
+        };
+        self.tree.nodes.truncate(nodes);
+        self.tree.modern_parts.truncate(parts);
+        self.keys.truncate(keys);
+        self.depth = depth;
+        let value = hcl2::value(self.text, start, place, &mut self.tree).map_err(|modern| {
+            legacy.filter(|legacy| legacy.span.start() > modern.span.start()).unwrap_or(modern)
+        })?;
+        self.at = self.tree.span(value).end();
+        self.tree.modern_parts.push(self.tree.span(value));
+        Ok(value)
+    }
+
+    /// Whether an operator, an index or a step follows.
+    fn expression_goes_on(&self, place: Place) -> bool {
+        let Ok(next) = skip_trivia(self.text, self.at) else { return false };
+        (place == Place::Element || !self.text[self.at..next].contains('\n'))
+            && self.text[next..].starts_with(|mark| "?+-*/%<>=!&|.[".contains(mark))
+    }
+
+    /// Marks the item at `span` as modern, if it is.
+    pub(super) fn settle_item(&mut self, span: Span, name: &str, is_block: bool) {
+        let wanted = self.mixing == Some(Mixing::PrefersModern) || is_block && MODERN_BLOCKS.contains(&name);
+        if wanted && self.open_values == 0 && hcl2::parse(span.of(self.text)).is_ok() {
+            let parts = &mut self.tree.modern_parts;
+            parts.truncate(parts.partition_point(|part| part.start() < span.start()));
+            parts.push(span);
+        }
+    }
+}
+
+/// A variable file's text with spaces for the inside of its `terragrunt` block, if it has one. That
+/// block is in Terragrunt's language, so no transform must see it.
+pub(super) fn without_terragrunt(text: &str) -> Option<String> {
+    memchr::memmem::find(text.as_bytes(), b"terragrunt")?;
+    let (mut at, mut depth, mut named, mut inside) = (0, 0_usize, false, None);
+    loop {
+        let (next, span) = token(text, skip_trivia(text, at).ok()?).ok()?;
+        match next {
+            Token::End => return None,
+            Token::Mark(b'{') if named && depth == 0 => (depth, inside) = (1, Some(span.end())),
+            Token::Mark(b'{' | b'[') => depth += 1,
+            Token::Mark(b'}' | b']') => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        if let Some(start) = inside.filter(|_| depth == 0) {
+            return Some([&text[..start], &" ".repeat(span.start() - start), &text[span.start()..]].concat());
+        }
+        named = matches!(span.of(text), "terragrunt" | "\"terragrunt\"") || named && span.of(text) == "=";
+        at = span.end();
+    }
+}
