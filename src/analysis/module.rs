@@ -89,6 +89,7 @@ pub(crate) struct Module<'a> {
     /// What the variable files give to each variable, in their order.
     pub(crate) assignments: FxHashMap<&'a str, Vec<Item<'a>>>,
     pub(super) references: OnceCell<FxHashMap<Target<'a>, Vec<Node<'a>>>>,
+    pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
     is_root: OnceCell<bool>,
 }
 
@@ -109,6 +110,7 @@ impl<'a> Module<'a> {
             callers: Vec::new(),
             assignments: FxHashMap::default(),
             references: OnceCell::new(),
+            wiring: OnceCell::new(),
             is_root: OnceCell::new(),
         };
         for block in folder.files.iter().flat_map(|file| estate.documents[file.0].items()) {

@@ -1,1 +1,11 @@
-//! Provider configurations, and which of them each resource uses.
+//! Providers: where they come from, what their configurations are called, and how modules pass them on.
+
+mod alias;
+mod catalog;
+mod name;
+mod wiring;
+
+pub(crate) use alias::Alias;
+pub(crate) use catalog::{Facts, facts, source};
+pub(crate) use name::ProviderName;
+pub(crate) use wiring::{Pass, Wiring};

@@ -1,0 +1,73 @@
+//! The name of a provider's configuration within a module.
+
+use super::Alias;
+use crate::syntax::{Item, Kind, Node};
+use crate::text::spell;
+
+/// `aws` or `aws.west`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ProviderName<'a> {
+    pub(crate) provider: &'a str,
+    pub(crate) alias: Option<Alias>,
+}
+
+impl<'a> ProviderName<'a> {
+    pub(crate) fn default_of(provider: &'a str) -> Self {
+        Self { provider, alias: None }
+    }
+
+    pub(crate) fn aliased(provider: &'a str, alias: &str) -> Self {
+        Self { provider, alias: (!alias.is_empty()).then(|| Alias::new(alias)) }
+    }
+
+    /// What a `provider` block configures.
+    pub(crate) fn of_block(block: Item<'a>) -> Self {
+        match block.get("alias").map(|alias| alias.value) {
+            Some(value) if matches!(value.kind(), Kind::Template(..) | Kind::Number) => {
+                Self::aliased(block.label(0), unevaluated(value))
+            }
+            // The quotes of an interpolated alias have been taken off by hand.
+            Some(value) => Self::aliased(block.label(0), &format!("${{{}}}", value.text())),
+            None => Self::default_of(block.label(0)),
+        }
+    }
+
+    /// What a `provider` argument, or either side of an entry in a `providers` map, names.
+    pub(crate) fn of_reference(node: Node<'a>) -> Option<Self> {
+        // OpenTofu picks an instance with an index.
+        let node = if let Kind::Index { base, .. } = node.kind() { node.at(*base) } else { node };
+        let text = unevaluated(node);
+        let (provider, alias) = text.split_once('.').unwrap_or((text, ""));
+        spell::is_identifier(provider).then(|| Self::aliased(provider, alias))
+    }
+
+    /// Whether 1.x accepts it.
+    pub(crate) fn is_valid(&self) -> bool {
+        self.alias.as_ref().is_none_or(Alias::is_valid)
+    }
+
+    pub(crate) fn is_interpolated(&self) -> bool {
+        self.alias.as_ref().is_some_and(Alias::is_interpolated)
+    }
+
+    /// The reference to it, as the file that holds `near` spells one.
+    pub(crate) fn spelled(&self, near: Node<'_>) -> String {
+        match near.document().is_json {
+            true => serde_json::Value::from(self.to_string()).to_string(),
+            false if self.is_valid() => self.to_string(),
+            false => spell::quoted(&self.to_string()),
+        }
+    }
+}
+
+impl std::fmt::Display for ProviderName<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}", self.provider)?;
+        self.alias.iter().try_for_each(|alias| write!(out, ".{}", alias.as_str()))
+    }
+}
+
+/// 0.11 never evaluates these strings.
+fn unevaluated(node: Node<'_>) -> &str {
+    node.literal().unwrap_or_else(|| node.text().trim_matches('"'))
+}
