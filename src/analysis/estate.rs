@@ -86,7 +86,7 @@ impl Folder {
 
     /// The key of a module source in [`Folder::sources`], which the `./` that 1.x wants does not change.
     pub(crate) fn source_key(source: &str) -> &str {
-        source.strip_prefix("./").unwrap_or(source)
+        source.strip_prefix("./").unwrap_or(source).trim_end_matches('/')
     }
 
     pub(crate) fn all_files(&self) -> impl Iterator<Item = FileId> {
