@@ -8,6 +8,7 @@ mod estate;
 pub(crate) mod legacy;
 pub(crate) mod lifecycle;
 mod module;
+pub(crate) mod names;
 pub(crate) mod providers;
 mod reference;
 mod role;

@@ -6,6 +6,8 @@ mod findings;
 mod fix;
 mod items;
 mod manual;
+mod removal;
+pub(crate) mod rename;
 
 pub(crate) use findings::{Findings, Note};
 pub(crate) use fix::{FileChange, Fix, pieces};

@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
         let name = block.label(0);
         self.declarations(block).any(|(module, _)| {
             let given = !self.options.var_files.is_empty()
-                || self.options.vars.iter().any(|(given, _)| given == name);
+                || self.options.vars.iter().any(|(given, _)| is_same_name(given, name));
             module.folder.has_unread_caller
                 || module.callers.is_empty() && !given
                 || self.is_published(module)
@@ -159,8 +159,11 @@ impl<'a> Context<'a> {
                         })
                         .map(stored),
                 );
-                let flags =
-                    self.options.vars.iter().filter(|(given, _)| given == name && module.callers.is_empty());
+                let flags = self
+                    .options
+                    .vars
+                    .iter()
+                    .filter(|(given, _)| is_same_name(given, name) && module.callers.is_empty());
                 values.extend(
                     flags
                         .filter(|_| !matches!(self.shape(block), Shape::List | Shape::Map))
@@ -299,4 +302,9 @@ fn opened<'a>(case: &Case<'a>, member: &Value<'a>) -> Value<'a> {
         }
         other => other.clone().into(),
     }
+}
+
+/// Whether `--var` with the name `given` sets the variable `name`, which may have been renamed by now.
+fn is_same_name(given: &str, name: &str) -> bool {
+    given == name || crate::analysis::names::may_become(given, name)
 }

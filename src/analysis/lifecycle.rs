@@ -1,1 +1,0 @@
-//! Lifecycle settings and provisioners.

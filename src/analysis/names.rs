@@ -1,0 +1,74 @@
+//! The names that 1.x rejects, and what each becomes. The configuration and the state follow one rule.
+
+use crate::text::spell;
+
+/// The names that 1.x keeps for the arguments of a `module` block.
+const RESERVED: [&str; 11] = [
+    "_",
+    "count",
+    "depends_on",
+    "for_each",
+    "ignore_nested_deprecations",
+    "lifecycle",
+    "locals",
+    "provider",
+    "providers",
+    "source",
+    "version",
+];
+
+/// What an invalid name becomes, if that is free; `None` for a valid one.
+pub(crate) fn valid(name: &str) -> Option<String> {
+    if spell::is_identifier(name) {
+        return None;
+    }
+    let kept = |next: char| if next.is_ascii_alphanumeric() || next == '-' { next } else { '_' };
+    let name: String = name.chars().map(kept).collect();
+    Some(if spell::is_identifier(&name) { name } else { format!("_{name}") })
+}
+
+/// What a reserved variable name becomes, if that is free; `None` for any other.
+pub(crate) fn unreserved(name: &str) -> Option<String> {
+    RESERVED.contains(&name).then(|| format!("{name}_"))
+}
+
+/// `wanted`, or else the first of `wanted_2`, `wanted_3` and so on that is not taken.
+pub(crate) fn free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut name, mut number) = (wanted.to_owned(), 1);
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{}_{number}", wanted.strip_suffix('_').unwrap_or(wanted));
+    }
+    name
+}
+
+/// Whether the migration can have renamed `old` to `new`.
+pub(crate) fn may_become(old: &str, new: &str) -> bool {
+    let Some(wanted) = valid(old).or_else(|| unreserved(old)) else { return false };
+    let stem = wanted.strip_suffix('_').unwrap_or(&wanted);
+    let number = new.strip_prefix(stem).and_then(|rest| rest.strip_prefix('_')?.parse::<u32>().ok());
+    new == wanted || number.is_some_and(|number| number > 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invalid_name_keeps_what_it_can() {
+        for (old, new) in
+            [("1st", "_1st"), ("-a", "_-a"), ("Load balancer.dns", "Load_balancer_dns"), ("", "_")]
+        {
+            assert_eq!(valid(old).as_deref(), Some(new));
+        }
+        assert_eq!(valid("web-1"), None);
+    }
+
+    #[test]
+    fn a_numbered_name_is_traced_to_its_origin() {
+        assert_eq!(free("_1st", |name| name == "_1st"), "_1st_2");
+        assert_eq!(free("count_", |name| name == "count_"), "count_2");
+        assert!(may_become("1st", "_1st") && may_become("1st", "_1st_2") && may_become("count", "count_2"));
+        assert!(!may_become("1st", "_1st_b") && !may_become("web", "web_2"));
+    }
+}
