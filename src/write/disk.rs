@@ -67,6 +67,16 @@ impl Disk<'_> {
     }
 }
 
+/// A file that may be locked. Closing it would not end the lock while a child process, which another
+/// thread is starting, holds a copy of the handle.
+pub(super) struct Locked(pub(super) File);
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
 /// Whether anything has this name, even a link that leads nowhere.
 pub(super) fn exists(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()

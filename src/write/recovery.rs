@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, Disk};
+use super::disk::{self, Disk, Locked};
 use super::journal::{Folder, Id, Journal, Marker};
 use super::{Fault, folder_of};
 use crate::report::escape;
@@ -47,7 +47,7 @@ fn markers(path: &Path) -> Vec<(PathBuf, Id)> {
 }
 
 /// Reads the whole journal that has a marker in `folder`, and locks it.
-fn load(id: Id, folder: &Path) -> Result<(Journal, File), Fault> {
+fn load(id: Id, folder: &Path) -> Result<(Journal, Locked), Fault> {
     let damaged = |folder: &Path| Fault::Damaged(folder.to_owned());
     let mut path = folder.to_owned();
     let (mut marker, mut lock) = read_marker(id, folder)?;
@@ -80,7 +80,7 @@ fn load(id: Id, folder: &Path) -> Result<(Journal, File), Fault> {
     Ok((Journal { id, leader: Folder { path, entries: marker.entries }, followers, new_folders }, lock))
 }
 
-fn read_marker(id: Id, folder: &Path) -> Result<(Option<Marker>, File), Fault> {
+fn read_marker(id: Id, folder: &Path) -> Result<(Option<Marker>, Locked), Fault> {
     let unreadable = |source| Fault::io("read", &id.marker(folder), source);
     let mut file = File::open(id.active_marker(folder))
         .or_else(|_| File::open(id.marker(folder)))
@@ -90,5 +90,5 @@ fn read_marker(id: Id, folder: &Path) -> Result<(Option<Marker>, File), Fault> {
     }
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(unreadable)?;
-    Ok((Marker::parse(&text), file))
+    Ok((Marker::parse(&text), Locked(file)))
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
-use super::disk::{self, Disk};
+use super::disk::{self, Disk, Locked};
 use super::journal::{Entry, Folder, Id, Journal, Marker, fingerprint};
 use super::{Fault, folder_of};
 use crate::Change;
@@ -103,7 +103,7 @@ impl<'a> Transaction<'a> {
 }
 
 /// Puts a marker in each folder. `lock` then tells other runs that this one is alive.
-fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<File>) -> Result<(), Fault> {
+fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<Locked>) -> Result<(), Fault> {
     let mark = |folder: &Folder, file: &File, marker: Marker| {
         let marker = Marker { entries: folder.entries.clone(), ..marker };
         let text =
@@ -111,7 +111,7 @@ fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<File>) -> Result<(
         disk.fill(&journal.id.marker(&folder.path), file, &text)
     };
     let leader = &journal.leader;
-    let file = lock.insert(disk.create(&journal.id.marker(&leader.path), None)?);
+    let Locked(file) = lock.insert(Locked(disk.create(&journal.id.marker(&leader.path), None)?));
     // Some network file systems have no locks, which is no reason not to write.
     let _ = file.try_lock();
     let followers = journal.followers.iter().map(|folder| route(&leader.path, &folder.path)).collect();
