@@ -71,6 +71,12 @@ done
 ((mixes > 0)) || fail "no kill fell between two renames"
 echo "$kills kills, $mixes of them between two renames: the next run always finished the work"
 
+rm -rf work && cp -a old work
+strace -f -o /dev/null -e 'inject=?rename,?renameat,?renameat2:signal=INT:when=2' "$TFLIFT" --quiet --write work 2> log ||
+  fail "Ctrl-C stopped the write: $(cat log)"
+diff -r --no-dereference new work
+echo "after Ctrl-C the write was finished"
+
 mkdir disk
 mount -t tmpfs -o size=1m tmpfs disk
 for ((size = 16; ; size += 4)); do

@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
-use console::{Style, style};
+use console::{Style, Term, style};
 
 use super::output;
-use crate::report::{escape, table};
+use crate::report::wrap;
 use crate::rewrite::{Manual, Switch};
+use crate::text::did_you_mean;
 use crate::transforms::manuals;
 
 #[derive(clap::Args)]
@@ -20,7 +21,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => list(),
         Some(name) => match manuals().find(|manual| manual.name == name) {
             Some(manual) => page(manual),
-            None => anyhow::bail!(unknown(name, manuals().map(|manual| manual.name))),
+            None => {
+                let hint = did_you_mean(name, manuals().map(|manual| manual.name));
+                anyhow::bail!("no transform is named `{name}`.{hint} `tflift explain` lists them all.")
+            }
         },
     };
     output::stdout(text)?;
@@ -30,15 +34,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn list() -> String {
     let mut manuals: Vec<&Manual> = manuals().collect();
     manuals.sort_by_key(|manual| manual.name);
+    let width = manuals.iter().map(|manual| manual.name.len()).max().unwrap_or(0);
     let rows = manuals.into_iter().map(|manual| {
         let switch = match manual.switch {
             Switch::Always => "",
             Switch::Skippable => "--skip",
             Switch::Optional => "--enable",
         };
-        vec![style(manual.name).bold().to_string(), switch.to_owned(), manual.summary()]
+        let start = format!("{:width$}  {switch:8}  ", style(manual.name).bold());
+        wrap::hanging_on(&Term::stdout(), &start, &manual.summary())
     });
-    table::render(&["Name", "Switch", "What it does"], rows.collect())
+    format!("{:width$}  Switch    What it does\n{}", "Name", rows.collect::<String>())
 }
 
 fn page(manual: &Manual) -> String {
@@ -52,42 +58,16 @@ fn page(manual: &Manual) -> String {
             (None, Some('#')) => Style::new().bold(),
             _ => Style::new(),
         };
-        out += &format!("{}\n", style.apply_to(line));
-        if let Some(language) = line.strip_prefix("```") {
-            fence = if fence.is_some() { None } else { Some(language) };
+        // Indented, an example is Markdown still, and easier on the eye.
+        match line.strip_prefix("```") {
+            Some(language) => fence = if fence.is_some() { None } else { Some(language) },
+            None if fence.is_some() && !line.is_empty() => out += &format!("    {}\n", style.apply_to(line)),
+            None => out += &format!("{}\n", style.apply_to(line)),
         }
     }
     out + &match manual.switch {
         Switch::Always => String::new(),
         Switch::Skippable => format!("\n`--skip {name}` switches it off.\n"),
         Switch::Optional => format!("\nIt runs only with `--enable {name}`.\n"),
-    }
-}
-
-/// The error for a name that is not among `names`, with the nearest ones.
-fn unknown<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> String {
-    let wanted = name.to_lowercase().replace('_', "-");
-    let likeness = |known: &str| {
-        let ratio = similar::TextDiff::from_chars(wanted.as_str(), known).ratio();
-        if wanted.len() > 2 && known.contains(&wanted) { ratio.max(0.7) } else { ratio }
-    };
-    let mut near: Vec<(f32, &str)> = names.map(|known| (likeness(known), known)).collect();
-    near.retain(|(likeness, _)| *likeness >= 0.7);
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let near: Vec<String> = near.iter().take(3).map(|(_, known)| format!("`{known}`")).collect();
-    let hint = if near.is_empty() { String::new() } else { format!(" Did you mean {}?", near.join(" or ")) };
-    format!("no transform is named `{}`.{hint} `tflift explain` lists them all.", escape::terminal(name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn near_names_are_suggested() {
-        let suggest = |name| unknown(name, ["integer-division", "provider-alias"].into_iter());
-        assert!(suggest("Integer_Divison").contains("Did you mean `integer-division`?"));
-        assert!(suggest("alias").contains("Did you mean `provider-alias`?"));
-        assert!(!suggest("heredoc").contains("Did you mean"));
     }
 }

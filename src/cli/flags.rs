@@ -22,7 +22,7 @@ pub(super) struct MigrationFlags {
     target: Program,
 
     /// Give each of these regions a provider block and a gated module call
-    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = region)]
     regions: Vec<String>,
 
     #[command(flatten)]
@@ -94,7 +94,7 @@ impl MigrationFlags {
                 Program::Terraform => Target::Terraform,
                 Program::Opentofu => Target::OpenTofu,
             },
-            regions: self.regions.iter().map(|region| region.trim().to_owned()).collect(),
+            regions: self.regions,
             vars: self.variables.vars,
             var_files: self.variables.var_files,
             schemas: self.schema,
@@ -102,6 +102,13 @@ impl MigrationFlags {
             skip: self.skip,
             exclude: self.exclude,
         }
+    }
+}
+
+fn region(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("expected names with commas between them, as in eu-west-1,us-east-1"),
+        name => Ok(name.to_owned()),
     }
 }
 

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::batch::{self, Batch};
 use super::flags::{self, Format, MigrationFlags};
+use super::interrupt;
 use super::output::{self, Reader};
 use crate::report::diff::{self, Headers};
 use crate::report::{Mode, PathError, Report, Row, diagnostics, escape, json, markdown, sarif, summary};
@@ -83,6 +84,8 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
         for job in &jobs {
             print_findings(&job.migration, args.quiet);
         }
+        // Without a handler a signal is as a kill, which the journal makes safe too.
+        let _ = interrupt::defer("Finishing the write, so that no module is left half migrated.");
         write_all(&mut jobs, &WriteOptions { allow_dirty: args.allow_dirty }, &mut report);
     }
     collect(jobs, &base, &mut report);
@@ -142,7 +145,8 @@ fn plan(batch: Batch, options: &Options, mode: Mode) -> Result<Job, Error> {
         Err(Error::Read { path, source })
             if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
         {
-            stopped(batch, Error::Read { path, source }.to_string())
+            let hint = super::command_hint(&path);
+            stopped(batch, format!("{}{hint}", Error::Read { path, source }))
         }
         Err(error) => Err(error),
     }

@@ -3,6 +3,8 @@
 mod batch;
 mod explain;
 mod flags;
+mod interrupt;
+mod man;
 mod migrate;
 mod output;
 mod pr;
@@ -10,19 +12,23 @@ mod state;
 mod verify;
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::report::diagnostics;
+use crate::text::did_you_mean;
 
 /// The exit code of an error, which is also clap's for a wrong command line.
 const ERROR: u8 = 2;
 
-const EXIT_CODES: &str = "\
+const AFTER_HELP: &str = "\
+Examples:
+  tflift infra/              Show the migration as a diff
+  tflift --write infra/      Apply it
+  tflift --check clones/*    Count the work in each repository
+
 Exit codes:
   0  Done. After the steps that tflift printed, the next plan changes nothing
   1  A person must act, or --check found changes
@@ -30,7 +36,7 @@ Exit codes:
 
 /// Moves Terraform 0.11 code and its state to Terraform 1.x or OpenTofu in one step
 #[derive(Parser)]
-#[command(name = "tflift", version, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
+#[command(name = "tflift", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
 #[command(max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
@@ -60,11 +66,7 @@ enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the manual page, in roff
-    Man {
-        /// Write a page for each command into this folder instead
-        #[arg(long, value_name = "DIR")]
-        out_dir: Option<PathBuf>,
-    },
+    Man(man::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -82,7 +84,7 @@ pub fn run() -> ExitCode {
         Some(Command::Pr(args)) => pr::run(*args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Man { out_dir }) => man_pages(out_dir),
+        Some(Command::Man(args)) => man::run(args, Cli::command()),
     };
     result.unwrap_or_else(|error| {
         output::stderr(&diagnostics::error(&describe(&error)));
@@ -118,15 +120,13 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn man_pages(folder: Option<PathBuf>) -> anyhow::Result<ExitCode> {
-    let command = Cli::command().disable_help_subcommand(true);
-    if let Some(folder) = folder {
-        let written = fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
-        written.with_context(|| format!("cannot write in {}", folder.display()))?;
-    } else {
-        let mut page = Vec::new();
-        clap_mangen::Man::new(command).render(&mut page)?;
-        output::stdout(&page)?;
+/// A hint for a missing PATH that may have been meant as a command.
+fn command_hint(path: &Path) -> String {
+    match path.to_str().unwrap_or_default() {
+        name if Command::has_subcommand(name) => format!(". For the command, put `{name}` before any option"),
+        name => match did_you_mean(name, Cli::command().get_subcommands().map(clap::Command::get_name)) {
+            hint if hint.is_empty() => hint,
+            hint => format!(".{hint}"),
+        },
     }
-    Ok(ExitCode::SUCCESS)
 }

@@ -2,13 +2,12 @@
 
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use clap::ValueHint;
 
 use super::flags::{self, MigrationFlags};
-use super::output;
+use super::{interrupt, output};
 use crate::pr::{self, Action, BRANCH, Outcome, Settings};
 use crate::report::{Verdict, diagnostics, escape, plural, table};
 
@@ -49,9 +48,6 @@ struct Job {
     place: Result<(PathBuf, Vec<PathBuf>), pr::Error>,
 }
 
-/// Ctrl-C also ends the running git or client, after which the worktree is removed as on any error.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = args.migration.into_options();
     for file in options.var_files.iter_mut().chain(&mut options.schemas) {
@@ -61,19 +57,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .with_context(|| format!("cannot read {}", file.display()))?;
     }
     let settings = Settings { options, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
-    ctrlc::set_handler(|| {
-        // A second signal means that the first did not reach a program that hangs.
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(super::ERROR.into());
-        }
-    })?;
+    // Ctrl-C also ends the running git or client, after which the worktree is removed as on any error.
+    interrupt::defer("Removing the temporary worktree.")?;
 
     let jobs = jobs(args.folders);
     let progress = output::progress(jobs.len(), args.quiet);
     let (mut rows, mut code) = (Vec::new(), 0);
     // One at a time: forges throttle a client that creates many pull requests at once.
     for Job { name, place } in jobs {
-        if INTERRUPTED.load(Ordering::Relaxed) {
+        if interrupt::is_requested() {
             progress.suspend(|| {
                 output::stderr(&diagnostics::error("interrupted; the other repositories were left"))
             });
@@ -110,6 +102,7 @@ fn jobs(folders: Vec<PathBuf>) -> Vec<Job> {
 
 fn verdict(result: &Result<Outcome, pr::Error>) -> Verdict {
     match result {
+        Ok(Outcome { obstacle: Some(_), .. }) => Verdict::Error,
         Ok(outcome) if outcome.action == Action::Blocked => {
             outcome.report.counts().verdict().max(Verdict::Manual)
         }
@@ -130,6 +123,7 @@ fn row(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool) -> Vec<S
 
 fn action(outcome: &Outcome, dry_run: bool) -> &'static str {
     match (outcome.action, dry_run) {
+        _ if outcome.obstacle.is_some() => "would fail",
         (Action::None, _) => "nothing to change",
         (Action::Unchanged, _) => "up to date",
         (Action::Blocked, _) => "left alone",
@@ -145,13 +139,9 @@ fn action(outcome: &Outcome, dry_run: bool) -> &'static str {
 /// Prints what the table has no room for.
 fn tell(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool, quiet: bool) -> anyhow::Result<()> {
     let shown = escape::path(name);
-    let outcome = match result {
-        Ok(outcome) => outcome,
-        Err(error) => {
-            output::stderr(&(diagnostics::error(&format!("{shown}: {error}")) + "\n"));
-            return Ok(());
-        }
-    };
+    let complain =
+        |error: &pr::Error| output::stderr(&(diagnostics::error(&format!("{shown}: {error}")) + "\n"));
+    let Ok(outcome) = result.as_ref().inspect_err(|error| complain(error)) else { return Ok(()) };
     let migration = &outcome.report.migration;
     let mut text: String = migration.failures.iter().map(diagnostics::failure).collect();
     if !quiet {
@@ -166,6 +156,7 @@ fn tell(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool, quiet: 
         let count = plural(migration.changes.len(), "file");
         output::stdout(format!("In {shown}, {BRANCH} would change {count}:\n{files}\n{}\n", outcome.body))?;
     }
+    outcome.obstacle.iter().for_each(complain);
     Ok(())
 }
 

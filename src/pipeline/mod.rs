@@ -18,6 +18,7 @@ pub(crate) use passes::translate_template;
 use crate::load::{self, Group, Scope};
 use crate::rewrite::{Switch, Transform};
 use crate::schema::Schemas;
+use crate::text::did_you_mean;
 use crate::{Error, Migration, Options, transforms};
 
 /// Evaluation recurses along chains of references. Only the pages that are used cost memory.
@@ -84,7 +85,10 @@ fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, E
     {
         for name in names {
             let reason = match transforms::manuals().find(|manual| manual.name == name) {
-                None => format!("there is no transform named `{name}`; `tflift explain` lists them"),
+                None => {
+                    let hint = did_you_mean(name, transforms::manuals().map(|manual| manual.name));
+                    format!("no transform is named `{name}`.{hint} `tflift explain` lists them all.")
+                }
                 Some(manual) if manual.switch == Switch::Always && allowed == Switch::Skippable => {
                     format!("`{name}` keeps the code valid or its values the same, so it cannot be skipped")
                 }

@@ -27,7 +27,14 @@ pub(super) fn state(repository: &Repository, heads: &Heads, tree: &str) -> Resul
     let commits: Vec<(&str, &str)> = log.split('\0').filter_map(|commit| commit.split_once('\n')).collect();
     let is_ours =
         |(ids, message): &(&str, &str)| message.lines().any(|line| line == format!("{TRAILER}: {ids}"));
-    let is_today = |(ids, _): &(&str, &str)| ids.ends_with(tree);
+    // The same edits to the same files count too: the default branch has only moved on elsewhere, and
+    // a push would rerun the checks and dismiss the approvals for nothing.
+    let today = edits(repository, &heads.base, tree)?;
+    let is_today = |commit: &(&str, &str)| {
+        commit.0.split_once(' ').is_some_and(|(parent, own)| {
+            own == tree || is_ours(commit) && edits(repository, parent, own).is_ok_and(|then| then == today)
+        })
+    };
     Ok(match commits.first() {
         None => State::Replaceable,
         Some(last) if is_ours(last) && is_today(last) => State::Current,
@@ -35,6 +42,14 @@ pub(super) fn state(repository: &Repository, heads: &Heads, tree: &str) -> Resul
         Some(_) if commits.iter().any(is_today) => State::Extended,
         Some(_) => State::Diverged,
     })
+}
+
+/// The files that differ between two trees, each with the ids of its old and new text.
+fn edits(repository: &Repository, from: &str, to: &str) -> Result<String, Error> {
+    process::text(
+        repository.git().args(["diff-tree", "-r", "--no-renames", from, to, "--"]),
+        "read the branch",
+    )
 }
 
 /// Commits `tree` on top of the default branch, and gives the commit's id. No ref moves.

@@ -58,6 +58,8 @@ pub(crate) struct Outcome {
     pub(crate) report: Report,
     /// Ignored variable files in the clone, which the pull request cannot migrate.
     pub(crate) left_behind: Vec<String>,
+    /// Why a dry run could not ask the forge. It still has the files and the body to show.
+    pub(crate) obstacle: Option<Error>,
 }
 
 /// Proposes the migration of `folders`, which start from `top`, the top of a clone.
@@ -71,15 +73,27 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
     // A fresh checkout has no ignored file whose text could leak.
     let body = markdown::render(&report, &HashSet::new());
     let draft = report.counts().verdict() >= Verdict::Manual;
-    let mut outcome =
-        Outcome { action: Action::None, draft, url: None, body, report, left_behind: Vec::new() };
+    let mut outcome = Outcome {
+        action: Action::None,
+        draft,
+        url: None,
+        body,
+        report,
+        left_behind: Vec::new(),
+        obstacle: None,
+    };
     if outcome.report.migration.changes.is_empty() {
         return Ok(outcome);
     }
     outcome.left_behind = repository.ignored_variable_files(folders);
 
-    let forge = forge::connect(&repository.address()?, settings.forge)?;
-    let request = forge.find()?;
+    let forge = repository.address().and_then(|address| forge::connect(&address, settings.forge));
+    let (request, forge) = match forge.and_then(|forge| Ok((forge.find()?, forge))) {
+        Err(error) if settings.dry_run => {
+            return Ok(Outcome { action: Action::Opened, obstacle: Some(error), ..outcome });
+        }
+        found => found?,
+    };
     let state = branch::state(&repository, &heads, &tree)?;
     let title = format!("Migrate to {}", runbook::product(settings.options.target));
     let mut content = Content { title, body: outcome.body.clone(), base: heads.base_name.clone(), draft };

@@ -49,14 +49,24 @@ pub(crate) fn finding(finding: &Finding) -> String {
 }
 
 pub(crate) fn failure(failure: &Failure) -> String {
-    let title = Severity::ERROR.primary_title(escape::terminal(&failure.message));
+    let message = without_error_number(&failure.message);
+    let title = Severity::ERROR.primary_title(escape::terminal(&message));
     render(title, &failure.path, (failure.line, failure.column), failure.excerpt.as_ref())
 }
 
 /// An error that belongs to no line. The message may have several.
 pub(crate) fn error(message: &str) -> String {
     let label = style("error").for_stderr().red().bright().bold();
-    format!("{label}: {}\n", escape::terminal_lines(message))
+    format!("{label}: {}\n", escape::terminal_lines(&without_error_number(message)))
+}
+
+/// Rust ends the system's words with `(os error 2)`, which tells a person nothing more.
+fn without_error_number(message: &str) -> String {
+    match message.split_once(" (os error ").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)))
+    {
+        Some((before, after)) => format!("{before}{after}"),
+        None => message.to_owned(),
+    }
 }
 
 fn render(title: Title<'_>, path: &Path, (line, column): (u32, u32), excerpt: Option<&Excerpt>) -> String {

@@ -16,7 +16,7 @@ pub(crate) mod summary;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
-mod wrap;
+pub(crate) mod wrap;
 
 use std::path::{Path, PathBuf};
 

@@ -36,6 +36,12 @@ pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let findings = migration.findings.iter().map(|it| {
         let mut result =
             result(&it.name, severity(it.level), &it.message, location(&it.path, it.line, it.column));
+        if let Some(marked) =
+            it.excerpt.as_ref().and_then(|excerpt| excerpt.text.get(excerpt.highlight.clone()))
+        {
+            let end = it.column.max(1) as usize + marked.chars().count();
+            result["locations"][0]["physicalLocation"]["region"]["endColumn"] = json!(end);
+        }
         result["properties"] = json!({ "tfliftLevel": level_name(it.level) });
         result
     });

@@ -8,7 +8,12 @@ const WIDEST: usize = 110;
 /// `text` after `bullet`, with its further lines indented to match. A line that starts with a space
 /// is a command or a path, and stays whole. So does every line that goes to a file or a pipe.
 pub(super) fn hanging(bullet: &str, text: &str) -> String {
-    let window = Term::stderr().size_checked().map(|(_, columns)| usize::from(columns).min(WIDEST));
+    hanging_on(&Term::stderr(), bullet, text)
+}
+
+/// As [`hanging`], which is for standard error.
+pub(crate) fn hanging_on(stream: &Term, bullet: &str, text: &str) -> String {
+    let window = stream.size_checked().map(|(_, columns)| usize::from(columns).min(WIDEST));
     within(window.unwrap_or(usize::MAX), bullet, text)
 }
 

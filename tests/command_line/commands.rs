@@ -19,7 +19,10 @@ fn completions_and_the_manual_page_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(tree.tflift(&["completions", shell]).exits(0).stdout.contains("allow-dirty"));
     }
-    assert!(tree.tflift(&["man"]).exits(0).stdout.contains(r"allow\-dirty"));
+    let page = tree.tflift(&["man"]).exits(0).stdout;
+    assert!(page.contains(r"allow\-dirty") && page.contains(".SH EXIT STATUS"), "{page}");
+    tree.tflift(&["man", "--out-dir", "pages"]).exits(0);
+    assert_eq!(tree.text("pages/tflift.1"), page);
 }
 
 #[test]
@@ -58,7 +61,10 @@ fn a_wrong_command_line_names_its_fault_and_writes_nothing() {
         (&["--skip", "no-such-transform"], "no-such-transform"),
         (&["--var-file", "missing.tfvars"], "missing.tfvars"),
         (&["--exclude", "a[", "--exit-zero"], "--exclude"),
-        (&["missing"], "cannot read missing"),
+        (&["--regions", "a,,b"], "commas between them"),
+        (&["missing"], "cannot read missing: No such file or directory\n"),
+        (&["explian"], "Did you mean `explain`?"),
+        (&["pr"], "put `pr` before any option"),
     ] {
         tree.tflift(&[&["--write"], args].concat()).exits(2).says(fault);
     }

@@ -132,6 +132,20 @@ class Contract(unittest.TestCase):
             self.assertEqual((pull.number, pull.draft, "@someone" in pull.body), (first.number, is_draft, is_draft))
             self.assertEqual(git(clone, "rev-parse", f"{tip(clone)}^"), git(clone, "rev-parse", "trunk"))
 
+    def test_a_commit_elsewhere_on_the_default_branch_is_no_reason_to_push(self) -> None:
+        clone = self.clone("quiet", READY)
+        self.pr(0, clone)
+        for number in range(2):
+            before = tip(clone)
+            commit(clone, "README.md", str(number))
+            git(clone, "push", "-q", "origin", "trunk")
+            self.assertIn("up to date", self.pr(0, clone))
+            self.assertEqual(tip(clone), before)
+            git(clone, "switch", "-q", "--detach", before)
+            commit(clone, "NOTES.md", str(number))
+            git(clone, "push", "-q", "origin", f"HEAD:refs/heads/{BRANCH}")
+            git(clone, "switch", "-q", "trunk")
+
     def test_a_ticked_box_stays_ticked(self) -> None:
         clone = self.clone("ticked", MANUAL)
         self.pr(1, clone)
@@ -196,5 +210,7 @@ class Contract(unittest.TestCase):
         (self.home / "bin/git").symlink_to(Path(git(clone, "--exec-path")) / "git")
         env = {"PATH": str(self.home / "bin")}
         self.assertIn(f"cannot run `{self.client}`", self.pr(2, "--forge", self.forge, clone, env=env))
+        preview = self.pr(2, "--dry-run", "--forge", self.forge, clone, env=env)
+        self.assertRegex(preview, f"(?s)cannot run `{self.client}`.*## Transforms.*would fail")
         self.assertIn("pass --forge", self.pr(2, clone, env=env))
         self.assertEqual(tip(clone), "")

@@ -1,0 +1,29 @@
+//! Guesses which name a person meant to type.
+
+/// Of [`similar`]'s ratio, from 0 to 1.
+const NEAR: f32 = 0.7;
+
+/// " Did you mean `a` or `b`?" for the `names` that are nearest to `typed`, or nothing if none is near.
+pub(crate) fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let wanted = typed.to_lowercase().replace('_', "-");
+    let likeness = |known: &str| {
+        let ratio = similar::TextDiff::from_chars(wanted.as_str(), known).ratio();
+        if wanted.len() > 2 && known.contains(&wanted) { ratio.max(NEAR) } else { ratio }
+    };
+    let mut near: Vec<(f32, &str)> = names.map(|known| (likeness(known), known)).collect();
+    near.retain(|(likeness, _)| *likeness >= NEAR);
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let near: Vec<String> = near.iter().take(3).map(|(_, known)| format!("`{known}`")).collect();
+    if near.is_empty() { String::new() } else { format!(" Did you mean {}?", near.join(" or ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn near_names_are_suggested() {
+        let suggest = |name| super::did_you_mean(name, ["integer-division", "provider-alias"].into_iter());
+        assert_eq!(suggest("Integer_Divison"), " Did you mean `integer-division`?");
+        assert_eq!(suggest("alias"), " Did you mean `provider-alias`?");
+        assert_eq!(suggest("heredoc"), "");
+    }
+}
