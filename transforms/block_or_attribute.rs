@@ -1,6 +1,6 @@
+use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::schema::Type;
 use crate::syntax::{Item, Language, Node, comments};
 use crate::text::{Piece, Span};
 
@@ -105,10 +105,9 @@ fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
     if item.labels().len() > 0 {
         fix = fix.and(Fix::insert(item.node, item.node.span().end(), " }".repeat(item.labels().len())));
     }
-    if cx.expected_type(item.value).is_some_and(Type::is_sequence) {
-        fix.and(Fix::wrap(item.value, "[", "]"))
-    } else {
-        fix
+    match cx.wanted_shape(item.value) {
+        Shape::List if item.labels().len() == 0 => fix.and(Fix::wrap(item.value, "[", "]")),
+        _ => fix,
     }
 }
 

@@ -1,24 +1,54 @@
 //! The transforms. Within a stage they run in the order of this list, and where two wrap the same
 //! expression, the later one's call is the outer.
 
+mod attribute_paths;
 mod block_forms;
 mod block_or_attribute;
+mod count_references;
+mod dynamic_blocks;
 mod heredocs;
+mod interpolated_keys;
+mod json_files;
+mod list_and_map;
+mod list_brackets;
+mod lookup_without_default;
+mod map_brackets;
 mod map_keys;
+mod merged_maps;
 mod needless_interpolation;
 mod number_literals;
+mod remote_state;
+mod repeated_keys;
+mod sets;
+mod splats;
 mod string_escapes;
+mod variable_types;
 
 use crate::rewrite::{Manual, Transform};
 
 const TRANSFORMS: &[&dyn Transform] = &[
+    &repeated_keys::RepeatedKeys,
+    &merged_maps::MergedMaps,
+    &json_files::JsonFiles,
     &block_forms::BlockForms,
     &map_keys::MapKeys,
     &number_literals::NumberLiterals,
     &string_escapes::StringEscapes,
     &heredocs::Heredocs,
     &needless_interpolation::NeedlessInterpolation,
+    &variable_types::VariableTypes,
     &block_or_attribute::BlockOrAttribute,
+    &list_and_map::ListAndMap,
+    &list_brackets::ListBrackets,
+    &map_brackets::MapBrackets,
+    &count_references::CountReferences,
+    &attribute_paths::AttributePaths,
+    &remote_state::RemoteState,
+    &interpolated_keys::InterpolatedKeys,
+    &sets::Sets,
+    &dynamic_blocks::DynamicBlocks,
+    &splats::Splats,
+    &lookup_without_default::LookupWithoutDefault,
 ];
 
 include!("list_texts.rs");

@@ -15,6 +15,7 @@ mod role;
 mod shape;
 pub(crate) mod values;
 pub(crate) mod version;
+mod wanted;
 
 pub(crate) use context::Context;
 pub(crate) use estate::{Disk, Estate, Folder, ModuleId, Signs, normalize};

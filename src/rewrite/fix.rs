@@ -138,6 +138,12 @@ impl Fix {
         Self::expression(node, Precedence::Term, pieces![before, node, format!("{line_end}{after}")])
     }
 
+    /// Puts `text` before a reference, inside any other wrap of it.
+    pub(crate) fn wrap_start(reference: Node<'_>, text: &str) -> Self {
+        let root = reference.as_reference().and_then(<[_]>::first).map_or(reference.span(), |step| step.span);
+        Self::splice(reference, root, pieces![text, root])
+    }
+
     /// `function(node)`
     pub(crate) fn call(node: Node<'_>, function: &str) -> Self {
         Self::wrap(node, &format!("{function}("), ")")

@@ -150,6 +150,20 @@ impl Fix {
         fix
     }
 
+    /// Puts blank lines between `item` and the items next to it.
+    pub(crate) fn set_apart(item: Item<'_>) -> Self {
+        let (text, span) = (&item.node.document().text, item.span_with_comments());
+        let (start, end) = (line_start(text, span.start()), line_end(text, span.end()));
+        let above = text[..start].lines().next_back().unwrap_or_default().trim();
+        let below = text[end..].lines().nth(1).unwrap_or_default().trim();
+        let needs_above =
+            !above.is_empty() && !above.ends_with('{') && text[start..span.start()].trim().is_empty();
+        let needs_below =
+            !below.is_empty() && !below.starts_with('}') && !text[span.end()..end].contains(['}', '*']);
+        let lines = [needs_above.then_some(start), needs_below.then_some(end + 1)];
+        lines.into_iter().flatten().map(|at| Self::insert(item.node, at, "\n")).collect()
+    }
+
     /// Gives a key or a label another name, keeping quotes around a label.
     pub(crate) fn rename(key: Node<'_>, name: &str) -> Self {
         let is_label = key.parent().and_then(Node::as_item).is_some_and(|item| item.key() != key);

@@ -55,8 +55,8 @@ pub(crate) enum Embedding {
     AsJsonValue,
 }
 
-/// Replaces a span. Edits nest: one inside a [`Piece::Source`] of another still applies, and of two
-/// on the same span the later one is the outer.
+/// Replaces a span. Edits nest: one inside a [`Piece::Source`] of another still applies. On one span,
+/// wraps go round replacements, and otherwise the later edit is the outer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Edit {
     pub(crate) span: Span,

@@ -37,7 +37,9 @@ fn outermost_first(edits: &[&Edit]) -> Vec<usize> {
     order.sort_unstable_by_key(|&index| {
         let span = edits[index].span;
         let rank = if span.is_empty() { index } else { usize::MAX - index };
-        (span.start(), !span.is_empty(), Reverse(span.end()), rank)
+        // A replacement would drop a wrap inside it.
+        let wraps = edits[index].pieces.iter().any(|piece| piece.source() == Some(span));
+        (span.start(), !span.is_empty(), Reverse(span.end()), !wraps, rank)
     });
     order
 }
@@ -192,6 +194,12 @@ mod tests {
         let (whole, left) = (Span::new(0, 5), Span::new(0, 1));
         let edits = [wrap(whole, "floor(", ")"), Edit::text(left, "x"), wrap(whole, "tostring(", ")")];
         assert_eq!(apply("a / b", &edits), "tostring(floor(x / b))");
+    }
+
+    #[test]
+    fn a_wrap_goes_round_a_later_replacement() {
+        let whole = Span::new(0, 1);
+        assert_eq!(apply("a", &[wrap(whole, "f(", ")"), Edit::text(whole, "b")]), "f(b)");
     }
 
     #[test]

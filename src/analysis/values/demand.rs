@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
     }
 
     /// The references that read a local, a module input or an output.
-    fn later_readers(&self, item: Item<'a>) -> Vec<Node<'a>> {
+    pub(crate) fn later_readers(&self, item: Item<'a>) -> Vec<Node<'a>> {
         let Some(top) = item.node.top_item() else { return Vec::new() };
         match top.name() {
             "locals" => self.readers(item.node, Target::Local(item.name())).collect(),

@@ -16,4 +16,4 @@ mod variables;
 pub(super) use evaluate::Memo;
 pub(crate) use fold::byte_range;
 pub(crate) use value::{Case, List, Map, Mark, NewType, Scalar, Value};
-pub(crate) use variables::VariableType;
+pub(crate) use variables::{Shape, VariableType};

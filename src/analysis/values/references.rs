@@ -35,6 +35,11 @@ impl<'a> Context<'a> {
         self.follow(node, &head, reference.rest)
     }
 
+    /// What only the first `steps` after the head of a reference to a resource read.
+    pub(crate) fn read(&self, reference: &Reference<'a>, steps: &'a [Step]) -> Value<'a> {
+        self.resource_reference(&Reference { rest: steps, ..*reference })
+    }
+
     fn local_value(&self, local: crate::syntax::Item<'a>) -> Value<'a> {
         if local.labels().len() == 0 { self.value(local.value) } else { self.item_value(local) }
     }

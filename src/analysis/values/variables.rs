@@ -68,7 +68,7 @@ impl std::fmt::Display for VariableType {
 
 /// What a variable is declared to be, or is by its default.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+pub(crate) enum Shape {
     Scalar,
     List,
     Map,
@@ -82,11 +82,11 @@ impl<'a> Context<'a> {
             .filter_map(move |module| Some((module, module.variables.get(block.label(0))?)))
     }
 
-    fn declared(&self, block: Item<'a>, name: &str) -> Option<Item<'a>> {
+    pub(crate) fn declared(&self, block: Item<'a>, name: &str) -> Option<Item<'a>> {
         self.declarations(block).find_map(|(_, variable)| variable.get(name))
     }
 
-    fn shape(&self, block: Item<'a>) -> Shape {
+    pub(crate) fn shape(&self, block: Item<'a>) -> Shape {
         if let Some(ty) = self.declared(block, "type") {
             return match ty
                 .value
@@ -209,6 +209,12 @@ impl<'a> Context<'a> {
             }
             if open {
                 value = value.map_cases(|case| opened(case, &member)).marked([Mark::Input(block)]);
+            }
+            if matches!(ty, Some(VariableType::List(_))) || declared.starts_with("list") {
+                value = value.map_cases(|case| match case {
+                    Case::List(list) if list.is_set => List { is_set: false, ..(**list).clone() }.into(),
+                    other => other.clone().into(),
+                });
             }
             let sensitive = self.declared(block, "sensitive").is_some_and(|item| item.value.text() == "true");
             let typed = |ty| value.map_scalars(|scalar| Scalar { ty, loose: false, ..scalar.clone() });

@@ -1,0 +1,49 @@
+//! The shape that a place wants of its value, by a schema or by the variable that it sets.
+
+use super::values::Shape;
+use super::{Context, Role};
+use crate::schema::Type;
+use crate::syntax::{FileKind, Item, Node};
+
+impl<'a> Context<'a> {
+    /// The block of the variable that a default, a module argument or a line of a variable file sets.
+    pub(crate) fn variable_set_by(&self, item: Item<'a>) -> Option<Item<'a>> {
+        if !matches!(self.role(item), Role::Stored) {
+            return None;
+        }
+        let variable = if item.node.document().kind == FileKind::Variables {
+            self.modules_of(item.node).find_map(|module| module.variables.get(item.name()))
+        } else {
+            match item.parent()? {
+                block if block.name() == "variable" => return Some(block),
+                _ => self.called_module(item.node)?.variables.get(item.name()),
+            }
+        };
+        variable.map(|variable| variable.block)
+    }
+
+    pub(crate) fn wanted_shape(&self, node: Node<'a>) -> Shape {
+        match self.expected_type(node) {
+            Some(Type::List(_) | Type::Set(_)) => Shape::List,
+            Some(Type::Map(_) | Type::Object(_)) => Shape::Map,
+            Some(Type::Any) => Shape::Any,
+            Some(_) => Shape::Scalar,
+            None => {
+                let item = node.with_wrappers().parent().and_then(Node::as_item);
+                item.and_then(|item| self.variable_set_by(item)).map_or(Shape::Any, |block| self.shape(block))
+            }
+        }
+    }
+
+    /// Whether the place takes a list that holds no lists.
+    pub(crate) fn wants_flat_list(&self, node: Node<'a>) -> bool {
+        if let Some(ty) = self.expected_type(node) {
+            return ty.is_sequence() && ty.element().is_some_and(|it| !it.is_sequence() && *it != Type::Any);
+        }
+        let item = node.with_wrappers().parent().and_then(Node::as_item);
+        let declared = item.and_then(|item| self.declared(self.variable_set_by(item)?, "type"));
+        declared.is_some_and(|ty| {
+            matches!(ty.value.text(), "list(string)" | "set(string)" | "list(number)" | "set(number)")
+        })
+    }
+}

@@ -1,0 +1,40 @@
+use crate::analysis::Context;
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::Language;
+use crate::text::Precedence;
+
+manual! {
+    name: "lookup-without-default",
+    stage: Repair,
+    switch: Skippable,
+
+    /// Writes a `lookup` without a default, which is deprecated, as an index. It changes only 0.11 code.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    sizes = { web = "small" }
+    /// -  size  = "${lookup(local.sizes, "web")}"
+    /// +  size  = local.sizes["web"]
+    ///  }
+    /// ```
+    pub(super) struct LookupWithoutDefault;
+}
+
+impl Transform for LookupWithoutDefault {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for (call, arguments) in cx.calls(&["lookup"]) {
+            let &[map, key] = arguments.as_slice() else { continue };
+            let was_legacy =
+                call.document().language == Language::Modern && cx.modules_of(call).all(|it| it.was_legacy());
+            // After a splat, an index would apply to each element.
+            if was_legacy
+                && !call.text().contains('\n')
+                && !map.text().contains('*')
+                && call.comments().is_empty()
+            {
+                let index = pieces![map.operand(Precedence::Term), "[", key, "]"];
+                findings.safe(call, Fix::expression(call, Precedence::Term, index));
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+use std::collections::BTreeSet;
+
+use crate::analysis::legacy::convert::bare_number_text;
+use crate::analysis::values::Shape;
+use crate::analysis::{Context, Module};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Kind, Node};
+
+manual! {
+    name: "merged-maps",
+    stage: Prepare,
+
+    /// Completes a map in a variable file with the entries that 0.11 merged into it.
+    ///
+    /// 0.11 lays such a map over the variable's default and over earlier files. In 1.x the last one
+    /// replaces the others.
+    ///
+    /// ```diff
+    /// @@ main.tf @@
+    ///  variable "sizes" {
+    /// -  type    = "map"
+    /// +  type    = map(string)
+    ///    default = { web = "small" }
+    ///  }
+    /// @@ terraform.tfvars @@
+    ///  sizes = {
+    /// -  db = "large"
+    /// +  web = "small"
+    /// +  db  = "large"
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Each file that needs `-var-file` is taken to be the only one in its run.
+    pub(super) struct MergedMaps;
+}
+
+impl Transform for MergedMaps {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
+            for (name, variable) in &module.variables {
+                let Some(assignments) = module.assignments.get(name) else { continue };
+                if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
+                    complete(module, variable.get("default"), assignments, findings);
+                }
+            }
+        }
+    }
+}
+
+fn complete<'a>(
+    module: &Module<'a>,
+    default: Option<Item<'a>>,
+    assignments: &[Item<'a>],
+    findings: &mut Findings,
+) {
+    let loaded = &module.folder.variable_files[..module.folder.automatic_variable_files];
+    let (automatic, named): (Vec<_>, Vec<_>) =
+        assignments.iter().copied().partition(|item| loaded.contains(&item.node.document().id));
+    let layers: Vec<_> = default.into_iter().chain(automatic.iter().copied()).collect();
+    for last in automatic.last().into_iter().chain(&named) {
+        let mut keys: BTreeSet<_> = entries(*last).map(Item::name).collect();
+        let mut missing: Vec<_> = layers
+            .iter()
+            .rev()
+            .flat_map(|layer| entries(*layer).rev())
+            .filter(|it| keys.insert(it.name()))
+            .collect();
+        missing.reverse();
+        let is_json = last.node.document().is_json;
+        let lines: Vec<_> = missing.iter().map(|entry| spelled_entry(*entry, is_json)).collect();
+        let fix = match maps(*last).first() {
+            _ if lines.is_empty() => Fix::none(),
+            Some(map) if is_json => Fix::prepend(*map, pieces![" ", lines.join(", ")]),
+            Some(map) => Fix::prepend(*map, pieces![lines.join("\n")]),
+            None => {
+                findings.manual(
+                    last.node,
+                    "0.11 merged this map with the variable's default; write all of its entries here",
+                );
+                continue;
+            }
+        };
+        let adds_keys = |other: &Item<'a>| {
+            entries(*other).any(|entry| entries(*last).all(|own| own.name() != entry.name()))
+        };
+        if named.contains(last) && named.iter().any(adds_keys) {
+            let message = format!(
+                "this assumes that only one `-var-file` sets `{}` in a run: 0.11 merged such maps, and in 1.x the last wins",
+                last.name()
+            );
+            findings.review(last.key(), fix, message);
+        } else {
+            findings.safe(last.key(), fix);
+        }
+    }
+}
+
+fn maps(item: Item<'_>) -> Vec<Node<'_>> {
+    let mut maps = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+    maps.retain(|map| map.is_object() && item.labels().len() == 0);
+    maps
+}
+
+fn entries(item: Item<'_>) -> impl DoubleEndedIterator<Item = Item<'_>> {
+    maps(item).into_iter().flat_map(Node::items)
+}
+
+/// An entry as 0.11 reads it in a file of the other or the same syntax, without its comments.
+fn spelled_entry(entry: Item<'_>, is_json: bool) -> String {
+    if !is_json && !entry.node.document().is_json && entry.node.comments().is_empty() {
+        return entry.node.text().to_owned();
+    }
+    let equals = if is_json { ":" } else { " =" };
+    let value = entry.labels().rev().fold(spelled(entry.value, is_json), |inner, label| {
+        format!("{{ {}{equals} {inner} }}", spelled(label, is_json))
+    });
+    format!("{}{equals} {value}", spelled(entry.key(), is_json))
+}
+
+fn spelled(node: Node<'_>, is_json: bool) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match (node.kind(), node.literal()) {
+        (_, Some(text)) => serde_json::Value::from(text).to_string(),
+        (Kind::List(_), _) => {
+            format!("[{}]", joined(node.children().into_iter().map(|it| spelled(it, is_json)).collect()))
+        }
+        (Kind::Object(_), _) => {
+            format!("{{ {} }}", joined(node.items().map(|it| spelled_entry(it, is_json)).collect()))
+        }
+        (Kind::Number, _) => bare_number_text(node.text()).unwrap_or_else(|| node.text().to_owned()),
+        _ => node.text().to_owned(),
+    }
+}

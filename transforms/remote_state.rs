@@ -1,0 +1,85 @@
+use crate::analysis::{Address, Context, Declaration, Reference, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::schema::Mode;
+use crate::syntax::StepKind;
+use crate::text::spell;
+
+manual! {
+    name: "remote-state",
+    stage: Repair,
+
+    /// Reads the outputs of a remote state through `.outputs`.
+    ///
+    /// The `environment` argument becomes `workspace`.
+    ///
+    /// ```diff
+    ///  data "terraform_remote_state" "network" {
+    /// -  backend     = "local"
+    /// -  environment = "live"
+    /// +  backend   = "local"
+    /// +  workspace = "live"
+    ///  }
+    ///
+    ///  locals {
+    /// -  vpc = "${data.terraform_remote_state.network.vpc_id}"
+    /// +  vpc = data.terraform_remote_state.network.outputs.vpc_id
+    ///  }
+    /// ```
+    ///
+    /// A `resource "terraform_remote_state"` becomes a data source, and `tflift state` drops its entry.
+    pub(super) struct RemoteState;
+}
+
+impl Transform for RemoteState {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for block in cx.blocks("data").chain(cx.blocks("resource")) {
+            if !Address::of(block).is_some_and(Address::is_remote_state) {
+                continue;
+            }
+            if let Some(old) = block.get("environment") {
+                let renamed = || Fix::rename(old.key(), "workspace");
+                findings
+                    .safe(old.key(), block.get("workspace").map_or_else(renamed, |_| Fix::remove(old.node)));
+            }
+            for module in cx.modules_of(block.node).filter(|_| block.name() == "resource") {
+                match block.node.document().is_json {
+                    true => findings.manual(
+                        block.node,
+                        "1.x has `terraform_remote_state` only as a data source; move it to `data`",
+                    ),
+                    false => {
+                        let fix = Fix::rename(block.key(), "data");
+                        findings.state_changes(block.key(), fix, module.id, "a remote state as a resource");
+                    }
+                }
+            }
+        }
+        for reference in cx.references() {
+            let Target::Resource(address) = reference.target else { continue };
+            let Some(source) = cx.resource(&reference).filter(|_| address.is_remote_state()) else {
+                continue;
+            };
+            let mut fix = through_outputs(cx, &reference, source);
+            if address.mode == Mode::Managed && !source.block.node.document().is_json {
+                fix = fix.and(Fix::wrap_start(reference.node, "data."));
+            }
+            findings.safe(reference.node, fix);
+        }
+    }
+}
+
+fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Declaration<'a>) -> Fix {
+    let Some(step) = reference.attribute_steps().first().filter(|step| step.kind == StepKind::Name) else {
+        return Fix::none();
+    };
+    let (name, legacy) = (reference.name(step), cx.is_legacy(reference.node));
+    let is_set = |argument| source.get(argument).is_some();
+    let path = match name {
+        "count" | "backend" => return Fix::none(),
+        "outputs" | "config" | "defaults" | "workspace" if !legacy || is_set(name) => return Fix::none(),
+        "environment" if is_set(name) => "workspace".to_owned(),
+        // In 0.11, an output hid an argument of the same name.
+        _ => format!("outputs{}", spell::attribute(name)),
+    };
+    Fix::text(reference.node, step.span, path)
+}
