@@ -1,0 +1,115 @@
+//! The texts that an expression spells, where parts of them are not known, and the files that they name.
+
+use std::path::{Path, PathBuf};
+
+use super::legacy::{old_type, sprintf};
+use super::{Context, Module, Reference, Target, normalize};
+use crate::syntax::{Node, Part};
+
+/// Stands in a spelling for text that the tree does not show. Unicode keeps it for internal use.
+pub(crate) const HOLE: char = '\u{FDD0}';
+
+/// An expression has at most this many spellings; one hole stands for the rest.
+const MAX_SPELLINGS: usize = 64;
+/// Bounds the work on one expression, whose parts may double with each local.
+const MAX_STEPS: usize = 2000;
+
+/// The files that a path can name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Paths {
+    /// Absolute, without `.` and `..`. They need not exist.
+    pub(crate) known: Vec<PathBuf>,
+    /// The tree shows no other.
+    pub(crate) complete: bool,
+}
+
+impl<'a> Context<'a> {
+    /// The likely texts of `node`, with [`HOLE`]s. `path.module` and its kin are absolute.
+    pub(crate) fn spellings(&self, node: Node<'a>) -> Vec<String> {
+        self.spell(node, &mut MAX_STEPS.clone())
+    }
+
+    fn spell(&self, node: Node<'a>, steps: &mut usize) -> Vec<String> {
+        let (node, value) = (node.peel(), self.value(node));
+        let folders = |modules: Vec<&Module<'a>>| {
+            modules.into_iter().map(|module| module.folder.path.to_string_lossy().into_owned()).collect()
+        };
+        *steps = steps.saturating_sub(1);
+        let mut texts: Vec<String> = match Reference::of(node).map(|reference| reference.target) {
+            _ if *steps == 0 => vec![HOLE.into()],
+            _ if value.is_known() => value.texts().map(Into::into).collect(),
+            Some(Target::Builtin("path", "module")) => folders(self.modules_of(node).collect()),
+            Some(Target::Builtin("path", _)) => folders(self.working_modules(node)),
+            _ => self
+                .spell_parts(node, steps)
+                .unwrap_or_else(|| value.texts().map(Into::into).chain([HOLE.into()]).collect()),
+        };
+        texts.sort_unstable();
+        texts.dedup();
+        if texts.len() > MAX_SPELLINGS {
+            texts.splice(MAX_SPELLINGS.., [HOLE.into()]);
+        }
+        texts
+    }
+
+    fn spell_parts(&self, node: Node<'a>, steps: &mut usize) -> Option<Vec<String>> {
+        let sources = self.sources(node).or_else(|| node.call_to("abspath"));
+        if let Some(sources) = sources {
+            return Some(sources.into_iter().flat_map(|source| self.spell(source, steps)).collect());
+        }
+        if let Some(arguments) = node.call_to("format") {
+            let spelled = arguments.iter().map(|argument| self.spell(*argument, steps)).collect();
+            let format = |texts: Vec<String>| {
+                let typed = arguments.iter().map(|it| old_type(*it)).zip(texts.iter().map(String::as_str));
+                sprintf::format(texts.first()?, &typed.skip(1).collect::<Vec<_>>())
+            };
+            return combinations(spelled).into_iter().map(format).collect();
+        }
+        let part = |part: &Part| match part {
+            Part::Text { span, value } => vec![value.as_deref().unwrap_or(node.source(*span)).to_owned()],
+            Part::Interpolation { expression, .. } => self.spell(node.at(*expression), steps),
+            Part::Directive(_) => vec![HOLE.into()],
+        };
+        let parts: Vec<_> = node.parts().iter().map(part).collect();
+        (!parts.is_empty()).then(|| combinations(parts).iter().map(|texts| texts.concat()).collect())
+    }
+
+    /// The modules in whose folders Terraform runs when it evaluates `node`.
+    fn working_modules(&self, node: Node<'a>) -> Vec<&Module<'a>> {
+        self.modules_of(node).flat_map(|module| self.tops(module)).collect()
+    }
+
+    /// The files that the expression `path` names.
+    pub(crate) fn paths(&self, path: Node<'a>) -> Paths {
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            self.spellings(path).into_iter().partition(|text| !text.contains(HOLE) && !text.starts_with('~'));
+        let bases = self.working_modules(path);
+        let resolve = |text: &String| match Path::new(text).is_absolute() {
+            true => vec![normalize(Path::new(text))],
+            false => bases.iter().map(|base| normalize(&base.folder.path.join(text))).collect(),
+        };
+        let mut known: Vec<_> = known.iter().filter(|text| !text.is_empty()).flat_map(resolve).collect();
+        known.sort_unstable();
+        known.dedup();
+        Paths { known, complete: unknown.is_empty() }
+    }
+
+    /// What the files that `path` names hold, as far as they can be read.
+    pub(crate) fn contents(&self, path: Node<'a>) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+        self.paths(path).known.into_iter().filter_map(|path| self.disk.read(&path))
+    }
+}
+
+/// Each way to pick one text from each list, up to one more than can be kept.
+fn combinations(lists: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    lists.into_iter().fold(vec![Vec::new()], |mut picked, texts| {
+        if let [only] = texts.as_slice() {
+            picked.iter_mut().for_each(|picked| picked.push(only.clone()));
+            return picked;
+        }
+        let longer = picked.iter().flat_map(|picked| {
+            texts.iter().map(move |text| picked.iter().chain([text]).cloned().collect::<Vec<_>>())
+        });
+        longer.take(MAX_SPELLINGS + 1).collect()
+    })
+}

@@ -1,0 +1,119 @@
+//! Which text each `template_file` renders, and in which language its provider read that text.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::version::{Constraint, Version};
+use super::{Context, Declaration, Module, ModuleId};
+use crate::syntax::{Kind, Node};
+
+/// The first release of the template provider that renders in the language of 1.x.
+const FIRST_MODERN: Version = Version(2, 0, 0);
+
+/// Functions that hand on the text of their arguments.
+const TEXT_KEEPERS: [&str; 10] =
+    ["chomp", "compact", "concat", "format", "join", "list", "map", "merge", "tostring", "trimspace"];
+
+/// The release of the template provider that a module ran on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TemplateProvider {
+    /// Below 2.0, which renders in the 0.11 language.
+    Legacy,
+    Modern,
+    /// Nothing shows it. Any `init` since 2019 installed 2.x.
+    AssumedModern,
+    /// One root above the module ran on a release below 2.0, and another did not.
+    Mixed,
+}
+
+/// Where a template's text, or a part of it, comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TemplateSource<'a> {
+    /// A call to `file`, and its argument, whose files [`Context::paths`] gives.
+    File { call: Node<'a>, path: Node<'a> },
+    /// A quoted string or a heredoc. Its interpolations are sources of their own.
+    Inline(Node<'a>),
+    /// Any other expression, such as an attribute or a variable that the tree does not set.
+    Computed(Node<'a>),
+}
+
+impl<'a> Context<'a> {
+    /// The data sources and resources of `type_name` in all modules, those that are only read too.
+    pub(crate) fn renderers(
+        &self,
+        type_name: &'static str,
+    ) -> impl Iterator<Item = (&Module<'a>, &Declaration<'a>)> {
+        self.all_modules().iter().flat_map(move |module| {
+            let found = module.resources.iter().filter(move |(address, _)| address.type_name == type_name);
+            found.map(move |(_, renderer)| (module, renderer))
+        })
+    }
+
+    /// All that can go into `template`, the value of that argument, through locals, variables and outputs.
+    pub(crate) fn template_sources(&self, template: Node<'a>) -> Vec<TemplateSource<'a>> {
+        let (mut sources, mut pending, mut seen) = (Vec::new(), vec![template], FxHashSet::default());
+        while let Some(node) = pending.pop() {
+            for origin in self.origins(node, text_parts).into_iter().filter(|origin| seen.insert(*origin)) {
+                sources.push(match (origin.kind(), origin.call_to("file").as_deref()) {
+                    (Kind::Template(..), _) => {
+                        pending.extend(origin.children());
+                        TemplateSource::Inline(origin)
+                    }
+                    (_, Some(&[path])) => TemplateSource::File { call: origin, path },
+                    _ => TemplateSource::Computed(origin),
+                });
+            }
+        }
+        sources
+    }
+
+    /// The template provider of each module. One release serves a root and all that it calls.
+    pub(crate) fn template_providers(&self) -> FxHashMap<ModuleId, TemplateProvider> {
+        use TemplateProvider::{AssumedModern, Legacy, Mixed, Modern};
+        let mut providers = FxHashMap::default();
+        for root in self.all_modules().iter().filter(|module| module.callers.is_empty()) {
+            let tree = self.called_from(root);
+            let constraints = tree.iter().map(|module| module.provider_constraint("template"));
+            let constraint = constraints.fold(Constraint::default(), Constraint::and);
+            let provider = match root.installed_provider("template") {
+                _ if constraint.lowest >= FIRST_MODERN => Modern,
+                _ if !constraint.allows_from(FIRST_MODERN) => Legacy,
+                Some(installed) if installed < FIRST_MODERN => Legacy,
+                Some(_) => Modern,
+                None => AssumedModern,
+            };
+            for module in tree {
+                let known = providers.entry(module.id).or_insert(provider);
+                *known = match (*known, provider) {
+                    (known, provider) if known == provider => known,
+                    (Legacy | Mixed, _) | (_, Legacy) => Mixed,
+                    _ => AssumedModern,
+                };
+            }
+        }
+        providers
+    }
+
+    fn called_from<'m>(&'m self, root: &'m Module<'a>) -> Vec<&'m Module<'a>> {
+        let (mut tree, mut seen, mut done) = (vec![root], FxHashSet::from_iter([root.id]), 0);
+        while let Some(&module) = tree.get(done) {
+            let callees = module.calls.values().filter_map(|call| module.callee(call));
+            tree.extend(callees.filter(|id| seen.insert(*id)).map(|id| self.module(id)));
+            done += 1;
+        }
+        tree
+    }
+}
+
+/// The operands of `node` whose text can end up in its value as it is.
+pub(crate) fn text_parts(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+    match (node.kind(), node.function(), node.children().as_slice()) {
+        (Kind::List(_), _, elements) => Some(elements.to_vec()),
+        (Kind::Object(_), ..) => Some(node.items().map(|item| item.value).collect()),
+        (Kind::Index { .. }, _, [whole, _]) | (_, Some("element"), [whole, _]) => Some(vec![*whole]),
+        (_, Some("lookup"), [map, _, default @ ..]) => Some([&[*map], default].concat()),
+        (_, Some("indent"), [_, text]) => Some(vec![*text]),
+        (_, Some("try"), [first, ..]) => Some(vec![*first]),
+        (_, Some(function), arguments) if TEXT_KEEPERS.contains(&function) => Some(arguments.to_vec()),
+        _ => None,
+    }
+}
