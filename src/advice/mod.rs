@@ -1,1 +1,91 @@
-//! The facts behind advisories.
+//! The advisories of `data/advisories.hcl`. Each is a transform that only reports.
+
+mod catalog;
+mod sites;
+#[cfg(test)]
+mod tests;
+mod triggers;
+
+use catalog::{ADVISORIES, Advisory, Release};
+use sites::Site;
+pub(crate) use sites::{Backend, backends};
+
+use crate::Target;
+use crate::analysis::version::Constraint;
+use crate::analysis::{Context, Module, Program};
+use crate::rewrite::{Described, Findings, Manual, Transform};
+
+pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
+    ADVISORIES.iter().map(|advisory| advisory as &dyn Transform)
+}
+
+/// Whether the advisory `name` is reported once for a whole run, and not once for each folder.
+pub(crate) fn is_said_once(name: &str) -> bool {
+    ADVISORIES.iter().any(|advisory| advisory.once && advisory.name == name)
+}
+
+impl Described for Advisory {
+    fn manual(&self) -> &'static Manual {
+        self.manual
+    }
+}
+
+impl Transform for Advisory {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        if !self.opentofu && cx.options.target == Target::OpenTofu {
+            return;
+        }
+        for module in cx.modules() {
+            for site in self.on.iter().flat_map(|subject| sites::find(cx, module, *subject)) {
+                let hits = self.trigger.hits(cx, module, &site);
+                let affected = if hits.is_empty() { Vec::new() } else { self.affected(cx, module, &site) };
+                for (at, name) in hits.into_iter().filter(|_| !affected.is_empty()) {
+                    let message = self.message(&site, name, &affected);
+                    if self.is_manual { findings.manual(at, message) } else { findings.advice(at, message) }
+                }
+            }
+        }
+    }
+}
+
+impl Advisory {
+    /// The faulty ranges that `module` can run on.
+    fn affected<'a>(&self, cx: &Context<'a>, module: &Module<'a>, site: &Site<'a>) -> Vec<&Release> {
+        let releases = self.releases.iter().filter(|release| {
+            release.provider.is_none_or(|provider| site.program == Program::Provider(provider))
+        });
+        if self.pinned {
+            let pin = authors_pin(module, site.program);
+            return releases
+                .filter(|it| it.versions.limit.is_some_and(|fixed| !pin.allows_from(fixed)))
+                .collect();
+        }
+        let allowed = cx.releases(module, site.program);
+        if self.also_allows.as_ref().is_some_and(|older| !allowed.include(older)) {
+            return Vec::new();
+        }
+        releases.filter(|release| allowed.include(&release.versions)).collect()
+    }
+
+    fn message(&self, site: &Site<'_>, name: &str, affected: &[&Release]) -> String {
+        let problem = self.problem.replace("{block}", &format!("`{}`", site.address)).replace("{name}", name);
+        let effect = |release: &&Release| {
+            format!("With {} {}, {} ({}). ", site.program, release.range, release.effect, release.source)
+        };
+        format!("{problem}. {}{}", affected.iter().map(effect).collect::<String>(), self.remedy)
+    }
+}
+
+/// The constraints that stood in the module when it was read. One that the migration adds is explained there.
+fn authors_pin(module: &Module<'_>, program: Program<'_>) -> Constraint {
+    let Program::Provider(provider) = program else { return Constraint::default() };
+    let was_there = |text: &&str| {
+        module
+            .documents
+            .iter()
+            .filter_map(|it| it.original.as_ref())
+            .any(|it| it.contains(&format!("\"{text}\"")))
+    };
+    let pins = module.provider_versions(provider).filter_map(|item| item.value.literal()).filter(was_there);
+    pins.filter_map(Constraint::parse).fold(Constraint::default(), Constraint::and)
+}

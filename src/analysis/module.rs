@@ -90,6 +90,7 @@ pub(crate) struct Module<'a> {
     pub(crate) assignments: FxHashMap<&'a str, Vec<Item<'a>>>,
     pub(super) references: OnceCell<FxHashMap<Target<'a>, Vec<Node<'a>>>>,
     pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
+    pub(super) known: super::releases::Known,
     is_root: OnceCell<bool>,
 }
 
@@ -111,6 +112,7 @@ impl<'a> Module<'a> {
             assignments: FxHashMap::default(),
             references: OnceCell::new(),
             wiring: OnceCell::new(),
+            known: Default::default(),
             is_root: OnceCell::new(),
         };
         for block in folder.files.iter().flat_map(|file| estate.documents[file.0].items()) {

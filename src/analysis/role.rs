@@ -105,7 +105,7 @@ impl<'a> Context<'a> {
 
     /// Which releases of `provider` the code at `node` is written for.
     pub(crate) fn era(&self, node: Node<'a>, provider: &str) -> Era {
-        self.modules_of(node).next().map_or(Era::Legacy, |module| module.era(provider, self.schemas))
+        self.modules_of(node).next().map_or(Era::Legacy, |module| self.era_of(module, provider))
     }
 
     fn assign_roles(&self, document: &'a Document) -> Roles<'a> {

@@ -1,7 +1,6 @@
 //! Version constraints, as Terraform reads them. Its `~>` is not semver's `~`.
 
 use super::Module;
-use crate::schema::{Era, Schemas};
 use crate::syntax::Item;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,25 +106,6 @@ impl<'a> Module<'a> {
     pub(crate) fn installed_provider(&self, provider: &str) -> Option<Version> {
         let installed = self.folder.signs.providers.iter().filter(|(name, _)| name == provider);
         installed.filter_map(|(_, version)| Version::parse(version)).max()
-    }
-
-    /// Which of the indexed releases of `provider` is nearer to the one that the module runs on.
-    pub(super) fn era(&self, provider: &str, schemas: &Schemas) -> Era {
-        if self.was_legacy() {
-            return Era::Legacy;
-        }
-        let Some(old) = schemas.version(provider, Era::Legacy).and_then(Version::parse) else {
-            return Era::Current;
-        };
-        let next_major = Version(old.0 + 1, 0, 0);
-        let is_newer = match self.installed_provider(provider) {
-            Some(installed) => installed >= next_major,
-            None => {
-                let constraint = self.provider_constraint(provider);
-                constraint.lowest >= next_major
-            }
-        };
-        if is_newer { Era::Current } else { Era::Legacy }
     }
 }
 

@@ -148,6 +148,12 @@ fn forget(folders: &mut [Folder], unread: &mut [bool]) {
 }
 
 fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schemas: &Schemas) {
+    // The signs are read with the schemas that such a module would get.
+    for folder in &mut estate.folders {
+        if folder.files.iter().any(|file| estate.documents[file.0].language == Language::Modern) {
+            folder.dialect = Dialect::Modern;
+        }
+    }
     let decisions = dialect::decide(&Context::new(estate, options, schemas, scope));
     let named = |path: &Path| scope.paths.iter().any(|given| given.file.as_deref() == Some(path));
     let mut legacy = vec![false; estate.documents.len()];
@@ -165,11 +171,23 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
                     || options.from == Some(Dialect::Legacy)
                         && !scope.paths.iter().any(|it| it.file.is_some())
             };
-            let files = folder.variable_files.iter().copied().filter(wanted).collect();
-            let evidence = "--from says so".to_owned();
+            let mut files: Vec<_> = folder.variable_files.iter().copied().filter(wanted).collect();
+            let (mut dialect, mut evidence) = (Dialect::Legacy, "--from says so".to_owned());
+            if files.is_empty() {
+                // Terragrunt's folders have no module. Their settings need a mark, and the rest stays.
+                let for_terragrunt = |file: &FileId| {
+                    let document = &estate.documents[file.0];
+                    document.items().any(|it| it.name() == "terragrunt")
+                };
+                files = folder.variable_files.iter().copied().filter(for_terragrunt).collect();
+                if !files.is_empty() {
+                    (dialect, evidence) = (Dialect::Modern, "only Terragrunt's settings are here".to_owned());
+                }
+            }
             *folder = Folder {
                 variable_files: files,
                 writable: folder.writable,
+                dialect,
                 evidence,
                 ..Folder::new(folder.path.clone())
             };

@@ -13,7 +13,7 @@ use crate::load::Problem;
 use crate::migration::Rewrite;
 use crate::syntax::Document;
 use crate::text::{Edit, LineIndex, Span};
-use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, layout};
+use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, advice, layout};
 
 /// The part of a migration that one estate gives.
 pub(super) struct Outcome(Migration);
@@ -143,6 +143,9 @@ pub(super) fn merge(outcomes: Vec<Outcome>, notes: Vec<String>, options: &Option
     let mut seen = FxHashSet::default();
     all.findings.retain(|finding| match finding.level {
         Level::Manual => seen.insert((finding.path.clone(), finding.line, finding.message.clone())),
+        _ if advice::is_said_once(&finding.name) => {
+            seen.insert((Default::default(), 0, finding.message.clone()))
+        }
         _ => seen.insert((
             finding.path.parent().map(Into::into).unwrap_or_default(),
             0,

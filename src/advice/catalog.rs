@@ -1,0 +1,108 @@
+//! Reads `data/advisories.hcl`, whose head explains each field.
+
+use std::sync::LazyLock;
+
+use super::sites::Subject;
+use super::triggers::{Pattern, Trigger};
+use crate::analysis::version::Constraint;
+use crate::rewrite::{Manual, Stage, Switch};
+use crate::syntax::{Document, FileKind, Item, Language};
+
+pub(super) static FILE: LazyLock<Document> = LazyLock::new(|| {
+    let bytes = include_bytes!("../../data/advisories.hcl");
+    let mut document = Document::new("advisories.hcl".into(), FileKind::Configuration, bytes);
+    // A test makes sure that it parses, and that every block in it is whole.
+    document.parse(Language::Modern).ok();
+    document
+});
+
+pub(super) static ADVISORIES: LazyLock<Vec<Advisory>> =
+    LazyLock::new(|| FILE.items().filter_map(read).collect());
+
+pub(super) struct Advisory {
+    pub(super) name: &'static str,
+    pub(super) manual: &'static Manual,
+    pub(super) on: Vec<Subject>,
+    pub(super) trigger: Trigger,
+    pub(super) releases: Vec<Release>,
+    pub(super) pinned: bool,
+    pub(super) also_allows: Option<Constraint>,
+    pub(super) is_manual: bool,
+    pub(super) once: bool,
+    pub(super) opentofu: bool,
+    pub(super) problem: &'static str,
+    pub(super) remedy: &'static str,
+}
+
+pub(super) struct Release {
+    pub(super) provider: Option<&'static str>,
+    /// `versions`, as it is written.
+    pub(super) range: &'static str,
+    pub(super) versions: Constraint,
+    pub(super) effect: &'static str,
+    pub(super) source: &'static str,
+}
+
+pub(super) fn text(block: Item<'static>, name: &str) -> Option<&'static str> {
+    block.get(name)?.value.literal()
+}
+
+fn texts(block: Item<'static>, name: &str) -> Vec<&'static str> {
+    block.all(name).flat_map(|item| item.value.children()).filter_map(|element| element.literal()).collect()
+}
+
+fn read(block: Item<'static>) -> Option<Advisory> {
+    let flag = |name, default| block.get(name).map_or(default, |item| item.value.text() == "true");
+    let exception = |item: Item<'static>| Some((item.name(), Pattern::new(item.value.literal()?)));
+    let trigger = Trigger {
+        sets: texts(block, "sets"),
+        value: text(block, "value").map(Pattern::new),
+        value_reads: text(block, "value_reads"),
+        lacks: texts(block, "lacks"),
+        unless: block.all("unless").flat_map(Item::items).map(exception).collect::<Option<_>>()?,
+        read: text(block, "read"),
+        indexed: text(block, "indexed"),
+    };
+    let on = texts(block, "on").into_iter().map(Subject::parse).collect::<Option<Vec<_>>>()?;
+    let releases = block.all("release").map(release).collect::<Option<Vec<_>>>()?;
+    Some(Advisory {
+        name: block.label(0),
+        manual: manual(block, on.first()?, &releases)?,
+        on,
+        trigger,
+        releases,
+        pinned: flag("pinned", false),
+        also_allows: text(block, "also_allows").and_then(Constraint::parse),
+        is_manual: flag("manual", false),
+        once: flag("once", false),
+        opentofu: flag("opentofu", true),
+        problem: text(block, "problem")?,
+        remedy: text(block, "remedy")?,
+    })
+}
+
+fn release(block: Item<'static>) -> Option<Release> {
+    Some(Release {
+        provider: text(block, "provider"),
+        range: block.label(0),
+        versions: Constraint::parse(block.label(0))?,
+        effect: text(block, "effect")?,
+        source: text(block, "source")?,
+    })
+}
+
+/// It is made once and lives as long as the program, like the manuals that are compiled in.
+fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Option<&'static Manual> {
+    let (summary, example, remedy) =
+        (text(block, "summary")?, text(block, "example")?, text(block, "remedy")?);
+    let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");
+    for Release { provider, range, effect, source, .. } in releases {
+        let program = provider.map_or_else(|| subject.program().to_string(), str::to_owned);
+        page += &format!("- With {program} `{range}`, {effect}: <{source}>\n");
+    }
+    page += &format!("\n{remedy}.");
+    let lines: Vec<&str> = page.lines().map(|line| &*format!(" {line}").leak()).collect();
+    let manual =
+        Manual { name: block.label(0), stage: Stage::Stamp, switch: Switch::Skippable, lines: lines.leak() };
+    Some(Box::leak(Box::new(manual)))
+}

@@ -1,0 +1,165 @@
+//! The blocks that an advisory looks at.
+
+use crate::analysis::{Address, Context, Declaration, Module, Program, Reference, Target};
+use crate::schema::Mode;
+use crate::syntax::{Item, Node};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Subject {
+    Resource(Mode, &'static str),
+    Provider(&'static str),
+    Uses(&'static str),
+    Backend(&'static str),
+    Provisioner(&'static str),
+    VariableFile(&'static str),
+}
+
+impl Subject {
+    pub(super) fn parse(text: &'static str) -> Option<Self> {
+        Some(match text.split_once(' ')? {
+            ("resource", name) => Self::Resource(Mode::Managed, name),
+            ("data", name) => Self::Resource(Mode::Data, name),
+            ("provider", name) => Self::Provider(name),
+            ("uses", name) => Self::Uses(name),
+            ("backend", name) => Self::Backend(name),
+            ("provisioner", name) => Self::Provisioner(name),
+            ("variable-file", name) => Self::VariableFile(name),
+            _ => return None,
+        })
+    }
+
+    /// Whose versions decide, unless a resource names another provider.
+    pub(super) fn program(self) -> Program<'static> {
+        match self {
+            Self::Resource(mode, type_name) => {
+                Program::Provider(Address { mode, type_name, name: "" }.provider())
+            }
+            Self::Provider(name) | Self::Uses(name) => Program::Provider(name),
+            Self::Backend(_) | Self::Provisioner(_) | Self::VariableFile(_) => Program::Terraform,
+        }
+    }
+}
+
+pub(super) struct Site<'a> {
+    /// Where a finding about the whole block points.
+    pub(super) head: Node<'a>,
+    pub(super) name: &'a str,
+    pub(super) address: String,
+    pub(super) resource: Option<Address<'a>>,
+    pub(super) arguments: Vec<Item<'a>>,
+    pub(super) program: Program<'a>,
+}
+
+/// A `backend` block, or a remote state.
+#[derive(Clone, Copy)]
+pub(crate) struct Backend<'a> {
+    /// The string that names its kind.
+    pub(crate) kind: Node<'a>,
+    /// The body or the map that holds its arguments.
+    pub(crate) settings: Option<Node<'a>>,
+    pub(crate) is_remote_state: bool,
+}
+
+pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
+    let own = module.setting("backend").filter_map(|block| {
+        Some(Backend { kind: block.labels().next()?, settings: Some(block.value), is_remote_state: false })
+    });
+    let read = of_type(module, Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
+        let settings = state.get("config").map(|config| config.value.peel()).filter(|it| it.is_object());
+        Some(Backend { kind: state.get("backend")?.value, settings, is_remote_state: true })
+    });
+    own.chain(read).collect()
+}
+
+fn from_type<'m, 'a>(
+    module: &'m Module<'a>,
+    mode: Mode,
+    type_name: &'a str,
+) -> impl Iterator<Item = (&'m Address<'a>, &'m Declaration<'a>)> {
+    module.resources.range(Address { mode, type_name, name: "" }..).take_while(move |(it, _)| it.mode == mode)
+}
+
+fn of_type<'m, 'a>(
+    module: &'m Module<'a>,
+    mode: Mode,
+    type_name: &'a str,
+) -> impl Iterator<Item = (&'m Address<'a>, &'m Declaration<'a>)> {
+    from_type(module, mode, type_name).take_while(move |(address, _)| address.type_name == type_name)
+}
+
+pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) -> Vec<Site<'a>> {
+    let site = |head: Node<'a>, name: &'a str, arguments: Vec<Item<'a>>| Site {
+        head,
+        name,
+        address: name.to_owned(),
+        resource: None,
+        arguments,
+        program: subject.program(),
+    };
+    let block = |block: Item<'a>| site(head(block), block.label(0), block.items().collect());
+    match subject {
+        Subject::Resource(mode, type_name) => {
+            let declared = of_type(module, mode, type_name).map(|(address, resource)| Site {
+                address: address.to_string(),
+                resource: Some(*address),
+                program: chosen_provider(resource).map_or(subject.program(), Program::Provider),
+                arguments: resource.blocks().flat_map(Item::items).collect(),
+                ..block(resource.block)
+            });
+            let imported =
+                undeclared_imports(module).filter(|(_, it)| (it.mode, it.type_name) == (mode, type_name));
+            declared.chain(imported.map(|(to, _)| site(to, type_name, Vec::new()))).collect()
+        }
+        Subject::Uses(provider) => {
+            let first = |mode| {
+                let mut near = from_type(module, mode, provider)
+                    .take_while(|(it, _)| it.type_name.starts_with(provider));
+                near.find(|(address, _)| address.provider() == provider)
+            };
+            let user = first(Mode::Managed).or_else(|| first(Mode::Data));
+            user.map(|(_, resource)| site(head(resource.block), provider, Vec::new())).into_iter().collect()
+        }
+        Subject::Provider(name) => {
+            // A block with nothing but an alias stands for one that a caller passes.
+            let is_proxy = |it: &Item<'a>| !module.is_root() && it.items().all(|item| item.name() == "alias");
+            let blocks = module.providers.iter().copied().filter(|it| !it.node.document().is_override());
+            blocks.filter(|it| it.label(0) == name && !is_proxy(it)).map(block).collect()
+        }
+        Subject::Backend(kind) => (backends(module).into_iter())
+            .filter(|backend| cx.value(backend.kind).likely_text() == Some(kind))
+            .map(|backend| {
+                site(backend.kind, kind, backend.settings.into_iter().flat_map(Node::items).collect())
+            })
+            .collect(),
+        Subject::Provisioner(kind) => {
+            let blocks = module.resources.values().flat_map(Declaration::blocks);
+            blocks.flat_map(|it| it.all("provisioner")).filter(|it| it.label(0) == kind).map(block).collect()
+        }
+        Subject::VariableFile(key) => {
+            let assignments = module.assignments.get(key).into_iter().flatten();
+            assignments.filter(|it| it.value.is_object()).map(|it| site(it.key(), key, Vec::new())).collect()
+        }
+    }
+}
+
+fn head(block: Item<'_>) -> Node<'_> {
+    block.labels().next().unwrap_or(block.key())
+}
+
+fn chosen_provider<'a>(resource: &Declaration<'a>) -> Option<&'a str> {
+    let provider = resource.get("provider")?.value;
+    provider.literal().unwrap_or(provider.text()).split(['.', '[']).next()
+}
+
+/// The resources that `import` blocks name and the module lacks, since Terraform is to generate their code.
+fn undeclared_imports<'a>(module: &Module<'a>) -> impl Iterator<Item = (Node<'a>, Address<'a>)> {
+    let imports = module.documents.iter().flat_map(|it| it.items()).filter(|it| it.name() == "import");
+    imports.filter_map(|import| match Reference::of(import.get("to")?.value)? {
+        Reference { node, target: Target::Resource(address), .. }
+            if !module.resources.contains_key(&address) =>
+        {
+            Some((node, address))
+        }
+        _ => None,
+    })
+}

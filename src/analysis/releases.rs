@@ -1,0 +1,169 @@
+//! The releases of Terraform or of a provider that a module can run on, and so which schema it is written for.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::version::{Constraint, Version};
+use super::{Context, Module, ModuleId};
+use crate::schema::{Block, Era, Field};
+use crate::syntax::Item;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Program<'a> {
+    Terraform,
+    Provider(&'a str),
+}
+
+impl std::fmt::Display for Program<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(if let Self::Provider(name) = self { name } else { "Terraform" })
+    }
+}
+
+/// What each root above a module allows.
+#[derive(Clone)]
+pub(crate) struct Releases(Rc<[Constraint]>);
+
+impl Releases {
+    /// Whether some release in `range` is among them.
+    pub(crate) fn include(&self, range: &Constraint) -> bool {
+        self.0.iter().any(|allowed| allowed.clone().and(range.clone()).allows_from(Version::default()))
+    }
+
+    pub(crate) fn include_from(&self, first: Version) -> bool {
+        self.0.iter().any(|allowed| allowed.allows_from(first))
+    }
+
+    pub(crate) fn are_all_from(&self, first: Version) -> bool {
+        self.0.iter().all(|allowed| allowed.lowest >= first)
+    }
+}
+
+/// The answers so far for one module, by program.
+#[derive(Default)]
+pub(super) struct Known {
+    releases: RefCell<FxHashMap<String, Releases>>,
+    eras: RefCell<FxHashMap<String, Era>>,
+}
+
+impl<'a> Context<'a> {
+    /// Goes by the constraints of the module and of those above and below it, and by the lock files of its roots.
+    pub(crate) fn releases(&self, module: &Module<'a>, program: Program<'_>) -> Releases {
+        if let Some(known) = module.known.releases.borrow().get(&program.to_string()) {
+            return known.clone();
+        }
+        let (mut pending, mut seen) = (vec![(module.id, self.demanded_from(module, program))], Vec::new());
+        let mut allowed = Vec::new();
+        while let Some((id, below)) = pending.pop() {
+            let module = self.module(id);
+            let constraint = below.and(own_constraint(module, program));
+            let step = (id, constraint.lowest, constraint.limit);
+            if let Err(at) = seen.binary_search(&step) {
+                seen.insert(at, step);
+                pending.extend(module.callers.iter().map(|(caller, _)| (*caller, constraint.clone())));
+                allowed.extend(module.callers.is_empty().then(|| locked(module, program, constraint)));
+            }
+        }
+        let releases = Releases(allowed.into());
+        module.known.releases.borrow_mut().insert(program.to_string(), releases.clone());
+        releases
+    }
+
+    /// What the modules that `module` calls demand, at any depth.
+    fn demanded_from(&self, module: &Module<'a>, program: Program<'_>) -> Constraint {
+        let (mut pending, mut seen) = (vec![module.id], FxHashSet::<ModuleId>::default());
+        let mut all = Constraint::default();
+        while let Some(module) = pending.pop().map(|id| self.module(id)) {
+            all = all.and(own_constraint(module, program));
+            pending.extend(module.folder.sources.values().filter(|id| seen.insert(**id)));
+        }
+        all
+    }
+
+    /// Which of the indexed releases of `provider` the module is written for. Where its constraints allow
+    /// both, that is the one which its code fits better.
+    pub(super) fn era_of(&self, module: &Module<'a>, provider: &str) -> Era {
+        if module.was_legacy() {
+            return Era::Legacy;
+        }
+        if let Some(known) = module.known.eras.borrow().get(provider) {
+            return *known;
+        }
+        let old = self.schemas.version(provider, Era::Legacy).and_then(Version::parse);
+        let is_current = old.is_none_or(|old| {
+            let (allowed, next_major) =
+                (self.releases(module, Program::Provider(provider)), Version(old.0 + 1, 0, 0));
+            let fits_better = || {
+                let in_legacy = self.misfits(module, provider, Era::Legacy);
+                in_legacy > 0 && self.misfits(module, provider, Era::Current) < in_legacy
+            };
+            allowed.include_from(next_major) && (allowed.are_all_from(next_major) || fits_better())
+        });
+        let era = if is_current { Era::Current } else { Era::Legacy };
+        module.known.eras.borrow_mut().insert(provider.to_owned(), era);
+        era
+    }
+
+    fn misfits(&self, module: &Module<'a>, provider: &str, era: Era) -> usize {
+        let resources = module.resources.iter().filter(|(address, _)| address.provider() == provider);
+        let resources = resources
+            .map(|(address, it)| (it.block, self.schemas.resource(address.mode, address.type_name, era)));
+        let settings = module.providers.iter().filter(|block| block.label(0) == provider);
+        let blocks = resources.chain(settings.map(|block| (*block, self.schemas.provider(provider, era))));
+        blocks.filter_map(|(block, schema)| Some(misfits(block, schema?))).sum()
+    }
+}
+
+/// How many items the schema lacks, or wants in the other syntax.
+fn misfits(block: Item<'_>, schema: &Block) -> usize {
+    const META: [&str; 9] = [
+        "alias",
+        "connection",
+        "count",
+        "depends_on",
+        "for_each",
+        "lifecycle",
+        "provider",
+        "provisioner",
+        "version",
+    ];
+    let of_item = |item: Item<'_>| {
+        let (name, content) = match item.name() {
+            "dynamic" => (item.label(0), item.get("content").unwrap_or(item)),
+            name => (name, item),
+        };
+        match (schema.field(name), item.equals) {
+            (None, _) => usize::from(!META.contains(&name)),
+            (Some(field), Some(_)) => usize::from(field.is_block),
+            (field, None) => field.and_then(Field::body).map_or(1, |body| misfits(content, body)),
+        }
+    };
+    block.items().map(of_item).sum()
+}
+
+fn own_constraint(module: &Module<'_>, program: Program<'_>) -> Constraint {
+    if let Program::Provider(provider) = program {
+        return module.provider_constraint(provider);
+    }
+    // One that excludes 1.x is about to be replaced.
+    let constraints =
+        module.setting("required_version").filter_map(|it| Constraint::parse(it.value.literal()?));
+    let mut all = constraints
+        .filter(|it| it.allows_from(Version(1, 0, 0)))
+        .fold(Constraint::default(), Constraint::and);
+    all.lowest = all.lowest.max(Version(1, 0, 0));
+    all
+}
+
+/// The release that `root` has installed, if `constraint` allows it. 1.x does not keep what 0.11 installed.
+fn locked(root: &Module<'_>, program: Program<'_>, constraint: Constraint) -> Constraint {
+    let installed = match program {
+        Program::Provider(provider) if !root.was_legacy() => root.installed_provider(provider),
+        _ => None,
+    };
+    let exact = installed.and_then(|version| Constraint::parse(&version.to_string()));
+    let exact = exact.map(|exact| exact.and(constraint.clone()));
+    exact.filter(|exact| exact.allows_from(Version::default())).unwrap_or(constraint)
+}

@@ -1,0 +1,31 @@
+use super::for_each_splat::error_is_caught;
+use crate::analysis::Context;
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::Kind;
+
+manual! {
+    name: "flatten-arguments",
+    stage: Repair,
+
+    /// Puts the arguments of `flatten` into the one list that it takes.
+    ///
+    /// ```diff modern
+    ///  locals {
+    /// -  zones = flatten(var.primary, var.spare)
+    /// +  zones = flatten([var.primary, var.spare])
+    ///  }
+    /// ```
+    pub(super) struct FlattenArguments;
+}
+
+impl Transform for FlattenArguments {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for (call, arguments) in cx.calls(&["flatten"]) {
+            let Kind::Call { name, expands: false, .. } = *call.kind() else { continue };
+            let Some(opening) = call.text().find('(').map(|at| name.start() + at + 1) else { continue };
+            if arguments.len() > 1 && !cx.is_legacy(call) && !error_is_caught(call) {
+                findings.safe(call, Fix::insert(call, opening, "[").and(Fix::insert(call, call.span().end() - 1, "]")));
+            }
+        }
+    }
+}
