@@ -29,8 +29,9 @@ pub(super) fn lines(text: &[u8]) -> Vec<&[u8]> {
 
 /// What turns `old` into `new`, in order.
 ///
-/// A rewritten line seldom occurs on the other side. Leaving such lines out gives Myers' algorithm
-/// two sequences that are nearly equal, on which it takes linear time.
+/// A rewritten line seldom occurs on the other side. Leaving such lines out gives two sequences that
+/// are nearly equal, but for new braces and blank lines. Those would cost Myers' algorithm more than
+/// linear time in a large file, so patience first cuts it up at the lines that occur once.
 pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     let mut numbers = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
     let old_numbers: Vec<usize> =
@@ -45,7 +46,7 @@ pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
         old_numbers.into_iter().enumerate().filter(|&(_, number)| is_shared[number]).unzip();
 
     let mut gaps = Gaps { old_places, new_places, next: (0, 0), found: Vec::new() };
-    let Ok(()) = diff_slices(Algorithm::Myers, &mut gaps, &old_shared, &new_shared);
+    let Ok(()) = diff_slices(Algorithm::Patience, &mut gaps, &old_shared, &new_shared);
     gaps.keep(old.len(), new.len());
     slide_down(&mut gaps.found, old, new);
     gaps.found
