@@ -1,0 +1,45 @@
+//! Gives the copy a local backend of its own, whatever the configuration names.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::mirror::Mirror;
+use super::stored::{DEFAULT_WORKSPACE, STATE};
+use super::{Error, paths};
+
+/// Overrides any `backend` or `cloud` block in `folder`, and gives the path of the workspace's state.
+pub(super) fn replace(folder: &Path, workspace: &str, mirror: &Mirror) -> Result<PathBuf, Error> {
+    let (default, workspaces) = (mirror.private(STATE), mirror.private("workspaces"));
+    // Override files apply in order of name, and the last backend wins.
+    let names = paths::entries(folder).into_iter().map(|path| paths::name(&path).into_owned());
+    let last = names.filter(|name| name.contains("override") && !name.starts_with('.')).max();
+    let file = folder.join(last.unwrap_or_default() + "_tflift_override.tf.json");
+    let settings =
+        json!({ "path": default.to_string_lossy(), "workspace_dir": workspaces.to_string_lossy() });
+    let text = json!({ "terraform": { "backend": { "local": settings } } }).to_string();
+    fs::write(&file, text).map_err(Error::io("write", &file))?;
+    if workspace == DEFAULT_WORKSPACE {
+        return Ok(default);
+    }
+    let folder = workspaces.join(workspace);
+    fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+    Ok(folder.join(STATE))
+}
+
+/// Checks that `init` took that backend, before any command that writes a state. A wrapper around
+/// Terraform may have added flags of its own.
+pub(super) fn confirm(folder: &Path, mirror: &Mirror) -> Result<(), Error> {
+    let saved = fs::read(folder.join(".terraform").join(STATE)).unwrap_or_default();
+    let backend = &serde_json::from_slice::<Value>(&saved).unwrap_or_default()["backend"];
+    let is_private = |name: &str, private: &str| {
+        backend["config"][name].as_str().map(Path::new) == Some(&mirror.private(private))
+    };
+    if backend["type"] == "local" && is_private("path", STATE) && is_private("workspace_dir", "workspaces") {
+        return Ok(());
+    }
+    let message = "`init` did not set up the copy's own local backend, so nothing more was run; \
+                   if --terraform names a wrapper, name Terraform itself";
+    Err(Error::Other(message.to_owned()))
+}

@@ -1,0 +1,81 @@
+//! The environment that Terraform runs in: the user's, without what could lead it out of the copy.
+
+use std::ffi::OsString;
+use std::path::{self, Path};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::write::git::REPOSITORY_VARIABLES;
+
+/// These name the real data folder, backend or state, add flags, or write logs that hold secrets.
+const DROPPED_PREFIXES: [&str; 6] =
+    ["TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLOUD_", "TF_WORKSPACE", "TF_LOG", "TF_TEMP_LOG_PATH"];
+
+/// These name files, which Terraform would look for from the copy.
+const FILES: [&str; 8] = [
+    "TF_CLI_CONFIG_FILE",
+    "TERRAFORM_CONFIG",
+    "TF_PLUGIN_CACHE_DIR",
+    "AWS_CONFIG_FILE",
+    "AWS_SHARED_CREDENTIALS_FILE",
+    "AWS_CA_BUNDLE",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "SSL_CERT_FILE",
+];
+
+#[derive(Clone, Default)]
+pub(crate) struct Environment(Vec<(OsString, OsString)>);
+
+impl<Name: Into<OsString>, Value: Into<OsString>> FromIterator<(Name, Value)> for Environment {
+    fn from_iter<All: IntoIterator<Item = (Name, Value)>>(all: All) -> Self {
+        Self(all.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+impl Environment {
+    fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let texts = self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
+        texts.filter(|(_, value)| !value.is_empty())
+    }
+
+    pub(super) fn get(&self, wanted: &str) -> Option<&str> {
+        self.texts().find(|(name, _)| *name == wanted).map(|(_, value)| value)
+    }
+
+    /// The name and the value of each `TF_VAR_`.
+    pub(super) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts().filter_map(|(name, value)| Some((name.strip_prefix("TF_VAR_")?, value)))
+    }
+
+    /// The dropped variables that may have held something which the plan needs.
+    pub(super) fn dropped_arguments(&self) -> impl Iterator<Item = &str> {
+        let used = ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_CLI_ARGS_plan"];
+        used.into_iter().filter(|name| self.get(name).is_some())
+    }
+
+    /// The folders of PATH.
+    pub(super) fn search_path(&self) -> Vec<path::PathBuf> {
+        self.0
+            .iter()
+            .filter(|(name, _)| name.eq_ignore_ascii_case("PATH"))
+            .flat_map(|it| env::split_paths(&it.1))
+            .collect()
+    }
+
+    /// Gives `command` this environment. `tree` is the user's folder, in which nothing may be written.
+    pub(super) fn give(&self, command: &mut Command, tree: &Path) {
+        command.env_clear();
+        for (name, value) in &self.0 {
+            let text = name.to_string_lossy();
+            let in_tree = || fs::canonicalize(value).is_ok_and(|cache| cache.starts_with(tree));
+            let is_dropped = DROPPED_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+                || REPOSITORY_VARIABLES.contains(&&*text)
+                || text == "TF_PLUGIN_CACHE_DIR" && in_tree();
+            if !is_dropped {
+                let file = FILES.contains(&&*text).then(|| path::absolute(value).ok()).flatten();
+                command.env(name, file.filter(|file| file.exists()).map_or(value.clone(), Into::into));
+            }
+        }
+        command.envs([("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0"), ("CHECKPOINT_DISABLE", "1")]);
+    }
+}

@@ -1,0 +1,210 @@
+//! The private copy. Each file lies at its own absolute path below a temporary folder, so that relative
+//! paths and the names of folders mean what they did. No link in it leads out.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf, Prefix};
+use std::{env, fs, io};
+
+use super::{Error, interrupt, paths};
+
+/// A folder that is only guessed to be needed is left out if it holds more than this.
+const MAX_GUESSED_BYTES: u64 = 256 << 20;
+const MAX_GUESSED_FILES: usize = 20_000;
+const MAX_LINKS: usize = 40;
+
+pub(super) struct Mirror {
+    scratch: tempfile::TempDir,
+    /// The real path of `scratch`.
+    top: PathBuf,
+    /// Real paths that are not copied, nor anything below them.
+    pub(super) withheld: Vec<PathBuf>,
+    /// Real paths that are not in the copy, each with the reason.
+    pub(super) left_out: Vec<(PathBuf, String)>,
+    copied: HashSet<PathBuf>,
+}
+
+impl Mirror {
+    pub(super) fn new() -> Result<Self, Error> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let scratch = builder.prefix("tflift-verify-").tempdir();
+        let scratch = scratch.map_err(Error::io("create a folder in", &env::temp_dir()))?;
+        // Terraform cannot work in the verbatim paths that Windows resolves to.
+        let top = if cfg!(windows) { scratch.path().to_owned() } else { paths::real(scratch.path())? };
+        Ok(Self { scratch, top, withheld: Vec::new(), left_out: Vec::new(), copied: HashSet::new() })
+    }
+
+    /// A private path that belongs to no file of the user's.
+    pub(super) fn private(&self, name: &str) -> PathBuf {
+        self.top.join(name)
+    }
+
+    /// Where the copy of the absolute `path` is.
+    pub(super) fn place(&self, path: &Path) -> PathBuf {
+        let mut place = self.private("tree");
+        for component in path.components() {
+            match component {
+                Component::RootDir => {}
+                Component::Prefix(prefix) => place.push(match prefix.kind() {
+                    Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => format!("{}_", char::from(letter)),
+                    _ => "unc".to_owned(),
+                }),
+                other => place.push(other),
+            }
+        }
+        place
+    }
+
+    /// Whether the real `path` has been copied.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        self.copied.contains(path)
+    }
+
+    /// `text` with each path into the copy turned into that of the original.
+    pub(super) fn restore(&self, text: &str) -> String {
+        let tree = self.private("tree").to_string_lossy().into_owned();
+        if !cfg!(windows) {
+            return text.replace(&tree, "");
+        }
+        let tree = tree.replace('\\', "/") + "/";
+        let mut parts = text.split(&tree);
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |done, part| done + &part.replacen('_', ":", 1))
+    }
+
+    /// Copies a file, or a folder with all that is in it, and gives its real path.
+    pub(super) fn bring(&mut self, path: &Path) -> Result<PathBuf, Error> {
+        let real = self.resolve(path, 0).map_err(Error::io("copy", path))?;
+        self.copy(&real).map(|()| real)
+    }
+
+    /// As [`Mirror::bring`], but not a folder that is large: the path may name it by chance.
+    pub(super) fn bring_if_small(&mut self, path: &Path) -> Result<(), Error> {
+        let real = match self.resolve(path, 0) {
+            Ok(real) => real,
+            Err(error) => return Ok(self.left_out.push((path.to_owned(), error.to_string()))),
+        };
+        if !self.copied.contains(&real) && is_large(&real) {
+            return Ok(self.left_out.push((real, "it is large".to_owned())));
+        }
+        self.copy(&real)
+    }
+
+    /// Gives the copy of the real `path` new content, or removes it.
+    pub(super) fn write(&self, path: &Path, bytes: Option<&[u8]>) -> Result<(), Error> {
+        let place = self.place(path);
+        let write = || {
+            // The file may be read-only.
+            let old = fs::metadata(&place).ok();
+            old.as_ref().map_or(Ok(()), |_| fs::remove_file(&place))?;
+            let Some(bytes) = bytes else { return Ok(()) };
+            place.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(&place, bytes)?;
+            old.map_or(Ok(()), |old| fs::set_permissions(&place, old.permissions()))
+        };
+        write().map_err(Error::io("write", &place))
+    }
+
+    pub(super) fn remove(self) -> Result<(), Error> {
+        self.scratch.close().map_err(Error::io("remove the copy, which holds your state, at", &self.top))
+    }
+
+    /// Follows `path` to its end, which need not exist, and copies the folders and links on the way.
+    fn resolve(&self, path: &Path, links: usize) -> io::Result<PathBuf> {
+        let mut real = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::CurDir => continue,
+                Component::ParentDir => drop(real.pop()),
+                other => real.push(other),
+            }
+            let (place, is_withheld) = (self.place(&real), self.is_withheld(&real));
+            if let Ok(target) = fs::read_link(&real) {
+                if links == MAX_LINKS {
+                    return Err(io::Error::other("its links form a loop"));
+                }
+                real = self.resolve(&real.with_file_name("").join(target), links + 1)?;
+                if !is_withheld && fs::symlink_metadata(&place).is_err() {
+                    link(&self.place(&real), &place, real.is_dir())?;
+                }
+            } else if real.is_dir() && !is_withheld {
+                fs::create_dir_all(place)?;
+            }
+        }
+        Ok(real)
+    }
+
+    fn is_withheld(&self, real: &Path) -> bool {
+        real.starts_with(&self.top) || self.withheld.iter().any(|path| real.starts_with(path))
+    }
+
+    fn copy(&mut self, real: &Path) -> Result<(), Error> {
+        interrupt::check()?;
+        if self.is_withheld(real) || !self.copied.insert(real.to_owned()) {
+            return Ok(());
+        }
+        let Ok(metadata) = fs::metadata(real) else { return Ok(()) };
+        let place = self.place(real);
+        if metadata.is_dir() {
+            fs::create_dir_all(&place).map_err(Error::io("create", &place))?;
+            for entry in paths::entries(real).iter().filter(|entry| !is_tooling(entry)) {
+                if entry.is_symlink() && !self.is_withheld(entry) {
+                    self.bring_if_small(entry)?;
+                } else {
+                    self.copy(entry)?;
+                }
+            }
+        } else if metadata.is_file() {
+            match fs::File::open(real) {
+                Ok(_) => drop(fs::copy(real, &place).map_err(Error::io("copy", real))?),
+                Err(error) => self.left_out.push((real.to_owned(), error.to_string())),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What no plan reads: caches, and a pin that would make a version manager run the old Terraform.
+fn is_tooling(path: &Path) -> bool {
+    let pins_old = |prefix: &str| {
+        let pins = fs::read_to_string(path).unwrap_or_default();
+        pins.lines()
+            .filter_map(|line| line.strip_prefix(prefix))
+            .any(|pin| pin.trim_start_matches(|next: char| !next.is_ascii_digit()).starts_with('0'))
+    };
+    match &*paths::name(path) {
+        ".git" | ".terraform" | ".terragrunt-cache" => true,
+        ".terraform-version" => pins_old(""),
+        ".tool-versions" => pins_old("terraform "),
+        _ => false,
+    }
+}
+
+fn is_large(real: &Path) -> bool {
+    let (mut pending, mut bytes, mut files) = (paths::entries(real), 0, 0);
+    while let Some(path) = pending.pop() {
+        let Some(metadata) = fs::symlink_metadata(&path).ok().filter(|_| !is_tooling(&path)) else {
+            continue;
+        };
+        if metadata.is_dir() {
+            pending.extend(paths::entries(&path));
+        }
+        (bytes, files) = (bytes + metadata.len(), files + 1);
+        if bytes > MAX_GUESSED_BYTES || files > MAX_GUESSED_FILES {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(unix)]
+fn link(target: &Path, link: &Path, _is_folder: bool) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+#[cfg(windows)]
+fn link(target: &Path, link: &Path, is_folder: bool) -> io::Result<()> {
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }
+}

@@ -1,0 +1,135 @@
+//! What a verification found: what every format is made from. Secrets are already masked in it.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::Error;
+use crate::{Finding, Level};
+
+/// Filled in step by step, so that a run which fails still reports what it had learned.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(super) folder: PathBuf,
+    /// Such as `Terraform v1.15.5`.
+    pub(super) program: Option<String>,
+    pub(super) state: Option<PathBuf>,
+    pub(super) workspace: Option<String>,
+    pub(super) refreshed: bool,
+    /// How many of the configuration's files were migrated in the copy.
+    pub(super) migrated_files: usize,
+    /// The PATHs with which `tflift --write` does the same.
+    pub(super) migrated_paths: Vec<PathBuf>,
+    /// What was repaired in the copied state, and what a person must settle before it can be.
+    pub(super) repairs: Vec<String>,
+    pub(super) obstacles: Vec<String>,
+    /// Those that ask for manual work or open a summary.
+    pub(super) findings: Vec<Finding>,
+    /// `None` if there was no plan.
+    pub(super) comparison: Option<Comparison>,
+    pub(super) notes: Vec<String>,
+    pub(super) error: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Unchanged,
+    /// There is no state, and the configuration is valid.
+    Validated,
+    Changes,
+    Manual,
+    Error,
+}
+
+#[derive(Default)]
+pub(super) struct Comparison {
+    pub(super) resources: usize,
+    pub(super) outputs: usize,
+    pub(super) changes: Vec<Changed>,
+    pub(super) harmless: Vec<Harmless>,
+}
+
+/// A resource or an output that the plan changes.
+pub(super) struct Changed {
+    pub(super) address: String,
+    pub(super) is_output: bool,
+    pub(super) action: String,
+    pub(super) reason: Option<&'static str>,
+    pub(super) origin: Origin,
+    pub(super) attributes: Vec<Attribute>,
+}
+
+pub(super) struct Attribute {
+    pub(super) path: String,
+    pub(super) before: Shown,
+    pub(super) after: Shown,
+    pub(super) forces_replacement: bool,
+    pub(super) origin: Origin,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Shown {
+    Value(Value),
+    Sensitive,
+    Unknown,
+}
+
+/// A step of the plan that changes no resource and no value.
+pub(super) struct Harmless {
+    pub(super) address: String,
+    pub(super) kind: &'static str,
+    pub(super) detail: String,
+}
+
+/// Where a value comes from.
+#[derive(Default)]
+pub(super) struct Origin {
+    pub(super) place: Option<Place>,
+    pub(super) causes: Vec<Cause>,
+    /// It is made from the absolute path of the folder that Terraform runs in.
+    pub(super) uses_folder: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Place {
+    pub(super) path: PathBuf,
+    pub(super) line: u32,
+}
+
+/// A finding, or a rewrite if its level is safe.
+#[derive(Clone)]
+pub(super) struct Cause {
+    pub(super) name: String,
+    pub(super) level: Level,
+    pub(super) place: Place,
+}
+
+impl Origin {
+    /// Only the place, if the value follows from another change.
+    pub(super) fn unless(self, follows: bool) -> Self {
+        if follows { Self { place: self.place, ..Self::default() } } else { self }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn verdict(&self) -> Verdict {
+        let is_manual = self.findings.iter().any(|finding| finding.level == Level::Manual);
+        match &self.comparison {
+            _ if self.error.is_some() => Verdict::Error,
+            Some(comparison) if !comparison.changes.is_empty() => Verdict::Changes,
+            _ if is_manual || !self.obstacles.is_empty() => Verdict::Manual,
+            Some(_) => Verdict::Unchanged,
+            None => Verdict::Validated,
+        }
+    }
+}
+
+impl Verdict {
+    pub(crate) fn exit_code(self) -> u8 {
+        match self {
+            Self::Unchanged | Self::Validated => 0,
+            Self::Changes | Self::Manual => 1,
+            Self::Error => 2,
+        }
+    }
+}

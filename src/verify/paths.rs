@@ -1,0 +1,60 @@
+//! Paths as the user sees them.
+
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use super::Error;
+use crate::analysis::normalize;
+
+/// The working folder, with links resolved.
+pub(super) struct WorkingFolder(PathBuf);
+
+impl WorkingFolder {
+    pub(super) fn read() -> Result<Self, Error> {
+        real(Path::new(".")).map(Self)
+    }
+
+    /// The real path for one that a migration reports.
+    pub(super) fn locate(&self, shown: &Path) -> PathBuf {
+        normalize(&self.0.join(shown))
+    }
+
+    /// A real path as a migration would report it.
+    pub(super) fn show(&self, path: &Path) -> PathBuf {
+        let shared = path.iter().zip(&self.0).take_while(|(left, right)| left == right).count();
+        let up = self.0.iter().skip(shared).map(|_| "..".as_ref());
+        match up.chain(path.iter().skip(shared)).collect::<PathBuf>() {
+            _ if shared == 0 => path.to_owned(),
+            relative if relative.as_os_str().is_empty() => ".".into(),
+            relative => relative,
+        }
+    }
+}
+
+pub(super) fn real(path: &Path) -> Result<PathBuf, Error> {
+    fs::canonicalize(path).map_err(Error::io("read", path))
+}
+
+pub(super) fn absolute(path: &Path) -> Result<PathBuf, Error> {
+    path::absolute(path).map_err(Error::io("read", path))
+}
+
+/// What `path.cwd` is after a shell's `cd folder`, which keeps the links on the way to `real`.
+pub(super) fn as_entered(folder: &Path, real: &Path) -> PathBuf {
+    let entered = env::var_os("PWD").map(|shell| normalize(&Path::new(&shell).join(folder)));
+    let leads_there =
+        |path: &PathBuf| path.is_absolute() && fs::canonicalize(path).is_ok_and(|it| it == real);
+    entered.filter(leads_there).unwrap_or_else(|| real.to_owned())
+}
+
+/// The entries of `folder` in order of name; none if it cannot be read.
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(super) fn name(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}

@@ -1,0 +1,126 @@
+//! The parts of `terraform show -json PLAN` that are used. Terraform's "JSON Output Format" describes them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Error;
+
+#[derive(Deserialize)]
+pub(super) struct Plan {
+    format_version: String,
+    #[serde(default)]
+    errored: bool,
+    /// False if some changes were put off to a later plan. Older releases never do that, and omit it.
+    complete: Option<bool>,
+    /// Every instance, those that do not change too.
+    #[serde(default)]
+    pub(super) resource_changes: Vec<Resource>,
+    /// The documentation nests each under `change`; the programs do not.
+    #[serde(default)]
+    pub(super) output_changes: BTreeMap<String, Change>,
+    #[serde(default)]
+    pub(super) variables: BTreeMap<String, Variable>,
+    #[serde(default)]
+    pub(super) configuration: Configuration,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Resource {
+    pub(super) address: String,
+    pub(super) previous_address: Option<String>,
+    pub(super) mode: String,
+    pub(super) deposed: Option<String>,
+    pub(super) action_reason: Option<String>,
+    pub(super) change: Change,
+}
+
+/// Each mask has the shape of its value, with `true` at the parts that it marks.
+#[derive(Deserialize)]
+pub(super) struct Change {
+    pub(super) actions: Vec<String>,
+    #[serde(default)]
+    pub(super) before: Value,
+    /// Without the parts that are unknown.
+    #[serde(default)]
+    pub(super) after: Value,
+    #[serde(default)]
+    pub(super) after_unknown: Value,
+    #[serde(default)]
+    pub(super) before_sensitive: Value,
+    #[serde(default)]
+    pub(super) after_sensitive: Value,
+    #[serde(default)]
+    pub(super) replace_paths: Vec<Vec<Value>>,
+    pub(super) importing: Option<Value>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Variable {
+    #[serde(default)]
+    pub(super) value: Value,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Configuration {
+    #[serde(default)]
+    pub(super) root_module: RootModule,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct RootModule {
+    #[serde(default)]
+    pub(super) variables: BTreeMap<String, Declaration>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Declaration {
+    #[serde(default)]
+    pub(super) sensitive: bool,
+}
+
+impl Plan {
+    pub(super) fn parse(json: &[u8]) -> Result<Self, Error> {
+        // The message of the error could quote a value.
+        let plan: Self = serde_json::from_slice(json).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            Error::Other(format!("`show -json` printed no plan that tflift can read (at {line}:{column})"))
+        })?;
+        // Terraform 1.0 says 0.2. Only a new major version may change what a field means.
+        if !matches!(plan.format_version.split('.').next(), Some("0" | "1")) {
+            let version = &plan.format_version;
+            return Err(Error::Other(format!("the plan is in format {version}, which needs a newer tflift")));
+        }
+        if plan.errored || plan.complete == Some(false) {
+            return Err(Error::Other("the plan is incomplete, so it proves nothing".to_owned()));
+        }
+        Ok(plan)
+    }
+}
+
+/// Whether a mask marks any part.
+pub(super) fn marks(mask: &Value) -> bool {
+    match mask {
+        Value::Bool(marked) => *marked,
+        Value::Array(masks) => masks.iter().any(marks),
+        Value::Object(masks) => masks.values().any(marks),
+        _ => false,
+    }
+}
+
+/// The names in an address: `module.a["x.y"].t.n[0]` gives `module`, `a`, `t` and `n`.
+pub(super) fn names(address: &str) -> Vec<String> {
+    let (mut plain, mut in_key, mut in_string) = (String::new(), false, false);
+    let mut characters = address.chars();
+    while let Some(next) = characters.next() {
+        match next {
+            '\\' if in_string => drop(characters.next()),
+            '"' => in_string = !in_string,
+            '[' | ']' if !in_string => in_key = next == '[',
+            _ if !in_key => plain.push(next),
+            _ => {}
+        }
+    }
+    plain.split('.').map(str::to_owned).collect()
+}

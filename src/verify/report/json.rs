@@ -1,0 +1,99 @@
+//! `--format json`. Its fields are API; docs/verify.md describes them.
+
+use std::io;
+
+use serde_json::{Value, json};
+
+use super::notes;
+use crate::Finding;
+use crate::report::escape::{self, slashed};
+use crate::report::level_name;
+use crate::verify::outcome::{Attribute, Cause, Changed, Comparison, Harmless, Origin, Shown};
+use crate::verify::{Error, Outcome, Verdict};
+
+pub(crate) fn render(outcome: &Outcome) -> io::Result<Vec<u8>> {
+    let none = Comparison::default();
+    let comparison = outcome.comparison.as_ref().unwrap_or(&none);
+    let harmless = |it: &Harmless| json!({ "address": it.address, "kind": it.kind, "message": it.detail });
+    let report = json!({
+        "format_version": 1,
+        "verdict": match outcome.verdict() {
+            Verdict::Unchanged => "unchanged",
+            Verdict::Validated => "validated",
+            Verdict::Changes => "changes",
+            Verdict::Manual => "manual",
+            Verdict::Error => "error",
+        },
+        "path": slashed(&outcome.folder),
+        "program": outcome.program,
+        "state": outcome.state.as_deref().map(slashed),
+        "workspace": outcome.workspace,
+        "refreshed": outcome.refreshed,
+        "migrated_files": outcome.migrated_files,
+        "resources": comparison.resources,
+        "outputs": comparison.outputs,
+        "changes": comparison.changes.iter().map(change).collect::<Value>(),
+        "harmless": comparison.harmless.iter().map(harmless).collect::<Value>(),
+        "state_repairs": outcome.repairs,
+        "state_obstacles": outcome.obstacles,
+        "findings": outcome.findings.iter().map(finding).collect::<Value>(),
+        "notes": notes(outcome),
+        "error": outcome.error.as_ref().map(error),
+    });
+    let mut bytes = Vec::new();
+    escape::json(&mut bytes, &report).map(|()| bytes)
+}
+
+fn change(change: &Changed) -> Value {
+    let fields = json!({
+        "address": change.address,
+        "kind": if change.is_output { "output" } else { "resource" },
+        "action": change.action,
+        "reason": change.reason,
+        "attributes": change.attributes.iter().map(attribute).collect::<Value>(),
+    });
+    with_origin(fields, &change.origin)
+}
+
+fn attribute(attribute: &Attribute) -> Value {
+    let sides = [&attribute.before, &attribute.after];
+    let [before, after] =
+        sides.map(|shown| if let Shown::Value(value) = shown { value } else { &Value::Null });
+    let fields = json!({
+        "name": attribute.path,
+        "before": before,
+        "after": after,
+        "sensitive": sides.contains(&&Shown::Sensitive),
+        "unknown": attribute.after == Shown::Unknown,
+        "forces_replacement": attribute.forces_replacement,
+        "uses_folder": attribute.origin.uses_folder,
+    });
+    with_origin(fields, &attribute.origin)
+}
+
+fn with_origin(mut fields: Value, origin: &Origin) -> Value {
+    let cause = |Cause { name, level, place }: &Cause| json!({ "name": name, "level": level_name(*level), "path": slashed(&place.path), "line": place.line });
+    fields["path"] = json!(origin.place.as_ref().map(|place| slashed(&place.path)));
+    fields["line"] = json!(origin.place.as_ref().map(|place| place.line));
+    fields["causes"] = origin.causes.iter().map(cause).collect();
+    fields
+}
+
+fn finding(finding: &Finding) -> Value {
+    json!({
+        "name": finding.name,
+        "level": level_name(finding.level),
+        "path": slashed(&finding.path),
+        "line": finding.line.max(1),
+        "column": finding.column.max(1),
+        "message": finding.message,
+    })
+}
+
+fn error(error: &Error) -> Value {
+    let (command, output) = match error {
+        Error::Command { command, output } => (Some(command), Some(output)),
+        _ => (None, None),
+    };
+    json!({ "message": error.to_string(), "command": command, "output": output })
+}

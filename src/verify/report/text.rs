@@ -1,0 +1,68 @@
+//! The report for a terminal. The verdict comes last, where the eye is.
+
+use console::{Style, style};
+
+use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
+use crate::report::escape::{terminal, terminal_lines};
+use crate::report::{diagnostics, plural};
+use crate::verify::outcome::{Changed, Origin};
+use crate::verify::{Error, Outcome, Verdict};
+
+pub(crate) fn render(outcome: &Outcome) -> String {
+    let mut paragraphs: Vec<String> = changes(outcome).iter().map(change).collect();
+    for (heading, lines) in sections(outcome) {
+        let lines: String = lines.iter().map(|line| format!("  {}\n", terminal(line))).collect();
+        paragraphs.push(format!("{}\n{lines}", style(heading).bold()));
+    }
+    let colour = match outcome.verdict() {
+        Verdict::Error => return paragraphs.into_iter().map(|paragraph| paragraph + "\n").collect(),
+        Verdict::Unchanged => Style::new().green(),
+        Verdict::Validated => Style::new().yellow(),
+        Verdict::Changes | Verdict::Manual => Style::new().red(),
+    };
+    let (title, basis) = conclusion(outcome);
+    paragraphs.push(format!("{} {}\n", colour.bold().apply_to(title + "."), terminal(&basis)));
+    paragraphs.join("\n")
+}
+
+/// What goes to standard error, in every format.
+pub(crate) fn error(outcome: &Outcome) -> String {
+    let Some(error) = &outcome.error else { return String::new() };
+    let mut text = diagnostics::error(&error.to_string());
+    if let Error::Command { output, .. } = error {
+        text.extend(
+            terminal_lines(output).lines().map(|line| format!("  | {line}").trim_end().to_owned() + "\n"),
+        );
+    }
+    text
+}
+
+fn change(change: &Changed) -> String {
+    let at = |origin: &Origin| {
+        origin
+            .place
+            .as_ref()
+            .map(|it| format!("  {}", style(terminal(&place(it))).cyan()))
+            .unwrap_or_default()
+    };
+    let mut text = format!(
+        "{} {}{}\n",
+        style(terminal(&change.action)).red().bold(),
+        style(terminal(&change.address)).bold(),
+        at(&change.origin)
+    );
+    let lines = change.reason.map(str::to_owned).into_iter().chain(remarks(&change.origin));
+    text.extend(lines.map(|line| format!("  {}\n", terminal(&line))));
+    for attribute in change.attributes.iter().take(MAX_ATTRIBUTES) {
+        let forces = if attribute.forces_replacement { " (forces replacement)" } else { "" };
+        text += &format!("  {}{forces}{}\n", terminal(&attribute.path), at(&attribute.origin));
+        let [before, after] = values::before_and_after(attribute);
+        text += &format!("    {}\n", style(format!("- {}", terminal(&before))).red());
+        text += &format!("    {}\n", style(format!("+ {}", terminal(&after))).green());
+        text.extend(remarks(&attribute.origin).iter().map(|line| format!("    {}\n", terminal(line))));
+    }
+    match change.attributes.len().saturating_sub(MAX_ATTRIBUTES) {
+        0 => text,
+        more => text + &format!("  and {}; --format json lists all\n", plural(more, "more attribute")),
+    }
+}

@@ -1,0 +1,98 @@
+//! Keeps secrets out of reports. 0.11 code marks next to nothing as sensitive, so names count too, and a
+//! secret stays masked wherever its value turns up.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::plan::Plan;
+
+pub(super) const MASK: &str = "(sensitive)";
+
+/// A shorter secret would be found by chance inside other values.
+const MIN_EMBEDDED: usize = 6;
+
+#[derive(Clone, Default)]
+pub(super) struct Secrets(BTreeSet<String>);
+
+impl Secrets {
+    /// Takes note of a variable's value, if its name suggests a secret.
+    pub(super) fn add_named(&mut self, name: &str, value: &str) {
+        if is_secret_name(name) {
+            self.add(value);
+        }
+    }
+
+    pub(super) fn add_plan(&mut self, plan: &Plan) {
+        let resources = plan.resource_changes.iter().map(|resource| ("", &resource.change));
+        for (name, change) in resources.chain(plan.output_changes.iter().map(|(name, it)| (&**name, it))) {
+            // 0.11 stored no marks, so what is sensitive now was so before.
+            for mask in [&change.before_sensitive, &change.after_sensitive] {
+                self.collect(&change.before, mask, is_secret_name(name));
+                self.collect(&change.after, mask, is_secret_name(name));
+            }
+        }
+        let declared = &plan.configuration.root_module.variables;
+        for (name, variable) in &plan.variables {
+            let is_secret = is_secret_name(name) || declared.get(name).is_some_and(|it| it.sensitive);
+            self.collect(&variable.value, &Value::Null, is_secret);
+        }
+    }
+
+    fn add(&mut self, value: &str) {
+        if value.len() > 2 && !matches!(value, "true" | "false") {
+            self.0.insert(value.to_owned());
+        }
+    }
+
+    fn collect(&mut self, value: &Value, mask: &Value, is_secret: bool) {
+        let is_secret = is_secret || *mask == true;
+        match value {
+            Value::String(text) if is_secret => self.add(text),
+            Value::Array(items) => {
+                items.iter().enumerate().for_each(|(at, item)| self.collect(item, &mask[at], is_secret));
+            }
+            Value::Object(fields) => fields.iter().for_each(|(name, field)| {
+                self.collect(field, &mask[name], is_secret || is_secret_name(name));
+            }),
+            _ => {}
+        }
+    }
+
+    /// Whether showing `value` would give a secret away.
+    pub(super) fn are_in(&self, value: &Value) -> bool {
+        match value {
+            Value::String(text) => self.0.contains(text) || self.embedded().any(|it| text.contains(it)),
+            Value::Number(number) => self.0.contains(&number.to_string()),
+            Value::Array(items) => items.iter().any(|item| self.are_in(item)),
+            Value::Object(fields) => fields.values().any(|field| self.are_in(field)),
+            _ => false,
+        }
+    }
+
+    pub(super) fn scrub(&self, text: &str) -> String {
+        // In reverse order, a secret comes before those that it starts with.
+        self.embedded().rev().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    }
+
+    fn embedded(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().map(String::as_str).filter(|secret| secret.len() >= MIN_EMBEDDED)
+    }
+}
+
+pub(super) fn is_secret_name(name: &str) -> bool {
+    const WORDS: [&str; 9] = [
+        "password",
+        "passwd",
+        "passphrase",
+        "secret",
+        "token",
+        "credential",
+        "privatekey",
+        "apikey",
+        "connectionstring",
+    ];
+    let name = name.to_lowercase().replace(['_', '-'], "");
+    WORDS.iter().any(|word| name.contains(word))
+        && !["arn", "id", "name", "length", "file", "path"].iter().any(|suffix| name.ends_with(suffix))
+}

@@ -1,0 +1,92 @@
+//! The commands that Terraform is given. None of them applies anything.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::plan::Plan;
+use super::terraform::{Program, Terminal, flag};
+use super::{Error, Request, backend, paths, relocate};
+use crate::Options;
+
+/// A stored path can hide another behind an unknown value, so moving them all can take several plans.
+const MAX_PLANS: usize = 5;
+
+pub(super) struct Session<'a> {
+    pub(super) terminal: Terminal<'a>,
+    pub(super) program: Program,
+    pub(super) request: &'a Request,
+    /// Its variable files are the migrated copies.
+    pub(super) options: Options,
+    pub(super) progress: &'a dyn Fn(&str),
+}
+
+impl Session<'_> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        self.start()?;
+        self.step("validate", &["validate", "-no-color"], Vec::new())
+    }
+
+    /// Runs `init` with an empty local backend, and gives the path at which that keeps its state.
+    pub(super) fn start(&self) -> Result<PathBuf, Error> {
+        let Terminal { folder, workspace, mirror, .. } = &self.terminal;
+        let state = backend::replace(folder, workspace, mirror)?;
+        self.init("init")?;
+        backend::confirm(folder, mirror).map(|()| state)
+    }
+
+    /// Puts the state at `path`, and gives its providers their addresses.
+    pub(super) fn load(
+        &self,
+        path: &Path,
+        state: &[u8],
+        providers: &[(String, String)],
+    ) -> Result<(), Error> {
+        fs::write(path, state).map_err(Error::io("write", path))?;
+        for (old, new) in providers {
+            let arguments = ["state", "replace-provider", "-no-color", "-auto-approve", "--", old, new];
+            self.step(&format!("state replace-provider for {new}"), &arguments, Vec::new())?;
+        }
+        // The state may need a provider that the configuration no longer names.
+        self.init("init with the state")
+    }
+
+    pub(super) fn plan(&self, state: &Path) -> Result<Plan, Error> {
+        let mut plan = self.plan_once("plan")?;
+        for _ in 1..MAX_PLANS {
+            let stored = fs::read(state).map_err(Error::io("read", state))?;
+            let Some(moved) = relocate::state(&stored, &plan, &|text| self.terminal.mirror.restore(text))
+            else {
+                break;
+            };
+            fs::write(state, moved).map_err(Error::io("write", state))?;
+            plan = self.plan_once("plan again, with the copy's folder in the copied state")?;
+        }
+        Ok(plan)
+    }
+
+    fn init(&self, title: &str) -> Result<(), Error> {
+        let plugin_dir = |folder: &PathBuf| {
+            paths::real(folder)?;
+            Ok(flag("plugin-dir", paths::absolute(folder)?))
+        };
+        let plugin_dirs = self.request.plugin_dirs.iter().map(plugin_dir).collect::<Result<_, Error>>()?;
+        self.step(title, &["init", "-no-color", "-input=false"], plugin_dirs)
+    }
+
+    fn plan_once(&self, title: &str) -> Result<Plan, Error> {
+        let file = self.terminal.mirror.private("plan");
+        let mut flags = vec![flag("refresh", self.request.refresh.to_string()), flag("out", &file)];
+        flags.extend(self.options.var_files.iter().map(|path| flag("var-file", path)));
+        flags.extend(self.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}"))));
+        self.step(title, &["plan", "-no-color", "-input=false"], flags)?;
+        let arguments = [OsString::from("show"), "-no-color".into(), "-json".into(), file.into()];
+        Plan::parse(&self.terminal.run(&self.program.path, &arguments)?)
+    }
+
+    fn step(&self, title: &str, words: &[&str], flags: Vec<OsString>) -> Result<(), Error> {
+        (self.progress)(&format!("Running {} {title}", paths::name(&self.program.path)));
+        let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(flags).collect();
+        self.terminal.run(&self.program.path, &arguments).map(drop)
+    }
+}

@@ -1,0 +1,149 @@
+//! The steps of a verification, in order.
+
+use std::path::Path;
+
+use super::configuration::Configuration;
+use super::judge::Judge;
+use super::mirror::Mirror;
+use super::paths::{self, WorkingFolder};
+use super::secrets::Secrets;
+use super::session::Session;
+use super::stored::{self, STATE, Stored, WORKSPACES};
+use super::terraform::Terminal;
+use super::trace::Tracer;
+use super::{Error, Outcome, Request, migrated, named_paths};
+use crate::write::git;
+use crate::{Level, Options, pipeline, state};
+
+pub(super) fn run(
+    request: &Request,
+    mirror: &mut Mirror,
+    outcome: &mut Outcome,
+    progress: &dyn Fn(&str),
+) -> Result<(), Error> {
+    let (here, root) = (WorkingFolder::read()?, paths::real(&request.folder)?);
+    let configuration = pipeline::on_deep_stacks(|| Configuration::read(&root, &request.options.var_files));
+    if configuration.root().documents.is_empty() {
+        let folder = request.folder.display();
+        return Err(Error::Other(format!("{folder} is no folder with Terraform files; name a root module")));
+    }
+    let stored = stored::find(configuration.root(), request.state.as_deref(), &request.environment)?;
+    outcome.state = stored.state.as_ref().map(|(path, _)| request.state.clone().unwrap_or(here.show(path)));
+    outcome.workspace = Some(stored.workspace.clone());
+    outcome.notes = notes(request, &stored);
+
+    progress("Copying the configuration");
+    let entered = paths::as_entered(&request.folder, &root);
+    copy(request, &configuration, &entered, mirror)?;
+    outcome.notes.extend(mirror.left_out.iter().map(|(path, reason)| {
+        format!(
+            "`{}` was not copied ({reason}); name what the plan needs of it with --include",
+            here.show(path).display()
+        )
+    }));
+    let mut secrets = given_secrets(request, &configuration);
+    let terminal = Terminal {
+        mirror,
+        folder: mirror.place(&entered),
+        tree: git::enclosing_repository(&root).unwrap_or(&root),
+        workspace: &stored.workspace,
+        environment: &request.environment,
+        secrets: &secrets,
+    };
+    let program = terminal.find(request.program.as_deref(), request.options.target)?;
+    outcome.program = Some(program.title.clone());
+
+    progress("Migrating the copy");
+    let options = Options { target: program.target, ..request.options.clone() };
+    let migrated = migrated::migrate(&configuration, &options, mirror, &here)?;
+    let migration = &migrated.migration;
+    (outcome.migrated_files, outcome.migrated_paths) = (migration.changes.len(), migrated.paths);
+    let findings = migration.findings.iter().filter(|it| it.level == Level::Manual || it.headline);
+    outcome.findings = findings.cloned().collect();
+    outcome.notes.extend(migration.notes.iter().cloned());
+
+    let options = Options { var_files: migrated.var_files, ..options };
+    let session = Session { terminal, program, request, options, progress };
+    let Some((path, bytes)) = &stored.state else { return session.validate() };
+
+    progress("Repairing the copied state");
+    let repair = state::repair(bytes, &mirror.place(&root), &session.options).map_err(|error| {
+        Error::Other(format!("{}: {}", path.display(), mirror.restore(&error.to_string())))
+    })?;
+    outcome.notes.extend(repair.notes);
+    (outcome.repairs, outcome.obstacles) = (repair.changes, repair.obstacles);
+    if !outcome.obstacles.is_empty() {
+        return Ok(());
+    }
+    let state = session.start()?;
+    session.load(&state, repair.bytes.as_ref().unwrap_or(bytes), &repair.providers)?;
+    // A data source may read another workspace's state. Any sooner, `init` would ask to move it.
+    for (path, bytes) in stored::in_root(&root) {
+        mirror.write(&path, Some(&bytes))?;
+    }
+    let plan = session.plan(&state)?;
+
+    secrets.add_plan(&plan);
+    let tracer = Tracer::new(&configuration, migration, &here);
+    let judge = Judge { secrets: &secrets, tracer: &tracer, restore: &|text| mirror.restore(text) };
+    outcome.comparison = Some(judge.compare(plan));
+    Ok(())
+}
+
+fn notes(request: &Request, stored: &Stored) -> Vec<String> {
+    let mut notes = Vec::new();
+    match (&stored.backend, &stored.state) {
+        (Some(backend), None) => notes.push(format!(
+            "the state is in the `{backend}` backend, which is never read; fetch it with `terraform state pull`, \
+             using the Terraform that you run today, and pass it with --state"
+        )),
+        (Some(backend), Some(_)) if request.state.is_none() => notes.push(format!(
+            "the state file may be out of date, since the configuration keeps its state in the `{backend}` \
+             backend; pass a fresh one with --state"
+        )),
+        _ => {}
+    }
+    if !stored.others.is_empty() {
+        let names = stored.others.join("`, `");
+        notes.push(format!("other workspaces were not checked (`{names}`); pick one with `TF_WORKSPACE`"));
+    }
+    let dropped = request.environment.dropped_arguments();
+    notes
+        .extend(dropped.map(|name| format!("`{name}` was ignored; pass variables with --var or --var-file")));
+    notes
+}
+
+fn copy(
+    request: &Request,
+    configuration: &Configuration,
+    entered: &Path,
+    mirror: &mut Mirror,
+) -> Result<(), Error> {
+    let root = &configuration.root().folder;
+    mirror.withheld = [".terraform", STATE, WORKSPACES].map(|name| root.join(name)).to_vec();
+    mirror.bring(entered)?;
+    for (source, _) in configuration.modules.iter().flat_map(|module| module.calls.values()) {
+        mirror.bring(source)?;
+    }
+    for path in request.options.var_files.iter().chain(&request.includes) {
+        paths::real(path)?;
+        mirror.bring(&paths::absolute(path)?)?;
+    }
+    let values = request.options.vars.iter().map(|(_, value)| &**value);
+    let values = values.chain(request.environment.variables().map(|(_, value)| value));
+    named_paths::find(configuration, values).iter().try_for_each(|path| mirror.bring_if_small(path))
+}
+
+/// The secrets that Terraform could quote in an error, before there is a plan to learn them from.
+fn given_secrets(request: &Request, configuration: &Configuration) -> Secrets {
+    let mut secrets = Secrets::default();
+    let items = configuration.documents().flat_map(|it| it.nodes()).filter_map(|node| node.as_item());
+    let written = items.filter_map(|item| match item.parent().filter(|it| it.name() == "variable") {
+        Some(variable) if item.name() == "default" => Some((variable.label(0), item.value.literal()?)),
+        _ => Some((item.name(), item.value.literal()?)),
+    });
+    let given = request.options.vars.iter().map(|(name, value)| (&**name, &**value));
+    let all = written.chain(given).chain(request.environment.variables());
+    all.for_each(|(name, value)| secrets.add_named(name, value));
+    secrets
+}

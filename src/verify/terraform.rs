@@ -1,0 +1,128 @@
+//! Finds the user's Terraform or OpenTofu, and runs it in the copy.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::mirror::Mirror;
+use super::secrets::{MASK, Secrets};
+use super::{Environment, Error, interrupt, paths};
+use crate::Target;
+use crate::analysis::version::Version;
+use crate::report::escape;
+
+/// Where and how every command runs.
+pub(super) struct Terminal<'a> {
+    pub(super) mirror: &'a Mirror,
+    /// The copy of the root module.
+    pub(super) folder: PathBuf,
+    /// The user's repository or folder.
+    pub(super) tree: &'a Path,
+    pub(super) workspace: &'a str,
+    pub(super) environment: &'a Environment,
+    pub(super) secrets: &'a Secrets,
+}
+
+pub(super) struct Program {
+    pub(super) path: PathBuf,
+    pub(super) target: Target,
+    /// Such as `OpenTofu v1.11.5`.
+    pub(super) title: String,
+}
+
+impl Terminal<'_> {
+    /// The program that the user named, or else the first on PATH that is new enough.
+    pub(super) fn find(&self, named: Option<&Path>, target: Target) -> Result<Program, Error> {
+        let usual = if target == Target::OpenTofu { ["tofu", "terraform"] } else { ["terraform", "tofu"] };
+        let names = named.map_or_else(|| usual.map(Path::new).to_vec(), |name| vec![name]);
+        let mut first_error = None;
+        for path in names.into_iter().filter_map(|name| self.look_up(name)) {
+            match self.identify(paths::absolute(&path)?) {
+                Err(error) => first_error = first_error.or(Some(error)),
+                found => return found,
+            }
+        }
+        Err(first_error.unwrap_or_else(|| {
+            Error::Other(match named {
+                Some(name) => format!("--terraform: cannot find `{}`", name.display()),
+                None => "neither `terraform` nor `tofu` is on PATH; name one with --terraform".to_owned(),
+            })
+        }))
+    }
+
+    fn look_up(&self, name: &Path) -> Option<PathBuf> {
+        let is_bare = name.components().count() == 1;
+        let folders = if is_bare { self.environment.search_path() } else { vec![PathBuf::new()] };
+        let spellings = |path: PathBuf| [path.with_added_extension(std::env::consts::EXE_EXTENSION), path];
+        folders.iter().flat_map(|folder| spellings(folder.join(name))).find(|path| path.is_file())
+    }
+
+    fn identify(&self, path: PathBuf) -> Result<Program, Error> {
+        let answer = String::from_utf8_lossy(&self.run(&path, &["version"])?).into_owned();
+        let read = |line: &str| {
+            let (target, version) = match line.trim().split_once(" v")? {
+                ("Terraform", version) => (Target::Terraform, version),
+                ("OpenTofu", version) => (Target::OpenTofu, version),
+                _ => return None,
+            };
+            Some((line.trim().to_owned(), target, Version::parse(version)?))
+        };
+        let said = match answer.lines().find_map(read) {
+            Some((title, target, version)) if version.0 >= 1 => return Ok(Program { path, target, title }),
+            Some((title, ..)) => format!("says `{title}`, which is too old"),
+            None => format!("says `{}`", answer.lines().next().unwrap_or_default()),
+        };
+        let command = quote(&path, &["version"]);
+        Err(Error::Other(format!("`{command}` {said}; name Terraform 1.x or OpenTofu with --terraform")))
+    }
+
+    /// Gives what the command prints on standard output.
+    pub(super) fn run(&self, program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, Error> {
+        interrupt::check()?;
+        // A pipe would stay open for as long as any provider that outlives Terraform.
+        let [out, err] = ["stdout", "stderr"].map(|name| self.mirror.private(name));
+        let create = |path: &Path| File::create(path).map_err(Error::io("write", path));
+        let mut command = Command::new(program);
+        self.environment.give(&mut command, self.tree);
+        command.env("TF_WORKSPACE", self.workspace).env("PWD", &self.folder).current_dir(&self.folder);
+        command.args(arguments).stdin(Stdio::null()).stdout(create(&out)?).stderr(create(&err)?);
+        let status = command.spawn().and_then(|mut child| interrupt::wait(&mut child));
+        interrupt::check()?;
+        let status = status.map_err(Error::io("run", program))?;
+        let read = |path: &Path| fs::read(path).map_err(Error::io("read", path));
+        if status.success() {
+            return read(&out);
+        }
+        // Beside an error, standard output holds only progress and the values of a partial plan.
+        let mut output = read(&err)?;
+        if output.trim_ascii().is_empty() {
+            output = [read(&out)?.trim_ascii_end(), format!("\n({status})").as_bytes()].concat();
+        }
+        let shown = |text: &str| self.secrets.scrub(&self.mirror.restore(text));
+        Err(Error::Command {
+            command: shown(&quote(program, arguments)),
+            output: shown(String::from_utf8_lossy(&output).trim_matches(['\r', '\n'])),
+        })
+    }
+}
+
+/// `-name=value`.
+pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    let mut flag = OsString::from(format!("-{name}="));
+    flag.push(value);
+    flag
+}
+
+/// The command for a person to read, without the values of variables.
+fn quote(program: &Path, arguments: &[impl AsRef<OsStr>]) -> String {
+    let word = |word: &OsStr| {
+        let word = word.to_string_lossy();
+        match word.strip_prefix("-var=").and_then(|assignment| assignment.split_once('=')) {
+            Some((name, _)) => escape::shell_word(&format!("-var={name}={MASK}")),
+            None => escape::shell_word(&word),
+        }
+    };
+    let words = [program.as_os_str()].into_iter().chain(arguments.iter().map(AsRef::as_ref));
+    words.map(word).collect::<Vec<_>>().join(" ")
+}
