@@ -121,6 +121,11 @@ impl<'a> Context<'a> {
         !module.callers.is_empty() && self.passes_to(module, name).all(|pass| pass.is_some())
     }
 
+    /// Whether there are signs of calls to `module` that tflift cannot see.
+    pub(crate) fn has_unseen_callers(&self, module: &Module<'a>) -> bool {
+        module.folder.has_unread_caller || self.is_published(module)
+    }
+
     /// `module`, then each module that it calls, however indirectly.
     pub(crate) fn modules_below<'c>(&'c self, module: &'c Module<'a>) -> Vec<&'c Module<'a>> {
         let (mut found, mut seen) = (vec![module], BTreeSet::from([module.id]));

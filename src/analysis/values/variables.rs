@@ -124,7 +124,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether only examples and tests below a module call it, as in a repository that publishes one.
-    fn is_published(&self, module: &Module<'a>) -> bool {
+    pub(crate) fn is_published(&self, module: &Module<'a>) -> bool {
         let shows_use = |caller: &Module<'a>| {
             let below =
                 caller.folder.path.iter().zip(module.folder.path.iter()).take_while(|(a, b)| a == b).count();

@@ -1,0 +1,226 @@
+mod entry;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use entry::Entry;
+
+use super::settings::{Place, is_own, is_stamped};
+use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
+use crate::analysis::{Context, Declaration, Module};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Node};
+
+manual! {
+    name: "required-providers",
+    stage: Stamp,
+
+    /// Lists a module's providers in `required_providers`, with their sources, versions and aliases.
+    ///
+    /// The `version` arguments of provider blocks are joined there, in modern code too. A migrated root
+    /// module is held to the major version that it ran on, since a newer one changes the plan; a child
+    /// module gets no new upper bound. Aliases that callers pass become `configuration_aliases`.
+    ///
+    /// ```diff
+    /// @@ main.tf @@
+    ///  provider "aws" {
+    /// -  region  = "eu-west-1"
+    /// -  version = ">= 2.20"
+    /// +  region = "eu-west-1"
+    ///  }
+    /// @@ versions.tf @@
+    /// +terraform {
+    /// +  required_version = ">= 1.0"
+    /// +
+    /// +  required_providers {
+    /// +    aws = {
+    /// +      source  = "hashicorp/aws"
+    /// +      version = ">= 2.20, < 3.0"
+    /// +    }
+    /// +  }
+    /// +}
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// A pin that allows no release which 1.x can load is raised to the first that it can. Upgrade the
+    /// provider under 0.11 first, so that its changes show in a plan of their own. A provider whose address
+    /// or major version tflift does not know is named, for you to fill in.
+    pub(super) struct RequiredProviders;
+}
+
+impl Transform for RequiredProviders {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for module in cx.modules().filter(|module| takes_entries(cx, module)) {
+            let mut new = Vec::new();
+            for (provider, at) in named_providers(cx, module) {
+                let old = module.setting("required_providers").find_map(|block| block.get(provider));
+                let (entry, moves) = plan(cx, module, provider, old, at, findings);
+                match old {
+                    Some(old) => findings.safe(old.node, moves.and(entry.update(old))),
+                    None if is_stamped(cx, module) || entry.is_needed || lacks_name(cx, module, provider) => {
+                        new.push((at, entry.text(), moves));
+                    }
+                    None => {}
+                }
+            }
+            let Some(&(at, ..)) = new.first() else { continue };
+            let text = new.iter().map(|(_, text, _)| &**text).collect::<Vec<_>>().join("\n");
+            let add = match module.setting("required_providers").next() {
+                Some(block) => Some(Fix::append(block.value, pieces![text])),
+                None => Place::of(cx, module).map(|it| it.add(&format!("required_providers {{\n{text}\n}}"))),
+            };
+            findings.safe(at, add.into_iter().chain(new.into_iter().map(|(.., moves)| moves)).collect());
+        }
+    }
+}
+
+/// Whether the module has, or can get, the one `required_providers` block that 1.x allows.
+fn takes_entries<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    let mut blocks = module.setting("required_providers").peekable();
+    module.folder.writable
+        && match blocks.peek() {
+            Some(_) => blocks.all(|block| block.value.is_object() && is_own(cx, block.node.document())),
+            None => is_stamped(cx, module) || Place::of(cx, module).is_some(),
+        }
+}
+
+fn is_held<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    module.is_root() && is_stamped(cx, module)
+}
+
+/// Each provider that may need an entry, with a place in the module to report it at.
+fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a str, Node<'a>> {
+    let mut named = module.wiring().providers();
+    let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
+    let mut others: Vec<&str> = calls.map(|pass| pass.inner.provider).collect();
+    if is_held(cx, module) {
+        others.extend(cx.modules_below(module).iter().flat_map(|below| below.wiring().providers().into_keys()));
+    }
+    let first = module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
+    if let Some(at) = first.map(Item::key).next() {
+        for provider in others.into_iter().filter(|provider| *provider != "terraform") {
+            named.entry(provider).or_insert(at);
+        }
+    }
+    named
+}
+
+/// Whether a `providers` map needs the module to declare `provider`: its own, or one that this run wrote.
+fn lacks_name<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
+    let name = ProviderName::default_of(provider);
+    let is_new = |node: Node<'_>| node.document().original.as_ref().is_none_or(|it| !it.contains(node.text()));
+    let is_root_pass = module.callers.is_empty() && module.wiring().all_passes().any(|pass| pass.outer == name);
+    match module.wiring().blocks.get(&name) {
+        Some(block) => super::proxy_providers::is_replaced(cx, module, &name, block),
+        None => is_root_pass || cx.passes_to(module, &name).flatten().any(|pass| is_new(pass.entry.value)),
+    }
+}
+
+/// The entry for `provider`, and the fix that takes the pins out of its blocks.
+fn plan<'a>(
+    cx: &Context<'a>,
+    module: &Module<'a>,
+    provider: &'a str,
+    old: Option<Item<'a>>,
+    at: Node<'a>,
+    findings: &mut Findings,
+) -> (Entry<'a>, Fix) {
+    let old_source = old.and_then(|old| old.get("source")?.value.literal());
+    let facts = providers::facts(provider).filter(|it| old_source.is_none_or(|old| it.source.eq_ignore_ascii_case(old)));
+    let can_move = |block: &&Declaration<'a>| {
+        block.blocks().filter_map(|block| block.get("version")).all(|pin| {
+            pin.value.literal().is_some()
+                && pin.node.document().writable
+                && cx.modules_of(pin.node).all(|owner| owner.id == module.id || takes_entries(cx, owner))
+        })
+    };
+    let blocks = module.wiring().blocks.iter().filter(|(name, _)| name.provider == provider);
+    let pinned: Vec<_> = blocks.map(|(_, block)| block).filter(|it| it.get("version").is_some()).filter(can_move).collect();
+    let pins: Vec<Item<'a>> =
+        old.and_then(entry::version_of).into_iter().chain(pinned.iter().filter_map(|it| it.get("version"))).collect();
+    let mut requirement = Requirement::joining(pins.iter().filter_map(|pin| pin.value.literal()), facts);
+    if is_held(cx, module) {
+        requirement.hold(cx, module, provider);
+    }
+    let (stamped, at) = (is_stamped(cx, module), pins.first().map_or(at, |pin| pin.node));
+    if let Some(doubt) = requirement.doubt.as_ref().filter(|it| stamped || matches!(it, Doubt::Raised { .. })) {
+        let note = findings.review(at, Fix::none(), explain(provider, doubt, &requirement));
+        note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
+    }
+    if stamped && facts.is_none() && old_source.is_none() {
+        let message = format!(
+            "tflift does not know the provider `{provider}`, which 1.x takes for `hashicorp/{provider}`; \
+             give it its `source` and `version` in `required_providers`"
+        );
+        findings.review(at, Fix::none(), message);
+    }
+    let lacks_source = old_source.is_none() && facts.is_some_and(|facts| facts.needs_source);
+    if let Some(facts) = facts.filter(|_| lacks_source && !stamped) {
+        let message = format!(
+            "1.x installs `{provider}` only as `{}`; a state that names it otherwise needs `state replace-provider`",
+            facts.source
+        );
+        findings.review(at, Fix::none(), message);
+    }
+    // Modern code that runs on the implied address must stay on it.
+    let source = facts.filter(|it| stamped || it.needs_source || it.source.starts_with("hashicorp/"));
+    let aliases = new_aliases(cx, module, provider);
+    let is_raised = matches!(requirement.doubt, Some(Doubt::Raised { .. }));
+    let entry = Entry {
+        provider,
+        is_needed: stamped || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
+        source: source.map(|facts| facts.source),
+        version: requirement.text(),
+        aliases,
+    };
+    (entry, pinned.iter().flat_map(|it| it.blocks()).map(|block| unpin(cx, block)).collect())
+}
+
+fn explain(provider: &str, doubt: &Doubt, requirement: &Requirement) -> String {
+    match doubt {
+        Doubt::Raised { from, first, .. } => format!(
+            "1.x loads `{provider}` from {first} on, so {from} gives way to \"{}\"; a newer release can change the \
+             plan, so upgrade to it under 0.11 first",
+            requirement.text()
+        ),
+        Doubt::Assumed(major) => format!(
+            "nothing shows which release of `{provider}` this ran on, so it is held to {major}.x; correct that in \
+             `required_providers` if it ran on another"
+        ),
+        Doubt::Unbounded => format!(
+            "nothing shows which release of `{provider}` this ran on, and the newest can change the plan; pin it in \
+             `required_providers`"
+        ),
+        Doubt::MayNotLoad => format!(
+            "tflift does not know the first release of `{provider}` that 1.x can load; raise this pin if `init` \
+             reports an incompatible API version"
+        ),
+    }
+}
+
+/// Takes `version` out of a provider block. In a child, even an empty block is a configuration of its own.
+fn unpin<'a>(cx: &Context<'a>, block: Item<'a>) -> Fix {
+    let Some(pin) = block.get("version") else { return Fix::none() };
+    let document = block.node.document();
+    let is_idle = document.is_override() || cx.modules_of(block.node).all(Module::is_root);
+    match block.items().count() {
+        1 if is_idle && !document.is_json => Fix::remove(block.node),
+        1 if block.value.comments().is_empty() => Fix::text(block.node, block.value.span(), "{}"),
+        _ => Fix::remove(pin.node),
+    }
+}
+
+/// The aliases that the module gets from its callers, and does not declare yet.
+fn new_aliases<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec<ProviderName<'a>> {
+    let wiring = module.wiring();
+    let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
+    let names = wiring.uses.keys().chain(calls.map(|pass| &pass.inner));
+    let names: BTreeSet<_> = names.filter(|it| it.provider == provider && it.alias.is_some() && it.is_valid()).collect();
+    let declared = module.declared_aliases();
+    let is_received = |name: &&ProviderName<'a>| match wiring.blocks.get(*name) {
+        Some(block) => super::proxy_providers::is_replaced(cx, module, name, block),
+        None if wiring.uses.contains_key(*name) && is_stamped(cx, module) => !module.is_root(),
+        None => cx.is_always_passed(module, name),
+    };
+    names.into_iter().filter(|name| !declared.contains(*name)).filter(is_received).cloned().collect()
+}
