@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level as Severity, Origin, Renderer, Snippet, Title};
-use console::style;
+use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
+use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
+use console::{Color, Term, style};
 
 use super::causes::{self, Cause};
-use super::{escape, level_name, place};
+use super::{escape, level_name, place, without_error_number, wrap};
 use crate::migration::Excerpt;
 use crate::{Failure, Finding, Level};
 
@@ -36,22 +37,24 @@ fn cause(Cause { first, others }: Cause<'_>) -> String {
 }
 
 pub(crate) fn finding(finding: &Finding) -> String {
-    let severity = match finding.level {
-        Level::Manual => Severity::ERROR,
-        Level::Review => Severity::WARNING,
-        Level::Advice | Level::Safe => Severity::INFO,
+    let (severity, colour) = match finding.level {
+        Level::Manual => (Severity::ERROR, Color::Red),
+        Level::Review => (Severity::WARNING, Color::Yellow),
+        Level::Advice | Level::Safe => (Severity::INFO, Color::Blue),
     };
-    let title = severity
-        .with_name(level_name(finding.level))
-        .primary_title(escape::terminal(&finding.message))
-        .id(escape::terminal(&finding.name));
-    render(title, &finding.path, (finding.line, finding.column), finding.excerpt.as_ref())
+    let label = format!("{}[{}]", level_name(finding.level), finding.name);
+    title(&label, colour, &finding.message)
+        + &source(severity, &finding.path, (finding.line, finding.column), finding.excerpt.as_ref())
 }
 
 pub(crate) fn failure(failure: &Failure) -> String {
-    let message = without_error_number(&failure.message);
-    let title = Severity::ERROR.primary_title(escape::terminal(&message));
-    render(title, &failure.path, (failure.line, failure.column), failure.excerpt.as_ref())
+    title("error", Color::Red, &without_error_number(&failure.message))
+        + &source(Severity::ERROR, &failure.path, (failure.line, failure.column), failure.excerpt.as_ref())
+}
+
+fn title(label: &str, colour: Color, message: &str) -> String {
+    let label = style(escape::terminal(label)).for_stderr().fg(colour).bright().bold();
+    wrap::hanging("", &format!("{label}: {}", escape::terminal(message)))
 }
 
 /// An error that belongs to no line. The message may have several.
@@ -60,20 +63,19 @@ pub(crate) fn error(message: &str) -> String {
     format!("{label}: {}\n", escape::terminal_lines(&without_error_number(message)))
 }
 
-/// Rust ends the system's words with `(os error 2)`, which tells a person nothing more.
-fn without_error_number(message: &str) -> String {
-    match message.split_once(" (os error ").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)))
-    {
-        Some((before, after)) => format!("{before}{after}"),
-        None => message.to_owned(),
-    }
-}
-
-fn render(title: Title<'_>, path: &Path, (line, column): (u32, u32), excerpt: Option<&Excerpt>) -> String {
+/// The place, and its line with the cause underlined.
+fn source(
+    severity: Severity<'_>,
+    path: &Path,
+    (line, column): (u32, u32),
+    excerpt: Option<&Excerpt>,
+) -> String {
     let renderer = if console::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() };
+    let renderer = renderer.term_width(wrap::columns(&Term::stderr()).unwrap_or(DEFAULT_TERM_WIDTH));
+    let group = Group::with_level(severity);
     let place = escape::terminal(&place(path, line, column)).into_owned();
     let Some(excerpt) = excerpt.filter(|_| line > 0) else {
-        return renderer.render(&[title.element(Origin::path(place))]) + "\n\n";
+        return renderer.render(&[group.element(Origin::path(place))]) + "\n\n";
     };
     let [before, marked, after] = split(excerpt).map(escape::terminal);
     let highlight = before.len()..before.len() + marked.len();
@@ -81,7 +83,7 @@ fn render(title: Title<'_>, path: &Path, (line, column): (u32, u32), excerpt: Op
         .path(&*place)
         .line_start(line as usize)
         .annotation(AnnotationKind::Primary.span(highlight));
-    let text = renderer.render(&[title.element(snippet)]);
+    let text = renderer.render(&[group.element(snippet)]);
     // The renderer appends a column of its own, which is wrong for an excerpt that was cut short.
     let appended = format!("{place}:{line}:{}", before.chars().count() + 1);
     text.replacen(&appended, &place, 1) + "\n\n"

@@ -8,7 +8,7 @@ use super::causes::{self, Cause};
 use super::counts::by_transform;
 use super::escape::{markdown, markdown_cell, markdown_code, slashed};
 use super::section::{Section, fit};
-use super::{Report, Row, listing, plural, runbook, state_steps};
+use super::{Report, Row, listing, plural, runbook, state_steps, without_error_number};
 use crate::{Finding, Level, Migration};
 
 /// In bytes. GitHub takes 65,536 characters, and the other forges more.
@@ -26,7 +26,8 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
 
     let headlines = by_cause(migration.findings.iter().filter(|finding| finding.headline), private);
     let failures = migration.failures.iter().map(|it| located(&it.path, it.line, &it.message, private));
-    let errors = report.errors.iter().map(|error| sentence(&error.message.replace('\n', " ")));
+    let errors =
+        report.errors.iter().map(|error| sentence(&without_error_number(&error.message).replace('\n', " ")));
     let errors = failures.chain(errors).map(|text| format!("**Not migrated.** {text}"));
     let to_do = headlines.chain(errors).chain(by_place(at_level(Level::Manual), private));
 

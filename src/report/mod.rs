@@ -112,6 +112,15 @@ fn listing(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
+/// Rust ends the system's words with `(os error 2)`, which tells a person nothing more.
+fn without_error_number(message: &str) -> String {
+    match message.split_once(" (os error ").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)))
+    {
+        Some((before, after)) => format!("{before}{after}"),
+        None => message.to_owned(),
+    }
+}
+
 /// `1 file`, `2 files`.
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -54,7 +54,10 @@ pub(super) fn in_full(migration: &Migration) -> Vec<String> {
                 "Take the roots in this order, since some read the state of others:\n{lines}In each, run:"
             )
         }
-        roots => format!("In each of {}, in any order, run:", listing(roots.iter().map(folder), usize::MAX)),
+        roots => {
+            let names = listing(roots.iter().map(folder), usize::MAX);
+            format!("Take the {} roots in any order: {names}.\nIn each, run:", roots.len())
+        }
     };
     steps.push(format!("{heading}\n{}", runbook::script(migration.target, "  ")));
     steps

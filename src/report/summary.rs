@@ -7,10 +7,10 @@ use console::style;
 
 use super::causes::{self, Cause};
 use super::wrap::hanging;
-use super::{Counts, Mode, Report, escape, listing, place, plural, state_steps, table};
+use super::{Counts, Mode, Report, escape, place, plural, state_steps, table};
 use crate::{Level, Migration};
 
-/// The summary repeats this many causes of each transform, and this many places of each cause.
+/// The summary repeats this many causes of each transform.
 const LISTED: usize = 3;
 
 pub(crate) fn render(report: &Report) -> String {
@@ -33,9 +33,9 @@ fn headlines(migration: &Migration) -> String {
     let mut items = Vec::new();
     for (name, causes) in by_name {
         for Cause { first, others } in causes.iter().take(LISTED) {
-            let findings = [&[*first][..], others].concat();
-            let places = listing(findings.iter().map(|it| place(&it.path, it.line, it.column)), LISTED);
-            items.push(format!("{} (at {places})", first.message));
+            let place = place(&first.path, first.line, first.column);
+            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            items.push(format!("{place}{more}: {}", first.message));
         }
         if causes.len() > LISTED {
             items.push(format!("and {} more like it, under `review[{name}]` above", causes.len() - LISTED));

@@ -121,7 +121,9 @@ fn the_summary_of_a_dry_run_stays_short_however_many_roots_there_are() {
     }
     let summary = summary::render(&report);
     assert!(
-        summary.len() < 2000 && summary.contains("and 497 more") && summary.contains("499 more"),
+        summary.len() < 2000
+            && summary.contains("and 499 more: one cause")
+            && summary.contains("499 more like it"),
         "{summary}"
     );
     let findings: String = diagnostics::findings(&report.migration.findings).collect();

@@ -13,8 +13,12 @@ pub(super) fn hanging(bullet: &str, text: &str) -> String {
 
 /// As [`hanging`], which is for standard error.
 pub(crate) fn hanging_on(stream: &Term, bullet: &str, text: &str) -> String {
-    let window = stream.size_checked().map(|(_, columns)| usize::from(columns).min(WIDEST));
-    within(window.unwrap_or(usize::MAX), bullet, text)
+    within(columns(stream).map_or(usize::MAX, |columns| columns.min(WIDEST)), bullet, text)
+}
+
+/// The width of the terminal, if `stream` is one.
+pub(super) fn columns(stream: &Term) -> Option<usize> {
+    stream.size_checked().map(|(_, columns)| usize::from(columns))
 }
 
 fn within(width: usize, bullet: &str, text: &str) -> String {

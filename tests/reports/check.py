@@ -16,7 +16,7 @@ import jsonschema  # type: ignore
 
 PAYLOAD = "PWN"
 HOSTILE = [
-    "@PWN #1PWN <b>PWN</b> <!-- PWN",
+    "@PWN #1PWN <b>PWN</b> <!--PWN",
     "[PWN](http://PWN.example) ![PWN](PWN) www.PWN.example PWN@example.com :PWN:",
     "**PWN** _PWN_ ~~PWN~~ $PWN$ &PWN; `a``@PWN` \\`@PWN ```@PWN",
     "a|@PWN\\|@PWN \x1b[31mPWN \u202ePWN",
