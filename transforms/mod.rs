@@ -2,11 +2,19 @@
 //! expression, the later one's call is the outer.
 
 mod attribute_paths;
+mod bare_bools;
 mod block_forms;
 mod block_or_attribute;
+mod bool_spellings;
+mod conditional_branches;
 mod count_references;
 mod dynamic_blocks;
+mod equality;
+mod float_as_integer;
+mod float_exponents;
+mod float_rounding;
 mod heredocs;
+mod integer_division;
 mod interpolated_keys;
 mod json_files;
 mod list_and_map;
@@ -16,12 +24,16 @@ mod map_brackets;
 mod map_keys;
 mod merged_maps;
 mod needless_interpolation;
+mod negative_zero;
 mod number_literals;
+mod number_spellings;
+mod outside_values;
 mod remote_state;
 mod repeated_keys;
 mod sets;
 mod splats;
 mod string_escapes;
+mod string_members;
 mod variable_types;
 
 use crate::rewrite::{Manual, Transform};
@@ -46,6 +58,18 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &remote_state::RemoteState,
     &interpolated_keys::InterpolatedKeys,
     &sets::Sets,
+    &integer_division::IntegerDivision,
+    &float_rounding::FloatRounding,
+    &negative_zero::NegativeZero,
+    &float_as_integer::FloatAsInteger,
+    &float_exponents::FloatExponents,
+    &bare_bools::BareBools,
+    &bool_spellings::BoolSpellings,
+    &number_spellings::NumberSpellings,
+    &conditional_branches::ConditionalBranches,
+    &equality::Equality,
+    &string_members::StringMembers,
+    &outside_values::OutsideValues,
     &dynamic_blocks::DynamicBlocks,
     &splats::Splats,
     &lookup_without_default::LookupWithoutDefault,

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashSet;
+
 use super::legacy::Use;
 use super::role::Roles;
 use super::values::Memo;
@@ -21,6 +23,7 @@ pub(crate) struct Context<'a> {
     index: OnceCell<Index<'a>>,
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
     pub(super) uses: OnceCell<Vec<Use<'a>>>,
+    pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
     pub(super) memo: Memo<'a>,
 }
 
@@ -66,6 +69,7 @@ impl<'a> Context<'a> {
             index: OnceCell::new(),
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
             uses: OnceCell::new(),
+            digits: OnceCell::new(),
             memo: Memo::default(),
         }
     }

@@ -100,8 +100,16 @@ impl Fix {
 
     /// Replaces the expression `node` with one that binds as `binds`.
     pub(crate) fn expression(node: Node<'_>, binds: Precedence, pieces: Vec<Piece>) -> Self {
-        let fix = Self::shaped(node, Some(binds), pieces);
-        // Parentheses that held an operator together are of no use around a call.
+        Self::shaped(node, Some(binds), pieces).without_parentheses(node, binds)
+    }
+
+    /// Replaces the operator at `node` with one of its operands.
+    pub(crate) fn reduce(node: Node<'_>, operand: Node<'_>) -> Self {
+        Self::hoist(node, operand).without_parentheses(node, operand.peel().binds())
+    }
+
+    /// Parentheses that held an operator together are of no use around a call.
+    fn without_parentheses(self, node: Node<'_>, binds: Precedence) -> Self {
         let idle = |outer: &Node<'_>| {
             matches!(outer.kind(), Kind::Parentheses(_))
                 && !outer.text().contains(['\n', '#'])
@@ -109,9 +117,9 @@ impl Fix {
         };
         match node.parent().filter(idle) {
             Some(outer) if binds >= Precedence::Term && node.binds() < Precedence::Term => {
-                fix.and(Self::hoist(outer, node))
+                self.and(Self::hoist(outer, node))
             }
-            _ => fix,
+            _ => self,
         }
     }
 

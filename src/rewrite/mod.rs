@@ -1,5 +1,7 @@
 //! What a transform is, and what it returns: findings that carry fixes.
 
+mod assumed;
+mod coerce;
 #[cfg(test)]
 mod examples;
 mod findings;
@@ -9,6 +11,7 @@ mod manual;
 mod removal;
 pub(crate) mod rename;
 
+pub(crate) use assumed::Assumed;
 pub(crate) use findings::{Findings, Note};
 pub(crate) use fix::{FileChange, Fix, pieces};
 pub(crate) use manual::{Described, Manual, Stage, Switch, manual};

@@ -4,6 +4,7 @@
 //! one `${ }`, so the 0.11 type of an operand follows from the expression alone.
 
 pub(crate) mod convert;
+mod digits;
 mod need;
 mod signature;
 pub(crate) mod sprintf;

@@ -190,6 +190,14 @@ impl<'a> Context<'a> {
     fn need_in_item(&self, item: Item<'a>, node: Node<'a>) -> (Need<'a>, bool) {
         let need = match self.role(item) {
             _ if item.value != node => Need::Text,
+            // A backend converts its settings itself.
+            _ if item.name() == "config"
+                && item.parent().is_some_and(|it| it.label(0) == "terraform_remote_state") =>
+            {
+                Need::Unknown
+            }
+            // Without a schema: nearly every map holds strings.
+            Role::Argument(None) if node.is_object() || self.value(node).is_map() => Need::Text,
             Role::Argument(Some(field)) | Role::Block(Some(field)) => Need::of_type(&field.ty),
             Role::Meta if item.name() == "count" => Need::Int,
             Role::Meta if item.name() == "sensitive" => Need::Bool,

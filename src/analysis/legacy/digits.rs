@@ -1,0 +1,59 @@
+//! Where a bare `true` or `false` gets back the "1" or "0" that 0.11 stored for it: at the place that
+//! reads it, if all that can arrive there is a switch, and otherwise where it is written.
+
+use rustc_hash::FxHashSet;
+
+use super::convert::to_bool;
+use super::{Need, Use};
+use crate::analysis::Context;
+use crate::analysis::values::{NewType, Value};
+use crate::syntax::Node;
+
+impl<'a> Context<'a> {
+    /// The bare bools that become a digit where they are written, for the sake of a reader elsewhere.
+    pub(crate) fn digits(&self) -> &FxHashSet<Node<'a>> {
+        self.digits.get_or_init(|| {
+            let mut literals = FxHashSet::default();
+            for used in
+                self.uses().iter().filter(|used| used.value.may_be_collection() || self.needs_source(used))
+            {
+                let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
+                literals.extend(leaves.filter_map(|(leaf, _)| leaf.bare_bool));
+            }
+            literals
+        })
+    }
+
+    fn needs_source(&self, used: &Use<'a>) -> bool {
+        if used.need != Need::Compared {
+            return used.value.has_bare_bool() && !used.value.is_switch();
+        }
+        // Neither spelling of a bool equals other text.
+        let other = used.node.other_operand().map(|other| self.value(other));
+        let differs_anyway =
+            other.is_some_and(|other| other.constant().is_some_and(|text| to_bool(text).is_none()));
+        !differs_anyway && (!used.value.is_switch() || used.value.is_surely(NewType::String))
+    }
+
+    /// Whether `value` can still be a bool in 1.x where it was a digit in 0.11, and is always one or the other.
+    pub(crate) fn stays_switch(&self, value: &Value<'a>) -> bool {
+        value.is_switch()
+            && value.scalars().filter_map(|it| it.bare_bool).any(|it| !self.digits().contains(&it))
+    }
+}
+
+impl Need<'_> {
+    /// Whether the place tells "1" from `true`.
+    pub(crate) fn reads_digit(self) -> bool {
+        matches!(self, Self::Text | Self::Int | Self::Float | Self::Compared)
+    }
+}
+
+impl Node<'_> {
+    /// The other side of the operator that this is a side of.
+    pub(crate) fn other_operand(self) -> Option<Self> {
+        let side = self.with_wrappers();
+        let (_, left, right) = side.parent()?.as_binary()?;
+        Some(if left == side { right } else { left })
+    }
+}

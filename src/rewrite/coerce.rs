@@ -1,0 +1,100 @@
+//! Fixes that give a 0.11 expression one type in 1.x, for the places where 1.x does not convert.
+
+use super::{Fix, pieces};
+use crate::analysis::Context;
+use crate::analysis::legacy::{OldType, convert, old_type};
+use crate::analysis::values::{NewType, Scalar, Value};
+use crate::syntax::{Kind, Node};
+use crate::text::{Precedence, spell};
+
+impl<'a> Context<'a> {
+    /// Whether the scalar has this type once every transform has done its part.
+    pub(crate) fn ends_as(&self, scalar: &Scalar<'a>, ty: NewType) -> bool {
+        match scalar.bare_bool {
+            Some(literal) if self.digits().contains(&literal) => ty == NewType::String,
+            // `float-exponents` makes text of it.
+            _ if ty == NewType::Number && scalar.text().is_some_and(|text| text.contains('e')) => false,
+            _ => scalar.is_surely(ty),
+        }
+    }
+
+    pub(crate) fn always_ends_as(&self, value: &Value<'a>, ty: NewType) -> bool {
+        value.is_scalar() && value.scalars().all(|scalar| self.ends_as(scalar, ty))
+    }
+}
+
+impl Fix {
+    /// Makes `node` a string, a number or a bool, in the plainest way.
+    pub(crate) fn coerce<'a>(cx: &Context<'a>, node: Node<'a>, ty: NewType) -> Self {
+        let node = node.peel();
+        let old = match (ty, old_type(node)) {
+            (NewType::String, _) => OldType::Text,
+            (NewType::Bool, _) => OldType::Bool,
+            (NewType::Number, OldType::Int) => OldType::Int,
+            (NewType::Number, _) => OldType::Float,
+        };
+        let value = cx.value(node);
+        let is_operator =
+            old != OldType::Text && old_type(node) == old && !matches!(node.kind(), Kind::Conditional(..));
+        if is_operator || cx.always_ends_as(&value, ty) && !matches!(node.kind(), Kind::Bool(_)) {
+            return Self::none();
+        }
+        if node.is_constant()
+            && let Some(text) = cx.converted(node, old).constant()
+        {
+            let number =
+                || convert::to_float(text).map_or_else(|| text.to_owned(), |number| number.to_string());
+            return Self::replace(
+                node,
+                if ty == NewType::String {
+                    spell::quoted(text)
+                } else if ty == NewType::Bool {
+                    text.to_owned()
+                } else {
+                    number()
+                },
+            );
+        }
+        match (ty, node.children().as_slice()) {
+            (NewType::String, &[_, yes, no])
+                if matches!(node.kind(), Kind::Conditional(..)) && old_type(node) == old =>
+            {
+                Self::coerce(cx, yes, ty).and(Self::coerce(cx, no, ty))
+            }
+            (NewType::String, &[map, _, default])
+                if node.function() == Some("lookup") && holds_strings(cx, map) =>
+            {
+                Self::coerce(cx, default, ty)
+            }
+            (NewType::String, _) => Self::call(node, "tostring"),
+            (NewType::Number, _) => Self::call(node, "tonumber"),
+            (NewType::Bool, _) => Self::call(node, "tobool"),
+        }
+    }
+
+    /// Replaces `node` with `!operand`.
+    pub(crate) fn negate(node: Node<'_>, operand: Node<'_>) -> Self {
+        Self::expression(node, Precedence::Unary, pieces!["!", operand.operand(Precedence::Unary)])
+    }
+
+    /// Drops the fraction of the number `node`, as 0.11 does: towards zero.
+    pub(crate) fn truncate(node: Node<'_>, may_be_negative: bool) -> Self {
+        if may_be_negative {
+            Self::wrap(node, "parseint(split(\".\", ", ")[0], 10)")
+        } else {
+            Self::call(node, "floor")
+        }
+    }
+}
+
+fn holds_strings<'a>(cx: &Context<'a>, map: Node<'a>) -> bool {
+    let map = cx.value(map);
+    map.is_map() && map.members().all(|it| it.cases().is_empty() || cx.always_ends_as(it, NewType::String))
+}
+
+impl Node<'_> {
+    /// Whether it is a number, a bool or a string without interpolations.
+    pub(crate) fn is_constant(self) -> bool {
+        matches!(self.kind(), Kind::Bool(_) | Kind::Number) || self.literal().is_some()
+    }
+}

@@ -1,0 +1,120 @@
+use crate::analysis::Context;
+use crate::analysis::legacy::convert::{to_float, to_int};
+use crate::analysis::legacy::{Need, OldType, Use, old_type};
+use crate::analysis::values::NewType;
+use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
+use crate::syntax::{Kind, Node};
+
+manual! {
+    name: "number-spellings",
+    stage: Meaning,
+
+    /// Keeps the number that 0.11 read in a string: octal after `0`, hexadecimal after `0x`, and zero
+    /// for an empty argument.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    site = "012"
+    ///    iops = ""
+    /// -  vlan = "${local.site + 100}"
+    /// +  vlan = parseint(local.site, 8) + 100
+    ///  }
+    ///
+    ///  resource "aws_ebs_volume" "data" {
+    /// -  iops = "${local.iops}"
+    /// +  iops = coalesce(local.iops, 0)
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Values from outside the tree are taken to be spelled like those inside it.
+    pub(super) struct NumberSpellings;
+}
+
+impl Transform for NumberSpellings {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut assumed = Assumed::default();
+        for used in cx.uses().iter().filter(|used| old_type(used.node) == OldType::Text) {
+            if used.value.may_be_collection() {
+                report_members(used, findings);
+                continue;
+            }
+            let (node, value) = (used.node, &used.value);
+            if used.need != Need::Int {
+                continue;
+            }
+            let is_empty = value.texts().any(str::is_empty) && is_argument(node);
+            if node.literal().is_some() {
+                let number =
+                    value.texts().find(|text| is_misread(text)).and_then(to_int).or(is_empty.then_some(0));
+                findings.safe(
+                    node,
+                    number.map_or_else(Fix::none, |number| Fix::replace(node, number.to_string())),
+                );
+                continue;
+            }
+            if is_empty {
+                findings.safe(node, Fix::wrap(node, "coalesce(", ", 0)"));
+            }
+            if !value.texts().any(is_misread) {
+                continue;
+            }
+            let is_string = value.is_known() && cx.always_ends_as(value, NewType::String);
+            let all_in = |prefix: &str, radix| {
+                let read =
+                    |text: &str| i64::from_str_radix(text.strip_prefix(prefix).unwrap_or(text), radix).ok();
+                is_string && value.texts().all(|text| read(text) == to_int(text))
+            };
+            let (before, after) = match (all_in("", 8), all_in("0x", 16)) {
+                (true, _) => ("parseint(", ", 8)"),
+                (_, true) => ("parseint(trimprefix(", ", \"0x\"), 16)"),
+                _ => {
+                    findings.safe(node, in_any_base(node));
+                    continue;
+                }
+            };
+            findings.safe(node, Fix::wrap(node, before, after));
+            assumed.about(value);
+        }
+        assumed.report(
+            findings,
+            "to a decimal number: the values in sight start with `0`, which 0.11 read as another base",
+        );
+    }
+}
+
+/// Whether 1.x reads another number in `text` than 0.11 did, or none.
+pub(super) fn is_misread(text: &str) -> bool {
+    to_int(text).is_some_and(|int| to_float(text) != Some(int as f64))
+}
+
+/// Elsewhere, an empty string was an error in 0.11 too.
+fn is_argument(node: Node<'_>) -> bool {
+    let outer = node.with_wrappers().parent();
+    match outer.map(|outer| (outer, outer.kind())) {
+        Some((outer, Kind::Item { .. })) => outer.as_item().is_some_and(|item| item.name() != "count"),
+        Some((outer, Kind::Conditional(..))) => old_type(outer) == OldType::Text && is_argument(outer),
+        Some((_, Kind::List(_))) => true,
+        _ => false,
+    }
+}
+
+fn in_any_base(node: Node<'_>) -> Fix {
+    let hexadecimal = r#"parseint(join("", regex("^([-+]?)0[xX](.+)", text)), 16)"#;
+    let octal = r#"parseint(regex("^[-+]?0.+", text), 8)"#;
+    Fix::wrap(node, "[for text in [", &format!("] : try({hexadecimal}, {octal}, tonumber(text))][0]"))
+}
+
+fn report_members(used: &Use<'_>, findings: &mut Findings) {
+    let numbers = used.leaves().into_iter().filter(|(_, need)| *need == Need::Int);
+    if let Some(text) =
+        numbers.filter_map(|(leaf, _)| leaf.text()).find(|text| text.is_empty() || is_misread(text))
+    {
+        let number = to_int(text).unwrap_or_default();
+        findings.manual(
+            used.node,
+            format!("this holds \"{text}\", which only 0.11 reads as the number {number}; write {number}"),
+        );
+    }
+}
