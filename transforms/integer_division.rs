@@ -80,8 +80,11 @@ fn towards_zero(division: Node<'_>, left: Node<'_>, right: Node<'_>) -> Fix {
     if division.text().len() > MAX_REPEATED || division.text().matches('/').count() > 1 {
         return Fix::truncate(division, true);
     }
-    let (whole, part, divisor) =
-        (left.operand(Precedence::Sum), left.operand(Precedence::Product), right.operand(Precedence::Unary));
+    let (whole, part, divisor) = (
+        left.peel().operand(Precedence::Sum),
+        left.operand(Precedence::Product),
+        right.operand(Precedence::Unary),
+    );
     Fix::expression(
         division,
         Precedence::Product,

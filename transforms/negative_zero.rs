@@ -34,9 +34,9 @@ impl Transform for NegativeZero {
             let signs_zero = match *node.kind() {
                 Kind::Unary(UnaryOperator::Negate, _) => true,
                 // A float has a signed zero in 0.11 too.
-                Kind::Binary(BinaryOperator::Multiply | BinaryOperator::Divide, ..) => {
-                    old_type(node) == OldType::Int && node.children().into_iter().any(is_negative)
-                }
+                Kind::Binary(..) if old_type(node) != OldType::Int => false,
+                Kind::Binary(BinaryOperator::Multiply, ..) => node.children().into_iter().any(is_negative),
+                Kind::Binary(BinaryOperator::Divide, _, divisor) => is_negative(node.at(divisor)),
                 _ => false,
             };
             if signs_zero && cx.value(node).texts().any(|text| text == "0") && shows_sign(cx, node) {

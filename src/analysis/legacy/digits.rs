@@ -26,7 +26,8 @@ impl<'a> Context<'a> {
 
     fn needs_source(&self, used: &Use<'a>) -> bool {
         if used.need != Need::Compared {
-            return used.value.has_bare_bool() && !used.value.is_switch();
+            let is_text = used.need == Need::Text && used.value.is_surely(NewType::String);
+            return used.value.has_bare_bool() && (is_text || !used.value.is_switch());
         }
         // Neither spelling of a bool equals other text.
         let other = used.node.other_operand().map(|other| self.value(other));
