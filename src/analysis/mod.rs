@@ -14,6 +14,7 @@ pub(crate) mod providers;
 mod reference;
 mod releases;
 mod role;
+mod secrets;
 mod shape;
 pub(crate) mod sleep;
 pub(crate) mod spellings;

@@ -10,6 +10,7 @@ mod items;
 mod manual;
 mod removal;
 pub(crate) mod rename;
+mod triggers;
 
 pub(crate) use assumed::Assumed;
 pub(crate) use findings::{Findings, Note};

@@ -2,18 +2,27 @@
 
 use super::Fix;
 use crate::syntax::Node;
+use crate::text::Span;
 
 impl Fix {
     /// Removes `nodes`, which are siblings in their order.
     pub(crate) fn remove_all(nodes: &[Node<'_>]) -> Self {
-        // In JSON, neighbours share a comma, so each run of them goes as one.
+        // Neighbours in JSON or on one line share a comma, so each run of them goes as one.
         let adjoin = |left: &Node<'_>, right: &Node<'_>| {
-            left.document().is_json && left.source(left.span().until(right.span())).trim() == ","
+            let gap = left.source(left.span().until(right.span()));
+            gap.trim() == "," && (left.document().is_json || !gap.contains('\n') && left.as_item().is_none())
         };
-        let remove = |run: &[Node<'_>]| match run {
-            [first, .., last] => Self::cut(*last, first.span().through(last.span())),
-            _ => run.iter().copied().map(Self::remove).collect(),
-        };
-        nodes.chunk_by(adjoin).map(remove).collect()
+        nodes.chunk_by(adjoin).map(Self::remove_run).collect()
+    }
+
+    fn remove_run(run: &[Node<'_>]) -> Self {
+        let (Some(&first), Some(&last)) = (run.first(), run.last()) else { return Self::none() };
+        let (text, span) = (&first.document().text, first.span().through(last.span()));
+        let ends_list = text[span.end()..].trim_start_matches(' ').starts_with(']');
+        match text[..span.start()].trim_end_matches(' ').strip_suffix(',') {
+            Some(before) if ends_list => Self::text(first, Span::new(before.len(), span.end()), ""),
+            _ if first == last => Self::remove(first),
+            _ => Self::cut(last, span),
+        }
     }
 }

@@ -2,5 +2,10 @@
 
 mod dependency;
 pub(crate) mod flat_keys;
+pub(crate) mod held;
+pub(crate) mod hosts;
+pub(crate) mod provisioner;
+pub(crate) mod substitute;
+pub(crate) mod triggers;
 
 pub(crate) use dependency::dependencies;

@@ -1,0 +1,75 @@
+//! Whether 1.x treats a value as sensitive.
+
+use rustc_hash::FxHashSet;
+
+use super::values::Mark;
+use super::{Context, Declaration, Module, Reference, Target};
+use crate::syntax::{Item, Node};
+
+/// Past this many steps, a value that may be sensitive is taken to be.
+const MAX_STEPS: usize = 500;
+
+impl<'a> Context<'a> {
+    /// A value's marks are those of all the calls of a module together. This follows a marked value back
+    /// through the one call that it came from, so that a secret in another call does not count.
+    pub(crate) fn is_sensitive(&self, node: Node<'a>) -> bool {
+        let mut pending = vec![(node, Vec::new())];
+        let mut seen = FxHashSet::default();
+        while let Some((node, calls)) = pending.pop() {
+            if !self.is_marked(node) || !seen.insert((node, calls.clone())) {
+                continue;
+            }
+            match self.marked_sources(node, calls).filter(|_| seen.len() < MAX_STEPS) {
+                Some(sources) => pending.extend(sources),
+                None => return true,
+            }
+        }
+        false
+    }
+
+    fn is_marked(&self, node: Node<'a>) -> bool {
+        self.value(node).deep_marks().contains(&Mark::Sensitive)
+    }
+
+    /// What `node` takes its mark from, each with the `module` blocks that lead to it; `None` if the mark starts here.
+    fn marked_sources(
+        &self,
+        node: Node<'a>,
+        mut calls: Vec<Node<'a>>,
+    ) -> Option<Vec<(Node<'a>, Vec<Node<'a>>)>> {
+        let Some(reference) = Reference::of(node) else {
+            let operands =
+                node.children().into_iter().map(|child| child.as_item().map_or(child, |item| item.value));
+            let marked: Vec<_> =
+                operands.filter(|it| self.is_marked(*it)).map(|it| (it, calls.clone())).collect();
+            return (!marked.is_empty()).then_some(marked);
+        };
+        let module = self.modules_of(node).next()?;
+        let source = match reference.target {
+            Target::Local(name) => module.locals.get(name).copied(),
+            Target::Variable(name) => {
+                unless_sensitive(module.variables.get(name)?)?;
+                let block = calls.pop()?;
+                let call = self.modules_of(block).next()?.calls.get(block.as_item()?.label(0))?;
+                return Some(call.get(name).map(|input| (input.value, calls)).into_iter().collect());
+            }
+            Target::Call(name) => {
+                calls.push(module.calls.get(name)?.block.node);
+                self.output_value(module, name, reference.name(reference.rest.first()?))
+            }
+            _ => None,
+        };
+        // The whole of an object may be unmarked though an attribute of it is not.
+        source.filter(|it| self.is_marked(it.value)).map(|it| vec![(it.value, calls)])
+    }
+
+    fn output_value(&self, module: &Module<'a>, call: &str, name: &str) -> Option<Item<'a>> {
+        let callee = self.module(module.callee(module.calls.get(call)?)?);
+        unless_sensitive(callee.outputs.get(name)?)?.get("value")
+    }
+}
+
+/// The variable or output, unless it says itself that it is sensitive.
+fn unless_sensitive<'d, 'a>(declaration: &'d Declaration<'a>) -> Option<&'d Declaration<'a>> {
+    declaration.get("sensitive").is_none_or(|flag| flag.value.text() == "false").then_some(declaration)
+}

@@ -1,0 +1,57 @@
+use crate::analysis::Context;
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{FileKind, Item, Node};
+
+manual! {
+    name: "idle-settings",
+    stage: Prepare,
+
+    /// Removes settings that do nothing in 0.11, and that 1.x rejects.
+    ///
+    /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block,
+    /// `lifecycle` on a data source, and each `connection` after the first.
+    ///
+    /// ```diff
+    /// -atlas {
+    /// -  name = "example/network"
+    /// -}
+    /// -
+    ///  resource "random_pet" "name" {}
+    /// ```
+    pub(super) struct IdleSettings;
+}
+
+impl Transform for IdleSettings {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut remove = |items: &mut dyn Iterator<Item = Item<'_>>| {
+            let nodes: Vec<Node<'_>> = items.map(|item| item.node).collect();
+            if let Some(first) = nodes.first() {
+                findings.safe(*first, Fix::remove_all(&nodes));
+            }
+        };
+        for document in cx.documents().filter(|document| document.kind == FileKind::Configuration) {
+ remove(&mut document.items().filter(|block| block.name() == "atlas"));
+}
+        for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
+            remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
+        }
+        for block in cx.blocks("data") {
+            let is_for_resources = |it: Item<'_>| matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy");
+            let is_idle = |lifecycle: &Item<'_>| lifecycle.items().next().is_some() && lifecycle.items().all(is_for_resources);
+            remove(&mut block.all("lifecycle").filter(is_idle));
+        }
+        for block in cx.blocks("resource").filter(|block| cx.is_legacy(block.node)) {
+            for holder in block.all("provisioner").chain([block]) {
+                remove(&mut holder.all("connection").skip(1));
+            }
+        }
+    }
+}
+
+/// Whether any release of Terraform or OpenTofu takes `name` in its `terraform` block.
+fn is_setting(name: &str) -> bool {
+    matches!(
+        name,
+        "backend" | "cloud" | "encryption" | "experiments" | "language" | "provider_meta" | "required_providers" | "required_version" | "state_store"
+    )
+}
