@@ -57,6 +57,14 @@ for page in tflift tflift-pr tflift-state tflift-verify; do
 done
 grep -q -- --allow-dirty "$scratch/tflift.txt"
 
+echo "terminal"
+legacy_repository "$scratch/terminal/one"
+legacy_repository "$scratch/terminal/two"
+(cd "$scratch/terminal" && env -u NO_COLOR -u CLICOLOR TERM=xterm script -qec "stty rows 24 cols 60; '$TFLIFT' one two" /dev/null) \
+  < /dev/null > "$scratch/screen"
+grep -q " 0/2 " "$scratch/screen" || fail "no progress bar: $(cat -v "$scratch/screen")"
+grep -q $'\e\\[32m+' "$scratch/screen" || fail "no colour: $(cat -v "$scratch/screen")"
+
 echo "action"
 legacy_repository "$scratch/action"
 cd "$scratch/action"

@@ -22,6 +22,7 @@ pub(super) struct Member {
 }
 
 /// PATHs that overlap or lie in one git repository, and so may call each other's modules.
+#[derive(Default)]
 pub(super) struct Batch {
     pub(super) members: Vec<Member>,
 }
@@ -112,6 +113,24 @@ pub(super) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
     }
     batches.sort_by_key(|batch| batch.members.first().map(|member| member.position));
     batches
+}
+
+/// For each batch, the first of those that it is tied to: one has read a file that lies in the other.
+pub(super) fn leaders(batches: Vec<(&Batch, &[PathBuf])>) -> Vec<usize> {
+    let mut owners = FxHashMap::<&Path, usize>::default();
+    for (at, (batch, _)) in batches.iter().enumerate() {
+        owners.extend(batch.members.iter().filter_map(|member| Some((member.folder.as_deref()?, at))));
+    }
+    let mut leaders: Vec<usize> = (0..batches.len()).collect();
+    for (at, (_, files)) in batches.iter().enumerate() {
+        for &owner in files.iter().filter_map(|file| file.ancestors().find_map(|folder| owners.get(folder))) {
+            let (first, second) = (leaders[at].min(leaders[owner]), leaders[at].max(leaders[owner]));
+            if first != second {
+                leaders.iter_mut().filter(|leader| **leader == second).for_each(|leader| *leader = first);
+            }
+        }
+    }
+    leaders
 }
 
 #[cfg(test)]

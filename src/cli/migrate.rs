@@ -6,16 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::ValueHint;
-use rayon::prelude::*;
 
-use super::batch::{self, Batch};
 use super::flags::{self, Format, MigrationFlags};
-use super::interrupt;
 use super::output::{self, Reader};
+use super::{batch, interrupt, jobs};
 use crate::report::diff::{self, Headers};
-use crate::report::{Mode, PathError, Report, Row, diagnostics, escape, json, markdown, sarif, summary};
+use crate::report::{Mode, Report, diagnostics, json, markdown, sarif, summary};
 use crate::write::{self, git};
-use crate::{Error, Migration, Options, WriteError, WriteOptions, pipeline};
+use crate::{Migration, WriteOptions, pipeline};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -51,13 +49,6 @@ pub(super) struct Args {
     quiet: bool,
 }
 
-/// A batch of PATHs, and how far it has come.
-struct Job {
-    batch: Batch,
-    migration: Migration,
-    error: Option<String>,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The batches and the diff share the planner's threads, so that no second pool is started.
     pipeline::on_deep_stacks(|| migrate(args))
@@ -76,7 +67,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     };
     let base = batch::working_folder().context("cannot read the working folder")?;
     let options = args.migration.into_options();
-    let mut jobs = plan_all(batch::sort(args.paths), &options, mode, args.quiet)?;
+    let mut jobs = jobs::plan_all(batch::sort(args.paths), &options, mode, args.quiet)?;
 
     let mut report = Report { mode, ..Report::default() };
     if mode == Mode::Write {
@@ -86,9 +77,9 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
         }
         // Without a handler a signal is as a kill, which the journal makes safe too.
         let _ = interrupt::defer("Finishing the write, so that no module is left half migrated.");
-        write_all(&mut jobs, &WriteOptions { allow_dirty: args.allow_dirty }, &mut report);
+        jobs::write_all(&mut jobs, &WriteOptions { allow_dirty: args.allow_dirty }, &mut report);
     }
-    collect(jobs, &base, &mut report);
+    jobs::collect(jobs, &base, &mut report);
 
     let reader = format.map(|format| print_report(&report, format, &base)).transpose()?;
     let quiet = args.quiet || (reader == Some(Reader::Gone) && mode != Mode::Write);
@@ -106,81 +97,6 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     // The process is about to end, which frees it all at once.
     std::mem::forget(report);
     Ok(ExitCode::from(if args.exit_zero && code == 1 { 0 } else { code }))
-}
-
-fn plan_all(batches: Vec<Batch>, options: &Options, mode: Mode, quiet: bool) -> Result<Vec<Job>, Error> {
-    let progress = output::progress(batches.iter().map(|batch| batch.members.len()).sum(), quiet);
-    progress.tick();
-    let jobs = batches.into_par_iter().map(|batch| {
-        let job = plan(batch, options, mode)?;
-        for member in &job.batch.members {
-            progress.set_message(escape::path(&member.given));
-            progress.inc(1);
-        }
-        Ok(job)
-    });
-    // Collected in full first, so that the error which is shown does not depend on the threads.
-    jobs.collect::<Vec<_>>().into_iter().collect()
-}
-
-/// Plans one batch. Only a wrong option, which would stop every batch, is an error.
-fn plan(batch: Batch, options: &Options, mode: Mode) -> Result<Job, Error> {
-    let paths = batch.paths();
-    let stopped = |batch, error: String| {
-        Ok(Job {
-            batch,
-            migration: Migration { target: options.target, ..Migration::default() },
-            error: Some(error),
-        })
-    };
-    let notes = match if mode == Mode::Write { write::recover(&paths) } else { Ok(Vec::new()) } {
-        Ok(notes) => notes,
-        Err(error) => return stopped(batch, error.to_string()),
-    };
-    match Migration::plan(&paths, options) {
-        Ok(mut migration) => {
-            migration.notes.splice(..0, notes);
-            Ok(Job { batch, migration, error: None })
-        }
-        Err(Error::Read { path, source })
-            if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
-        {
-            let hint = super::command_hint(&path);
-            stopped(batch, format!("{}{hint}", Error::Read { path, source }))
-        }
-        Err(error) => Err(error),
-    }
-}
-
-fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut Report) {
-    let results: Vec<_> = jobs.par_iter().map(|job| job.migration.write(options)).collect();
-    for (job, result) in jobs.iter_mut().zip(results) {
-        match result {
-            Ok(written) => report.written.extend(written),
-            Err(WriteError::Incomplete { written, failures }) => {
-                report.written.extend(written);
-                job.migration.failures.extend(failures);
-            }
-            Err(error) => job.error = Some(error.to_string()),
-        }
-    }
-}
-
-/// Moves the jobs into `report`, with a row for each PATH.
-fn collect(jobs: Vec<Job>, base: &Path, report: &mut Report) {
-    let mut rows = Vec::new();
-    for Job { batch, migration, error } in &jobs {
-        for (member, mut counts) in batch.members.iter().zip(batch.counts(migration, base)) {
-            counts.errors += usize::from(error.is_some());
-            rows.push((member.position, Row { path: member.given.clone(), counts }));
-        }
-        if let (Some(message), Some(first)) = (error, batch.members.first()) {
-            report.errors.push(PathError { path: first.given.clone(), message: message.clone() });
-        }
-    }
-    rows.sort_by_key(|(position, _)| *position);
-    report.rows = rows.into_iter().map(|(_, row)| row).collect();
-    report.extend(jobs.into_iter().map(|job| job.migration));
 }
 
 fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<Reader> {

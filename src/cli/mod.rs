@@ -4,6 +4,7 @@ mod batch;
 mod explain;
 mod flags;
 mod interrupt;
+mod jobs;
 mod man;
 mod migrate;
 mod output;

@@ -24,6 +24,8 @@ pub struct Migration {
     /// The migrated roots, each before those that read its state.
     pub(crate) roots: Vec<Root>,
     pub(crate) target: Target,
+    /// The real paths of the files that were only read.
+    pub(crate) read_only: Vec<PathBuf>,
 }
 
 /// A module that was read.

@@ -25,6 +25,8 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
     let mut by_file: Vec<Vec<Record>> = input.estate.documents.iter().map(|_| Vec::new()).collect();
     records.into_iter().for_each(|record| by_file[record.file.0].push(record));
 
+    let read_only =
+        input.estate.documents.iter().filter(|it| !it.writable).map(|it| it.path.clone()).collect();
     let folders = &input.estate.folders;
     let (mut was_legacy, mut owners) = (vec![false; by_file.len()], vec![0; by_file.len()]);
     for (folder, file) in folders.iter().flat_map(|folder| folder.all_files().map(move |file| (folder, file)))
@@ -82,6 +84,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         failures: input.problems.into_iter().map(|problem| failure(problem, scope)).collect(),
         notes: input.notes,
         roots,
+        read_only,
         ..Migration::default()
     })
 }
@@ -132,6 +135,7 @@ pub(super) fn merge(outcomes: Vec<Outcome>, notes: Vec<String>, options: &Option
         all.failures.extend(part.failures);
         all.notes.extend(part.notes);
         all.roots.extend(part.roots);
+        all.read_only.extend(part.read_only);
     }
     all.modules.sort_by(|left, right| left.path.cmp(&right.path));
     all.changes.sort_by(|left, right| left.path.cmp(&right.path));

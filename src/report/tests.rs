@@ -64,6 +64,7 @@ fn estate() -> Report {
             Root { path: "app".into(), needs_repair: true, reads: vec!["net".into()] },
         ],
         target: Target::OpenTofu,
+        ..Migration::default()
     };
     let paths = ["app", "net", "old"];
     let counts = Counts::of_parts(&migration, 3, |file| paths.iter().position(|path| file.starts_with(path)));

@@ -92,6 +92,16 @@ fn a_closed_pipe_ends_quietly() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_stored_is_an_error() {
+    let tree = Tree::new(&[("main.tf", LEGACY)]);
+    for format in ["diff", "json", "sarif", "markdown"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        run(tree.command(&["--format", format]).stdout(full)).exits(2).says("No space left on device");
+    }
+}
+
 #[test]
 fn markdown_quotes_nothing_from_a_file_that_git_ignores() {
     let tree = Tree::new(&[("main.tf", MODERN), (".gitignore", "*.tfvars\n")]);

@@ -39,6 +39,9 @@ fn the_output_does_not_depend_on_the_number_of_threads() {
             |threads| run(tree.command(&PATHS).args(["--format", format]).env("RAYON_NUM_THREADS", threads));
         assert_eq!(with("1"), with("8"));
     }
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
+    let with = |threads| run(tree.command(&["--format", "json", cases]).env("RAYON_NUM_THREADS", threads));
+    assert!(with("1") == with("8"), "the report of tests/cases differs");
 }
 
 #[test]
@@ -63,4 +66,23 @@ fn one_dirty_repository_does_not_stop_the_rest() {
     );
     assert_eq!(report["summary"]["written_files"], report["summary"]["paths"][1]["changed_files"]);
     assert_eq!(tree.text("dirty/main.tf"), LEGACY);
+}
+
+#[test]
+fn paths_that_call_each_other_are_migrated_as_one_tree_even_across_repositories() {
+    let call = "module \"a\" {\n  source = \"../modules/a\"\n  rules  = [{ port = \"80\" }]\n}\n";
+    let tree = Tree::new(&[
+        ("live/main.tf", call),
+        ("modules/a/main.tf", "variable \"rules\" {\n  type = \"list\"\n}\n"),
+        ("other/main.tf", LEGACY),
+    ]);
+    let together = tree.tflift(&["--format", "json"]).exits(0).json();
+    for repository in ["live", "modules"] {
+        let apart = tree.tflift(&["--format", "json", "modules", "other", "live"]).exits(0).json();
+        for field in ["changes", "findings", "roots"] {
+            assert_eq!(apart[field], together[field], "{field}");
+        }
+        assert_eq!(apart["summary"]["paths"][2]["path"], "live");
+        tree.git(&["init", "-q", repository]);
+    }
 }
