@@ -95,6 +95,18 @@ fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
     }
 }
 
+/// What in a module's own code shows that it is written for 0.11, if both languages parse it.
+pub(crate) fn legacy_code<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
+    let excludes_modern = |item: &crate::syntax::Item<'_>| {
+        item.value.literal().and_then(Constraint::parse).is_some_and(|it| !it.allows_from(Version(0, 12, 0)))
+    };
+    if let Some(item) = module.setting("required_version").find(excludes_modern) {
+        return Some(format!("required_version = {} excludes 0.12", item.value.text()));
+    }
+    let usage = module.documents.iter().find_map(|document| has_legacy_only_usage(cx, document))?;
+    module.documents.iter().all(|it| it.read_as(Language::Legacy).is_ok()).then(|| describe(usage))
+}
+
 fn rejected_by_modern(estate: &Estate, module: &Module<'_>) -> Option<String> {
     let mut documents = module.folder.files.iter().map(|file| &estate.documents[file.0]);
     let rejected =

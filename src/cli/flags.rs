@@ -67,10 +67,19 @@ enum Language {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Program {
+pub(super) enum Program {
     Terraform,
     #[value(alias = "tofu")]
     Opentofu,
+}
+
+impl From<Program> for Target {
+    fn from(program: Program) -> Self {
+        match program {
+            Program::Terraform => Self::Terraform,
+            Program::Opentofu => Self::OpenTofu,
+        }
+    }
 }
 
 /// The values of `--format`.
@@ -90,10 +99,7 @@ impl MigrationFlags {
                 Language::Legacy => Some(Dialect::Legacy),
                 Language::Modern => Some(Dialect::Modern),
             },
-            target: match self.target {
-                Program::Terraform => Target::Terraform,
-                Program::Opentofu => Target::OpenTofu,
-            },
+            target: self.target.into(),
             regions: self.regions,
             vars: self.variables.vars,
             var_files: self.variables.var_files,

@@ -1,10 +1,73 @@
 //! `tflift state`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use anyhow::{Context, bail};
+use clap::ValueHint;
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this build has no `tflift state`")
+use super::flags::{Program, Variables};
+use super::output;
+use crate::Options;
+use crate::report::{diagnostics, escape, repair};
+use crate::state::backend::Home;
+use crate::state::store::StateFile;
+use crate::state::{Configuration, State, Surroundings};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A local state, or a remote one that `terraform state pull` of 0.11 has fetched
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+
+    /// The migrated root module that the state belongs to
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    config: PathBuf,
+
+    /// Repair FILE, and keep a backup beside it. Without this, the changes are only listed
+    #[arg(long)]
+    write: bool,
+
+    /// The program that the closing commands name
+    #[arg(long, value_name = "PROGRAM", default_value = "terraform")]
+    target: Program,
+
+    #[command(flatten)]
+    variables: Variables,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Variables { vars, var_files } = args.variables;
+    let options = Options { target: args.target.into(), vars, var_files, ..Options::default() };
+    let file = StateFile::read(&args.file)?;
+    let state = State::parse(&file.bytes).with_context(|| escape::path(&args.file))?;
+    let configuration = Configuration::read(&args.config, &options)?;
+    // A misspelt name would leave a default in force, and with it perhaps another region.
+    if let Some(name) = configuration.undeclared_variables().first() {
+        bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
+    }
+
+    let (home, mut surroundings) = (configuration.home_of(&file.path), Surroundings::of_process());
+    if let Home::InPlace { workspace } = &home {
+        surroundings.workspace = Some(workspace.clone());
+    }
+    let repair = configuration.repair(&state, &surroundings);
+    if !repair.obstacles.is_empty() {
+        repair.obstacles.iter().for_each(|obstacle| output::stderr(&diagnostics::error(obstacle)));
+        output::stderr(&format!("{} is left as it is.\n", escape::path(&args.file)));
+        return Ok(ExitCode::FAILURE);
+    }
+    let backup = repair.bytes.as_ref().filter(|_| args.write).map(|bytes| file.replace(bytes)).transpose()?;
+    output::stdout(repair::render(&repair::Outcome {
+        repair: &repair,
+        given: &args.file,
+        file: &file.path,
+        config: &args.config,
+        backup: backup.as_deref(),
+        was_repaired: file.has_backup(),
+        home: &home,
+        workspace: surroundings.workspace.as_deref(),
+        options: &Options { target: configuration.target(), ..options },
+    }))?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -4,10 +4,12 @@
 mod assemble;
 mod group;
 mod listing;
+mod root;
 mod scope;
 mod signs;
 mod variable_files;
 
 pub(crate) use assemble::{Assembled, Problem, assemble};
 pub(crate) use group::{Group, discover};
+pub(crate) use root::root;
 pub(crate) use scope::Scope;

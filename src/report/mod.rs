@@ -8,6 +8,7 @@ pub(crate) mod diff;
 pub(crate) mod escape;
 pub(crate) mod json;
 pub(crate) mod markdown;
+pub(crate) mod repair;
 pub(crate) mod runbook;
 pub(crate) mod sarif;
 mod section;

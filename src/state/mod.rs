@@ -1,8 +1,33 @@
 //! `tflift state`: repairs a 0.11 state so that it fits the migrated configuration.
+//!
+//! It sees only the state and the new code. [`placement`] finds each entry's module and name,
+//! [`providers`] its provider and [`triggers`] what its destroy-time provisioners read. [`plan`] turns
+//! the answers into edits, which [`file`] makes in the state's text.
+
+mod address;
+pub(crate) mod backend;
+mod configuration;
+mod error;
+mod evaluate;
+mod file;
+mod instance;
+mod notes;
+mod placement;
+mod plan;
+mod providers;
+mod regions;
+mod sources;
+pub(crate) mod store;
+mod triggers;
 
 use std::path::Path;
 
+pub(crate) use configuration::Configuration;
+pub(crate) use error::{Error, Malformed};
+pub(crate) use file::State;
+
 use crate::Options;
+use crate::pipeline::on_deep_stacks;
 
 /// What a state needs. No text in it, but for `bytes`, holds an attribute's value.
 #[derive(Debug, Default)]
@@ -13,21 +38,45 @@ pub(crate) struct Repair {
     pub(crate) changes: Vec<String>,
     /// What a person must settle before the state can be repaired.
     pub(crate) obstacles: Vec<String>,
-    /// What is left as it is, but worth knowing.
+    /// What is left as it is, though the next plan will act on it.
     pub(crate) notes: Vec<String>,
+    /// The values that the changes rest on, and that the command line did not name.
+    pub(crate) assumptions: Vec<String>,
     /// The arguments of each `state replace-provider`, such as `-/aws` and `hashicorp/aws`.
     pub(crate) providers: Vec<(String, String)>,
+    /// The state has the format of 0.11.
+    pub(crate) is_legacy: bool,
 }
 
-/// Why a state or its configuration cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error("{0}")]
-    State(String),
+/// What Terraform would take from outside its command line.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surroundings {
+    pub(crate) workspace: Option<String>,
+    /// What `TF_VAR_name` sets.
+    pub(crate) variables: Vec<(String, String)>,
+}
+
+impl Surroundings {
+    pub(crate) fn of_process() -> Self {
+        let all = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let variables =
+            all.filter_map(|(name, value)| Some((name.strip_prefix("TF_VAR_")?.to_owned(), value)));
+        let workspace = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
+        Self { workspace, variables: variables.collect() }
+    }
+}
+
+impl Configuration {
+    /// Fits `state` to this configuration. Nothing is written.
+    pub(crate) fn repair(&self, state: &State<'_>, surroundings: &Surroundings) -> Repair {
+        on_deep_stacks(|| plan::repair(state, &self.context(), surroundings))
+    }
 }
 
 /// Fits `state` to the migrated root module in the folder `config`. Of the options, it takes `vars`,
 /// `var_files` and `target`. Nothing is written.
-pub(crate) fn repair(_state: &[u8], _config: &Path, _options: &Options) -> Result<Repair, Error> {
-    Err(Error::State("this build cannot repair a state".to_owned()))
+pub(crate) fn repair(state: &[u8], config: &Path, options: &Options) -> Result<Repair, Error> {
+    let state = State::parse(state)?;
+    Ok(Configuration::read(config, options)?.repair(&state, &Surroundings::of_process()))
 }

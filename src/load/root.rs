@@ -1,0 +1,57 @@
+//! Reads one root module with all that it calls, as Terraform 1.x would, and nothing around it.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::Problem;
+use super::listing::{File, Listing};
+use crate::analysis::{Estate, Folder, ModuleId};
+use crate::syntax::{Document, FileId, FileKind, Language, read_either};
+
+/// The root is the first module. Its variable files are those of its folder, then `given`. Each file is
+/// read as 1.x if it can be, and a file that cannot be read is left empty.
+pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
+    let mut listings = vec![Listing::read(folder)];
+    let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
+    let (mut estate, mut problems) = (Estate::default(), Vec::new());
+    while let Some(listing) = listings.get(estate.folders.len()).cloned() {
+        let mut module = Folder { signs: listing.signs, ..Folder::new(listing.path.clone()) };
+        module.installed =
+            listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
+        for (source, path) in listing.sources {
+            let id = *ids.entry(path).or_insert_with_key(|path| {
+                listings.push(Listing::read(path));
+                ModuleId(listings.len() - 1)
+            });
+            module.sources.insert(Folder::source_key(&source).to_owned(), id);
+        }
+        problems.extend(listing.problem.map(|message| Problem { path: listing.path, place: None, message }));
+        let mut add = |file: File, kind| {
+            let (document, problem) = parse(file, kind, FileId(estate.documents.len()));
+            problems.extend(problem);
+            estate.documents.push(document);
+            FileId(estate.documents.len() - 1)
+        };
+        module.files = listing.configuration.into_iter().map(|it| add(it, FileKind::Configuration)).collect();
+        if estate.folders.is_empty() {
+            let automatic = listing.variables.into_iter().take(listing.automatic_variables);
+            let files = automatic.chain(given.iter().cloned().map(File::read));
+            module.variable_files = files.map(|file| add(file, FileKind::Variables)).collect();
+            module.automatic_variable_files = listing.automatic_variables;
+        }
+        estate.folders.push(module);
+    }
+    (estate, problems)
+}
+
+fn parse(file: File, kind: FileKind, id: FileId) -> (Document, Option<Problem>) {
+    let bytes = file.bytes.as_deref().unwrap_or_default();
+    let mut document = Document { id, ..Document::new(file.path.clone(), kind, bytes) };
+    let problem = match file.bytes {
+        Err(message) => Some((None, message)),
+        Ok(_) => (document.parse(Language::Modern).or_else(|_| read_either(&mut document)).err())
+            .map(|error| (Some((document.text.clone(), error.span)), error.message)),
+    };
+    (document, problem.map(|(place, message)| Problem { path: file.path, place, message }))
+}

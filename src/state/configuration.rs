@@ -1,0 +1,136 @@
+//! The migrated configuration that a state must fit.
+
+use std::path::{Path, PathBuf};
+
+use super::Error;
+use crate::analysis::providers::ProviderName;
+use crate::analysis::version::{Constraint, Version};
+use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect, names};
+use crate::load::{self, Problem, Scope};
+use crate::schema::Schemas;
+use crate::syntax::Language;
+use crate::text::spell::is_identifier;
+use crate::text::{LineIndex, line_start};
+use crate::{Dialect, Options, Target};
+
+pub(super) const ROOT: ModuleId = ModuleId(0);
+
+pub(crate) struct Configuration {
+    estate: Estate,
+    options: Options,
+    schemas: Schemas,
+    scope: Scope,
+}
+
+impl Configuration {
+    /// Reads the root module in `folder` and all that it calls. Of the options, it takes `vars`,
+    /// `var_files` and `target`.
+    pub(crate) fn read(folder: &Path, options: &Options) -> Result<Self, Error> {
+        let real = |path: &Path| {
+            path.canonicalize().map_err(|source| crate::Error::Read { path: path.to_owned(), source })
+        };
+        let given: Vec<PathBuf> =
+            options.var_files.iter().map(|path| real(path)).collect::<Result<_, _>>()?;
+        if !real(folder)?.is_dir() {
+            return Err(Error::NoConfiguration(folder.to_owned()));
+        }
+        let (estate, problems) = load::root(&real(folder)?, &given);
+        let scope = Scope::new(&[folder], &Options::default())?;
+        let mut configuration = Self { estate, options: options.clone(), schemas: Schemas::default(), scope };
+        for id in configuration.check(&problems)? {
+            configuration.estate.folders[id.0].files.clear();
+        }
+        if configuration.estate.folders[ROOT.0].files.is_empty() {
+            return Err(Error::NoConfiguration(folder.to_owned()));
+        }
+        configuration.estate.folders.iter_mut().for_each(|folder| folder.dialect = Dialect::Modern);
+        Ok(configuration)
+    }
+
+    pub(super) fn context(&self) -> Context<'_> {
+        Context::new(&self.estate, &self.options, &self.schemas, &self.scope)
+    }
+
+    /// Fails unless the modules in the tree are migrated. It gives the downloads that are not: they are
+    /// left over from 0.11, and the next `init` replaces them.
+    fn check(&self, problems: &[Problem]) -> Result<Vec<ModuleId>, Error> {
+        let cx = self.context();
+        let mut stale = Vec::new();
+        for module in cx.modules_below(cx.module(ROOT)) {
+            let folder = module.folder;
+            let is_own = |problem: &&Problem| {
+                problem.path == folder.path
+                    || folder.all_files().any(|file| self.estate.documents[file.0].path == problem.path)
+            };
+            let error = problems.iter().find(is_own).map(|problem| self.unreadable(problem)).or_else(|| {
+                let evidence = legacy_evidence(&cx, module)?;
+                Some(Error::NotMigrated { folder: self.scope.display(&folder.path), evidence })
+            });
+            match error {
+                Some(_) if folder.installed => stale.push(module.id),
+                Some(error) => return Err(error),
+                None => {}
+            }
+        }
+        Ok(stale)
+    }
+
+    fn unreadable(&self, problem: &Problem) -> Error {
+        let mut place = self.scope.display(&problem.path).display().to_string();
+        if let Some((text, span)) = &problem.place {
+            let at = text.floor_char_boundary(span.start());
+            let column = text[line_start(text, at)..at].chars().count() + 1;
+            place += &format!(":{}:{column}", LineIndex::new(text).line(at));
+        }
+        Error::Configuration { place, cause: problem.message.clone() }
+    }
+
+    /// The root's folder, with links resolved.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.estate.folders[ROOT.0].path
+    }
+
+    /// The names given with `--var` that the root does not declare.
+    pub(crate) fn undeclared_variables(&self) -> Vec<&str> {
+        let cx = self.context();
+        let is_declared = |given: &str| {
+            cx.module(ROOT).variables.keys().any(|name| given == *name || names::may_become(given, name))
+        };
+        self.options.vars.iter().map(|(name, _)| name.as_str()).filter(|name| !is_declared(name)).collect()
+    }
+
+    /// The program that runs it: the one that was named, unless only OpenTofu can.
+    pub(crate) fn target(&self) -> Target {
+        let cx = self.context();
+        let lock = self.scope.read(&self.folder().join(".terraform.lock.hcl")).unwrap_or_default().1;
+        let needs_tofu = cx.module(ROOT).providers.iter().any(|block| block.get("for_each").is_some())
+            || memchr::memmem::find(&lock, b"provider \"registry.opentofu.org/").is_some();
+        if needs_tofu { Target::OpenTofu } else { self.options.target }
+    }
+}
+
+/// Whether a module says that it needs 0.12 or later, as each one does that the migration has changed.
+fn excludes_legacy(module: &Module<'_>, first: Version) -> bool {
+    let mut constraints =
+        module.setting("required_version").filter_map(|it| Constraint::parse(it.value.literal()?));
+    constraints.any(|constraint| constraint.lowest >= first)
+}
+
+/// What shows that a module has not been migrated. Files around it, such as its state, show nothing.
+fn legacy_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
+    if let Some(document) = module.documents.iter().find(|document| document.language == Language::Legacy) {
+        return Some(format!("only 0.11 can parse {}", document.path.file_name()?.display()));
+    }
+    // What is left in a module that the migration has finished is reported where it matters to the state.
+    if excludes_legacy(module, Version(1, 0, 0)) {
+        return None;
+    }
+    let wiring = module.wiring();
+    let aliases = wiring.blocks.keys().chain(wiring.uses.keys()).filter(|name| !name.is_valid());
+    let labels = module.resources.keys().map(|address| address.name).chain(module.calls.keys().copied());
+    let invalid =
+        aliases.map(ProviderName::to_string).chain(labels.filter(|it| !is_identifier(it)).map(String::from));
+    let invalid = invalid.map(|name| format!("1.x rejects the name `{name}`")).next();
+    invalid
+        .or_else(|| dialect::legacy_code(cx, module).filter(|_| !excludes_legacy(module, Version(0, 12, 0))))
+}

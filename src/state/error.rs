@@ -1,0 +1,46 @@
+//! Why a state or its configuration cannot be used. No message quotes a value from the state.
+
+use std::path::PathBuf;
+
+/// What is wrong with the bytes of a state.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Malformed {
+    #[error("the file is empty; `state pull` prints nothing when the workspace has no state")]
+    Empty,
+    #[error("the file is UTF-16, as PowerShell's `>` writes it; save it as UTF-8")]
+    Utf16,
+    #[error("the file starts with a byte order mark, which Terraform rejects; save it without one")]
+    ByteOrderMark,
+    #[error("the file is not UTF-8 text, from byte {0} on")]
+    NotText(usize),
+    #[error("the file is truncated: its JSON breaks off at line {0}")]
+    Truncated(usize),
+    #[error("the file is not valid JSON: {0}")]
+    Syntax(String),
+    #[error("this JSON is not a Terraform state: {0}")]
+    NotAState(&'static str),
+    #[error(
+        "this state has format version {0}, which is older than Terraform 0.7; \
+         run `terraform refresh` with 0.11 to bring it to version 3"
+    )]
+    TooOld(u64),
+    #[error("this state has format version {0}, which is unknown; tflift reads versions 3 and 4")]
+    UnknownVersion(u64),
+    #[error("the state is damaged at line {line}: {cause}")]
+    Damaged { line: usize, cause: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    State(#[from] Malformed),
+    #[error(transparent)]
+    Options(#[from] crate::Error),
+    #[error("{} holds no Terraform configuration; --config takes the root module's folder", .0.display())]
+    NoConfiguration(PathBuf),
+    /// `place` is a path, with a line and a column where there are any.
+    #[error("{place}: {cause}")]
+    Configuration { place: String, cause: String },
+    #[error("{} is not migrated yet: {evidence}. Run `tflift --write` on it first", folder.display())]
+    NotMigrated { folder: PathBuf, evidence: String },
+}

@@ -1,0 +1,168 @@
+//! Evaluates migrated code for one state: with that state's variables, and with the attributes that it
+//! holds. The migration's own analysis gives what a value can be over all calls; this gives what it is.
+
+mod expressions;
+mod format;
+mod functions;
+mod inputs;
+mod references;
+mod stored;
+mod value;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub(super) use inputs::Inputs;
+use rustc_hash::FxHashMap;
+use value::{Known, Value, unknown};
+
+use super::address::ResourceName;
+use super::file::{Entry, Json, State};
+use super::instance::{Instance, Modules};
+use super::placement::Placement;
+use crate::analysis::Declaration;
+use crate::syntax::Node;
+
+/// Longer chains of references are not followed.
+const MAX_DEPTH: usize = 500;
+
+/// What each declaration gives in the instance at each path; `None` while that is being worked out.
+type Memo<'a> = FxHashMap<(Vec<String>, Node<'a>), Option<Known<Value<'a>>>>;
+
+pub(super) struct Evaluator<'e, 'a> {
+    modules: &'e Modules<'a>,
+    inputs: &'e Inputs<'a>,
+    /// `extra_regions` counts as empty, so that only the region that exists today is enabled.
+    without_extra_regions: bool,
+    /// The entries of each resource, and the outputs of each module, by their paths after the repair.
+    entries: FxHashMap<(Vec<String>, ResourceName), Vec<&'a Entry<'a>>>,
+    outputs: FxHashMap<Vec<String>, Json<'a>>,
+    memo: RefCell<Memo<'a>>,
+    depth: Cell<usize>,
+}
+
+/// Where an expression stands.
+#[derive(Clone)]
+pub(super) struct Scope<'a> {
+    instance: Rc<Instance<'a>>,
+    /// The `count.index` or the `each.key`, and the block that repeats.
+    repetition: Option<(String, &'a Declaration<'a>)>,
+    /// What `for` expressions and the vars of a template bind.
+    bound: Vec<(Rc<str>, Value<'a>)>,
+}
+
+impl<'a> Scope<'a> {
+    fn of_module(instance: &Rc<Instance<'a>>) -> Self {
+        Self { instance: instance.clone(), repetition: None, bound: Vec::new() }
+    }
+
+    /// 0.11 gives no index to the only instance of a block.
+    pub(super) fn of_object(
+        instance: &Rc<Instance<'a>>,
+        block: &'a Declaration<'a>,
+        key: Option<String>,
+    ) -> Self {
+        Self { repetition: Some((key.unwrap_or_else(|| "0".to_owned()), block)), ..Self::of_module(instance) }
+    }
+}
+
+impl<'e, 'a> Evaluator<'e, 'a> {
+    /// It knows no resource, since it serves to find out where they belong.
+    pub(super) fn for_present_region(modules: &'e Modules<'a>, inputs: &'e Inputs<'a>) -> Self {
+        let (entries, outputs, memo, depth) = Default::default();
+        Self { modules, inputs, without_extra_regions: true, entries, outputs, memo, depth }
+    }
+
+    pub(super) fn new(
+        modules: &'e Modules<'a>,
+        inputs: &'e Inputs<'a>,
+        state: &'a State<'a>,
+        placement: &Placement<'a>,
+    ) -> Self {
+        let mut evaluator =
+            Self { without_extra_regions: false, ..Self::for_present_region(modules, inputs) };
+        for placed in &placement.entries {
+            let key = (placed.instance.path.clone(), placed.resource.clone());
+            evaluator.entries.entry(key).or_default().push(placed.entry);
+        }
+        for module in &state.modules {
+            let path = placement.instances.get(&module.path).map(|instance| instance.path.clone());
+            evaluator.outputs.extend(path.zip(module.outputs));
+        }
+        evaluator
+    }
+
+    /// Whether the `count` or the `for_each` of its call gives this instance.
+    pub(super) fn exists(&self, instance: &Instance<'a>) -> Known<bool> {
+        let Some(caller) = &instance.caller else { return Ok(true) };
+        let keys = self.keys(caller.call, &caller.instance)?;
+        Ok(keys.is_none_or(|keys| keys.iter().any(|key| Some(&**key) == caller.key.as_deref())))
+    }
+
+    /// The text that the map `node` has for `key`; `None` if it has none.
+    pub(super) fn member_text(&self, node: Node<'a>, key: &str, scope: &Scope<'a>) -> Known<Option<String>> {
+        // The last argument that has the key decides, so the others need not be known.
+        for part in node.peel().call_to("merge").unwrap_or_else(|| vec![node]).into_iter().rev() {
+            let value = match part.peel().items().rfind(|item| item.name() == key) {
+                Some(item) => Some(self.value(item.value, scope)?),
+                None => self.value(part, scope)?.map()?.get(key).cloned(),
+            };
+            match value {
+                Some(Value::Null) => break,
+                Some(value) => return Ok(Some(value.text()?.to_string())),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// The keys of a block's instances; `None` if it does not repeat.
+    fn keys(&self, block: &'a Declaration<'a>, instance: &Rc<Instance<'a>>) -> Known<Option<Vec<Rc<str>>>> {
+        let scope = Scope::of_module(instance);
+        if let Some(count) = block.get("count") {
+            let count = self.value(count.value, &scope)?.index()?;
+            value::within_limit(count)?;
+            return Ok(Some((0..count).map(|index| index.to_string().into()).collect()));
+        }
+        let Some(each) = block.get("for_each") else { return Ok(None) };
+        Ok(Some(match self.value(each.value, &scope)? {
+            Value::Map(entries) => entries.keys().cloned().collect(),
+            set => set.list()?.iter().map(Value::text).collect::<Known<_>>()?,
+        }))
+    }
+
+    /// `compute` runs once for each declaration in each instance.
+    fn remembered(
+        &self,
+        instance: &Instance<'a>,
+        declaration: Node<'a>,
+        compute: impl FnOnce() -> Known<Value<'a>>,
+    ) -> Known<Value<'a>> {
+        let key = (instance.path.clone(), declaration);
+        if let Some(known) = self.memo.borrow().get(&key) {
+            return known.clone().unwrap_or_else(|| unknown("it depends on itself"));
+        }
+        self.memo.borrow_mut().insert(key.clone(), None);
+        let value = self.deeper(compute);
+        self.memo.borrow_mut().insert(key, Some(value.clone()));
+        value
+    }
+
+    fn deeper(&self, compute: impl FnOnce() -> Known<Value<'a>>) -> Known<Value<'a>> {
+        if self.depth.get() >= MAX_DEPTH {
+            return unknown("its references go too deep");
+        }
+        self.depth.update(|depth| depth + 1);
+        let value = compute();
+        self.depth.update(|depth| depth - 1);
+        value
+    }
+}
+
+/// For what this evaluator does not know, such as a hash or the time.
+fn unsupported<T>(what: &str) -> Known<T> {
+    unknown(format!(
+        "tflift does not evaluate {what}. Put its value in its place for the time of the repair; \
+         `terraform console` of 0.11 shows it"
+    ))
+}

@@ -1,0 +1,39 @@
+//! What the repair leaves as it is, though the next plan will act on it, as 0.11's would have.
+
+use std::collections::BTreeSet;
+
+use super::instance::Code;
+use super::placement::Placement;
+use crate::schema::Mode;
+
+/// Each note names this many objects.
+const LISTED: usize = 10;
+
+pub(super) fn of(placement: &Placement<'_>) -> Vec<String> {
+    let [mut tainted, mut deposed, mut orphans]: [BTreeSet<String>; 3] = Default::default();
+    for placed in placement.entries.iter().filter(|placed| placed.resource.mode == Mode::Managed) {
+        let is_orphan = placed.block.is_none() && !matches!(placed.instance.code, Code::Unread);
+        for object in &placed.entry.objects {
+            let list = match object {
+                _ if is_orphan => &mut orphans,
+                _ if object.deposed => &mut deposed,
+                _ if object.tainted => &mut tainted,
+                _ => continue,
+            };
+            let key = object.key.as_ref().map(|key| format!("[{key}]")).unwrap_or_default();
+            list.insert(placed.resource.within(&placed.instance.path) + &key);
+        }
+    }
+    let kinds = [
+        ("tainted, so the plan will replace", tainted),
+        ("deposed, so the plan will destroy an old object of", deposed),
+        ("not in the configuration, so the plan will destroy", orphans),
+    ];
+    let note = |(consequence, all): (&str, BTreeSet<String>)| {
+        let listed: Vec<&str> = all.iter().take(LISTED).map(String::as_str).collect();
+        let more =
+            if all.len() > LISTED { format!(" and {} more", all.len() - LISTED) } else { String::new() };
+        (!all.is_empty()).then(|| format!("{consequence} {}{more}", listed.join(", ")))
+    };
+    kinds.into_iter().filter_map(note).collect()
+}

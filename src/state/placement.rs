@@ -1,0 +1,267 @@
+//! Finds the module and the name that each entry of a state has in the configuration.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::address::{ResourceName, either, module_address, split_key};
+use super::evaluate::Evaluator;
+use super::file::{Entry, State, StoredModule};
+use super::instance::{Code, Instance, Modules, declared};
+use super::regions::{self, step};
+use crate::analysis::{Declaration, Module, names};
+use crate::schema::Mode;
+use crate::text::spell::is_identifier;
+
+/// Where an entry belongs.
+pub(super) struct Placed<'a> {
+    pub(super) entry: &'a Entry<'a>,
+    /// The path of its module in the state as it is.
+    pub(super) old_path: &'a [String],
+    pub(super) instance: Rc<Instance<'a>>,
+    pub(super) resource: ResourceName,
+    /// Its block, and that block's module. An orphan has none.
+    pub(super) block: Option<(Rc<Instance<'a>>, &'a Declaration<'a>)>,
+}
+
+pub(super) struct Placement<'a> {
+    /// What each path of the state stands for, and each path above one.
+    pub(super) instances: FxHashMap<Vec<String>, Rc<Instance<'a>>>,
+    /// In the state's order.
+    pub(super) entries: Vec<Placed<'a>>,
+    pub(super) obstacles: Vec<String>,
+}
+
+struct Placer<'p, 'a> {
+    modules: &'p Modules<'a>,
+    evaluator: &'p Evaluator<'p, 'a>,
+    /// The names of the children of each path that hold resources, however far down.
+    occupied: FxHashMap<&'a [String], FxHashSet<&'a str>>,
+    regional: FxHashMap<Vec<String>, Rc<[Rc<Instance<'a>>]>>,
+    /// Each region that was chosen, with those that it was chosen from.
+    choices: FxHashMap<Vec<String>, (Rc<Instance<'a>>, Vec<Rc<Instance<'a>>>)>,
+    placement: Placement<'a>,
+}
+
+pub(super) fn place<'a>(
+    state: &'a State<'a>,
+    modules: &Modules<'a>,
+    evaluator: &Evaluator<'_, 'a>,
+) -> Placement<'a> {
+    let mut occupied: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+    for path in state.modules.iter().filter(|module| !module.entries.is_empty()).map(|module| &module.path) {
+        for (depth, name) in path.iter().enumerate() {
+            occupied.entry(&path[..depth]).or_default().insert(name.as_str());
+        }
+    }
+    let instances = FxHashMap::from_iter([(Vec::new(), modules.root())]);
+    let placement = Placement { instances, entries: Vec::new(), obstacles: Vec::new() };
+    let (regional, choices) = Default::default();
+    let mut placer = Placer { modules, evaluator, occupied, regional, choices, placement };
+    state.modules.iter().for_each(|module| placer.place_entries(module));
+    placer.check_regions();
+    placer.placement
+}
+
+impl<'a> Placer<'_, 'a> {
+    fn place_entries(&mut self, module: &'a StoredModule<'a>) {
+        let home = self.instance(&module.path);
+        let stored: FxHashSet<&ResourceName> = module.entries.iter().map(|entry| &entry.resource).collect();
+        let mut known = FxHashMap::default();
+        for entry in &module.entries {
+            let (instance, resource) = (known.entry(&entry.resource))
+                .or_insert_with(|| {
+                    self.resource(&home, &module.path, &entry.resource, &stored).unwrap_or_else(|cause| {
+                        self.placement
+                            .obstacles
+                            .push(format!("{} {cause}", entry.resource.within(&module.path)));
+                        (home.clone(), entry.resource.clone())
+                    })
+                })
+                .clone();
+            let block = self.modules.block(&instance, &resource);
+            self.placement.entries.push(Placed { entry, old_path: &module.path, instance, resource, block });
+        }
+    }
+
+    fn instance(&mut self, path: &'a [String]) -> Rc<Instance<'a>> {
+        let mut instance = self.modules.root();
+        for (depth, name) in path.iter().enumerate() {
+            if let Some(known) = self.placement.instances.get(&path[..=depth]) {
+                instance = known.clone();
+                continue;
+            }
+            let above = &path[..depth];
+            let found = self.child(&instance, above, name).unwrap_or_else(|cause| {
+                if self.holds(above, name) {
+                    self.placement.obstacles.push(format!("{} {cause}", module_address(&path[..=depth])));
+                }
+                None
+            });
+            instance = found.unwrap_or_else(|| instance.stray(&self.free_name(&instance, above, name)));
+            self.placement.instances.insert(path[..=depth].to_vec(), instance.clone());
+        }
+        instance
+    }
+
+    /// Whether the state has resources in the child `name` of the module at `path`.
+    fn holds(&self, path: &[String], name: &str) -> bool {
+        self.occupied.get(path).is_some_and(|children| children.contains(name))
+    }
+
+    /// The child of `parent` that the state calls `name`; `None` if the configuration has none.
+    fn child(
+        &mut self,
+        parent: &Rc<Instance<'a>>,
+        path: &[String],
+        name: &str,
+    ) -> Result<Option<Rc<Instance<'a>>>, String> {
+        let regional = self.regional_children(parent);
+        let split = regions::made_of(&regional, name);
+        if !split.is_empty() {
+            return if self.holds(path, name) { self.choose(split).map(Some) } else { Ok(None) };
+        }
+        if let Some(child) = self.named_child(parent, path, name)? {
+            return Ok(Some(child));
+        }
+        let takes_it = |child: &Rc<Instance<'a>>| !matches!(self.named_child(child, path, name), Ok(None));
+        let homes: Vec<_> = self.vacant(&regional, path).into_iter().filter(takes_it).collect();
+        if homes.is_empty() || !self.holds(path, name) {
+            return Ok(None);
+        }
+        let home = self.choose(homes)?;
+        self.named_child(&home, path, name)
+    }
+
+    fn named_child(
+        &self,
+        parent: &Rc<Instance<'a>>,
+        path: &[String],
+        name: &str,
+    ) -> Result<Option<Rc<Instance<'a>>>, String> {
+        if is_identifier(split_key(name).0) {
+            return Ok(self.modules.enter(parent, name));
+        }
+        let calls = code_of(parent)?.into_iter().flat_map(|module| module.calls.keys().copied());
+        let new =
+            renamed(name, calls.filter(|call| !self.holds(path, call)), |call| format!("module.{call}"))?;
+        Ok(new.and_then(|new| self.modules.enter(parent, new)))
+    }
+
+    /// A name for a module that the configuration no longer calls: 1.x must still be able to read it.
+    fn free_name(&self, parent: &Instance<'a>, path: &[String], name: &str) -> String {
+        let Some(valid) = names::valid(split_key(name).0) else { return name.to_owned() };
+        let is_called = |name: &str| parent.module().is_some_and(|module| module.calls.contains_key(name));
+        names::free(&valid, |name| self.holds(path, name) || is_called(name))
+    }
+
+    fn resource(
+        &mut self,
+        home: &Rc<Instance<'a>>,
+        path: &[String],
+        resource: &ResourceName,
+        stored: &FxHashSet<&ResourceName>,
+    ) -> Result<(Rc<Instance<'a>>, ResourceName), String> {
+        if let Some(name) = self.named_resource(home, resource, stored)? {
+            return Ok((home.clone(), name));
+        }
+        let regional = self.regional_children(home);
+        let takes_it = |child: &Rc<Instance<'a>>| {
+            child.module().is_some() && !matches!(self.named_resource(child, resource, stored), Ok(None))
+        };
+        let homes: Vec<_> = self.vacant(&regional, path).into_iter().filter(takes_it).collect();
+        let home = if homes.is_empty() { home.clone() } else { self.choose(homes)? };
+        let name = self.named_resource(&home, resource, stored)?;
+        Ok((home, name.unwrap_or_else(|| resource.clone())))
+    }
+
+    fn named_resource(
+        &self,
+        home: &Rc<Instance<'a>>,
+        old: &ResourceName,
+        stored: &FxHashSet<&ResourceName>,
+    ) -> Result<Option<ResourceName>, String> {
+        if is_identifier(&old.name) {
+            return Ok(self.modules.block(home, old).map(|_| old.clone()));
+        }
+        // A data source is read again under whatever name it has now.
+        let code = if old.mode == Mode::Data { home.module() } else { code_of(home)? };
+        if code.is_some_and(|module| declared(module, old).is_some()) {
+            return Err("has a name that 1.x rejects. Rename it in the configuration first".to_owned());
+        }
+        let with_name = |name: &str| ResourceName { name: name.to_owned(), ..old.clone() };
+        let all = code.into_iter().flat_map(|module| module.resources.keys());
+        let alike = all.filter(|it| it.mode == old.mode && it.type_name == old.type_name).map(|it| it.name);
+        let absent = alike.filter(|name| !stored.contains(&with_name(name)));
+        Ok(renamed(&old.name, absent, |name| with_name(name).to_string())?.map(with_name))
+    }
+
+    fn regional_children(&mut self, parent: &Rc<Instance<'a>>) -> Rc<[Rc<Instance<'a>>]> {
+        let find = || regions::regional_children(self.modules, parent).into();
+        self.regional.entry(parent.path.clone()).or_insert_with(find).clone()
+    }
+
+    /// The regional children whose call the state at `path` has no module for. What the caller no
+    /// longer declares may have moved into one of them.
+    fn vacant(&self, regional: &[Rc<Instance<'a>>], path: &[String]) -> Vec<Rc<Instance<'a>>> {
+        let stored = self.occupied.get(path).into_iter().flatten().filter(|_| !regional.is_empty());
+        let mut taken: Vec<_> = stored.flat_map(|name| regions::made_of(regional, name)).collect();
+        taken.extend(regional.iter().filter(|child| self.holds(path, step(child))).cloned());
+        let code = |child: &Instance<'a>| child.module().map(|module| module.id);
+        regional
+            .iter()
+            .filter(|child| taken.iter().all(|other| code(other) != code(child)))
+            .cloned()
+            .collect()
+    }
+
+    fn choose(&mut self, candidates: Vec<Rc<Instance<'a>>>) -> Result<Rc<Instance<'a>>, String> {
+        let chosen = regions::choose(self.evaluator, &candidates)?;
+        self.choices.insert(chosen.path.clone(), (chosen.clone(), candidates));
+        Ok(chosen)
+    }
+
+    fn check_regions(&mut self) {
+        for (path, (chosen, candidates)) in &self.choices {
+            let inside =
+                self.placement.entries.iter().filter(|placed| placed.instance.path.starts_with(path));
+            let others = regions::contradictions(chosen, candidates, inside.map(|placed| placed.entry));
+            self.placement.obstacles.extend((!others.is_empty()).then(|| {
+                format!(
+                    "the variables enable {}, but the ARNs in the state point to {}. \
+                     Pass this state's region with --var or --var-file",
+                    module_address(path),
+                    either(others)
+                )
+            }));
+        }
+    }
+}
+
+/// The code in which a new name must be looked up; `None` if there is none any more.
+fn code_of<'a>(instance: &Instance<'a>) -> Result<Option<&'a Module<'a>>, String> {
+    match instance.code {
+        Code::Unread => Err(format!(
+            "has a name that 1.x rejects, and its new name is in a module that tflift cannot read. \
+             Point {} at a release for 1.x, and run `terraform get` with 1.x first",
+            module_address(&instance.path)
+        )),
+        _ => Ok(instance.module()),
+    }
+}
+
+/// The one of `candidates` that the migration can have made of the name `old`.
+pub(super) fn renamed<'n>(
+    old: &str,
+    candidates: impl Iterator<Item = &'n str>,
+    spell: impl Fn(&str) -> String,
+) -> Result<Option<&'n str>, String> {
+    match candidates.filter(|new| names::may_become(old, new)).collect::<Vec<_>>().as_slice() {
+        [] => Ok(None),
+        [only] => Ok(Some(only)),
+        several => Err(format!(
+            "could now be {}. Give those that it is not another name, for the time of the repair",
+            either(several.iter().map(|name| spell(name)))
+        )),
+    }
+}

@@ -1,0 +1,210 @@
+//! Gathers the edits that a state needs, and the words for them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::address::{ProviderAddress, module_address};
+use super::evaluate::{Evaluator, Inputs};
+use super::file::{Edit, Format, ModuleEdit, State, StoredModule};
+use super::instance::{Code, Modules};
+use super::placement::{self, Placed, Placement};
+use super::{Repair, Surroundings, notes, providers, sources, triggers};
+use crate::analysis::{Context, Module};
+use crate::schema::Mode;
+use crate::text::spell::is_identifier;
+
+pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, surroundings: &Surroundings) -> Repair {
+    let (modules, inputs) = (Modules::new(cx), Inputs::new(cx, surroundings));
+    let placement = placement::place(state, &modules, &Evaluator::for_present_region(&modules, &inputs));
+    let mut plan = Plan { format: state.format, obstacles: placement.obstacles.clone(), ..Plan::default() };
+    let mut edits = plan.edit_modules(state, &placement);
+
+    let evaluator = Evaluator::new(&modules, &inputs, state, &placement);
+    let mut entries = placement.entries.iter().zip(providers::assign(&placement));
+    for (module, edit) in state.modules.iter().zip(&mut edits) {
+        let home = placement.instances.get(&module.path).map_or(0, |home| home.path.len());
+        for (placed, provider) in entries.by_ref().take(module.entries.len()) {
+            edit.entries.push(plan.edit_entry(placed, home, provider, &evaluator));
+        }
+    }
+    plan.check_addresses(&placement);
+    free_paths(state, &placement, &mut edits);
+
+    let changes = plan.changes();
+    let mut seen = FxHashSet::default();
+    plan.obstacles.retain(|obstacle| seen.insert(obstacle.clone()));
+    let is_needed = !changes.is_empty() && plan.obstacles.is_empty();
+    Repair {
+        bytes: is_needed.then(|| state.edited(&edits).into_bytes()),
+        changes,
+        obstacles: plan.obstacles,
+        notes: notes::of(&placement),
+        assumptions: inputs.assumptions(),
+        providers: sources::replacements(cx, plan.legacy_providers),
+        is_legacy: state.format == Format::Version3,
+    }
+}
+
+#[derive(Default)]
+struct Plan {
+    format: Format,
+    renames: BTreeSet<String>,
+    /// How many entries go from one provider to another.
+    providers: BTreeMap<(String, ProviderAddress), usize>,
+    /// The keys that each resource gets.
+    triggers: BTreeMap<String, BTreeSet<String>>,
+    dropped: BTreeSet<String>,
+    obstacles: Vec<String>,
+    /// The providers that the repaired state names without a source.
+    legacy_providers: BTreeSet<String>,
+}
+
+impl Plan {
+    fn edit_modules(&mut self, state: &State<'_>, placement: &Placement<'_>) -> Vec<ModuleEdit> {
+        let mut calls: BTreeMap<&[String], Vec<_>> = BTreeMap::new();
+        for (path, instance) in &placement.instances {
+            let Some((name, above)) = path.split_last() else { continue };
+            let steps = &instance.path[placement.instances.get(above).map_or(0, |it| it.path.len())..];
+            if steps != std::slice::from_ref(name) {
+                self.rename(module_address(path), module_address(&instance.path));
+                calls.entry(above).or_default().push((name.clone(), steps.to_vec()));
+            }
+        }
+        let mut edits = Vec::new();
+        for module in &state.modules {
+            let instance = placement.instances.get(&module.path);
+            let code = instance.and_then(|instance| instance.module()).filter(|_| module.path.is_empty());
+            let outputs = code.map(|code| renamed_outputs(module, code)).unwrap_or_default();
+            outputs
+                .iter()
+                .for_each(|(old, new)| self.rename(format!("output.{old}"), format!("output.{new}")));
+            edits.push(ModuleEdit {
+                path: instance.map(|instance| instance.path.clone()).filter(|path| *path != module.path),
+                calls: calls.remove(&*module.path).into_iter().flatten().collect(),
+                outputs,
+                ..ModuleEdit::default()
+            });
+        }
+        edits
+    }
+
+    fn rename(&mut self, old: String, new: String) {
+        if self.format == Format::Version4 {
+            self.obstacles.push(format!(
+                "{old} must become {new}, but tflift renames only in a state that 0.11 wrote. \
+                 Repair that one, or use `terraform state mv`"
+            ));
+        }
+        self.renames.insert(format!("{old} -> {new}"));
+    }
+
+    /// `home` is the length of the path that the entry's module gets.
+    fn edit_entry<'a>(
+        &mut self,
+        placed: &Placed<'a>,
+        home: usize,
+        provider: Result<ProviderAddress, String>,
+        evaluator: &Evaluator<'_, 'a>,
+    ) -> Edit {
+        let Placed { entry, resource, instance, .. } = placed;
+        let (old, new) = (|| entry.resource.within(placed.old_path), || resource.within(&instance.path));
+        // A data source that is gone holds nothing of value, and would keep its provider needed.
+        let is_gone =
+            resource.mode == Mode::Data && placed.block.is_none() && !matches!(instance.code, Code::Unread);
+        if is_gone
+            && (resource.type_name == "template_file" || provider.is_err() && self.format == Format::Version3)
+        {
+            self.dropped.insert(old());
+            return Edit { dropped: true, ..Edit::default() };
+        }
+        let mut edit = Edit {
+            name: (resource.name != entry.resource.name).then(|| resource.name.clone()),
+            into: instance.path.get(home).cloned(),
+            ..Edit::default()
+        };
+        if edit.name.is_some() || edit.into.is_some() {
+            self.rename(old(), new());
+        }
+        match provider {
+            _ if self.format == Format::Version4 => {
+                self.legacy_providers.extend(sources::legacy_name(&entry.provider))
+            }
+            Err(cause) => self.obstacles.push(format!("{} {cause}", old())),
+            Ok(provider) => {
+                self.legacy_providers.insert(provider.name.clone());
+                if provider != ProviderAddress::parse(&entry.provider, &instance.path, resource) {
+                    edit.provider = Some(provider.to_string());
+                    *self.providers.entry((providers::stored(placed).to_string(), provider)).or_default() +=
+                        1;
+                }
+            }
+        }
+        match triggers::missing(placed, evaluator) {
+            Ok(triggers) => edit.triggers = triggers,
+            Err(cause) => self.obstacles.push(format!("{} {cause}", old())),
+        }
+        for (key, _) in edit.triggers.iter().flatten() {
+            self.triggers.entry(new()).or_default().insert(key.clone());
+        }
+        edit
+    }
+
+    /// No two modules with resources may end at one path, and no two resources at one address.
+    fn check_addresses(&mut self, placement: &Placement<'_>) {
+        let (mut modules, mut resources) = (FxHashMap::default(), FxHashMap::default());
+        for Placed { entry, old_path, instance, resource, .. } in &placement.entries {
+            let module = *modules.entry(&instance.path).or_insert(*old_path);
+            let name = *resources.entry((&instance.path, resource)).or_insert(&entry.resource);
+            let [first, second, new] = match () {
+                () if module != *old_path => [module, old_path, &instance.path].map(module_address),
+                () if *name != entry.resource => {
+                    [name.within(module), entry.resource.within(module), resource.within(&instance.path)]
+                }
+                () => continue,
+            };
+            self.obstacles
+                .push(format!("both {first} and {second} hold objects, and only one can become {new}"));
+        }
+    }
+
+    fn changes(&self) -> Vec<String> {
+        let renames = self.renames.iter().map(|rename| format!("rename    {rename}"));
+        let providers = self.providers.iter().map(|((old, new), count)| {
+            format!(
+                "provider  {old} -> {new} ({count} {})",
+                if *count == 1 { "instance" } else { "instances" }
+            )
+        });
+        let triggers = self.triggers.iter().map(|(resource, keys)| {
+            format!(
+                "triggers  {resource} gets {}",
+                keys.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+            )
+        });
+        let dropped = self.dropped.iter().map(|address| format!("drop      {address}"));
+        renames.chain(providers).chain(triggers).chain(dropped).collect()
+    }
+}
+
+/// Other roots read these, under their new names.
+fn renamed_outputs(stored: &StoredModule<'_>, code: &Module<'_>) -> Vec<(String, String)> {
+    let members = stored.outputs.and_then(|outputs| outputs.members()).unwrap_or_default();
+    let names: BTreeSet<String> = members.0.iter().filter_map(|(key, _)| key.string()).collect();
+    let mut taken = BTreeSet::new();
+    let rename = |old: &String| {
+        let absent = code.outputs.keys().copied().filter(|new| !names.contains(*new));
+        let new = placement::renamed(old, absent, str::to_owned).ok()??;
+        taken.insert(new).then(|| (old.clone(), new.to_owned()))
+    };
+    names.iter().filter(|old| !is_identifier(old)).filter_map(rename).collect()
+}
+
+/// 0.11 leaves a module in the state when its last resource goes. Drops those whose path another takes.
+fn free_paths(state: &State<'_>, placement: &Placement<'_>, edits: &mut [ModuleEdit]) {
+    let mut taken: FxHashSet<&[String]> = placement.entries.iter().map(|it| &*it.instance.path).collect();
+    for (module, edit) in state.modules.iter().zip(edits) {
+        let path = placement.instances.get(&module.path).map_or(&module.path, |instance| &instance.path);
+        edit.dropped = module.entries.is_empty() && !taken.insert(path);
+    }
+}
