@@ -34,7 +34,7 @@ manual! {
     ///
     /// ## When to review
     ///
-    /// `assume_role` needs Terraform 1.6. A folder that was initialised with the old names needs
+    /// `assume_role` raises `required_version` to 1.6. A folder that was initialised with the old names needs
     /// `terraform init -reconfigure`, and settings passed with `-backend-config` need the new ones too.
     ///
     /// ## When it is manual
@@ -75,7 +75,15 @@ const NO_FLAT_ROLE: Version = Version(1, 10, 0);
 impl Transform for BackendArguments {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules() {
-            for backend in backends(module) {
+            let (backends, releases) = (backends(module), || cx.releases(module, Program::Terraform));
+            let sets_role = |backend: &Backend<'_>| {
+                let role = backend.settings.and_then(|settings| get(settings, "role_arn"));
+                backend.kind.literal() == Some("s3") && role.is_some_and(|role| role.value.literal() != Some(""))
+            };
+            let must_nest = || cx.options.target != Target::OpenTofu && releases().include_from(NO_FLAT_ROLE);
+            // Writing `assume_role` raises `required_version`.
+            let can_nest = || releases().are_all_from(NESTING) || must_nest() && backends.iter().any(sets_role);
+            for &backend in &backends {
                 let kind = cx.value(backend.kind);
                 let kind = kind.constant().map_or("", |kind| if kind == "azure" { "azurerm" } else { kind });
                 let mut fix = match backend.kind.literal() {
@@ -86,7 +94,7 @@ impl Transform for BackendArguments {
                     let removed = REMOVED.iter().filter(|(owner, ..)| *owner == kind);
                     fix = removed.map(|(_, old, new)| rename(settings, old, *new)).fold(fix, Fix::and);
                     if kind == "s3" {
-                        fix = fix.and(modernise_s3(cx, module, settings, findings));
+                        fix = fix.and(modernise_s3(cx, settings, can_nest(), must_nest(), findings));
                     }
                 }
                 report(module, backend, fix, findings);
@@ -118,9 +126,7 @@ fn rename(settings: Node<'_>, old: &str, new: Option<&str>) -> Fix {
     }
 }
 
-fn modernise_s3<'a>(cx: &Context<'a>, module: &Module<'a>, settings: Node<'a>, findings: &mut Findings) -> Fix {
-    let releases = cx.releases(module, Program::Terraform);
-    let can_nest = releases.are_all_from(NESTING);
+fn modernise_s3<'a>(cx: &Context<'a>, settings: Node<'a>, can_nest: bool, must_nest: bool, findings: &mut Findings) -> Fix {
     let mut fix = Fix::none();
     if can_nest {
         fix = rename(settings, "force_path_style", Some("use_path_style"));
@@ -130,15 +136,9 @@ fn modernise_s3<'a>(cx: &Context<'a>, module: &Module<'a>, settings: Node<'a>, f
         fix = fix.and(nest(cx, "endpoints", &members(settings, &ENDPOINTS)).unwrap_or_default());
     }
     let role = members(settings, &ROLE);
-    let must_nest = cx.options.target != Target::OpenTofu && releases.include_from(NO_FLAT_ROLE);
     let Some((first, _)) = role.first().filter(|_| must_nest || can_nest) else { return fix };
     match nest(cx, "assume_role", &role).filter(|_| get(settings, "role_arn").is_some()) {
-        Some(nested) if can_nest => return fix.and(nested),
-        Some(nested) => {
-            let message = "Terraform 1.10 removed the `s3` backend's `role_arn`, so it is now in `assume_role`, which \
-                           needs Terraform 1.6 or later, and `terraform init -reconfigure` where it was initialised";
-            findings.review(first.key(), nested, message);
-        }
+        Some(nested) => return fix.and(nested),
         None if must_nest => findings.manual(
             first.key(),
             "Terraform 1.10 removed the `s3` backend's flat settings of a role; put all of them into one `assume_role = { role_arn = ... }`",

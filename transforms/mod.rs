@@ -81,7 +81,11 @@ include!("list_providers.rs");
 include!("list_modern.rs");
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
-    [TRANSFORMS, TEXTS, META, PROVIDERS, MODERN].into_iter().flatten().copied().chain(crate::advice::all())
+    [TRANSFORMS, TEXTS, OPTIONAL, META, PROVIDERS, MODERN]
+        .into_iter()
+        .flatten()
+        .copied()
+        .chain(crate::advice::all())
 }
 
 /// The manual of every transform and advisory.

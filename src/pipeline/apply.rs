@@ -48,12 +48,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        Context::new(
-            self.estate(),
-            self.environment.options,
-            self.environment.schemas,
-            self.environment.scope,
-        )
+        Context::new(self.estate(), self.environment.options, self.environment.schemas, self)
     }
 
     /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that

@@ -5,6 +5,7 @@ mod blank_lines;
 mod half_migrated;
 mod outcome;
 mod passes;
+mod pending;
 mod place;
 mod roots;
 mod todo;

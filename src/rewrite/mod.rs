@@ -8,6 +8,8 @@ mod findings;
 mod fix;
 mod items;
 mod manual;
+#[cfg(test)]
+mod reference_page;
 mod removal;
 pub(crate) mod rename;
 mod triggers;

@@ -1,0 +1,32 @@
+//! The disk as later transforms see it: with the files that earlier ones are going to write.
+
+use std::path::{Path, PathBuf};
+
+use super::apply::Run;
+use crate::analysis::Disk;
+
+impl Run<'_> {
+    fn pending(&self, path: &Path) -> Option<&Vec<u8>> {
+        self.written.iter().find(|(written, ..)| written == path).map(|(.., after)| after)
+    }
+}
+
+impl Disk for Run<'_> {
+    fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
+        let stored = self.environment.scope.read(path);
+        let real = stored.as_ref().map_or(path, |(real, _)| real);
+        self.pending(real).map(|bytes| (real.to_owned(), bytes.clone())).or(stored)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.pending(path).is_some() || self.environment.scope.exists(path)
+    }
+
+    fn is_writable(&self, path: &Path) -> bool {
+        self.environment.scope.is_writable(path)
+    }
+
+    fn display(&self, path: &Path) -> PathBuf {
+        self.environment.scope.display(path)
+    }
+}

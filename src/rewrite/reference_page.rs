@@ -1,0 +1,48 @@
+//! Keeps `docs/transforms.md` equal to the manuals.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::{Manual, Switch};
+
+const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib reference_page";
+
+fn page() -> String {
+    let mut manuals: Vec<&Manual> = crate::transforms::manuals().collect();
+    manuals.sort_by_key(|manual| manual.name);
+    let switch = |manual: &Manual| match manual.switch {
+        Switch::Always => "always on",
+        Switch::Skippable => "`--skip`",
+        Switch::Optional => "`--enable`",
+    };
+    let mut page = format!(
+        "<!-- Generated from the manuals by `{REGENERATE}`. -->\n\n# Transforms and advisories\n\n\
+         `tflift explain NAME` prints each of these pages. `--skip NAME` switches off a clean-up or an advisory, and\n\
+         `--enable NAME` switches on an optional transform. To add an advisory or a faulty range of versions, edit\n\
+         [data/advisories.hcl](../data/advisories.hcl).\n\n| Name | Switch | What it does |\n| --- | --- | --- |\n"
+    );
+    for manual in &manuals {
+        let summary = manual.summary().replace('|', "\\|");
+        writeln!(page, "| [`{0}`](#{0}) | {1} | {summary} |", manual.name, switch(manual)).unwrap();
+    }
+    for manual in manuals {
+        writeln!(page, "\n## {}\n", manual.name).unwrap();
+        let mut in_code = false;
+        for line in manual.text().lines() {
+            in_code ^= line.starts_with("```");
+            let line = if line.starts_with("```diff") { "```diff" } else { line };
+            writeln!(page, "{}{line}", if !in_code && line.starts_with('#') { "#" } else { "" }).unwrap();
+        }
+    }
+    page
+}
+
+#[test]
+fn is_current() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/transforms.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, page()).unwrap();
+    }
+    let stored = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(stored == page(), "docs/transforms.md is out of date; run `{REGENERATE}`");
+}

@@ -1,0 +1,158 @@
+//! The expression that gives what the provider rendered.
+
+use std::collections::BTreeMap;
+
+use super::text::{Text, ends_in_heredoc, is_only_printed};
+use super::{Converted, inline};
+use crate::analysis::templates::TemplateSource;
+use crate::analysis::values::{Mark, NewType};
+use crate::analysis::version::Version;
+use crate::analysis::{Context, Module, Program};
+use crate::rewrite::{Fix, pieces};
+use crate::syntax::{Kind, Node};
+use crate::text::{Piece, Precedence, spell, text_of_bytes};
+
+const NO_TEMPLATE_INSIDE: &str = "the template provider also rendered values that were put into a template's text; \
+                                  the local has the same text if none of them holds `${` or `%{`";
+const UNSEEN_FILE: &str = "tflift cannot see every file that this renders; `templatefile()` gives the same text \
+                           unless one calls `list()` or `map()`";
+const SECRET: &str = "the template provider hid that a var is sensitive, and a local does not: the next plan may \
+                      mark what holds this text as sensitive, which changes no value";
+
+/// Terraform has `templatestring` from here on.
+const TEMPLATESTRING: Version = Version(1, 9, 0);
+
+pub(super) struct Rendering<'c, 'a> {
+    pub(super) cx: &'c Context<'a>,
+    module: &'c Module<'a>,
+    vars: Option<Node<'a>>,
+    /// The value of each var, if `vars` spells them out.
+    pub(super) entries: Option<BTreeMap<&'a str, Node<'a>>>,
+    /// Edits inside `vars`.
+    pub(super) edits: Fix,
+    pub(super) assumptions: Vec<&'static str>,
+    pub(super) bound_names: Vec<String>,
+}
+
+impl<'c, 'a> Rendering<'c, 'a> {
+    pub(super) fn new(cx: &'c Context<'a>, module: &'c Module<'a>, vars: Option<Node<'a>>) -> Self {
+        let entries = match vars {
+            None => Some(BTreeMap::new()),
+            Some(vars) if vars.is_object() => vars.items().map(|it| Some((it.key().literal()?, it.value))).collect(),
+            Some(_) => None,
+        };
+        let is_secret = vars.is_some_and(|vars| cx.value(vars).deep_marks().contains(&Mark::Sensitive));
+        let assumptions = is_secret.then_some(SECRET).into_iter().collect();
+        Self { cx, module, vars, entries, edits: Fix::none(), assumptions, bound_names: Vec::new() }
+    }
+
+    pub(super) fn of(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
+        let template = template.peel();
+        if let Some(&[path]) = template.call_to("file").as_deref() {
+            return self.file(path, path.into());
+        }
+        match *template.kind() {
+            Kind::Conditional(condition, yes, no) => {
+                let [yes, no] = [self.of(template.at(yes))?, self.of(template.at(no))?];
+                if ends_in_heredoc(&yes) || ends_in_heredoc(&no) {
+                    return Err("it chooses between heredocs");
+                }
+                let condition = template.at(condition).operand(Precedence::Or);
+                Ok([pieces![condition, " ? "], yes, pieces![" : "], no].concat())
+            }
+            Kind::Template(..) => inline::render(self, template),
+            _ => self.computed(template),
+        }
+    }
+
+    fn file(&mut self, path: Node<'a>, spelled: Piece) -> Converted<Vec<Piece>> {
+        let contents: Vec<_> = self.cx.contents(path).collect();
+        let texts = contents.iter().map(|(_, bytes)| Text::parse(&text_of_bytes(bytes))).collect::<Converted<Vec<_>>>()?;
+        let paths = self.cx.paths(path);
+        let sees_all = paths.complete && !texts.is_empty() && texts.len() == paths.known.len();
+        self.assumptions.extend((!sees_all).then_some(UNSEEN_FILE));
+        let is_given = |name: &str| self.entries.as_ref().is_none_or(|entries| entries.contains_key(name));
+        if texts.iter().flat_map(Text::vars).any(|(_, name)| !is_given(name)) {
+            return Err("its text names a var that is not set, which `templatefile()` rejects even where it is not used");
+        }
+        let computes_with = |name: Option<&str>| {
+            let mut uses = texts.iter().flat_map(Text::vars);
+            !sees_all || uses.any(|(node, used)| name.is_none_or(|name| name == used) && !is_only_printed(node))
+        };
+        let call = [pieces!["templatefile(", spelled, ", "], self.vars(computes_with), pieces![")"]].concat();
+        let gives_other_type = |text: &Text| text.sole_expression().is_some_and(|it| it.as_reference().is_none());
+        Ok(if texts.iter().any(gives_other_type) { as_string(call) } else { call })
+    }
+
+    fn computed(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
+        // The local may stand in another file, so its path is copied as text.
+        if let Some(&[path]) = self.cx.local(template).and_then(|it| it.value.peel().call_to("file")).as_deref()
+            && !path.text().contains("template_file")
+        {
+            return self.file(path, path.text().into());
+        }
+        if self.entries.as_ref().is_some_and(BTreeMap::is_empty) && self.is_plain_text(template) {
+            let value = pieces![template.operand(Precedence::Conditional)];
+            return Ok(if self.is_string(template) { value } else { as_string(value) });
+        }
+        let releases = self.cx.releases(self.module, Program::Terraform);
+        if template.as_reference().is_none() || !releases.are_all_from(TEMPLATESTRING) {
+            return Err("its text is computed, and only `templatestring()` of Terraform 1.9 can render that");
+        }
+        self.cx.value(template).texts().try_for_each(|text| Text::parse(text).map(drop))?;
+        Ok([pieces!["templatestring(", template, ", "], self.vars(|_| true), pieces![")"]].concat())
+    }
+
+    /// Whether rendering the value of `node` leaves it as it is, as far as the tree shows.
+    pub(super) fn is_plain_text(&mut self, node: Node<'a>) -> bool {
+        let is_template = |text: &str| text.contains("${") || text.contains("%{");
+        let mut assumes = self.cx.value(node).inputs().next().is_some();
+        for source in self.cx.template_sources(node) {
+            match source {
+                TemplateSource::File { .. } => return false,
+                TemplateSource::Inline(text) if text.texts().any(|(_, text)| is_template(text)) => return false,
+                TemplateSource::Inline(_) => {}
+                TemplateSource::Computed(value) => {
+                    let value = self.cx.value(value);
+                    assumes |= !value.is_surely(NewType::Number) && !value.is_surely(NewType::Bool);
+                }
+            }
+        }
+        self.assumptions.extend(assumes.then_some(NO_TEMPLATE_INSIDE));
+        true
+    }
+
+    pub(super) fn is_string(&self, node: Node<'a>) -> bool {
+        self.cx.value(node).is_surely(NewType::String)
+    }
+
+    /// A number or a bool as the string that the provider got.
+    pub(super) fn quoted_literal(&self, node: Node<'a>) -> Option<String> {
+        let is_plain = matches!(node.kind(), Kind::Bool(_)) || node.text().parse::<i64>().is_ok_and(|it| it.to_string() == node.text());
+        is_plain.then(|| spell::quoted(node.text()))
+    }
+
+    /// The vars, with a string for each that the template computes with. `None` asks about any var.
+    fn vars(&mut self, computes_with: impl Fn(Option<&str>) -> bool) -> Vec<Piece> {
+        let Some(vars) = self.vars else { return pieces!["{}"] };
+        let Some(entries) = &self.entries else {
+            let value = self.cx.value(vars);
+            let are_strings = value.is_map() && value.members().all(|member| member.is_surely(NewType::String));
+            return match !are_strings && computes_with(None) {
+                true => pieces!["{ for name, text in ", vars, " : name => tostring(text) }"],
+                false => pieces![vars],
+            };
+        };
+        let typed = entries.iter().filter(|(name, value)| !self.is_string(**value) && computes_with(Some(name)));
+        let edits = typed.map(|(_, value)| {
+            self.quoted_literal(*value).map_or_else(|| Fix::call(*value, "tostring"), |text| Fix::replace(*value, text))
+        });
+        let edits: Fix = edits.collect();
+        self.edits = std::mem::take(&mut self.edits).and(edits);
+        pieces![vars]
+    }
+}
+
+pub(super) fn as_string(value: Vec<Piece>) -> Vec<Piece> {
+    [pieces!["tostring("], value, pieces![")"]].concat()
+}
