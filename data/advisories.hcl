@@ -12,7 +12,8 @@
 # indexed       It fires where this attribute is indexed.
 # release       A range of versions, what happens in it, and where that is written. The versions are Terraform's for
 #               a backend or a provisioner, and otherwise the provider's; `provider` limits a range to one of several.
-#               The advisory fires only if the constraints or the lock file allow a version in some range.
+#               An empty range is every version. The advisory fires only if the constraints or the lock file
+#               allow a version in some range.
 # pinned        ... only if the author's constraint allows nothing newer.
 # also_allows   ... only if they allow one of these versions too, so that the code may be written for it.
 # manual        1.x cannot run the code as it is, so a person must act.
@@ -292,7 +293,7 @@ advisory "template-provider" {
   problem = "this needs the template provider, which is archived"
   remedy  = "Write `templatefile()` for `template_file`, as `--enable templatefile` does, and the cloudinit provider's `cloudinit_config` for `template_cloudinit_config`"
 
-  release ">= 0.1.0" {
+  release "" {
     effect = "there is no build for Apple silicon"
     source = "https://github.com/hashicorp/terraform-provider-template/issues/85"
   }

@@ -171,9 +171,11 @@ fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Optio
     all.push("{".into());
     let mut fix = Fix::none();
     for (index, (item, new)) in members.iter().enumerate() {
+        let above = Span::new(item.span_with_comments().start(), item.node.span().start());
+        let above = if index > 0 { above } else { Span::at(above.end()) };
         let key = match is_json {
             true => format!("{}\"{new}\": ", if index > 0 { ", " } else { "" }),
-            false => format!("\n{new} = "),
+            false => format!("\n{}{new} = ", item.node.source(above)),
         };
         all.extend(match (*new, cx.value(item.value).constant()) {
             ("duration", Some(seconds)) => pieces![key, format!("\"{seconds}s\"")],
@@ -184,7 +186,7 @@ fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Optio
         let span = with_remark(*item);
         all.push(item.node.source(Span::new(item.node.span().end(), span.end())).into());
         if index > 0 {
-            fix = fix.and(Fix::cut(item.node, span));
+            fix = fix.and(Fix::cut(item.node, above.through(span)));
         }
     }
     all.push(if is_json { "}" } else { "\n}" }.into());

@@ -88,7 +88,8 @@ pub(super) fn error_is_caught(node: Node<'_>) -> bool {
 }
 
 fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {
-    let Some(elements) = list.as_list() else { return false };
+    // `list-brackets` takes the brackets off a lone one.
+    let Some(elements) = list.as_list().filter(|elements| elements.len() > 1) else { return false };
     let mut outer = list.ancestors().skip_while(|node| node.as_list().is_some() || node.function() == Some("concat"));
     if outer.next().is_some_and(|outer| outer.function() == Some("flatten")) {
         return false;

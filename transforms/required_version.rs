@@ -10,8 +10,8 @@ manual! {
 
     /// Requires Terraform 1.0 or later of a migrated module, which also marks it as done.
     ///
-    /// It asks for 1.1 where the migration wrote `moved` blocks, 1.2 for preconditions, and OpenTofu's 1.9
-    /// for `for_each` on a provider. A module with no constraint gets one in `versions.tf`. In modern code,
+    /// It asks for 1.1 where the migration wrote `moved` blocks, 1.2 for preconditions, 1.6 for a backend's
+    /// `assume_role`, and OpenTofu's 1.9 for `for_each` on a provider. A module with no constraint gets one in `versions.tf`. In modern code,
     /// only a constraint that shuts out 1.x is replaced.
     ///
     /// ```diff
@@ -76,6 +76,8 @@ fn needed_by(document: &Document) -> Version {
     let has_precondition = |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
     if document.items().any(|it| it.name() == "provider" && it.get("for_each").is_some()) && is_new("for_each") {
         Version(1, 9, 0)
+    } else if is_new("assume_role =") && document.text.contains("backend") {
+        Version(1, 6, 0)
     } else if is_new("precondition") && document.items().any(has_precondition) {
         Version(1, 2, 0)
     } else if document.items().any(|block| block.name() == "moved") && is_new("moved") {

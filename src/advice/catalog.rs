@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::sites::Subject;
 use super::triggers::{Pattern, Trigger};
+use crate::analysis::Program;
 use crate::analysis::version::Constraint;
 use crate::rewrite::{Manual, Stage, Switch};
 use crate::syntax::{Document, FileKind, Item, Language};
@@ -37,10 +38,17 @@ pub(super) struct Advisory {
 pub(super) struct Release {
     pub(super) provider: Option<&'static str>,
     /// `versions`, as it is written.
-    pub(super) range: &'static str,
+    range: &'static str,
     pub(super) versions: Constraint,
     pub(super) effect: &'static str,
     pub(super) source: &'static str,
+}
+
+impl Release {
+    /// These versions of `program`, in words.
+    pub(super) fn of(&self, program: Program<'_>) -> String {
+        if self.range.is_empty() { "any release".to_owned() } else { format!("{program} `{}`", self.range) }
+    }
 }
 
 pub(super) fn text(block: Item<'static>, name: &str) -> Option<&'static str> {
@@ -96,9 +104,9 @@ fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Opti
     let (summary, example, remedy) =
         (text(block, "summary")?, text(block, "example")?, text(block, "remedy")?);
     let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");
-    for Release { provider, range, effect, source, .. } in releases {
-        let program = provider.map_or_else(|| subject.program().to_string(), str::to_owned);
-        page += &format!("- With {program} `{range}`, {effect}: <{source}>\n");
+    for release in releases {
+        let versions = release.of(release.provider.map_or(subject.program(), Program::Provider));
+        page += &format!("- With {versions}, {}: <{}>\n", release.effect, release.source);
     }
     page += &format!("\n{remedy}.");
     let lines: Vec<&str> = page.lines().map(|line| &*format!(" {line}").leak()).collect();

@@ -70,7 +70,7 @@ impl Advisory {
     fn message(&self, site: &Site<'_>, name: &str, affected: &[&Release]) -> String {
         let problem = self.problem.replace("{block}", &format!("`{}`", site.address)).replace("{name}", name);
         let effect = |release: &&Release| {
-            format!("With {} {}, {} ({}). ", site.program, release.range, release.effect, release.source)
+            format!("With {}, {} ({}). ", release.of(site.program), release.effect, release.source)
         };
         format!("{problem}. {}{}", affected.iter().map(effect).collect::<String>(), self.remedy)
     }

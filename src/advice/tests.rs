@@ -85,7 +85,7 @@ fn the_constraint_must_allow_an_affected_version() {
 fn the_message_names_only_the_ranges_that_are_allowed() {
     let files = [("main.tf", example(GOOGLE)), ("versions.tf", &requiring("google", "~> 7.0"))];
     let message = &findings(GOOGLE, &files, Options::default())[0].message;
-    assert!(message.contains("google >= 6.40.0") && !message.contains("crashes"), "{message}");
+    assert!(message.contains("google `>= 6.40.0`") && !message.contains("crashes"), "{message}");
 }
 
 #[test]

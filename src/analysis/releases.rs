@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// How many items the schema lacks, or wants in the other syntax.
+/// One for each item that the schema wants in the other syntax, and two for each that it lacks.
 fn misfits(block: Item<'_>, schema: &Block) -> usize {
     const META: [&str; 9] = [
         "alias",
@@ -135,7 +135,7 @@ fn misfits(block: Item<'_>, schema: &Block) -> usize {
             name => (name, item),
         };
         match (schema.field(name), item.equals) {
-            (None, _) => usize::from(!META.contains(&name)),
+            (None, _) => 2 * usize::from(!META.contains(&name)),
             (Some(field), Some(_)) => usize::from(field.is_block),
             (field, None) => field.and_then(Field::body).map_or(1, |body| misfits(content, body)),
         }

@@ -94,6 +94,12 @@ fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
             cells[number].disturbed = true;
             cells[number.saturating_sub(1)].disturbed = true;
         }
+        // An item that was replaced whole by one of several lines has left its group.
+        let is_new =
+            |equals: usize| line.edits.iter().any(|&edit| overlap(edit, page.gaps.tokens[equals].span));
+        if cells[number].token.is_none() && cells[number].former.is_some_and(is_new) {
+            cells[number.saturating_sub(1)].disturbed = true;
+        }
         if line.origin == Origin::Added {
             continue;
         }

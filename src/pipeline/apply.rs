@@ -80,8 +80,16 @@ impl<'a> Run<'a> {
     fn vet(&self, note: &mut Note) -> bool {
         let documents = &self.estate().documents;
         // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
-        if note.manual.stage != Stage::Prepare && documents[note.file.0].is_modern_at(note.span) {
-            return false;
+        if documents[note.file.0].is_modern_at(note.span) {
+            if note.manual.stage != Stage::Prepare {
+                return false;
+            }
+            if note.level == Level::Safe {
+                note.message =
+                    "neither 0.11 nor 1.x accepts this file, and this was settled as 0.11 would have"
+                        .to_owned();
+                note.level = Level::Review;
+            }
         }
         if let Some((file, _)) = note.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
             let path = self.environment.scope.display(&documents[file.0].path);
@@ -110,7 +118,7 @@ impl<'a> Run<'a> {
         found.is_ok_and(|at| self.estate().folders[at].guessed)
     }
 
-    fn record(&mut self, note: &Note) {
+    pub(super) fn record(&mut self, note: &Note) {
         let history = &self.estate().documents[note.file.0].history;
         let span = Span::new(
             history.origin(note.span.start()),

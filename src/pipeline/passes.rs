@@ -14,8 +14,7 @@ const MAX_ROUNDS: usize = 10;
 pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Problem> {
     run.report_old_todos();
     one_by_one(run, Stage::Prepare)?;
-    let doubts = half_migrated::doubts(run);
-    run.apply(doubts, None)?;
+    half_migrated::doubts(run).iter().for_each(|doubt| run.record(doubt));
     let mut changed = together(run, &[Stage::Syntax, Stage::Meaning, Stage::Repair])?;
     changed |= run.estate().documents.iter().any(|document| document.mixing.is_some());
     changed |= one_by_one(run, Stage::Structure)?;

@@ -2,7 +2,7 @@
 
 use super::Converted;
 use super::rendering::{Rendering, as_string};
-use super::text::{Text, is_only_printed};
+use super::text::{Text, ignores_type};
 use crate::rewrite::pieces;
 use crate::syntax::{Kind, Node, Part, Quoting};
 use crate::text::{Piece, Span, spell};
@@ -82,7 +82,8 @@ fn substitutions<'a>(
             }
         };
         let is_word = |text: &&str| !text.is_empty() && !text.contains(['$', '%', '{', '\n']);
-        changes.push(match value.literal().filter(is_word).zip(plain_interpolation(reference)).filter(|_| is_text) {
+        let word = value.literal().or_else(|| rendering.quoted_literal(value).map(|_| value.text()));
+changes.push(match word.filter(is_word).zip(plain_interpolation(reference)).filter(|_| is_text) {
             Some((word, span)) => (span, pieces![if in_quotes { spell::in_quotes(word) } else { word.to_owned() }]),
             None => (reference.span(), operand(rendering, reference, value)),
         });
@@ -105,7 +106,7 @@ fn operand<'a>(rendering: &Rendering<'_, 'a>, reference: Node<'_>, value: Node<'
     if value.is_heredoc() {
         return pieces!["(", value, "\n)"];
     }
-    if is_only_printed(reference) || rendering.is_string(value) {
+    if ignores_type(reference) || rendering.is_string(value) {
         return pieces![value.operand(reference.needs())];
     }
     rendering.quoted_literal(value).map_or_else(|| as_string(pieces![value]), |text| pieces![text])

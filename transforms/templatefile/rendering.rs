@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{Text, ends_in_heredoc, is_only_printed};
+use super::text::{Text, ends_in_heredoc, ignores_type};
 use super::{Converted, inline};
 use crate::analysis::templates::TemplateSource;
 use crate::analysis::values::{Mark, NewType};
@@ -77,7 +77,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
         }
         let computes_with = |name: Option<&str>| {
             let mut uses = texts.iter().flat_map(Text::vars);
-            !sees_all || uses.any(|(node, used)| name.is_none_or(|name| name == used) && !is_only_printed(node))
+            !sees_all || uses.any(|(node, used)| name.is_none_or(|name| name == used) && !ignores_type(node))
         };
         let call = [pieces!["templatefile(", spelled, ", "], self.vars(computes_with), pieces![")"]].concat();
         let gives_other_type = |text: &Text| text.sole_expression().is_some_and(|it| it.as_reference().is_none());

@@ -2,7 +2,7 @@
 
 use super::Converted;
 use crate::syntax::{Document, FileKind, Kind, Language, Node, Part};
-use crate::text::{Piece, Span};
+use crate::text::{Piece, Precedence, Span};
 
 pub(super) struct Text(Document);
 
@@ -38,9 +38,12 @@ impl Text {
     }
 }
 
-/// Whether the reference is printed and no more, which gives the same text whatever its type.
-pub(super) fn is_only_printed(reference: Node<'_>) -> bool {
-    reference.parent().is_some_and(|parent| parent.parts().len() > 1)
+/// Whether the reference is only printed or reckoned with, which gives the same whatever its type.
+pub(super) fn ignores_type(reference: Node<'_>) -> bool {
+    reference.parent().is_some_and(|parent| {
+        parent.parts().len() > 1
+            || parent.as_binary().is_some_and(|(operator, ..)| operator.precedence() >= Precedence::Comparison)
+    })
 }
 
 fn names_bound_by(node: Node<'_>) -> impl Iterator<Item = &str> {

@@ -70,6 +70,9 @@ fn in_list<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<&'static str> {
     };
     let is_list =
         |element: &Node<'a>| is_splat(element) || element.literal().is_none() && cx.value(*element).is_list();
+    if list.text().contains("[*]") {
+        return None;
+    }
     let wants_strings = cx.expected_type(list)?.element().is_some_and(|element| element.is_scalar());
     (wants_strings && list.children().iter().any(is_list)).then_some("a list in redundant brackets")
 }
