@@ -8,8 +8,8 @@ manual! {
 
     /// Removes settings that do nothing in 0.11, and that 1.x rejects.
     ///
-    /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block,
-    /// `lifecycle` on a data source, and each `connection` after the first.
+    /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block, and
+    /// `lifecycle` on a data source.
     ///
     /// ```diff
     /// -atlas {
@@ -39,11 +39,6 @@ impl Transform for IdleSettings {
             let is_for_resources = |it: Item<'_>| matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy");
             let is_idle = |lifecycle: &Item<'_>| lifecycle.items().next().is_some() && lifecycle.items().all(is_for_resources);
             remove(&mut block.all("lifecycle").filter(is_idle));
-        }
-        for block in cx.blocks("resource").filter(|block| cx.is_legacy(block.node)) {
-            for holder in block.all("provisioner").chain([block]) {
-                remove(&mut holder.all("connection").skip(1));
-            }
         }
     }
 }

@@ -5,6 +5,7 @@ mod destroy_provisioners;
 mod idle_settings;
 mod ignore_changes;
 mod invalid_names;
+mod lifecycle_flags;
 mod module_sources;
 mod override_additions;
 mod override_files;
@@ -16,6 +17,7 @@ mod sensitive_outputs;
 const META: &[&dyn Transform] = &[
     &override_files::OverrideFiles,
     &idle_settings::IdleSettings,
+    &lifecycle_flags::LifecycleFlags,
     &invalid_names::InvalidNames,
     &reserved_variables::ReservedVariables,
     &assertions::Assertions,

@@ -46,9 +46,13 @@ pub(crate) fn coverage<'a>(cx: &Context<'a>, resource: &Declaration<'a>, prefix:
         found: Coverage::default(),
     };
     let items: Vec<_> = resource.blocks().flat_map(Item::items).collect();
+    // An argument that is set but not in the schema is from another release of the provider.
+    let name = prefix.split('.').next().unwrap_or_default();
+    let is_unlisted =
+        |schema: &Block| schema.field(name).is_none() && is_argument(name) && resource.get(name).is_some();
     match cx.schema(resource.block) {
-        Some(schema) => search.in_block("", schema, &items, prefix),
-        None => search.without_schema(&items, prefix),
+        Some(schema) if !is_unlisted(schema) => search.in_block("", schema, &items, prefix),
+        _ => search.without_schema(&items, prefix),
     }
     search.found
 }
@@ -136,10 +140,8 @@ impl<'a> Search<'_, 'a> {
     /// Goes by the spelling: a number is an index, and any other step after a name starts a map's key.
     fn without_schema(&mut self, items: &[Item<'a>], prefix: &str) {
         let (name, mut rest) = prefix.split_once('.').unwrap_or((prefix, ""));
-        let is_argument = |name: &&str| {
-            !matches!(*name, "connection" | "count" | "depends_on" | "lifecycle" | "provider" | "provisioner")
-        };
-        let mut set: BTreeSet<_> = items.iter().map(|item| item.name()).filter(is_argument).collect();
+        let mut set: BTreeSet<_> =
+            items.iter().map(|item| item.name()).filter(|name| is_argument(name)).collect();
         set.retain(|other| *other == name || other.starts_with(prefix));
         if !spell::is_identifier(name) {
             return;
@@ -166,6 +168,10 @@ impl<'a> Search<'_, 'a> {
             _ => self.in_map(&path, &given, rest),
         }
     }
+}
+
+fn is_argument(name: &str) -> bool {
+    !matches!(name, "connection" | "count" | "depends_on" | "lifecycle" | "provider" | "provisioner")
 }
 
 /// Whether `prefix` reads as the start of several keys, such as `kubernetes.io/`, and not as one.
