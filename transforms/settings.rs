@@ -5,6 +5,7 @@ use crate::analysis::version::{Constraint, Version};
 use crate::analysis::{Context, Module};
 use crate::rewrite::{FileChange, Fix, pieces};
 use crate::syntax::{Document, Item};
+use crate::text::Span;
 
 /// Whether `module` is marked as migrated. One that was only guessed to be 0.11 is not, unless it changes anyway.
 pub(super) fn is_stamped(cx: &Context<'_>, module: &Module<'_>) -> bool {
@@ -80,6 +81,11 @@ pub(super) fn start_of(item: Item<'_>) -> usize {
         0 => item.node.span().start(),
         start => start,
     }
+}
+
+/// The text that goes along when `item` moves: its comments too, unless those open the file.
+pub(super) fn moving_span(item: Item<'_>) -> Span {
+    Span::new(start_of(item), item.node.span().end())
 }
 
 /// The path of a new file in `module`: `STEM.tf` unless that is taken.

@@ -7,6 +7,7 @@ mod outcome;
 mod passes;
 mod pending;
 mod place;
+mod regions_flag;
 mod roots;
 mod todo;
 
@@ -34,6 +35,7 @@ struct Environment<'a> {
 }
 
 pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
+    regions_flag::check(options)?;
     let (scope, schemas) = (Scope::new(paths, options)?, read_schemas(options)?);
     let environment =
         Environment { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
@@ -41,7 +43,7 @@ pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Erro
         let (groups, notes) = load::discover(&scope, options)?;
         let outcomes =
             groups.into_par_iter().enumerate().map(|(number, group)| migrate(&group, number, &environment));
-        Ok(outcome::merge(outcomes.collect(), notes, options))
+        regions_flag::judge(outcome::merge(outcomes.collect(), notes, options), options)
     })
 }
 

@@ -1,5 +1,7 @@
 //! An alias as 0.11 took it, which is any text, and the names that 1.x can know it by.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::text::spell;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,6 +117,29 @@ impl Alias {
     pub(crate) fn numbered(name: &str, is_free: impl Fn(&str) -> bool) -> String {
         let numbered = (2..).map(|number| format!("{name}_{number}"));
         std::iter::once(name.to_owned()).chain(numbered).find(|name| is_free(name)).unwrap_or_default()
+    }
+
+    /// A name for each list of wishes: the first that is free and that no other wants as much, or else the
+    /// last with a number. The names join `taken`.
+    pub(crate) fn distinct(wishes: &[Vec<String>], taken: &mut BTreeSet<String>) -> Vec<String> {
+        let mut names: Vec<Option<String>> = vec![None; wishes.len()];
+        for rank in 0..wishes.iter().map(Vec::len).max().unwrap_or_default() {
+            let mut wanted: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
+            for (at, list) in wishes.iter().enumerate().filter(|(at, _)| names[*at].is_none()) {
+                list.get(rank).into_iter().for_each(|wish| wanted.entry(wish).or_default().push(at));
+            }
+            for (wish, wishers) in wanted {
+                if wishers.len() == 1 && taken.insert(wish.clone()) {
+                    names[wishers[0]] = Some(wish.clone());
+                }
+            }
+        }
+        let mut last_resort = |list: &[String]| {
+            let name = Self::numbered(list.last().map_or("_", |last| last), |name| !taken.contains(name));
+            taken.insert(name.clone());
+            name
+        };
+        names.into_iter().zip(wishes).map(|(name, list)| name.unwrap_or_else(|| last_resort(list))).collect()
     }
 }
 

@@ -3,11 +3,18 @@
 mod alias;
 mod catalog;
 mod name;
+mod regional;
 mod release;
+mod route;
 mod wiring;
 
 pub(crate) use alias::Alias;
 pub(crate) use catalog::{Facts, facts, source};
 pub(crate) use name::ProviderName;
+pub(crate) use regional::{Regional, variables_read};
 pub(crate) use release::{Doubt, Requirement};
+pub(crate) use route::Route;
 pub(crate) use wiring::{Pass, Wiring};
+
+/// Why a change cannot be made. It ends a sentence that starts with what was tried.
+pub(crate) type Obstacle = String;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ProviderName;
+use super::{Alias, ProviderName};
 use crate::analysis::{Context, Declaration, Module};
 use crate::syntax::{Item, Node};
 
@@ -74,6 +74,12 @@ impl<'a> Wiring<'a> {
     /// The entry with which a call gives its module the configuration `inner`.
     pub(crate) fn pass(&self, call: &str, inner: &ProviderName<'a>) -> Option<&Pass<'a>> {
         self.passes(call).iter().rfind(|pass| pass.inner == *inner)
+    }
+
+    /// The aliases of `provider` that the module configures or uses.
+    pub(crate) fn aliases(&self, provider: &str) -> impl Iterator<Item = &Alias> {
+        let names = self.blocks.keys().chain(self.uses.keys());
+        names.filter(move |name| name.provider == provider).filter_map(|name| name.alias.as_ref())
     }
 
     /// Each provider that the module names, with one place where it does. The built-in one is left out.

@@ -1,0 +1,52 @@
+//! `--regions` works whole or stops the migration: once the aliases have fixed names, it is too late for it.
+
+use std::collections::BTreeSet;
+
+use crate::analysis::providers::Alias;
+use crate::{Error, Level, Migration, Options};
+
+fn refuse<T>(reason: String) -> Result<T, Error> {
+    Err(Error::Option { flag: "--regions", reason })
+}
+
+/// Rejects a list that cannot give each region a name of its own.
+pub(super) fn check(options: &Options) -> Result<(), Error> {
+    let mut names = BTreeSet::new();
+    for region in &options.regions {
+        if region.is_empty() {
+            return refuse(
+                "a region is empty; give names with commas between them, as in us-east-1,eu-west-1".into(),
+            );
+        }
+        if !region.chars().all(|it| it.is_ascii_alphanumeric() || " -_.".contains(it)) {
+            return refuse(format!(
+                "{region:?} is no region: it may hold letters, digits, spaces, `-`, `_` and `.`"
+            ));
+        }
+        if !names.insert(Alias::identifier(&format!("_{region}"))) {
+            return refuse(format!("{region:?} is in the list twice"));
+        }
+    }
+    Ok(())
+}
+
+/// Passes `migration` on, unless the regions were asked for and could not be made.
+pub(super) fn judge(migration: Migration, options: &Options) -> Result<Migration, Error> {
+    if options.regions.is_empty() {
+        return Ok(migration);
+    }
+    let named = |names: &'static [&str]| migration.findings.iter().filter(|it| names.contains(&&*it.name));
+    let own = || named(&["regions", "regional-module"]);
+    let nothing_done = own().next().is_none() && migration.failures.is_empty();
+    let unhoisted = named(&["provider-hoisting"]).filter(|it| nothing_done && it.level == Level::Advice);
+    match own().filter(|it| it.level == Level::Manual).chain(unhoisted).next() {
+        Some(it) => refuse(format!("{}:{}:{}: {}", it.path.display(), it.line, it.column, it.message)),
+        None if nothing_done => refuse(
+            "no provider in use follows a root module's region variable, as one with \
+             `alias = \"cluster-${var.region}\"` does. That variable has `region` or `location` in its name, or \
+             a value from the list, which `--var` can give"
+                .into(),
+        ),
+        None => Ok(migration),
+    }
+}

@@ -1,0 +1,66 @@
+//! The names under which the modules below the root receive the hoisted providers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::candidates::Candidate;
+use crate::analysis::providers::{Alias, ProviderName};
+use crate::analysis::{Context, Module, ModuleId};
+
+type Calls<'r, 'a> = &'r [(ModuleId, &'a str)];
+
+/// A module, the number of a candidate, and the calls from that module down to the candidate's.
+pub(super) type Slot<'r, 'a> = (ModuleId, usize, Calls<'r, 'a>);
+
+pub(super) fn name<'r, 'a>(
+    cx: &Context<'a>,
+    candidates: &'r [Candidate<'a>],
+) -> BTreeMap<Slot<'r, 'a>, ProviderName<'a>> {
+    let mut groups: BTreeMap<(ModuleId, &str), BTreeSet<(usize, Calls<'r, 'a>)>> = BTreeMap::new();
+    for (number, candidate) in candidates.iter().enumerate() {
+        for route in candidate.instances.iter().map(|instance| &instance.route) {
+            for below in (1..=route.len()).map(|depth| &route[depth..]) {
+                let module = below.first().map_or(candidate.module, |call| call.0);
+                groups.entry((module, candidate.name.provider)).or_default().insert((number, below));
+            }
+        }
+    }
+    let mut names = BTreeMap::new();
+    for ((id, provider), slots) in groups {
+        let module = cx.module(id);
+        let takes_default = slots.len() == 1 && is_default_free(cx, module, provider);
+        let (kept, renamed): (Vec<_>, Vec<_>) =
+            slots.into_iter().partition(|(number, below)| below.is_empty() && candidates[*number].name.is_valid());
+        names.extend(kept.into_iter().map(|(number, below)| ((id, number, below), candidates[number].name.clone())));
+        let wishes: Vec<_> = renamed.iter().map(|(number, below)| wishes(&candidates[*number].name, below)).collect();
+        let mut taken = module.wiring().aliases(provider).map(|alias| alias.as_str().to_owned()).collect();
+        for ((number, below), alias) in renamed.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
+            names.insert((id, number, below), ProviderName::aliased(provider, if takes_default { "" } else { &alias }));
+        }
+    }
+    names
+}
+
+fn is_default_free<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
+    let default = ProviderName::default_of(provider);
+    !module.wiring().blocks.contains_key(&default)
+        && cx.passes_to(module, &default).all(|pass| pass.is_none())
+        && !cx.uses_default(module, provider)
+}
+
+/// The aliases that suit the provider `name` at the end of `calls`, best first.
+pub(super) fn wishes(name: &ProviderName<'_>, calls: Calls<'_, '_>) -> Vec<String> {
+    let calls: Vec<&str> = calls.iter().map(|call| call.1).collect();
+    let (first, last) = (calls.first().copied().unwrap_or_default(), calls.last().copied().unwrap_or_default());
+    let Some(alias) = &name.alias else { return vec![first.to_owned(), last.to_owned(), calls.join("-")] };
+    let after = |stem: Option<String>, call: &str| match stem {
+        Some(stem) if !call.starts_with(&stem) => format!("{stem}-{call}"),
+        _ => call.to_owned(),
+    };
+    let mut wishes = vec![alias.plain()];
+    if !calls.is_empty() {
+        wishes.extend([first, last, &calls.join("-")].map(|call| after(alias.stem(), call)));
+    }
+    wishes.push(alias.described());
+    wishes.extend((!calls.is_empty()).then(|| after(Some(alias.described()), &calls.join("-"))));
+    wishes
+}

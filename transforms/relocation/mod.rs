@@ -1,0 +1,120 @@
+//! Copies code to a place where its references mean something else.
+
+mod draft;
+mod restated;
+
+pub(super) use draft::Draft;
+pub(super) use restated::Restated;
+use restated::{Chunk, Shape};
+
+use crate::analysis::Reference;
+use crate::analysis::providers::Obstacle;
+use crate::syntax::{Item, Kind, Node, Part, Quoting};
+use crate::text::Precedence;
+
+/// What a reference is in the new place; `None` if it stays as it is.
+pub(super) type Resolved = Result<Option<Restated>, Obstacle>;
+
+/// Ends the inlining of locals that read each other in a circle, or each other many times over.
+pub(super) struct Budget(std::cell::Cell<u32>);
+
+impl Budget {
+    pub(super) fn new() -> Self {
+        Self(500.into())
+    }
+
+    pub(super) fn spend(&self) -> Result<(), Obstacle> {
+        self.0.set(self.0.get().checked_sub(1).ok_or("it reads too long a chain of locals and variables")?);
+        Ok(())
+    }
+}
+
+/// The arguments of `block`, those of its nested blocks too.
+pub(super) fn arguments(block: Item<'_>) -> Vec<Item<'_>> {
+    block.items().flat_map(|item| if item.equals.is_some() { vec![item] } else { arguments(item) }).collect()
+}
+
+/// Whether `node` stands in a `depends_on`, which takes only plain references.
+pub(super) fn is_dependency(node: Node<'_>) -> bool {
+    node.enclosing_item().is_some_and(|item| item.name() == "depends_on" && item.parent() == node.top_item())
+}
+
+/// Whether `outer` holds `node`, or is it.
+pub(super) fn holds(outer: Item<'_>, node: Node<'_>) -> bool {
+    outer.node.document().id == node.document().id && outer.node.span().contains(node.span())
+}
+
+/// The expression `node` with its references resolved. What that makes constant is worked out.
+pub(super) fn restate<'a>(
+    node: Node<'a>,
+    resolve: &dyn Fn(&Reference<'a>) -> Resolved,
+) -> Result<Restated, Obstacle> {
+    if node.document().is_json {
+        return match (node.literal(), node.kind()) {
+            (Some(text), _) => Ok(Restated::string(text)),
+            (None, Kind::Number | Kind::Bool(_)) => Ok(Restated::code(node.text(), node.binds())),
+            _ => Err("it reads an expression in a JSON file".to_owned()),
+        };
+    }
+    if let Some(resolved) = Reference::of(node).map(|reference| resolve(&reference)).transpose()?.flatten() {
+        return Ok(Restated { is_changed: true, ..resolved });
+    }
+    let nodes = node.children();
+    let children = nodes.iter().map(|child| restate(*child, resolve)).collect::<Result<Vec<_>, _>>()?;
+    let is_changed = children.iter().any(|child| child.is_changed);
+    let shape = shape_of(node, &children);
+    if is_changed && let Some(simpler) = fold(node, &children, &shape) {
+        return Ok(Restated { is_changed, ..simpler });
+    }
+    let mut draft = Draft::of(node, node.span());
+    nodes.iter().zip(&children).for_each(|(child, new)| draft.restate(*child, new));
+    // A heredoc ends with its line, so anything that follows it needs brackets.
+    let (text, binds) = match node.is_heredoc() {
+        true => (draft.text() + "\n", Precedence::Multiline),
+        false => (draft.text(), node.binds()),
+    };
+    Ok(Restated { text, binds, shape, is_changed })
+}
+
+fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
+    match node.kind() {
+        Kind::Template(Quoting::Quotes, parts) if node.lone_interpolation().is_none() => {
+            let mut inner = children.iter();
+            let chunks = parts.iter().map(|part| match part {
+                Part::Text { span, value } => Some(vec![Chunk::Text(value.as_deref().unwrap_or(node.source(*span)).into())]),
+                Part::Interpolation { strips: false, .. } => inner.next().map(Restated::chunks),
+                _ => None,
+            });
+            chunks.collect::<Option<Vec<_>>>().map_or(Shape::Other, |chunks| Shape::Template(chunks.concat()))
+        }
+        Kind::List(_) => Shape::List(children.to_vec()),
+        Kind::Item { .. } => match (node.as_item().and_then(|item| item.key().literal()), children) {
+            (Some(key), [_, value]) => Shape::Map(vec![(key.to_owned(), value.clone())]),
+            _ => Shape::Other,
+        },
+        Kind::Object(_) => {
+            let entries = children.iter().map(|it| if let Shape::Map(entry) = &it.shape { Some(entry.clone()) } else { None });
+            entries.collect::<Option<Vec<_>>>().map_or(Shape::Other, |entries| Shape::Map(entries.concat()))
+        }
+        _ => Shape::Other,
+    }
+}
+
+/// What an author would write for `node`, now that its operands are known.
+fn fold(node: Node<'_>, children: &[Restated], shape: &Shape) -> Option<Restated> {
+    if !node.comments().is_empty() {
+        return None;
+    }
+    if let Shape::Template(chunks) = shape {
+        return Some(Restated::template(chunks.clone()));
+    }
+    match (node.kind(), node.function().unwrap_or_default(), children) {
+        (Kind::Parentheses(_), _, [inner]) if inner.binds >= Precedence::Term && !node.is_key() => Some(inner.clone()),
+        (_, _, [inner]) if node.lone_interpolation().is_some() => Some(inner.clone()),
+        (Kind::Index { .. }, _, [base, key]) | (_, "lookup" | "element", [base, key, ..]) => {
+            base.member(&key.constant()?)
+        }
+        (_, "lower", [text]) => text.constant().filter(|it| it.is_ascii()).map(|it| Restated::string(&it.to_lowercase())),
+        _ => None,
+    }
+}
