@@ -39,7 +39,7 @@ impl Transform for ListAndMap {
                     (pieces!["{}"], vec![])
                 }
                 true if arguments.is_empty() => (pieces!["[", inside(call), "]"], vec![]),
-                true => (pieces!["[", inside(call), "]"], arguments),
+                true => (pieces!["[", inside(call), closing_bracket(call)], arguments),
                 false => (object(call, &arguments), arguments.iter().copied().skip(1).step_by(2).collect()),
             };
             let mut fix = Fix::expression(call, Precedence::Term, literal);
@@ -67,6 +67,12 @@ fn is_value_of_map(call: Node<'_>) -> bool {
 /// The text between the parentheses.
 fn inside(call: Node<'_>) -> Span {
     Span::new(call.span().start() + call.text().find('(').unwrap_or_default() + 1, call.span().end() - 1)
+}
+
+/// Where the elements start on a line of their own, the bracket gets one too.
+fn closing_bracket(call: Node<'_>) -> &'static str {
+    let text = call.source(inside(call)).trim_matches([' ', '\t']);
+    if text.starts_with('\n') && !text.ends_with('\n') { "\n]" } else { "]" }
 }
 
 fn object(call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece> {

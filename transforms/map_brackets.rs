@@ -1,7 +1,7 @@
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::Node;
+use crate::syntax::{Item, Node};
 use crate::text::{Precedence, Span};
 
 manual! {
@@ -25,18 +25,31 @@ impl Transform for MapBrackets {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for item in cx.items().filter(|item| item.labels().len() == 0) {
             let value = item.value;
-            let is_literal = value.is_object() || value.as_list().is_some();
+
             let is_value = || matches!(cx.role(item), Role::Argument(_) | Role::Stored | Role::Entry);
-            if !is_literal || !is_value() || !cx.is_legacy(value) {
+            if value.literal().is_some() || !is_value() || !cx.is_legacy(value) {
                 continue;
             }
             match (cx.wanted_shape(value), value.as_list()) {
                 (Shape::Map, Some(maps)) => findings.safe(value, as_one_map(cx, value, &maps)),
-                (Shape::List, None) => findings.safe(value, Fix::wrap(value, "[", "]")),
+                (Shape::Map, None) if cx.variable_set_by(item).is_some() && cx.value(value).is_list() => {
+                    findings.safe(value, Fix::wrap(value.peel(), "merge(", "...)"));
+                }
+                (Shape::List, None) if value.is_object() => findings.safe(value, Fix::wrap(value, "[", "]")),
+                _ if value.is_object() && is_nested_in_root_output(cx, item) => {
+                    let message = "0.11 stored a map inside a root output's map as a list of one map, and the brackets keep that for its readers";
+                    findings.review(value, Fix::wrap(value, "[", "]"), message);
+                }
                 _ => {}
             }
         }
     }
+}
+
+fn is_nested_in_root_output<'a>(cx: &Context<'a>, item: Item<'a>) -> bool {
+    matches!(cx.role(item), Role::Entry)
+        && item.node.top_item().is_some_and(|top| top.name() == "output")
+        && cx.modules_of(item.node).all(|module| module.is_root())
 }
 
 fn as_one_map<'a>(cx: &Context<'a>, list: Node<'a>, maps: &[Node<'a>]) -> Fix {

@@ -13,7 +13,8 @@ manual! {
     /// Makes one argument of an argument that is set twice.
     ///
     /// In 0.11 the last string wins, lists are joined and maps are merged. Of the arguments that
-    /// Terraform itself reads, such as `count` and `source`, the first wins.
+    /// Terraform itself reads, such as `count` and `source`, the first wins. Of the entries of a
+    /// variable's default, the last always wins.
     ///
     /// ```diff
     ///  resource "random_shuffle" "zones" {
@@ -92,7 +93,7 @@ fn as_one<'a>(cx: &Context<'a>, items: &[Item<'a>], removed: &mut FxHashSet<Node
         {
             return remove(later);
         }
-        _ if !items.iter().all(is_collection) => return remove(&items[..items.len() - 1]),
+        _ if !items.iter().all(is_collection) || is_entry_of_default(first) => return remove(&items[..items.len() - 1]),
         _ => {}
     }
     let cuts = later.iter().map(|item| Fix::cut(item.node, item.span_with_comments())).collect::<Fix>();
@@ -107,6 +108,11 @@ fn as_one<'a>(cx: &Context<'a>, items: &[Item<'a>], removed: &mut FxHashSet<Node
     }
     let moved: Vec<_> = later.iter().filter_map(|item| contents(*item)).collect();
     cuts.and(remove(&overridden)).and(merged(first.value, moved))
+}
+
+fn is_entry_of_default(item: Item<'_>) -> bool {
+    let default = item.parent().filter(|outer| outer.name() == "default" && outer.value.is_object());
+    default.and_then(Item::parent).is_some_and(|block| block.name() == "variable" && block.parent().is_none())
 }
 
 /// Adds runs of whole lines to the end of `map`.

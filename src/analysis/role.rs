@@ -1,7 +1,7 @@
 //! What each item is to Terraform 1.x, whichever way it is spelled.
 
 use super::{Address, Context, builtin};
-use crate::schema::{Block, Era, Field, Type};
+use crate::schema::{Block, Era, Field, Mode, Type};
 use crate::syntax::{Document, FileKind, Item, Language, Node};
 use crate::text::spell;
 
@@ -66,7 +66,8 @@ impl<'a> Context<'a> {
     pub(crate) fn schema(&self, block: Item<'a>) -> Option<&'a Block> {
         match Address::of(block) {
             Some(address) => self.schemas.resource(
-                address.mode,
+                // 0.11 also takes a remote state as a resource.
+                if address.is_remote_state() { Mode::Data } else { address.mode },
                 address.type_name,
                 self.era(block.node, address.provider()),
             ),

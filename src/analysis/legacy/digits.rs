@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::convert::to_bool;
 use super::{Need, Use};
-use crate::analysis::Context;
 use crate::analysis::values::{NewType, Value};
+use crate::analysis::{Context, Module};
 use crate::syntax::Node;
 
 impl<'a> Context<'a> {
@@ -20,8 +20,34 @@ impl<'a> Context<'a> {
                 let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
                 literals.extend(leaves.filter_map(|(leaf, _)| leaf.bare_bool));
             }
+            literals.extend(self.read_beyond_migration());
             literals
         })
+    }
+
+    /// The bare bools that a module reads as text which is migrated at another time, or already was.
+    fn read_beyond_migration(&self) -> Vec<Node<'a>> {
+        if self.uses().is_empty() {
+            return Vec::new();
+        }
+        let is_beyond = |module: &&Module<'a>| {
+            !module.callers.is_empty() && !(module.folder.writable && module.was_legacy())
+        };
+        let documents = self.all_modules().iter().filter(is_beyond).flat_map(|module| &module.documents);
+        let mut literals = Vec::new();
+        for used in documents.flat_map(|document| document.nodes()).filter_map(|node| self.use_of(node)) {
+            // Modern code may compare with a real bool.
+            if used.need != Need::Compared
+                || self.is_legacy(used.node)
+                || used.value.is_surely(NewType::String)
+            {
+                let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
+                literals.extend(
+                    leaves.filter_map(|(leaf, _)| leaf.bare_bool).filter(|it| it.document().writable),
+                );
+            }
+        }
+        literals
     }
 
     fn needs_source(&self, used: &Use<'a>) -> bool {

@@ -113,7 +113,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn use_of(&self, node: Node<'a>) -> Option<Use<'a>> {
+    pub(super) fn use_of(&self, node: Node<'a>) -> Option<Use<'a>> {
         let structural =
             matches!(node.kind(), Kind::Name | Kind::Item { .. } | Kind::Object(_) | Kind::List(_));
         if structural || node.peel() != node || node.parent().is_none() || node.is_key() {

@@ -26,6 +26,9 @@ fn in_item<'a>(cx: &Context<'a>, item: Item<'a>) -> Option<&'static str> {
         }
         Role::Block(Some(field)) if field.is_block && item.equals.is_some() => Some("a block with `=`"),
         Role::MetaBlock | Role::Section(_) if item.equals.is_some() => Some("a block with `=`"),
+        Role::Meta if item.name() == "description" && is_unescaped(item.value) => {
+            Some("`${` in a description")
+        }
         Role::Meta
             if item.name() == "alias"
                 && item.value.literal()?.contains("${")
@@ -48,6 +51,11 @@ fn in_item<'a>(cx: &Context<'a>, item: Item<'a>) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// Whether text that 0.11 does not interpolate holds what 1.x reads as a reference.
+fn is_unescaped(text: Node<'_>) -> bool {
+    text.literal().is_some() && text.text().replace("$${", "").contains("${")
 }
 
 fn in_reference<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> Option<&'static str> {

@@ -333,7 +333,7 @@ fn ends_in_own_name(path: Node<'_>) -> bool {
 
 impl Value<'_> {
     /// In 0.11, where the function gives only strings, an unknown result is at least a scalar.
-    fn or_text(self, legacy: bool) -> Self {
+    pub(super) fn or_text(self, legacy: bool) -> Self {
         if !legacy || !self.may_be_anything() {
             return self;
         }

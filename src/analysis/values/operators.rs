@@ -94,6 +94,7 @@ impl<'a> Context<'a> {
             Some(false) => no,
             None => Value::union([yes, no]),
         }
+        .or_text(self.is_legacy(node))
         .marked(marks)
     }
 }
