@@ -268,7 +268,7 @@ advisory "terragrunt-in-variable-file" {
 
   release ">= 0.12.0" {
     effect = "a variable file can hold only constant values of variables"
-    source = "https://github.com/gruntwork-io/terragrunt/blob/v0.19.0/_docs/migration_guides/upgrading_to_terragrunt_0.19.x.md"
+    source = "https://github.com/gruntwork-io/terragrunt/blob/1bd68b384fe37da517e3a52189b0bc0f7f4ea053/_docs/migration_guides/upgrading_to_terragrunt_0.19.x.md"
   }
 
   example = <<-EOT
