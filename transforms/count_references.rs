@@ -45,7 +45,7 @@ impl Transform for CountReferences {
                     continue;
                 }
                 Target::Resource(_) => cx.resource(&reference),
-Target::This if node.text() == "self.count" => cx.resource(&reference),
+                Target::This if node.text() == "self.count" => cx.resource(&reference),
                 _ => None,
             };
             let (Some(resource), Some(first), Some(name)) =

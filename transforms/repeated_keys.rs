@@ -93,7 +93,9 @@ fn as_one<'a>(cx: &Context<'a>, items: &[Item<'a>], removed: &mut FxHashSet<Node
         {
             return remove(later);
         }
-        _ if !items.iter().all(is_collection) || is_entry_of_default(first) => return remove(&items[..items.len() - 1]),
+        _ if !items.iter().all(is_collection) || is_entry_of_default(first) => {
+            return remove(&items[..items.len() - 1]);
+        }
         _ => {}
     }
     let cuts = later.iter().map(|item| Fix::cut(item.node, item.span_with_comments())).collect::<Fix>();

@@ -1,7 +1,7 @@
 //! Reads a file whose language is not known yet, and says plainly why if it is in neither.
 
 use super::{Document, Kind, Language, Mixing, Parsed, SyntaxError};
-use crate::text::{Span, is_raw_byte, line_end};
+use crate::text::{Span, is_raw_byte, line_end, line_start};
 
 /// Parses `document` as 0.11 if it can be, or else as 1.x, or else as a mixture of the two.
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
@@ -9,7 +9,9 @@ pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
         && let Err(modern) = document.parse(Language::Modern)
         && let Err(mixed) = document.parse_mixed(Mixing::PrefersModern)
     {
-        return Err(known_cause(&document.text).unwrap_or_else(|| likeliest(legacy, modern, mixed)));
+        return Err(
+            known_cause(&document.text).unwrap_or_else(|| likeliest(&document.text, legacy, modern, mixed))
+        );
     }
     if document.text.is_ascii() {
         return Ok(());
@@ -41,10 +43,14 @@ impl Document {
 }
 
 /// The parser that got furthest is the one that the file was written for.
-fn likeliest(legacy: SyntaxError, modern: SyntaxError, mixed: SyntaxError) -> SyntaxError {
+fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: SyntaxError) -> SyntaxError {
     let modern =
         if mixed.span.start() > modern.span.start().max(legacy.span.start()) { mixed } else { modern };
-    if modern.span.start() <= legacy.span.start() || legacy.message.contains("limit") {
+    let (first, second) = (legacy.span.start(), modern.span.start());
+    let in_one_string =
+        text.get(..first).is_some_and(|before| before[line_start(text, first)..].contains("\"${"))
+            && second <= line_end(text, first);
+    if second <= first || in_one_string || legacy.message.contains("limit") {
         return legacy;
     }
     let message = format!(

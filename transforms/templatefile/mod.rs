@@ -9,7 +9,7 @@ use crate::analysis::{Address, Context, Declaration, Module, ModuleId, Reference
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::schema::Mode;
 use crate::syntax::{Item, Kind};
-use crate::text::Piece;
+use crate::text::{Piece, spell};
 use rendering::Rendering;
 
 manual! {
@@ -116,6 +116,9 @@ fn convert<'a>(
     let block = data.block;
     if block.node.document().is_json || !data.overrides.is_empty() || cx.modules_of(block.node).count() > 1 {
         return Err("it is in JSON, overridden, or in a file that several modules share");
+    }
+    if block.labels().len() != 2 || !spell::is_identifier(name) {
+        return Err("its name is not valid");
     }
     if !block.items().all(|item| matches!(item.name(), "template" | "vars" | "count" | "for_each")) {
         return Err("a local cannot have `depends_on`, `provider` or the like");
