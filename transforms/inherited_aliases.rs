@@ -62,7 +62,9 @@ impl Transform for InheritedAliases {
                 let at = first_use.or_else(|| module.calls.values().next().map(|call| call.block.key()));
                 let message = "1.x inherits no aliased provider, so each caller of this module must now pass its \
                                `configuration_aliases` in a `providers` map";
-                if let Some(at) = at { search.findings.review(at, Fix::none(), message); }
+                if let Some(at) = at {
+                    search.findings.review(at, Fix::none(), message);
+                }
             }
         }
     }
@@ -123,7 +125,8 @@ impl<'a> Search<'_, 'a> {
                 }
             }
         }
-        let is_passed = |name: &&ProviderName<'a>| passes.iter().any(|pass| is_same(&pass.inner, name, is_mixed));
+        let is_passed =
+            |name: &&ProviderName<'a>| passes.iter().any(|pass| is_same(&pass.inner, name, is_mixed));
         for name in needs.iter().filter(|name| !is_passed(name)) {
             if let Some(outer) = self.above(caller, name, is_mixed) {
                 read.push(outer.clone());
@@ -155,7 +158,12 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// The name under which `module`, or one above it, has the configuration that `name` inherits.
-    fn above(&self, module: &Module<'a>, name: &ProviderName<'a>, is_mixed: bool) -> Option<ProviderName<'a>> {
+    fn above(
+        &self,
+        module: &Module<'a>,
+        name: &ProviderName<'a>,
+        is_mixed: bool,
+    ) -> Option<ProviderName<'a>> {
         let (mut pending, mut seen) = (vec![module], BTreeSet::new());
         let mut is_open = false;
         while let Some(module) = pending.pop() {
@@ -167,7 +175,8 @@ impl<'a> Search<'_, 'a> {
                 return Some(found.clone());
             }
             is_open |= module.callers.is_empty() && module.was_legacy() && !module.is_root();
-            pending.extend(module.callers.iter().filter(|it| seen.insert(it.0)).map(|it| self.cx.module(it.0)));
+            pending
+                .extend(module.callers.iter().filter(|it| seen.insert(it.0)).map(|it| self.cx.module(it.0)));
         }
         is_open.then(|| name.clone())
     }
@@ -176,5 +185,8 @@ impl<'a> Search<'_, 'a> {
 fn is_same(left: &ProviderName<'_>, right: &ProviderName<'_>, is_mixed: bool) -> bool {
     let plain = |name: &ProviderName<'_>| name.alias.as_ref().map(Alias::plain);
     left == right
-        || is_mixed && left.provider == right.provider && left.is_valid() != right.is_valid() && plain(left) == plain(right)
+        || is_mixed
+            && left.provider == right.provider
+            && left.is_valid() != right.is_valid()
+            && plain(left) == plain(right)
 }

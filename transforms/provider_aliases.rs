@@ -80,7 +80,8 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
         let mut taken = others.map(|alias| alias.as_str().to_owned()).collect();
         let wishes: Vec<_> = aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
         for (alias, new) in aliases.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
-            renames.insert(ProviderName { provider, alias: Some(alias) }, ProviderName::aliased(provider, &new));
+            renames
+                .insert(ProviderName { provider, alias: Some(alias) }, ProviderName::aliased(provider, &new));
         }
     }
     renames
@@ -102,7 +103,9 @@ fn rename<'a>(
         findings.safe(*node, refer(*node, new));
     }
     let quoted = format!("\"{}\"", new.alias.as_ref().map_or("", Alias::as_str));
-    for alias in wiring.blocks.get(old).into_iter().flat_map(|it| it.blocks()).filter_map(|it| it.get("alias")) {
+    for alias in
+        wiring.blocks.get(old).into_iter().flat_map(|it| it.blocks()).filter_map(|it| it.get("alias"))
+    {
         let fix = Fix::text(alias.value, alias.value.span(), &*quoted);
         // The state names the block that configures a provider, never one that stands for it.
         match cx.is_always_passed(module, old) {
@@ -114,11 +117,16 @@ fn rename<'a>(
 
 /// A key of a `providers` map is a name in the module that is called.
 fn rename_key<'a>(pass: &Pass<'a>, renames: Option<&Renames<'a>>, findings: &mut Findings) {
-    let plain = ProviderName::aliased(pass.inner.provider, &pass.inner.alias.as_ref().map(Alias::plain).unwrap_or_default());
-    let (key, new) = (pass.entry.key(), renames.and_then(|renames| renames.get(&pass.inner)).unwrap_or(&plain));
+    let plain = ProviderName::aliased(
+        pass.inner.provider,
+        &pass.inner.alias.as_ref().map(Alias::plain).unwrap_or_default(),
+    );
+    let (key, new) =
+        (pass.entry.key(), renames.and_then(|renames| renames.get(&pass.inner)).unwrap_or(&plain));
     if renames.is_some() {
         return findings.safe(key, refer(key, new));
     }
-    let message = format!("tflift cannot read this module, and takes it that its 1.x version calls this alias `{new}`");
+    let message =
+        format!("tflift cannot read this module, and takes it that its 1.x version calls this alias `{new}`");
     findings.review(key, refer(key, new), message);
 }

@@ -25,7 +25,12 @@ impl<'a> MapChange<'a> {
         let near = map.unwrap_or(call.block).node;
         let is_json = near.document().is_json;
         let entry = |(inner, outer): &(ProviderName<'_>, ProviderName<'_>)| {
-            Piece::from(format!("{}{} {}", inner.spelled(near), if is_json { ":" } else { " =" }, outer.spelled(near)))
+            Piece::from(format!(
+                "{}{} {}",
+                inner.spelled(near),
+                if is_json { ":" } else { " =" },
+                outer.spelled(near)
+            ))
         };
         let added: Vec<Piece> = self.added.iter().map(entry).collect();
         let braced = |entries: Vec<Piece>| match is_json {
@@ -44,7 +49,12 @@ impl<'a> MapChange<'a> {
             let entries = kept.map(|entry| entry.node.span().into()).chain(added).collect();
             return Fix::splice(map.value, map.value.span(), braced(entries));
         }
-        let append = (!added.is_empty()).then(|| Fix::append(map.value, joined(added, "\n")));
+        let add = if self.added.iter().all(|(inner, _)| inner.alias.is_none()) {
+            Fix::prepend
+        } else {
+            Fix::append
+        };
+        let append = (!added.is_empty()).then(|| add(map.value, joined(added, "\n")));
         self.removed.iter().map(|entry| Fix::remove(entry.node)).chain(append).collect()
     }
 
@@ -54,7 +64,8 @@ impl<'a> MapChange<'a> {
         let Some(callee) = caller.callee(call).map(|id| cx.module(id)) else { return };
         for at in 0..self.added.len() {
             let default = ProviderName::default_of(self.added[at].0.provider);
-            let has_it = |owner: &Module<'a>| owner.wiring().blocks.get(&default).is_some_and(|it| !it.is_proxy());
+            let has_it =
+                |owner: &Module<'a>| owner.wiring().blocks.get(&default).is_some_and(|it| !it.is_proxy());
             if cx.modules_of(call.block.node).all(has_it)
                 && self.added.iter().all(|(inner, _)| *inner != default)
                 && caller.wiring().pass(name, &default).is_none()

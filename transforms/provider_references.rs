@@ -24,9 +24,11 @@ manual! {
 impl Transform for ProviderReferences {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for wiring in cx.modules().map(|module| module.wiring()) {
-            let values = wiring.uses.iter().flat_map(|(name, nodes)| nodes.iter().map(move |node| (name, *node)));
+            let values =
+                wiring.uses.iter().flat_map(|(name, nodes)| nodes.iter().map(move |node| (name, *node)));
             let keys = wiring.all_passes().map(|pass| (&pass.inner, pass.entry.key()));
-            for (name, node) in values.chain(keys).filter(|(name, node)| name.is_valid() && is_quoted(*node)) {
+            for (name, node) in values.chain(keys).filter(|(name, node)| name.is_valid() && is_quoted(*node))
+            {
                 findings.safe(node, Fix::text(node, node.span(), name.to_string()));
             }
         }

@@ -71,10 +71,14 @@ fn needed(module: &Module<'_>) -> Version {
 
 fn needed_by(document: &Document) -> Version {
     let is_new = |word: &str| {
-        document.text.matches(word).count() > document.original.as_ref().map_or(0, |it| it.matches(word).count())
+        document.text.matches(word).count()
+            > document.original.as_ref().map_or(0, |it| it.matches(word).count())
     };
-    let has_precondition = |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
-    if document.items().any(|it| it.name() == "provider" && it.get("for_each").is_some()) && is_new("for_each") {
+    let has_precondition =
+        |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
+    if document.items().any(|it| it.name() == "provider" && it.get("for_each").is_some())
+        && is_new("for_each")
+    {
         Version(1, 9, 0)
     } else if is_new("assume_role =") && document.text.contains("backend") {
         Version(1, 6, 0)

@@ -9,7 +9,8 @@ use crate::text::Span;
 
 /// Whether `module` is marked as migrated. One that was only guessed to be 0.11 is not, unless it changes anyway.
 pub(super) fn is_stamped(cx: &Context<'_>, module: &Module<'_>) -> bool {
-    let has_changed = || module.folder.all_files().any(|file| !cx.estate.documents[file.0].history.is_empty());
+    let has_changed =
+        || module.folder.all_files().any(|file| !cx.estate.documents[file.0].history.is_empty());
     let has_pin = || module.providers.iter().any(|block| block.get("version").is_some());
     let excludes_1_x = || module.setting("required_version").any(|item| !allows(item, Version(1, 0, 0)));
     module.was_legacy()
@@ -43,7 +44,8 @@ impl<'a> Place<'a> {
         let documents = || module.documents.iter().copied().filter(|document| is_own(cx, document));
         let block = blocks().find(|block| block.get("required_version").is_some());
         let block = block.or_else(|| blocks().find(|block| is_for_versions(block.node.document())));
-        let usual = block.map(Self::Block).or_else(|| documents().find(|it| is_for_versions(it)).map(Self::EndOf));
+        let usual =
+            block.map(Self::Block).or_else(|| documents().find(|it| is_for_versions(it)).map(Self::EndOf));
         if usual.is_some() {
             return usual;
         }

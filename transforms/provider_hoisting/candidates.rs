@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::substitution::{Instance, instance};
-use crate::analysis::providers::{Obstacle, ProviderName};
+use crate::analysis::providers::{Alias, Obstacle, ProviderName};
 use crate::analysis::{Context, Declaration, Module, ModuleId};
 use crate::rewrite::Findings;
 use crate::syntax::Item;
@@ -11,6 +11,8 @@ use crate::syntax::Item;
 pub(super) struct Candidate<'a> {
     pub(super) module: ModuleId,
     pub(super) name: ProviderName<'a>,
+    /// What new names are made from: the name, or its long form if another in its module has the same stem.
+    pub(super) title: ProviderName<'a>,
     pub(super) block: Item<'a>,
     pub(super) instances: Vec<Instance<'a>>,
 }
@@ -59,15 +61,22 @@ fn candidate<'a>(
     }
     let routes = cx.routes(module)?.into_iter();
     let instances = routes.map(|route| instance(cx, module, name, block, route)).collect::<Result<_, _>>()?;
-    Ok(Candidate { module: module.id, name: name.clone(), block, instances })
+    let is_ambiguous = |alias: &&Alias| {
+        module.wiring().aliases(name.provider).any(|other| other != *alias && other.plain() == alias.plain())
+    };
+    let long = name.alias.as_ref().filter(is_ambiguous).map(Alias::described);
+    let title = long.map_or_else(|| name.clone(), |long| ProviderName::aliased(name.provider, &long));
+    Ok(Candidate { module: module.id, name: name.clone(), title, block, instances })
 }
 
 /// A call that takes `count` can have no provider block below it, so those with fixed names move too.
 fn add_for_regions<'a>(cx: &Context<'a>, found: &mut Vec<Candidate<'a>>) {
     let fixed = own_blocks(cx).filter(|(_, name, _)| !name.is_interpolated());
-    let fixed: Vec<_> = fixed.filter_map(|(module, name, block)| candidate(cx, module, name, block).ok()).collect();
+    let fixed: Vec<_> =
+        fixed.filter_map(|(module, name, block)| candidate(cx, module, name, block).ok()).collect();
     let regional_calls = |candidates: &[Candidate<'a>]| -> Vec<(ModuleId, &'a str)> {
-        let instances = candidates.iter().flat_map(|it| &it.instances).filter(|it| !it.region_variables.is_empty());
+        let instances =
+            candidates.iter().flat_map(|it| &it.instances).filter(|it| !it.region_variables.is_empty());
         instances.filter_map(|instance| instance.route.first().copied()).collect()
     };
     let mut calls = regional_calls(found);
@@ -82,7 +91,8 @@ fn add_for_regions<'a>(cx: &Context<'a>, found: &mut Vec<Candidate<'a>>) {
         calls = regional_calls(&fixed);
         calls.retain(|(root, _)| cx.module(*root).was_legacy());
     }
-    let callees = calls.iter().filter_map(|(root, call)| cx.module(*root).callee(cx.module(*root).calls.get(call)?));
+    let callees =
+        calls.iter().filter_map(|(root, call)| cx.module(*root).callee(cx.module(*root).calls.get(call)?));
     let below: BTreeSet<_> = callees.flat_map(|id| cx.modules_below(cx.module(id))).map(|it| it.id).collect();
     found.extend(fixed.into_iter().filter(|candidate| below.contains(&candidate.module)));
 }

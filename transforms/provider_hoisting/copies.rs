@@ -38,10 +38,13 @@ pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) ->
         }
         let wishes: Vec<_> = all.iter().map(|twins| wishes_of(twins, &all, candidates)).collect();
         for (twins, alias) in all.iter().zip(Alias::distinct(&wishes, &mut taken)) {
-            for root in &roots { given.entry((*root, provider)).or_default().insert(alias.clone()); }
+            for root in &roots {
+                given.entry((*root, provider)).or_default().insert(alias.clone());
+            }
             // `regions` goes by the variable in an alias, and `provider-aliases` drops what it leaves.
             let first = twins.instances[0];
-            let alias = first.region_variables.iter().fold(alias, |alias, name| format!("{alias}-${{var.{name}}}"));
+            let alias =
+                first.region_variables.iter().fold(alias, |alias, name| format!("{alias}-${{var.{name}}}"));
             let mut draft = first.draft.clone();
             draft.set_alias(candidates[twins.candidate].block, &spell::quoted(&alias));
             copies.push(Copy {
@@ -65,7 +68,8 @@ fn twins<'r, 'a>(
     let mut groups: BTreeMap<_, Vec<Twins<'r, 'a>>> = BTreeMap::new();
     for (number, candidate) in candidates.iter().enumerate() {
         let mut known = BTreeMap::new();
-        let call_of = |instance: &Instance<'a>| cx.module(instance.route[0].0).calls[instance.route[0].1].block;
+        let call_of =
+            |instance: &Instance<'a>| cx.module(instance.route[0].0).calls[instance.route[0].1].block;
         let mut instances: Vec<_> = candidate.instances.iter().map(|it| (call_of(it), it)).collect();
         instances.sort_by_key(|(call, _)| (call.node.document().id, call.node.span()));
         for (call, instance) in instances {
@@ -83,7 +87,7 @@ fn twins<'r, 'a>(
 
 /// An alias tells its value only if that is fixed: other variable files give other regions.
 fn wishes_of(twins: &Twins<'_, '_>, all: &[Twins<'_, '_>], candidates: &[Candidate<'_>]) -> Vec<String> {
-    let (first, name) = (twins.instances[0], &candidates[twins.candidate].name);
+    let (first, name) = (twins.instances[0], &candidates[twins.candidate].title);
     if let Some(constant) = &first.constant {
         return wishes(&ProviderName::aliased(name.provider, constant), &first.route);
     }

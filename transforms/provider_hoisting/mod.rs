@@ -77,9 +77,13 @@ impl Transform for ProviderHoisting {
             for route in &copy.routes {
                 let mut outer = &copy.name;
                 for (depth, call) in route.iter().enumerate() {
-                    let callee = route.get(depth + 1).map_or(candidates[copy.candidate].module, |next| next.0);
-                    let Some(inner) = slots.get(&(callee, copy.candidate, &route[depth + 1..])) else { break };
-                    let (added, entry) = (&mut maps.entry(*call).or_default().added, (inner.clone(), outer.clone()));
+                    let callee =
+                        route.get(depth + 1).map_or(candidates[copy.candidate].module, |next| next.0);
+                    let Some(inner) = slots.get(&(callee, copy.candidate, &route[depth + 1..])) else {
+                        break;
+                    };
+                    let (added, entry) =
+                        (&mut maps.entry(*call).or_default().added, (inner.clone(), outer.clone()));
                     added.extend((!added.contains(&entry)).then_some(entry));
                     outer = inner;
                 }
@@ -106,13 +110,22 @@ impl Transform for ProviderHoisting {
 }
 
 /// Removes the block from its module, where `slot` now stands for it.
-fn take_out<'a>(module: &Module<'a>, candidate: &Candidate<'a>, slot: &ProviderName<'a>, findings: &mut Findings) {
+fn take_out<'a>(
+    module: &Module<'a>,
+    candidate: &Candidate<'a>,
+    slot: &ProviderName<'a>,
+    findings: &mut Findings,
+) {
     let block = candidate.block;
     let mut fix = Fix::cut(block.node, block.span_with_comments());
-    for node in module.wiring().uses.get(&candidate.name).into_iter().flatten().filter(|_| *slot != candidate.name) {
+    for node in
+        module.wiring().uses.get(&candidate.name).into_iter().flatten().filter(|_| *slot != candidate.name)
+    {
         // `google-beta` is never what a type implies.
         let is_implied = |item: &Item<'a>| {
-            item.parent().and_then(crate::analysis::Address::of).is_some_and(|it| it.provider() == slot.provider)
+            item.parent()
+                .and_then(crate::analysis::Address::of)
+                .is_some_and(|it| it.provider() == slot.provider)
                 && !node.document().is_override()
         };
         fix = fix.and(match node.enclosing_item().filter(|item| slot.alias.is_none() && is_implied(item)) {

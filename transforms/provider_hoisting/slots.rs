@@ -28,13 +28,20 @@ pub(super) fn name<'r, 'a>(
     for ((id, provider), slots) in groups {
         let module = cx.module(id);
         let takes_default = slots.len() == 1 && is_default_free(cx, module, provider);
-        let (kept, renamed): (Vec<_>, Vec<_>) =
-            slots.into_iter().partition(|(number, below)| below.is_empty() && candidates[*number].name.is_valid());
-        names.extend(kept.into_iter().map(|(number, below)| ((id, number, below), candidates[number].name.clone())));
-        let wishes: Vec<_> = renamed.iter().map(|(number, below)| wishes(&candidates[*number].name, below)).collect();
+        let (kept, renamed): (Vec<_>, Vec<_>) = slots
+            .into_iter()
+            .partition(|(number, below)| below.is_empty() && candidates[*number].name.is_valid());
+        names.extend(
+            kept.into_iter().map(|(number, below)| ((id, number, below), candidates[number].name.clone())),
+        );
+        let wishes: Vec<_> =
+            renamed.iter().map(|(number, below)| wishes(&candidates[*number].title, below)).collect();
         let mut taken = module.wiring().aliases(provider).map(|alias| alias.as_str().to_owned()).collect();
         for ((number, below), alias) in renamed.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
-            names.insert((id, number, below), ProviderName::aliased(provider, if takes_default { "" } else { &alias }));
+            names.insert(
+                (id, number, below),
+                ProviderName::aliased(provider, if takes_default { "" } else { &alias }),
+            );
         }
     }
     names
@@ -50,17 +57,15 @@ fn is_default_free<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str)
 /// The aliases that suit the provider `name` at the end of `calls`, best first.
 pub(super) fn wishes(name: &ProviderName<'_>, calls: Calls<'_, '_>) -> Vec<String> {
     let calls: Vec<&str> = calls.iter().map(|call| call.1).collect();
-    let (first, last) = (calls.first().copied().unwrap_or_default(), calls.last().copied().unwrap_or_default());
-    let Some(alias) = &name.alias else { return vec![first.to_owned(), last.to_owned(), calls.join("-")] };
+    let (first, all) = (calls.first().copied().unwrap_or_default(), calls.join("-"));
+    let Some(alias) = &name.alias else { return vec![first.to_owned(), all] };
     let after = |stem: Option<String>, call: &str| match stem {
         Some(stem) if !call.starts_with(&stem) => format!("{stem}-{call}"),
         _ => call.to_owned(),
     };
-    let mut wishes = vec![alias.plain()];
-    if !calls.is_empty() {
-        wishes.extend([first, last, &calls.join("-")].map(|call| after(alias.stem(), call)));
-    }
-    wishes.push(alias.described());
-    wishes.extend((!calls.is_empty()).then(|| after(Some(alias.described()), &calls.join("-"))));
-    wishes
+    let later = match calls.is_empty() {
+        true => vec![alias.described()],
+        false => vec![after(alias.stem(), first), after(alias.stem(), &all)],
+    };
+    [vec![alias.plain()], later].concat()
 }

@@ -48,10 +48,12 @@ pub(super) fn instance<'a>(
         scope.variables.take();
     }
     let references = alias.map(Alias::references).unwrap_or_default().into_iter();
-    let meaning = references.filter_map(|it| Some(read(it.0, it.1)?.operand(Precedence::Multiline))).collect();
+    let meaning =
+        references.filter_map(|it| Some(read(it.0, it.1)?.operand(Precedence::Multiline))).collect();
     let value = |expression: &str| expression.split_once('.').and_then(|it| read(it.0, it.1))?.constant();
     let constant = alias.and_then(|alias| alias.filled(value));
-    let is_region = |name: &&str| !cx.options.regions.is_empty() && cx.region_rank(scope.modules[0], name).is_some();
+    let is_region =
+        |name: &&str| !cx.options.regions.is_empty() && cx.region_rank(scope.modules[0], name).is_some();
     let region_variables = scope.variables.take().into_iter().filter(is_region).collect();
     Ok(Instance { route, draft, meaning, constant, region_variables })
 }
@@ -81,9 +83,12 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn resolve(&self, reference: &Reference<'a>, place: Place) -> Resolved {
-        let place = Place { is_exact: place.is_exact || reference.node.ancestors().any(tells_types_apart), ..place };
+        let place =
+            Place { is_exact: place.is_exact || reference.node.ancestors().any(tells_types_apart), ..place };
         let head = match reference.target {
-            Target::Builtin("count" | "each", _) => return Err("its call has `count` or `for_each`".to_owned()),
+            Target::Builtin("count" | "each", _) => {
+                return Err("its call has `count` or `for_each`".to_owned());
+            }
             Target::Variable(name) | Target::Local(name) if place.depth == 0 => {
                 let kind = reference.name(&reference.head[0]);
                 self.variables.borrow_mut().extend(variables_read(self.modules[0], kind, name));
@@ -107,7 +112,8 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn local(&self, name: &str, place: Place) -> Result<Restated, Obstacle> {
-        let local = self.modules[place.depth].locals.get(name).ok_or(format!("`local.{name}` is not declared"))?;
+        let local =
+            self.modules[place.depth].locals.get(name).ok_or(format!("`local.{name}` is not declared"))?;
         self.restate(lasting(*local)?, place)
     }
 
@@ -138,7 +144,10 @@ impl<'a> Scope<'_, 'a> {
         let is_local = |source: &&str| source.starts_with("./") || source.starts_with("../");
         let sources = (1..=depth).map(|depth| self.call(depth).literal("source").filter(is_local));
         let path = sources.collect::<Option<PathBuf>>().ok_or("it reads the `path.module` of a download")?;
-        Ok(Restated::suffixed("path.module", &format!("/{}", normalize(&path).to_string_lossy().replace('\\', "/"))))
+        Ok(Restated::suffixed(
+            "path.module",
+            &format!("/{}", normalize(&path).to_string_lossy().replace('\\', "/")),
+        ))
     }
 }
 
@@ -152,5 +161,8 @@ fn lasting(item: Item<'_>) -> Result<Node<'_>, Obstacle> {
 
 fn tells_types_apart(node: Node<'_>) -> bool {
     matches!(node.as_binary(), Some((BinaryOperator::Equal | BinaryOperator::NotEqual, ..)))
-        || matches!(node.function(), Some("contains" | "index" | "distinct" | "jsonencode" | "yamlencode" | "format"))
+        || matches!(
+            node.function(),
+            Some("contains" | "index" | "distinct" | "jsonencode" | "yamlencode" | "format")
+        )
 }

@@ -10,7 +10,7 @@ use crate::analysis::{Address, Module, Reference, Target};
 use crate::rewrite::Fix;
 use crate::syntax::{Item, Node, Step, StepKind};
 use crate::text::{Span, spell};
-use crate::transforms::relocation::{Draft, Resolved, Restated, holds, is_dependency, restate};
+use crate::transforms::relocation::{Draft, Resolved, Restated, UnreadLocals, is_dependency, restate};
 
 /// Names that a variable cannot have.
 const RESERVED: [&str; 9] =
@@ -34,10 +34,20 @@ impl<'c, 'a> Boundary<'c, 'a> {
             other => *other == Target::Variable(region),
         };
         let read = root.targets_read(blocks.iter().map(|block| block.node)).into_iter();
-        let locals = read.filter_map(|it| if let Target::Local(name) = it { root.locals.get(name).copied() } else { None });
-        let mut copied: Vec<_> = locals.filter(|local| root.targets_read([local.value]).iter().any(differs)).collect();
+        let locals =
+            read.filter_map(
+                |it| if let Target::Local(name) = it { root.locals.get(name).copied() } else { None },
+            );
+        let mut copied: Vec<_> =
+            locals.filter(|local| root.targets_read([local.value]).iter().any(differs)).collect();
         copied.sort_by_key(|local| (local.node.document().id, local.node.span()));
-        Self { root, moved, blocks: blocks.iter().map(|block| block.node).collect(), copied, inputs: RefCell::default() }
+        Self {
+            root,
+            moved,
+            blocks: blocks.iter().map(|block| block.node).collect(),
+            copied,
+            inputs: RefCell::default(),
+        }
     }
 
     fn is_moved(&self, node: Node<'a>) -> bool {
@@ -53,14 +63,20 @@ impl<'c, 'a> Boundary<'c, 'a> {
                 self.inputs.borrow_mut().insert(reference.node.source(head(reference)), name.to_owned());
                 return Ok(None);
             }
-            Target::Local(name) if self.copied.iter().all(|local| local.name() != name) => (head(reference), reference.rest),
-            Target::Resource(it) if root.resources.contains_key(&it) && !self.moved.contains(&it) => cut(reference),
+            Target::Local(name) if self.copied.iter().all(|local| local.name() != name) => {
+                (head(reference), reference.rest)
+            }
+            Target::Resource(it) if root.resources.contains_key(&it) && !self.moved.contains(&it) => {
+                cut(reference)
+            }
             Target::Call(_) => cut(reference),
             _ => return Ok(None),
         };
         let (mut inputs, text) = (self.inputs.borrow_mut(), reference.node.source(span));
         let is_free = |name: &str| {
-            !root.variables.contains_key(name) && !RESERVED.contains(&name) && inputs.values().all(|it| it != name)
+            !root.variables.contains_key(name)
+                && !RESERVED.contains(&name)
+                && inputs.values().all(|it| it != name)
         };
         let name = Alias::numbered(&name_for(text), is_free);
         let name = inputs.entry(text).or_insert(name);
@@ -74,7 +90,8 @@ impl<'c, 'a> Boundary<'c, 'a> {
             if local.node.document().is_json || local.node.document().is_override() {
                 return Err((local.node, "it is in JSON or in an override file".to_owned()));
             }
-            let value = restate(local.value, &|reference| self.inside(reference)).map_err(|why| (local.node, why))?;
+            let value =
+                restate(local.value, &|reference| self.inside(reference)).map_err(|why| (local.node, why))?;
             let mut draft = Draft::of(local.node, local.span_with_comments());
             draft.restate(local.value, &value);
             lines += &(draft.text() + "\n");
@@ -91,48 +108,49 @@ impl<'c, 'a> Boundary<'c, 'a> {
             let body = original.map(|text| format!("\ndescription = {}\n", spell::quoted(text)));
             format!("variable \"{name}\" {{{}}}", body.unwrap_or_default())
         };
-        (by_name.iter().map(|(name, text)| format!("{name} = {text}\n")).collect(), by_name.keys().map(declare).collect())
-    }
-
-    /// The copied locals that nothing in the root reads any more.
-    fn unread_locals(&self) -> Vec<Item<'a>> {
-        let mut unread = self.copied.clone();
-        loop {
-            let is_gone = |node: &Node<'a>| self.is_moved(*node) || unread.iter().any(|local| holds(*local, *node));
-            let is_read = |local: &Item<'a>| !self.root.references_to(Target::Local(local.name())).iter().all(is_gone);
-            match unread.iter().position(is_read) {
-                Some(at) => drop(unread.remove(at)),
-                None => return unread,
-            }
-        }
+        (
+            by_name.iter().map(|(name, text)| format!("{name} = {text}\n")).collect(),
+            by_name.keys().map(declare).collect(),
+        )
     }
 
     /// Points the root at the outputs of `call`. Gives those `output` blocks too.
     pub(super) fn outside(&self, call: &str) -> (Fix, Vec<String>) {
-        let unread = self.unread_locals();
-        let cut_out = |local: &Item<'a>| match local.parent() {
-            Some(block) if block.items().all(|it| unread.contains(&it)) && block.node.comments().is_empty() => {
-                Fix::remove(block.node)
-            }
-            _ => Fix::cut(local.node, local.span_with_comments()),
-        };
-        let (mut fixes, mut outputs): (Vec<_>, BTreeMap<&str, String>) = (unread.iter().map(cut_out).collect(), BTreeMap::new());
+        let unread = UnreadLocals::among(self.root, self.copied.clone(), |node| self.is_moved(node));
+        let mut fixes = vec![unread.remove(|local| Fix::cut(local.node, local.span_with_comments()))];
+        let mut outputs: BTreeMap<&str, String> = BTreeMap::new();
         let nodes = self.moved.iter().flat_map(|address| self.root.references_to(Target::Resource(*address)));
-        let staying = nodes.copied().filter(|node| !self.is_moved(*node) && !unread.iter().any(|it| holds(*it, *node)));
+        let staying = nodes.copied().filter(|node| !self.is_moved(*node) && !unread.holds(*node));
+        let mut staying = Vec::from_iter(staying);
+        staying.sort_by_key(|node| (node.document().id, node.span()));
         let mut lists = FxHashSet::default();
-        for reference in staying.filter_map(Reference::of) {
+        for reference in staying.into_iter().filter_map(Reference::of) {
             let (node, (span, _)) = (reference.node, cut(&reference));
             if is_dependency(node) {
                 let is_first = lists.insert(node.parent());
-                fixes.push(if is_first { Fix::text(node, node.span(), format!("module.{call}")) } else { Fix::remove(node) });
+                fixes.push(if is_first {
+                    Fix::text(node, node.span(), format!("module.{call}"))
+                } else {
+                    drop_element(node)
+                });
                 continue;
             }
-            let name = Alias::numbered(&name_for(node.source(span)), |name| outputs.values().all(|it| it != name));
+            let name =
+                Alias::numbered(&name_for(node.source(span)), |name| outputs.values().all(|it| it != name));
             let name = outputs.entry(node.source(span)).or_insert(name);
             fixes.push(Fix::text(node, span, format!("module.{call}.{name}")));
         }
         let blocks = outputs.iter().map(|(text, name)| format!("output \"{name}\" {{\nvalue = {text}\n}}"));
         (fixes.into_iter().collect(), blocks.collect())
+    }
+}
+
+/// Removes an element of a list that is not its first.
+fn drop_element(node: Node<'_>) -> Fix {
+    let before = node.document().text[..node.span().start()].trim_end_matches(' ');
+    match before.strip_suffix(',') {
+        Some(kept) => Fix::text(node, Span::new(kept.len(), node.span().end()), ""),
+        None => Fix::remove(node),
     }
 }
 

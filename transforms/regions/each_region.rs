@@ -41,13 +41,15 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
     }
 
     pub(super) fn draft(&self, block: Item<'a>, with_comments: bool) -> Result<Draft<'a>, Refusal<'a>> {
-        let mut draft = Draft::of(block.node, if with_comments { moving_span(block) } else { block.node.span() });
+        let mut draft =
+            Draft::of(block.node, if with_comments { moving_span(block) } else { block.node.span() });
         let is_provider = block.name() == "provider";
         let own = block.get(if is_provider { "alias" } else { "providers" });
         for argument in arguments(block).into_iter().filter(|argument| Some(*argument) != own) {
             let budget = Budget::new();
             let value = restate(argument.value, &|reference| self.resolve(reference, &budget));
-            let value = value.map_err(|why| (argument.node, format!("this cannot be written for each region: {why}")))?;
+            let value = value
+                .map_err(|why| (argument.node, format!("this cannot be written for each region: {why}")))?;
             // Terraform evaluates a provider even where nothing uses it.
             let gated = (self.reads_call.take() && is_provider).then(|| {
                 let text = format!("{} ? {} : null", self.is_enabled(), value.operand(Precedence::Or));
@@ -63,7 +65,10 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
     }
 
     fn adapt_provider(&self, block: Item<'a>, draft: &mut Draft<'a>) {
-        draft.set_alias(block, &spell::quoted(&self.alias(&ProviderName::of_block(block)).unwrap_or_default()));
+        draft.set_alias(
+            block,
+            &spell::quoted(&self.alias(&ProviderName::of_block(block)).unwrap_or_default()),
+        );
         if self.name.is_none() {
             draft.add(block, block.get("alias"), &format!("for_each = local.{}", self.split.all));
         }
@@ -98,7 +103,9 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
             }
             (Target::Call(call), region) if regional.calls.contains_key(call) => {
                 if is_dependency(reference.node) {
-                    return Ok(region.map(|region| Restated::term(format!("module.{}", call_name(call, region)))));
+                    return Ok(
+                        region.map(|region| Restated::term(format!("module.{}", call_name(call, region))))
+                    );
                 }
                 self.reads_call.set(true);
                 Restated::term(match region {

@@ -66,9 +66,12 @@ manual! {
 
 impl Transform for Regions {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for root in cx.modules().filter(|module| !cx.options.regions.is_empty() && module.callers.is_empty()) {
+        for root in cx.modules().filter(|module| !cx.options.regions.is_empty() && module.callers.is_empty())
+        {
             let outcome = match cx.regional(root) {
-                Ok(Some(regional)) if !regional.calls.is_empty() => Split::new(cx, root, regional).run(findings),
+                Ok(Some(regional)) if !regional.calls.is_empty() => {
+                    Split::new(cx, root, regional).run(findings)
+                }
                 Ok(_) => variables::check_earlier_split(cx, root, findings),
                 Err(refusal) => Err(refusal),
             };
@@ -119,7 +122,13 @@ impl<'c, 'a> Split<'c, 'a> {
             let names: Vec<_> = providers.keys().filter(|name| name.provider == provider).collect();
             let aliases: Vec<_> = names.iter().filter_map(|name| name.alias.as_ref()).collect();
             let mut taken = BTreeSet::new();
-            for other in self.root.wiring().aliases(provider).filter(|other| !aliases.contains(other)).map(Alias::plain) {
+            for other in self
+                .root
+                .wiring()
+                .aliases(provider)
+                .filter(|other| !aliases.contains(other))
+                .map(Alias::plain)
+            {
                 let stem = |region: &String| other.strip_suffix(&format!("-{region}")).map(str::to_owned);
                 taken.extend(self.cx.options.regions.iter().filter(|_| !self.uses_for_each).filter_map(stem));
                 taken.extend(self.uses_for_each.then_some(other));
@@ -159,10 +168,14 @@ impl<'c, 'a> Split<'c, 'a> {
                 sections.extend((block.name() == "module").then(|| self.moved(block.label(0), name)));
             }
         }
-        let file = FileChange::Create { path: free_file(self.cx, self.root, "regions"), text: sections.join("\n\n") + "\n" };
+        let file = FileChange::Create {
+            path: free_file(self.cx, self.root, "regions"),
+            text: sections.join("\n\n") + "\n",
+        };
         let variable = self.root.variables[self.regional.variable].block;
         let fix = fix.and(variables::validate(self, variable)).and(Fix::file(file));
         findings.state_changes(variable.key(), fix, self.root.id, "the addresses from before `--regions`");
+        obstacles::report_gated(self, findings);
         obstacles::report_single(self, findings);
         Ok(())
     }
@@ -170,7 +183,11 @@ impl<'c, 'a> Split<'c, 'a> {
     /// A version 3 state cannot hold a call's key. `tflift state` puts the region in the name, and this does the rest.
     fn moved(&self, call: &str, region: &str) -> String {
         let from = call_name(call, region);
-        let to = if self.uses_for_each { format!("{call}[{}]", spell::quoted(region)) } else { format!("{from}[0]") };
+        let to = if self.uses_for_each {
+            format!("{call}[{}]", spell::quoted(region))
+        } else {
+            format!("{from}[0]")
+        };
         format!("moved {{\nfrom = module.{from}\nto = module.{to}\n}}")
     }
 }

@@ -14,7 +14,10 @@ pub(super) fn check<'a>(split: &Split<'_, 'a>) -> Result<(), Refusal<'a>> {
     for declaration in regional.providers.values().chain(regional.calls.values()).chain([variable]) {
         let (at, document) = (declaration.block.key(), declaration.block.node.document());
         if document.is_json || document.is_override() || !declaration.overrides.is_empty() {
-            return Err((at, "this must change for each region, so it cannot be in JSON or have an override".into()));
+            return Err((
+                at,
+                "this must change for each region, so it cannot be in JSON or have an override".into(),
+            ));
         }
         if !document.writable || cx.modules_of(at).any(|owner| !matches!(cx.regional(owner), Ok(Some(_)))) {
             return Err((at, "this file is shared with a module that is not split by region".into()));
@@ -27,7 +30,10 @@ pub(super) fn check<'a>(split: &Split<'_, 'a>) -> Result<(), Refusal<'a>> {
         }
         let new_names = cx.options.regions.iter().map(|region| super::call_name(name, region));
         if let Some(taken) = new_names.into_iter().find(|new| root.calls.contains_key(&**new)) {
-            return Err((at, format!("a region's call would be named `{taken}`, as another is; rename that one")));
+            return Err((
+                at,
+                format!("a region's call would be named `{taken}`, as another is; rename that one"),
+            ));
         }
         if split.uses_for_each && feeds_itself(split, name) {
             let message = "this call's inputs or providers depend on its own outputs, which is a cycle under \
@@ -37,7 +43,9 @@ pub(super) fn check<'a>(split: &Split<'_, 'a>) -> Result<(), Refusal<'a>> {
         for module in root.callee(call).into_iter().flat_map(|id| cx.modules_below(cx.module(id))) {
             let mut blocks = module.wiring().blocks.iter();
             if let Some((_, own)) = blocks.find(|(name, block)| !is_replaced(cx, module, name, block)) {
-                let message = format!("this provider cannot move to the root, and with it the call `{name}` cannot take `count`");
+                let message = format!(
+                    "this provider cannot move to the root, and with it the call `{name}` cannot take `count`"
+                );
                 return Err((own.block.key(), message));
             }
         }
@@ -48,9 +56,15 @@ pub(super) fn check<'a>(split: &Split<'_, 'a>) -> Result<(), Refusal<'a>> {
 impl<'a> Split<'_, 'a> {
     /// All that a call or a resource reads, with what a call's regional providers read.
     fn inputs(&self, target: Target<'a>) -> Vec<Target<'a>> {
-        let mut nodes: Vec<Node<'a>> = self.declaration(target).into_iter().flat_map(|it| it.blocks()).map(|it| it.node).collect();
+        let mut nodes: Vec<Node<'a>> =
+            self.declaration(target).into_iter().flat_map(|it| it.blocks()).map(|it| it.node).collect();
         if let Target::Call(call) = target {
-            let providers = self.root.wiring().passes(call).iter().filter_map(|it| self.regional.providers.get(&it.outer));
+            let providers = self
+                .root
+                .wiring()
+                .passes(call)
+                .iter()
+                .filter_map(|it| self.regional.providers.get(&it.outer));
             nodes.extend(providers.map(|provider| provider.block.node));
         }
         self.root.targets_read(nodes).into_iter().filter(|read| self.declaration(*read).is_some()).collect()
@@ -74,15 +88,30 @@ pub(super) fn feeds_itself<'a>(split: &Split<'_, 'a>, call: &'a str) -> bool {
     seen.contains(&Target::Call(call))
 }
 
+/// Warns of the providers that lose their settings when their region is switched off.
+pub(super) fn report_gated(split: &Split<'_, '_>, findings: &mut Findings) {
+    let is_regional =
+        |target: &Target<'_>| matches!(target, Target::Call(it) if split.regional.calls.contains_key(it));
+    for block in split.regional.providers.values().map(|provider| provider.block) {
+        if split.root.targets_read([block.node]).iter().any(is_regional) {
+            let message = "this provider reads a regional call, and gets null while its region is not enabled; \
+                           destroy what it manages in a region before you switch that region off";
+            findings.review(block.key(), Fix::none(), message);
+        }
+    }
+}
+
 /// Warns of what every region reads, though it is made from the present region alone.
 pub(super) fn report_single(split: &Split<'_, '_>, findings: &mut Findings) {
-    let is_regional = |target: &Target<'_>| matches!(target, Target::Call(it) if split.regional.calls.contains_key(it));
+    let is_regional =
+        |target: &Target<'_>| matches!(target, Target::Call(it) if split.regional.calls.contains_key(it));
     let inputs = split.regional.calls.keys().flat_map(|call| split.inputs(Target::Call(call)));
-    for single in inputs.filter(|target| !is_regional(target)).filter_map(|target| split.declaration(target)) {
+    for single in inputs.filter(|target| !is_regional(target)).filter_map(|target| split.declaration(target))
+    {
         if split.varies(single.block.node) {
             let message = format!(
-                "this follows `var.{}` but uses no regional provider, so it exists once, and each extra region gets \
-                 the present region's values from it",
+                "this depends on `var.{}` but uses no regional provider, so it exists once, and each extra region \
+                 gets the present region's values from it",
                 split.regional.variable
             );
             findings.review(single.block.key(), Fix::none(), message);

@@ -9,22 +9,27 @@ use crate::analysis::{Declaration, Reference, Target};
 use crate::rewrite::Fix;
 use crate::syntax::{Item, StepKind};
 use crate::text::spell;
-use crate::transforms::relocation::{holds, is_dependency};
+use crate::transforms::relocation::{UnreadLocals, holds, is_dependency};
+use crate::transforms::settings::is_own;
 
 /// The fix, and the locals that it reads.
 pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
     let (variable, blocks) = (split.regional.variable, Vec::from_iter(split.blocks()));
-    let (mut fixes, mut locals) = (Vec::new(), BTreeMap::new());
+    let is_regional = |node| blocks.iter().any(|block| holds(*block, node));
+    let unread = UnreadLocals::among(split.root, inlined_locals(split), is_regional);
+    let (mut fixes, mut locals) = (vec![unread.remove(|local| Fix::remove(local.node))], BTreeMap::new());
     for (&call, declaration) in &split.regional.calls {
-        let by_output = !split.uses_for_each && (obstacles::feeds_itself(split, call) || has_secret(split, declaration));
+        let by_output =
+            !split.uses_for_each && (obstacles::feeds_itself(split, call) || has_secret(split, declaration));
         let nodes = split.root.references_to(Target::Call(call)).iter().copied();
-        let outside = nodes.filter(|node| !blocks.iter().any(|block| holds(*block, *node)));
+        let outside = nodes.filter(|node| !is_regional(*node) && !unread.holds(*node));
         for Reference { node, head, rest, .. } in outside.filter_map(Reference::of) {
             let head = head[0].span.through(head[1].span);
             fixes.push(match (is_dependency(node), split.uses_for_each) {
                 (true, true) => Fix::none(),
                 (true, false) => {
-                    let calls = split.cx.options.regions.iter().map(|it| format!("module.{}", call_name(call, it)));
+                    let calls =
+                        split.cx.options.regions.iter().map(|it| format!("module.{}", call_name(call, it)));
                     Fix::text(node, node.span(), calls.collect::<Vec<_>>().join(", "))
                 }
                 (false, true) => Fix::text(node, head, format!("module.{call}[var.{variable}]")),
@@ -40,6 +45,17 @@ pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
     }
     let locals = locals.into_iter().map(|(key, name)| local(split, &name, key));
     (fixes.into_iter().collect(), locals.collect())
+}
+
+/// The locals whose definitions are written out for each region.
+fn inlined_locals<'a>(split: &Split<'_, 'a>) -> Vec<Item<'a>> {
+    let read = split.root.targets_read(split.blocks().map(|block| block.node)).into_iter();
+    let locals =
+        read.filter_map(|it| if let Target::Local(name) = it { split.root.locals.get(name) } else { None });
+    locals
+        .copied()
+        .filter(|local| split.varies(local.value) && is_own(split.cx, local.node.document()))
+        .collect()
 }
 
 /// A call, the output if only one is meant, and whether the call must be read without `one`.
@@ -59,7 +75,10 @@ fn local(split: &Split<'_, '_>, name: &str, (call, output, by_output): Key<'_>) 
     let entries = split.cx.options.regions.iter().map(|region| {
         let (key, call) = (spell::key(region), call_name(call, region));
         match by_output {
-            true => format!("{key} = {} ? module.{call}[0]{step} : null\n", split.is_enabled(&spell::quoted(region))),
+            true => format!(
+                "{key} = {} ? module.{call}[0]{step} : null\n",
+                split.is_enabled(&spell::quoted(region))
+            ),
             false => format!("{key} = one(module.{call})\n"),
         }
     });

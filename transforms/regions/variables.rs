@@ -30,7 +30,8 @@ pub(super) fn validate(split: &Split<'_, '_>, variable: Item<'_>) -> Fix {
 pub(super) fn declare(split: &Split<'_, '_>, more: &[String]) -> String {
     let (Split { extra, enabled, all, .. }, regions) = (split, &split.cx.options.regions);
     let (variable, list) = (split.regional.variable, list(regions));
-    let validation = validation(&format!("length(setsubtract(var.{extra}, {list})) == 0"), "Each extra region", regions);
+    let validation =
+        validation(&format!("length(setsubtract(var.{extra}, {list})) == 0"), "Each extra region", regions);
     let all = if split.uses_for_each { format!("{all} = toset({list})\n") } else { String::new() };
     let more: String = more.iter().flat_map(|local| ["\n", local, "\n"]).collect();
     format!(
@@ -47,14 +48,20 @@ pub(super) fn check_earlier_split<'a>(
     findings: &mut Findings,
 ) -> Result<(), Refusal<'a>> {
     let extras = root.variables.iter().filter(|(name, _)| name.starts_with("extra_regions"));
-    let Some(validation) = extras.filter_map(|(_, variable)| variable.get("validation")).next() else { return Ok(()) };
+    let Some(validation) = extras.filter_map(|(_, variable)| variable.get("validation")).next() else {
+        return Ok(());
+    };
     match cx.options.regions.iter().find(|region| !validation.node.text().contains(&spell::quoted(region))) {
         Some(region) => {
-            let message = format!("this root has its regions already, and \"{region}\" is not one; add it by hand");
+            let message =
+                format!("this root has its regions already, and \"{region}\" is not one; add it by hand");
             Err((validation.key(), message))
         }
         None => {
-            findings.advice(validation.key(), "this root has its regions already, so `--regions` changes nothing");
+            findings.advice(
+                validation.key(),
+                "this root has its regions already, so `--regions` changes nothing",
+            );
             Ok(())
         }
     }

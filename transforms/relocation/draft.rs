@@ -62,9 +62,11 @@ impl<'a> Draft<'a> {
         if line.of(text).trim() != item.node.text() {
             return self.replace(span, "");
         }
-        let opens_body = text[..line.start()].trim_end_matches('\n').ends_with('{') || text[..line.start()].ends_with("\n\n");
+        let opens_body = text[..line.start()].trim_end_matches('\n').ends_with('{')
+            || text[..line.start()].ends_with("\n\n");
         let blank = usize::from(opens_body && text[line.end()..].starts_with("\n\n"));
-        let closes_body = text[line.end()..].trim_start().starts_with('}') && text[..line.start()].ends_with("\n\n");
+        let closes_body =
+            text[line.end()..].trim_start().starts_with('}') && text[..line.start()].ends_with("\n\n");
         self.replace(Span::new(line.start() - usize::from(closes_body), line.end() + 1 + blank), "");
     }
 

@@ -1,15 +1,17 @@
 //! Copies code to a place where its references mean something else.
 
 mod draft;
+mod locals;
 mod restated;
 
 pub(super) use draft::Draft;
+pub(super) use locals::UnreadLocals;
 pub(super) use restated::Restated;
 use restated::{Chunk, Shape};
 
 use crate::analysis::Reference;
 use crate::analysis::providers::Obstacle;
-use crate::syntax::{Item, Kind, Node, Part, Quoting};
+use crate::syntax::{BinaryOperator, Item, Kind, Node, Part, Quoting};
 use crate::text::Precedence;
 
 /// What a reference is in the new place; `None` if it stays as it is.
@@ -81,7 +83,9 @@ fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
         Kind::Template(Quoting::Quotes, parts) if node.lone_interpolation().is_none() => {
             let mut inner = children.iter();
             let chunks = parts.iter().map(|part| match part {
-                Part::Text { span, value } => Some(vec![Chunk::Text(value.as_deref().unwrap_or(node.source(*span)).into())]),
+                Part::Text { span, value } => {
+                    Some(vec![Chunk::Text(value.as_deref().unwrap_or(node.source(*span)).into())])
+                }
                 Part::Interpolation { strips: false, .. } => inner.next().map(Restated::chunks),
                 _ => None,
             });
@@ -93,7 +97,9 @@ fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
             _ => Shape::Other,
         },
         Kind::Object(_) => {
-            let entries = children.iter().map(|it| if let Shape::Map(entry) = &it.shape { Some(entry.clone()) } else { None });
+            let entries = children
+                .iter()
+                .map(|it| if let Shape::Map(entry) = &it.shape { Some(entry.clone()) } else { None });
             entries.collect::<Option<Vec<_>>>().map_or(Shape::Other, |entries| Shape::Map(entries.concat()))
         }
         _ => Shape::Other,
@@ -109,12 +115,28 @@ fn fold(node: Node<'_>, children: &[Restated], shape: &Shape) -> Option<Restated
         return Some(Restated::template(chunks.clone()));
     }
     match (node.kind(), node.function().unwrap_or_default(), children) {
-        (Kind::Parentheses(_), _, [inner]) if inner.binds >= Precedence::Term && !node.is_key() => Some(inner.clone()),
+        (Kind::Parentheses(_), _, [inner]) if inner.binds >= Precedence::Term && !node.is_key() => {
+            Some(inner.clone())
+        }
         (_, _, [inner]) if node.lone_interpolation().is_some() => Some(inner.clone()),
         (Kind::Index { .. }, _, [base, key]) | (_, "lookup" | "element", [base, key, ..]) => {
             base.member(&key.constant()?)
         }
-        (_, "lower", [text]) => text.constant().filter(|it| it.is_ascii()).map(|it| Restated::string(&it.to_lowercase())),
+        (
+            Kind::Binary(operator @ (BinaryOperator::Equal | BinaryOperator::NotEqual), ..),
+            _,
+            [left, right],
+        ) if left.is_string() && right.is_string() => {
+            let holds = (left.constant()? == right.constant()?) == (*operator == BinaryOperator::Equal);
+            Some(Restated::term(holds.to_string()))
+        }
+        // Branches of different types would be converted.
+        (Kind::Conditional(..), _, [condition, yes, no]) if yes.is_string() && no.is_string() => {
+            Some(if condition.constant()?.parse().ok()? { yes } else { no }.clone())
+        }
+        (_, "lower", [text]) => {
+            text.constant().filter(|it| it.is_ascii()).map(|it| Restated::string(&it.to_lowercase()))
+        }
         _ => None,
     }
 }

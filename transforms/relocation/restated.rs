@@ -79,7 +79,14 @@ impl Restated {
 
     /// Its value as a string, if that is fixed.
     pub(crate) fn constant(&self) -> Option<String> {
-        self.chunks().into_iter().map(|it| if let Chunk::Text(text) = it { Some(text) } else { None }).collect()
+        self.chunks()
+            .into_iter()
+            .map(|it| if let Chunk::Text(text) = it { Some(text) } else { None })
+            .collect()
+    }
+
+    pub(super) fn is_string(&self) -> bool {
+        matches!(self.shape, Shape::Template(_))
     }
 
     /// Whether it is written as a string, or as a list or a map of nothing else.
@@ -95,7 +102,9 @@ impl Restated {
     pub(super) fn member(&self, key: &str) -> Option<Self> {
         match &self.shape {
             Shape::List(elements) => elements.get(key.parse::<usize>().ok()?).cloned(),
-            Shape::Map(entries) => entries.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone()),
+            Shape::Map(entries) => {
+                entries.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone())
+            }
             _ => None,
         }
     }

@@ -14,6 +14,8 @@ pub(super) struct Entry<'a> {
     pub(super) version: String,
     /// Those that are not declared yet.
     pub(super) aliases: Vec<ProviderName<'a>>,
+    /// Those of the pins that it takes in.
+    pub(super) comments: Vec<&'a str>,
 }
 
 /// The item that holds an entry's constraint. Before 0.13, that was the entry itself.
@@ -34,7 +36,10 @@ impl Entry<'_> {
             ("configuration_aliases", (!self.aliases.is_empty()).then(|| format!("[{}]", self.alias_list()))),
         ];
         let missing = arguments.into_iter().filter(|(name, _)| old.is_none_or(|old| old.get(name).is_none()));
-        missing.filter_map(|(name, value)| Some(format!("{name} = {}", value?))).collect::<Vec<_>>().join("\n")
+        missing
+            .filter_map(|(name, value)| Some(format!("{name} = {}", value?)))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn object(&self) -> String {
@@ -45,7 +50,8 @@ impl Entry<'_> {
     }
 
     pub(super) fn text(&self) -> String {
-        format!("{} = {}", self.provider, self.object())
+        let comments: String = self.comments.iter().flat_map(|comment| [comment, "\n"]).collect();
+        format!("{comments}{} = {}", self.provider, self.object())
     }
 
     pub(super) fn update(&self, old: Item<'_>) -> Fix {
@@ -62,7 +68,9 @@ impl Entry<'_> {
         {
             fixes.push(Fix::text(version, version.span(), spell::quoted(&self.version)));
         }
-        if let Some(list) = old.get("configuration_aliases").map(|it| it.value).filter(|_| !self.aliases.is_empty()) {
+        if let Some(list) =
+            old.get("configuration_aliases").map(|it| it.value).filter(|_| !self.aliases.is_empty())
+        {
             fixes.push(match list.children().pop() {
                 Some(last) => Fix::insert(last, last.span().end(), format!(", {}", self.alias_list())),
                 None => Fix::insert(list, list.span().start() + 1, self.alias_list()),

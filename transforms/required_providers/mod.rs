@@ -1,4 +1,5 @@
 mod entry;
+mod pins;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +7,7 @@ use entry::Entry;
 
 use super::settings::{Place, is_own, is_stamped};
 use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
-use crate::analysis::{Context, Declaration, Module};
+use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Node};
 
@@ -94,9 +95,11 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
     let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
     let mut others: Vec<&str> = calls.map(|pass| pass.inner.provider).collect();
     if is_held(cx, module) {
-        others.extend(cx.modules_below(module).iter().flat_map(|below| below.wiring().providers().into_keys()));
+        others
+            .extend(cx.modules_below(module).iter().flat_map(|below| below.wiring().providers().into_keys()));
     }
-    let first = module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
+    let first =
+        module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
     if let Some(at) = first.map(Item::key).next() {
         for provider in others.into_iter().filter(|provider| *provider != "terraform") {
             named.entry(provider).or_insert(at);
@@ -108,8 +111,10 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
 /// Whether a `providers` map needs the module to declare `provider`: its own, or one that this run wrote.
 fn lacks_name<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
     let name = ProviderName::default_of(provider);
-    let is_new = |node: Node<'_>| node.document().original.as_ref().is_none_or(|it| !it.contains(node.text()));
-    let is_root_pass = module.callers.is_empty() && module.wiring().all_passes().any(|pass| pass.outer == name);
+    let is_new =
+        |node: Node<'_>| node.document().original.as_ref().is_none_or(|it| !it.contains(node.text()));
+    let is_root_pass =
+        module.callers.is_empty() && module.wiring().all_passes().any(|pass| pass.outer == name);
     match module.wiring().blocks.get(&name) {
         Some(block) => super::proxy_providers::is_replaced(cx, module, &name, block),
         None => is_root_pass || cx.passes_to(module, &name).flatten().any(|pass| is_new(pass.entry.value)),
@@ -126,25 +131,22 @@ fn plan<'a>(
     findings: &mut Findings,
 ) -> (Entry<'a>, Fix) {
     let old_source = old.and_then(|old| old.get("source")?.value.literal());
-    let facts = providers::facts(provider).filter(|it| old_source.is_none_or(|old| it.source.eq_ignore_ascii_case(old)));
-    let can_move = |block: &&Declaration<'a>| {
-        block.blocks().filter_map(|block| block.get("version")).all(|pin| {
-            pin.value.literal().is_some()
-                && pin.node.document().writable
-                && cx.modules_of(pin.node).all(|owner| owner.id == module.id || takes_entries(cx, owner))
-        })
-    };
-    let blocks = module.wiring().blocks.iter().filter(|(name, _)| name.provider == provider);
-    let pinned: Vec<_> = blocks.map(|(_, block)| block).filter(|it| it.get("version").is_some()).filter(can_move).collect();
-    let pins: Vec<Item<'a>> =
-        old.and_then(entry::version_of).into_iter().chain(pinned.iter().filter_map(|it| it.get("version"))).collect();
+    let facts = providers::facts(provider)
+        .filter(|it| old_source.is_none_or(|old| it.source.eq_ignore_ascii_case(old)));
+    let pinned = pins::movable(cx, module, provider);
+    let pins: Vec<Item<'a>> = old
+        .and_then(entry::version_of)
+        .into_iter()
+        .chain(pinned.iter().filter_map(|it| it.get("version")))
+        .collect();
     let mut requirement = Requirement::joining(pins.iter().filter_map(|pin| pin.value.literal()), facts);
     if is_held(cx, module) {
         requirement.hold(cx, module, provider);
     }
     let (stamped, at) = (is_stamped(cx, module), pins.first().map_or(at, |pin| pin.node));
-    if let Some(doubt) = requirement.doubt.as_ref().filter(|it| stamped || matches!(it, Doubt::Raised { .. })) {
-        let note = findings.review(at, Fix::none(), explain(provider, doubt, &requirement));
+    if let Some(doubt) = requirement.doubt.as_ref().filter(|it| stamped || matches!(it, Doubt::Raised { .. }))
+    {
+        let note = findings.review(at, Fix::none(), pins::explain(provider, doubt, &requirement));
         note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
     }
     if stamped && facts.is_none() && old_source.is_none() {
@@ -166,48 +168,16 @@ fn plan<'a>(
     let source = facts.filter(|it| stamped || it.needs_source || it.source.starts_with("hashicorp/"));
     let aliases = new_aliases(cx, module, provider);
     let is_raised = matches!(requirement.doubt, Some(Doubt::Raised { .. }));
+    let blocks = || pinned.iter().flat_map(|it| it.blocks());
     let entry = Entry {
         provider,
         is_needed: stamped || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
         source: source.map(|facts| facts.source),
         version: requirement.text(),
         aliases,
+        comments: blocks().filter(|_| old.is_none()).flat_map(pins::comments).map(|(_, text)| text).collect(),
     };
-    (entry, pinned.iter().flat_map(|it| it.blocks()).map(|block| unpin(cx, block)).collect())
-}
-
-fn explain(provider: &str, doubt: &Doubt, requirement: &Requirement) -> String {
-    match doubt {
-        Doubt::Raised { from, first, .. } => format!(
-            "1.x loads `{provider}` from {first} on, so {from} gives way to \"{}\"; a newer release can change the \
-             plan, so upgrade to it under 0.11 first",
-            requirement.text()
-        ),
-        Doubt::Assumed(major) => format!(
-            "nothing shows which release of `{provider}` this ran on, so it is held to {major}.x; correct that in \
-             `required_providers` if it ran on another"
-        ),
-        Doubt::Unbounded => format!(
-            "nothing shows which release of `{provider}` this ran on, and the newest can change the plan; pin it in \
-             `required_providers`"
-        ),
-        Doubt::MayNotLoad => format!(
-            "tflift does not know the first release of `{provider}` that 1.x can load; raise this pin if `init` \
-             reports an incompatible API version"
-        ),
-    }
-}
-
-/// Takes `version` out of a provider block. In a child, even an empty block is a configuration of its own.
-fn unpin<'a>(cx: &Context<'a>, block: Item<'a>) -> Fix {
-    let Some(pin) = block.get("version") else { return Fix::none() };
-    let document = block.node.document();
-    let is_idle = document.is_override() || cx.modules_of(block.node).all(Module::is_root);
-    match block.items().count() {
-        1 if is_idle && !document.is_json => Fix::remove(block.node),
-        1 if block.value.comments().is_empty() => Fix::text(block.node, block.value.span(), "{}"),
-        _ => Fix::remove(pin.node),
-    }
+    (entry, blocks().map(|block| pins::remove(cx, block, old.is_none())).collect())
 }
 
 /// The aliases that the module gets from its callers, and does not declare yet.
@@ -215,7 +185,8 @@ fn new_aliases<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec
     let wiring = module.wiring();
     let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
     let names = wiring.uses.keys().chain(calls.map(|pass| &pass.inner));
-    let names: BTreeSet<_> = names.filter(|it| it.provider == provider && it.alias.is_some() && it.is_valid()).collect();
+    let names: BTreeSet<_> =
+        names.filter(|it| it.provider == provider && it.alias.is_some() && it.is_valid()).collect();
     let declared = module.declared_aliases();
     let is_received = |name: &&ProviderName<'a>| match wiring.blocks.get(*name) {
         Some(block) => super::proxy_providers::is_replaced(cx, module, name, block),
