@@ -58,7 +58,8 @@ impl Judge<'_> {
         if action == "replace" {
             // The new object's computed attributes are unknown, and its unset ones spelled another way.
             differences.retain(|(path, pair)| {
-                forces(path) || !pair.is_unknown() && !(is_unset(pair.before) && is_unset(pair.after))
+                let is_noise = pair.is_unknown() || is_unset(pair.before) && is_unset(pair.after);
+                forces(path) || !is_noise
             });
         }
         differences.sort_by_key(|(path, pair)| (pair.is_unknown(), !forces(path)));

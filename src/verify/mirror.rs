@@ -81,14 +81,12 @@ impl Mirror {
 
     /// As [`Mirror::bring`], but not a folder that is large: the path may name it by chance.
     pub(super) fn bring_if_small(&mut self, path: &Path) -> Result<(), Error> {
-        let real = match self.resolve(path, 0) {
-            Ok(real) => real,
-            Err(error) => return Ok(self.left_out.push((path.to_owned(), error.to_string()))),
-        };
-        if !self.copied.contains(&real) && is_large(&real) {
-            return Ok(self.left_out.push((real, "it is large".to_owned())));
+        match self.resolve(path, 0) {
+            Ok(real) if self.holds(&real) || !is_large(&real) => self.copy(&real)?,
+            Ok(real) => self.left_out.push((real, "it is large".to_owned())),
+            Err(error) => self.left_out.push((path.to_owned(), error.to_string())),
         }
-        self.copy(&real)
+        Ok(())
     }
 
     /// Gives the copy of the real `path` new content, or removes it.

@@ -100,6 +100,20 @@ class Proofs(Estate):
                 self.assertEqual(report["state"], "envs/prod/terraform.tfstate.d/blue/terraform.tfstate")
         self.assertEqual(outside.read_text(), '"debug" = true\n')
 
+    def test_a_remote_module_is_fetched_into_the_copy(self) -> None:
+        remote = self.top / "remote"
+        remote.mkdir()
+        (remote / "main.tf").write_text('resource "null_resource" "a" {}\n')
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for command in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Add a module"]):
+            self.succeed(run(remote, "git", *command))
+        self.write({"main.tf": f'module "far" {{\n  source = "git::file://{remote}"\n}}\n'})
+        self.apply()
+        self.succeed(run(self.tree, "git", "init", "-q"))
+        # As in a git hook, where this would send the clone to the user's own repository.
+        report = self.report(0, env={"GIT_INDEX_FILE": str(self.tree / ".git/index")})
+        self.assertEqual((report["verdict"], report["resources"]), ("unchanged", 1))
+
     def test_the_folder_of_the_copy_is_no_change(self) -> None:
         self.write(
             {
