@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::Error;
 
-/// How long Terraform gets to stop its providers.
-const GRACE: Duration = Duration::from_secs(5);
+/// At the first request Terraform waits for its providers, and at the second it ends them.
+const ASK_AT: [Duration; 2] = [Duration::ZERO, Duration::from_secs(1)];
+/// Killing it leaves its providers running, so that comes late.
+const GRACE: Duration = Duration::from_secs(15);
 const POLL: Duration = Duration::from_millis(10);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -25,18 +27,19 @@ pub(super) fn check() -> Result<(), Error> {
 
 /// Waits for `child` to end, and ends it on an interrupt.
 pub(super) fn wait(child: &mut Child) -> io::Result<ExitStatus> {
-    let mut asked: Option<Instant> = None;
+    let (mut since, mut asked) = (None, 0);
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
-        match asked {
-            Some(at) if at.elapsed() > GRACE => child.kill()?,
-            None if check().is_err() => {
+        if check().is_err() {
+            let waited = since.get_or_insert_with(Instant::now).elapsed();
+            if waited > GRACE {
+                child.kill()?;
+            } else if ASK_AT.get(asked).is_some_and(|time| waited >= *time) {
                 ask_to_stop(child);
-                asked = Some(Instant::now());
+                asked += 1;
             }
-            _ => {}
         }
         sleep(POLL);
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::difference::{self, Difference};
-use super::outcome::{Attribute, Changed, Comparison, Harmless, Shown};
+use super::outcome::{Attribute, Changed, Comparison, Harmless, Origin, Shown};
 use super::plan::{Change, Plan, Resource, marks};
 use super::secrets::{Secrets, is_secret_name};
 use super::trace::{Subject, Tracer};
@@ -11,6 +11,8 @@ use super::trace::{Subject, Tracer};
 pub(super) struct Judge<'a> {
     pub(super) secrets: &'a Secrets,
     pub(super) tracer: &'a Tracer<'a>,
+    /// The absolute path of the user's root module.
+    pub(super) folder: &'a str,
     /// Turns the copy's paths in a text into the user's.
     pub(super) restore: &'a dyn Fn(&str) -> String,
 }
@@ -81,11 +83,9 @@ impl Judge<'_> {
             _ => None,
         };
         // Only its count or its name can make a whole object come or go.
-        let mut origin = self.tracer.origin(&subject, &[]);
+        let mut origin = self.tracer.place_of(&subject);
         if matches!(&*action, "create" | "delete") {
             origin.causes = self.tracer.origin(&subject, &["count".into()]).causes;
-        } else if !attributes.is_empty() {
-            origin.causes.clear();
         }
         comparison.changes.push(Changed {
             address: address.clone(),
@@ -127,8 +127,7 @@ impl Judge<'_> {
             self.attribute(name, &([vec!["value".into()], path].concat(), pair), &subject)
         };
         let attributes = differences.into_iter().map(attribute).collect();
-        let mut origin = self.tracer.origin(&subject, &[]);
-        origin.causes.clear();
+        let origin = self.tracer.place_of(&subject);
         comparison.changes.push(Changed {
             address,
             is_output: true,
@@ -148,12 +147,21 @@ impl Judge<'_> {
             self.restore_paths(&mut value);
             if is_masked && !value.is_null() { Shown::Sensitive } else { Shown::Value(value) }
         };
+        let mut origin = self.tracer.origin(subject, path);
+        if pair.is_unknown() {
+            // It follows from another change.
+            origin = Origin { place: origin.place, ..Origin::default() };
+        }
+        // Where the state plainly holds this folder, a different value has another cause.
+        let [before, after] =
+            [pair.before, pair.after].map(|it| (self.restore)(it.as_str().unwrap_or_default()));
+        origin.uses_folder &= !before.contains(self.folder) || before == after;
         Attribute {
             path: self.secrets.scrub(&difference::spell(path)),
             before: show(pair.before),
             after: if pair.is_unknown() { Shown::Unknown } else { show(pair.after) },
             forces_replacement: false,
-            origin: self.tracer.origin(subject, path).unless(pair.is_unknown()),
+            origin,
         }
     }
 

@@ -104,13 +104,6 @@ pub(super) struct Cause {
     pub(super) place: Place,
 }
 
-impl Origin {
-    /// Only the place, if the value follows from another change.
-    pub(super) fn unless(self, follows: bool) -> Self {
-        if follows { Self { place: self.place, ..Self::default() } } else { self }
-    }
-}
-
 impl Outcome {
     pub(crate) fn verdict(&self) -> Verdict {
         let is_manual = self.findings.iter().any(|finding| finding.level == Level::Manual);

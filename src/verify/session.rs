@@ -10,7 +10,7 @@ use super::{Error, Request, backend, paths, relocate};
 use crate::Options;
 
 /// A stored path can hide another behind an unknown value, so moving them all can take several plans.
-const MAX_PLANS: usize = 5;
+const MAX_PLANS: usize = 10;
 
 pub(super) struct Session<'a> {
     pub(super) terminal: Terminal<'a>,
@@ -44,8 +44,11 @@ impl Session<'_> {
     ) -> Result<(), Error> {
         fs::write(path, state).map_err(Error::io("write", path))?;
         for (old, new) in providers {
-            let arguments = ["state", "replace-provider", "-no-color", "-auto-approve", "--", old, new];
-            self.step(&format!("state replace-provider for {new}"), &arguments, Vec::new())?;
+            // The default backup is beside the configuration, whatever the backend's path.
+            let backup = flag("backup", self.terminal.mirror.private("backup"));
+            let words = ["state", "replace-provider", "-no-color", "-auto-approve"];
+            let rest = vec![backup, "--".into(), old.into(), new.into()];
+            self.step(&format!("state replace-provider for {new}"), &words, rest)?;
         }
         // The state may need a provider that the configuration no longer names.
         self.init("init with the state")

@@ -12,8 +12,10 @@ use super::stored::{self, STATE, Stored, WORKSPACES};
 use super::terraform::Terminal;
 use super::trace::Tracer;
 use super::{Error, Outcome, Request, migrated, named_paths};
+use crate::analysis::names;
+use crate::state::{self, Repair, State, Surroundings};
 use crate::write::git;
-use crate::{Level, Options, pipeline, state};
+use crate::{Level, Options, pipeline};
 
 pub(super) fn run(
     request: &Request,
@@ -62,15 +64,14 @@ pub(super) fn run(
     outcome.findings = findings.cloned().collect();
     outcome.notes.extend(migration.notes.iter().cloned());
 
-    let options = Options { var_files: migrated.var_files, ..options };
+    let mut options = Options { var_files: migrated.var_files, ..options };
+    outcome.notes.extend(rename_variables(&mut options.vars, &terminal.folder));
     let session = Session { terminal, program, request, options, progress };
     let Some((path, bytes)) = &stored.state else { return session.validate() };
 
     progress("Repairing the copied state");
-    let repair = state::repair(bytes, &mirror.place(&root), &session.options).map_err(|error| {
-        Error::Other(format!("{}: {}", path.display(), mirror.restore(&error.to_string())))
-    })?;
-    outcome.notes.extend(repair.notes);
+    let repair = repair(path, bytes, &session, &here)?;
+    outcome.notes.extend(repair.notes.into_iter().chain(repair.assumptions));
     (outcome.repairs, outcome.obstacles) = (repair.changes, repair.obstacles);
     if !outcome.obstacles.is_empty() {
         return Ok(());
@@ -85,9 +86,41 @@ pub(super) fn run(
 
     secrets.add_plan(&plan);
     let tracer = Tracer::new(&configuration, migration, &here);
-    let judge = Judge { secrets: &secrets, tracer: &tracer, restore: &|text| mirror.restore(text) };
+    let folder = &entered.to_string_lossy();
+    let judge = Judge { secrets: &secrets, tracer: &tracer, folder, restore: &|text| mirror.restore(text) };
     outcome.comparison = Some(judge.compare(plan));
     Ok(())
+}
+
+fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder) -> Result<Repair, Error> {
+    let Terminal { mirror, folder, workspace, environment, .. } = &session.terminal;
+    let state = State::parse(bytes).map_err(|error| Error::Other(format!("{}: {error}", path.display())))?;
+    // Its messages name the copy's files, from the working folder.
+    let copy = here.show(&mirror.place(Path::new("/"))).display().to_string();
+    let restore = |text: &str| text.replace(copy.trim_end_matches('/'), "");
+    let configuration = state::Configuration::read(folder, &session.options)
+        .map_err(|error| Error::Other(restore(&error.to_string())))?;
+    let surroundings = Surroundings {
+        workspace: Some((*workspace).to_owned()),
+        variables: environment.variables().map(|(name, value)| (name.into(), value.into())).collect(),
+    };
+    let mut repair = configuration.repair(&state, &surroundings);
+    for lines in [&mut repair.changes, &mut repair.obstacles, &mut repair.notes, &mut repair.assumptions] {
+        lines.iter_mut().for_each(|line| *line = restore(line));
+    }
+    Ok(repair)
+}
+
+/// Gives each `--var` the name that its variable has after the migration, and a note for each new name.
+fn rename_variables(vars: &mut [(String, String)], copy: &Path) -> Vec<String> {
+    let migrated = pipeline::on_deep_stacks(|| Configuration::read(copy, &[]));
+    let declared: Vec<&str> = migrated.root().blocks("variable", &[]).iter().map(|it| it.label(0)).collect();
+    let rename = |(name, _): &mut (String, String)| {
+        let new = declared.iter().find(|new| !declared.contains(&&**name) && names::may_become(name, new))?;
+        let old = std::mem::replace(name, (*new).to_owned());
+        Some(format!("`--var {old}` was passed on as `{new}`, its new name; rename it wherever you set it"))
+    };
+    vars.iter_mut().filter_map(rename).collect()
 }
 
 fn notes(request: &Request, stored: &Stored) -> Vec<String> {

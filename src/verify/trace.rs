@@ -9,7 +9,7 @@ use super::configuration::Configuration;
 use super::outcome::{Cause, Origin, Place};
 use super::paths::WorkingFolder;
 use super::plan;
-use crate::analysis::{Reference, Target};
+use crate::analysis::{Reference, Target, names};
 use crate::rewrite::Stage;
 use crate::schema::Mode;
 use crate::syntax::{FileId, Item, Node};
@@ -85,7 +85,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// The migration puts `_` before or after a name that 1.x rejects.
+    /// The blocks with this name, or else with one that the migration turns into it.
     fn declared(
         &self,
         route: &[(Vec<Item<'a>>, usize)],
@@ -94,14 +94,21 @@ impl<'a> Tracer<'a> {
         name: &str,
     ) -> Vec<Item<'a>> {
         let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
-        let found =
-            [name, name.trim_matches('_')].map(|name| module.blocks(kind, &[labels, &[name]].concat()));
-        found.into_iter().find(|blocks| !blocks.is_empty()).unwrap_or_default()
+        let all = module.blocks(kind, labels);
+        let named = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
+            all.iter().copied().filter(|block| test(block.label(labels.len()))).collect()
+        };
+        let same = named(&|label| label == name);
+        if same.is_empty() { named(&|label| names::may_become(label, name)) } else { same }
     }
 
     fn callee(&self, route: &Route<'a>, name: &str) -> Option<usize> {
         let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
         module.calls.get(name).map(|(_, callee)| *callee)
+    }
+
+    pub(super) fn place_of(&self, subject: &Subject<'a>) -> Origin {
+        Origin { place: subject.blocks.first().and_then(|block| self.place(block.node)), ..Origin::default() }
     }
 
     /// Where the attribute at `path` is set. One that is not set has the place of its block and no cause.
@@ -110,7 +117,7 @@ impl<'a> Tracer<'a> {
         let set = subject.blocks.iter().rev().find_map(|block| innermost(*block, path));
         let set = set.filter(|_| subject.is_exact);
         let mut origin = Origin { place: self.place(set.unwrap_or(block).node), ..Origin::default() };
-        if let Some(start) = set.or(Some(block).filter(|_| path.is_empty() || !subject.is_exact)) {
+        if let Some(start) = set.or(Some(block).filter(|_| !subject.is_exact)) {
             self.follow(start, &subject.route, &mut origin);
         }
         origin

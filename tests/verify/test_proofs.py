@@ -161,6 +161,12 @@ class Proofs(Estate):
                 self.assertEqual([step["kind"] for step in report["harmless"]], ["moved", "sensitive"])
                 self.assertEqual(report["migrated_files"], 0)
 
+    def test_a_variable_is_passed_on_under_its_new_name(self) -> None:
+        resource = 'resource "random_pet" "a" {\n  prefix = "${var.version}"\n}\n'
+        self.write({"main.tf": 'variable "version" {}\n\n' + resource})
+        self.apply(".", "-var=version=v3")
+        self.assertIn("passed on as `version_`", self.verify(0, "--var", "version=v3").out)
+
     def test_drift_shows_only_with_a_refresh(self) -> None:
         self.write({"main.tf": 'resource "local_file" "a" {\n  filename = "out/a"\n  content  = "a"\n}\n'})
         self.apply()

@@ -23,7 +23,8 @@ fn judge(files: &[(&str, &str)], plan: Value) -> Outcome {
     let migration = Migration::plan(&[&tree.top], &Options::default()).unwrap();
     let tracer = Tracer::new(&configuration, &migration, &WorkingFolder::read().unwrap());
     secrets.add_plan(&plan);
-    let comparison = Judge { secrets: &secrets, tracer: &tracer, restore: &str::to_owned }.compare(plan);
+    let comparison =
+        Judge { secrets: &secrets, tracer: &tracer, folder: "/app", restore: &str::to_owned }.compare(plan);
     Outcome { comparison: Some(comparison), state: Some("state".into()), ..Outcome::default() }
 }
 
