@@ -81,7 +81,7 @@ include!("list_providers.rs");
 include!("list_modern.rs");
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
-    [TRANSFORMS, TEXTS, OPTIONAL, META, PROVIDERS, MODERN]
+    [TEXTS, TRANSFORMS, OPTIONAL, META, PROVIDERS, MODERN]
         .into_iter()
         .flatten()
         .copied()

@@ -60,6 +60,8 @@ pub(crate) trait Disk: Sync {
     /// The file's real path and its bytes.
     fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)>;
     fn exists(&self, path: &Path) -> bool;
+    /// The files in `folder` and in the folders below it, in order.
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
     /// Whether the migration may change or create the file.
     fn is_writable(&self, path: &Path) -> bool;
     /// The path as messages show it.

@@ -5,7 +5,7 @@ mod builtin;
 mod context;
 pub(crate) mod dialect;
 mod estate;
-mod flow;
+pub(crate) mod flow;
 pub(crate) mod legacy;
 pub(crate) mod lifecycle;
 mod module;

@@ -53,7 +53,8 @@ impl<'a> Context<'a> {
     }
 
     fn spell_parts(&self, node: Node<'a>, steps: &mut usize) -> Option<Vec<String>> {
-        let sources = self.sources(node).or_else(|| node.call_to("abspath"));
+        let sources =
+            self.sources(node).or_else(|| node.call_to("abspath")).or_else(|| self.configured(node));
         if let Some(sources) = sources {
             return Some(sources.into_iter().flat_map(|source| self.spell(source, steps)).collect());
         }
@@ -72,6 +73,13 @@ impl<'a> Context<'a> {
         };
         let parts: Vec<_> = node.parts().iter().map(part).collect();
         (!parts.is_empty()).then(|| combinations(parts).iter().map(|texts| texts.concat()).collect())
+    }
+
+    /// The argument that a reference to a resource reads back.
+    fn configured(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
+        let reference = Reference::of(node)?;
+        let [attribute] = reference.rest else { return None };
+        Some(vec![self.resource(&reference)?.get(reference.name(attribute))?.value])
     }
 
     /// The modules in whose folders Terraform runs when it evaluates `node`.

@@ -1,10 +1,13 @@
 //! Which text each `template_file` renders, and in which language its provider read that text.
 
+use std::path::PathBuf;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spellings::Paths;
 use super::version::{Constraint, Version};
 use super::{Context, Declaration, Module, ModuleId};
-use crate::syntax::{Kind, Node};
+use crate::syntax::{Document, FileKind, Kind, Language, Node};
 
 /// The first release of the template provider that renders in the language of 1.x.
 const FIRST_MODERN: Version = Version(2, 0, 0);
@@ -66,6 +69,21 @@ impl<'a> Context<'a> {
         sources
     }
 
+    /// The texts of the files and strings that go into `template`; `None` if the tree does not show them all.
+    pub(crate) fn template_texts(&self, template: Node<'a>) -> Option<Vec<String>> {
+        let texts = |source| match source {
+            TemplateSource::File { path, .. } => {
+                let Paths { known, complete } = self.paths(path);
+                let read =
+                    |path: &PathBuf| String::from_utf8(self.disk.read(path).filter(|_| complete)?.1).ok();
+                known.iter().map(read).collect::<Option<Vec<_>>>().filter(|texts| !texts.is_empty())
+            }
+            TemplateSource::Inline(string) => Some(string.texts().map(|(_, text)| text.to_owned()).collect()),
+            TemplateSource::Computed(_) => None,
+        };
+        Some(self.template_sources(template).into_iter().map(texts).collect::<Option<Vec<_>>>()?.concat())
+    }
+
     /// The template provider of each module. One release serves a root and all that it calls.
     pub(crate) fn template_providers(&self) -> FxHashMap<ModuleId, TemplateProvider> {
         use TemplateProvider::{AssumedModern, Legacy, Mixed, Modern};
@@ -102,6 +120,13 @@ impl<'a> Context<'a> {
         }
         tree
     }
+}
+
+/// The text of a template as a document, if it is valid in `language`.
+pub(crate) fn parse_template(text: &str, language: Language) -> Option<Document> {
+    let mut document =
+        Document { text: text.into(), ..Document::new(PathBuf::new(), FileKind::Template, &[]) };
+    document.parse(language).ok().map(|()| document)
 }
 
 /// The operands of `node` whose text can end up in its value as it is.

@@ -90,6 +90,12 @@ impl Disk for Scope {
         fs::symlink_metadata(path).is_ok()
     }
 
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let walk =
+            ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_path(Path::cmp).build();
+        walk.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file()).collect()
+    }
+
     fn is_writable(&self, path: &Path) -> bool {
         path.parent().is_some_and(|folder| self.holds_folder(folder)) && !self.is_excluded(path)
     }

@@ -2,6 +2,7 @@
 
 use super::apply::Run;
 use super::half_migrated;
+use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
 use crate::load::Problem;
 use crate::rewrite::{Findings, Note, Stage, Transform};
@@ -68,7 +69,7 @@ fn one_by_one(run: &mut Run<'_>, stage: Stage) -> Result<bool, Problem> {
 pub(crate) fn translate_template(
     outer: &Context<'_>,
     text: &str,
-    vars: &[(String, Vec<String>)],
+    vars: &[TemplateVar],
     transforms: &[&dyn Transform],
 ) -> Result<(String, Vec<Note>), SyntaxError> {
     let mut document =

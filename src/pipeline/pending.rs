@@ -22,6 +22,10 @@ impl Disk for Run<'_> {
         self.pending(path).is_some() || self.environment.scope.exists(path)
     }
 
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        self.environment.scope.files_below(folder)
+    }
+
     fn is_writable(&self, path: &Path) -> bool {
         self.environment.scope.is_writable(path)
     }

@@ -11,8 +11,23 @@ const MAX_WIDTH: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Size {
     Fixed(usize),
-    /// `*`, taken from this argument.
+    /// `*`, taken from this argument; `None` if none is left.
+    Argument(Option<usize>),
+}
+
+/// What a verb prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    /// Counted from 0, without the format string.
     Argument(usize),
+    /// `%%`
+    Percent,
+    /// Go complains that no argument is left.
+    Missing,
+    /// Go complains of a `[n]` that is misplaced or names no argument.
+    BadIndex,
+    /// Go complains that the string ends before the letter.
+    NoVerb,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,40 +37,67 @@ pub(crate) struct Verb {
     pub(crate) flags: String,
     pub(crate) width: Option<Size>,
     pub(crate) precision: Option<Size>,
-    /// Counted from 0, without the format string.
-    pub(crate) argument: usize,
     /// It names its argument, as `%[2]s` does.
     pub(crate) indexed: bool,
     pub(crate) letter: char,
+    pub(crate) subject: Subject,
 }
 
-/// The verbs of `format`, without `%%`; `None` if one is malformed.
-pub(crate) fn verbs(format: &str) -> Option<Vec<Verb>> {
-    let (mut verbs, mut scanner) = (Vec::new(), Scanner { rest: format, next_argument: 0, indexed: false });
-    while let Some((_, rest)) = scanner.rest.split_once('%') {
-        let start = format.len() - rest.len() - 1;
-        (scanner.rest, scanner.indexed) = (rest, false);
-        let flags = scanner.take(|next| "+-# 0".contains(next)).to_owned();
-        let width = scanner.size()?;
-        let precision = if scanner.eat('.') { Some(scanner.size()?.unwrap_or(Size::Fixed(0))) } else { None };
-        scanner.index()?;
-        let letter = scanner.rest.chars().next()?;
-        scanner.eat(letter);
-        if letter != '%' {
-            let (range, argument) = (start..format.len() - scanner.rest.len(), scanner.argument());
-            verbs.push(Verb { range, flags, width, precision, argument, indexed: scanner.indexed, letter });
+/// A format string, as Go reads it for a given number of arguments.
+pub(crate) struct Format {
+    pub(crate) verbs: Vec<Verb>,
+    /// The arguments that Go appends as `%!(EXTRA ...)`.
+    pub(crate) extra: Range<usize>,
+}
+
+impl Format {
+    pub(crate) fn parse(text: &str, count: usize) -> Self {
+        let mut scanner = Scanner { rest: text, count, next: 0, indexed: false, bad_index: false };
+        let mut verbs = Vec::new();
+        while let Some((_, rest)) = scanner.rest.split_once('%') {
+            let start = text.len() - rest.len() - 1;
+            (scanner.rest, scanner.indexed, scanner.bad_index) = (rest, false, false);
+            let verb = scanner.verb();
+            verbs.push(Verb { range: start..text.len() - scanner.rest.len(), ..verb });
         }
+        let reordered = verbs.iter().any(|verb| verb.indexed);
+        Self { verbs, extra: if reordered { count } else { scanner.next }..count }
     }
-    Some(verbs)
 }
 
 struct Scanner<'a> {
     rest: &'a str,
-    next_argument: usize,
+    count: usize,
+    next: usize,
     indexed: bool,
+    bad_index: bool,
 }
 
 impl<'a> Scanner<'a> {
+    fn verb(&mut self) -> Verb {
+        let flags = self.take(|next| "+-# 0".contains(next)).to_owned();
+        let mut after_index = self.index();
+        let width = self.size(&mut after_index);
+        self.bad_index |= after_index && width.is_some();
+        let precision = (self.rest != "." && self.eat('.')).then(|| {
+            self.bad_index |= after_index;
+            after_index = self.index();
+            self.size(&mut after_index).unwrap_or(Size::Fixed(0))
+        });
+        if !after_index {
+            self.index();
+        }
+        let letter = self.rest.chars().next().filter(|letter| self.eat(*letter));
+        let subject = match letter {
+            None => Subject::NoVerb,
+            Some('%') => Subject::Percent,
+            Some(_) if self.bad_index => Subject::BadIndex,
+            Some(_) => self.argument().map_or(Subject::Missing, Subject::Argument),
+        };
+        let (indexed, letter) = (self.indexed, letter.unwrap_or('%'));
+        Verb { range: 0..0, flags, width, precision, indexed, letter, subject }
+    }
+
     fn take(&mut self, test: impl Fn(char) -> bool) -> &'a str {
         let (taken, rest) = self.rest.split_at(self.rest.find(|next| !test(next)).unwrap_or(self.rest.len()));
         self.rest = rest;
@@ -66,27 +108,34 @@ impl<'a> Scanner<'a> {
         self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
-    fn argument(&mut self) -> usize {
-        self.next_argument += 1;
-        self.next_argument - 1
+    fn argument(&mut self) -> Option<usize> {
+        let argument = (self.next < self.count).then_some(self.next)?;
+        self.next += 1;
+        Some(argument)
     }
 
-    fn index(&mut self) -> Option<()> {
-        if self.eat('[') {
-            self.next_argument =
-                usize::from(self.take(|next| next.is_ascii_digit()).parse::<u16>().ok()?.checked_sub(1)?);
-            self.indexed = true;
-            self.eat(']').then_some(())?;
+    /// Reads a `[n]`, and says whether there was one with a number in it.
+    fn index(&mut self) -> bool {
+        if !self.eat('[') {
+            return false;
         }
-        Some(())
+        self.indexed = true;
+        let (digits, rest) = self.rest.split_once(']').unwrap_or(("", self.rest));
+        self.rest = rest;
+        let number = digits.parse::<usize>().ok().filter(|_| !digits.starts_with('+'));
+        match number.filter(|number| (1..=self.count).contains(number)) {
+            Some(number) => self.next = number - 1,
+            None => self.bad_index = true,
+        }
+        number.is_some()
     }
 
-    fn size(&mut self) -> Option<Option<Size>> {
-        self.index()?;
+    fn size(&mut self, after_index: &mut bool) -> Option<Size> {
         if self.eat('*') {
-            return Some(Some(Size::Argument(self.argument())));
+            *after_index = false;
+            return Some(Size::Argument(self.argument()));
         }
-        Some(self.take(|next| next.is_ascii_digit()).parse().ok().map(Size::Fixed))
+        self.take(|next| next.is_ascii_digit()).parse().ok().map(Size::Fixed)
     }
 }
 
@@ -115,21 +164,22 @@ impl OldType {
 
 /// What 0.11 gives for the usual verbs; `None` for the rest.
 pub(crate) fn format(format: &str, arguments: &[(OldType, &str)]) -> Option<String> {
-    let verbs = verbs(format)?;
-    if verbs.len() != arguments.len() && !verbs.iter().any(|verb| verb.indexed) {
-        return None;
-    }
+    let Format { verbs, extra } = Format::parse(format, arguments.len());
     let (mut text, mut done) = (String::new(), 0);
     for verb in &verbs {
-        let (old, argument) = *arguments.get(verb.argument)?;
-        text += &format[done..verb.range.start].replace("%%", "%");
-        text += &print(verb, old, argument)?;
+        text += &format[done..verb.range.start];
+        text += &match verb.subject {
+            Subject::Percent => "%".to_owned(),
+            Subject::Argument(index) => print(verb, arguments[index].0, arguments[index].1)?,
+            _ => return None,
+        };
         done = verb.range.end;
     }
-    Some(text + &format[done..].replace("%%", "%"))
+    extra.is_empty().then(|| text + &format[done..])
 }
 
-fn print(verb: &Verb, old: OldType, text: &str) -> Option<String> {
+/// What one of the usual verbs makes of a value with this type and this text.
+pub(crate) fn print(verb: &Verb, old: OldType, text: &str) -> Option<String> {
     let fixed = |size| match size {
         Some(Size::Fixed(size)) if size <= MAX_WIDTH => Some(Some(size)),
         Some(_) => None,
@@ -138,18 +188,29 @@ fn print(verb: &Verb, old: OldType, text: &str) -> Option<String> {
     let (width, precision) = (fixed(verb.width)?.unwrap_or(0), fixed(verb.precision)?);
     let size = || text.parse::<i64>().ok().map(i64::unsigned_abs);
     let float = || to_float(text).map(f64::abs);
+    let character = || char::from_u32(text.parse().ok()?);
+    let is_plain = |letter: char| matches!(letter, ' '..='~') && !matches!(letter, '"' | '\'' | '\\');
+    let hex = || text.bytes().take(precision.unwrap_or(usize::MAX)).map(|byte| format!("{byte:02x}"));
     let digits = match (old, verb.letter, precision) {
         _ if verb.flags.contains(['#', ' ']) => return None,
         (OldType::Text, 's' | 'v', _) => text.chars().take(precision.unwrap_or(usize::MAX)).collect(),
+        (OldType::Text, 'q', None) if text.chars().all(is_plain) => format!("\"{text}\""),
+        (OldType::Text, 'x', _) => hex().collect(),
+        (OldType::Text, 'X', _) => hex().collect::<String>().to_uppercase(),
         (OldType::Bool, 't' | 'v', _) => text.to_owned(),
         (OldType::Int, 'd' | 'v', None) => size()?.to_string(),
         (OldType::Int, 'x', None) => format!("{:x}", size()?),
         (OldType::Int, 'X', None) => format!("{:X}", size()?),
         (OldType::Int, 'o', None) => format!("{:o}", size()?),
         (OldType::Int, 'b', None) => format!("{:b}", size()?),
+        (OldType::Int, 'c', None) if !verb.flags.contains('+') => character()?.to_string(),
+        (OldType::Int, 'q', None) if verb.flags.is_empty() => {
+            format!("'{}'", character().filter(|letter| is_plain(*letter))?)
+        }
+        (OldType::Int, 'U', None) if verb.flags.is_empty() => format!("U+{:04X}", u32::from(character()?)),
         (OldType::Float, 'f', _) => format!("{:.*}", precision.unwrap_or(6), float()?),
         (OldType::Float, 'e', _) => with_go_exponent(&format!("{:.*e}", precision.unwrap_or(6), float()?)),
-        (OldType::Float, 'g', None) => float_text(float()?),
+        (OldType::Float, 'g' | 'v', None) => float_text(float()?),
         _ => return None,
     };
     let sign = match old {
@@ -177,7 +238,15 @@ mod tests {
             format("%-4s|%04d|%6.2f|%x|100%%", &arguments).as_deref(),
             Some("ab  |-007|  2.50|ff|100%")
         );
-        assert_eq!(format("%[2]d%[1]s", &arguments).as_deref(), Some("-7ab"));
+        assert_eq!(format("%[2]d%[1]s%[1]x", &arguments).as_deref(), Some("-7ab6162"));
         assert_eq!(format("%d", &arguments[..1]), None);
+    }
+
+    #[test]
+    fn faults_are_found_where_go_finds_them() {
+        let subjects = |text| Format::parse(text, 2).verbs.iter().map(|it| it.subject).collect::<Vec<_>>();
+        assert_eq!(subjects("%[2]s %s %5%"), [Subject::Argument(1), Subject::Missing, Subject::Percent]);
+        assert_eq!(subjects("%[3]s %[1]5s %"), [Subject::BadIndex, Subject::BadIndex, Subject::NoVerb]);
+        assert_eq!(["%s", "%[1]s", "%*d"].map(|text| Format::parse(text, 2).extra), [1..2, 2..2, 2..2]);
     }
 }

@@ -24,14 +24,22 @@ pub(in crate::analysis) struct Memo<'a> {
     depth: Cell<usize>,
 }
 
+/// What the data sources that render a template give to one of its vars.
+pub(crate) struct TemplateVar {
+    pub(crate) name: String,
+    pub(crate) texts: Vec<String>,
+    /// It can have no other text.
+    pub(crate) is_closed: bool,
+}
+
 impl<'a> Context<'a> {
     /// Gives the vars of a template their likely texts.
-    pub(crate) fn with_template_vars(mut self, vars: &[(String, Vec<String>)]) -> Self {
-        let value = |texts: &[String]| match texts {
-            [] => Value::some(NewType::String),
-            _ => Value::union(texts.iter().map(|text| Value::string(text))),
+    pub(crate) fn with_template_vars(mut self, vars: &[TemplateVar]) -> Self {
+        let value = |var: &TemplateVar| {
+            let other = (!var.is_closed).then(|| Value::some(NewType::String));
+            Value::union(var.texts.iter().map(|text| Value::string(text)).chain(other))
         };
-        self.memo.template_vars = vars.iter().map(|(name, texts)| (name.clone(), value(texts))).collect();
+        self.memo.template_vars = vars.iter().map(|var| (var.name.clone(), value(var))).collect();
         self
     }
 

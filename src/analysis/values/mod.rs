@@ -14,6 +14,7 @@ mod value;
 mod variables;
 
 pub(super) use evaluate::Memo;
+pub(crate) use evaluate::TemplateVar;
 pub(crate) use fold::byte_range;
 pub(crate) use value::{Case, List, Map, Mark, NewType, Scalar, Value};
 pub(crate) use variables::{Shape, VariableType};

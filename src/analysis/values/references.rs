@@ -2,7 +2,7 @@
 
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::{Context, Declaration, ModuleId, Reference, Target};
-use crate::syntax::{Kind, Node, Step, StepKind};
+use crate::syntax::{FileKind, Kind, Node, Step, StepKind};
 
 /// `count.index` is given this many known values at most.
 const MAX_INDEXES: usize = 12;
@@ -29,7 +29,7 @@ impl<'a> Context<'a> {
             Target::Builtin("path" | "terraform", _) | Target::Builtin("each", "key") => filled().into(),
             Target::Builtin(..) => Value::unknown(),
             Target::Bound => {
-                return self.memo.template_vars.get(node.text()).cloned().unwrap_or_else(Value::unknown);
+                return self.memo.template_vars.get(node.text()).cloned().unwrap_or_else(|| unbound(node));
             }
         };
         self.follow(node, &head, reference.rest)
@@ -148,6 +148,11 @@ impl<'a> Context<'a> {
         };
         value.marked(output.get("sensitive").is_some_and(is_on).then_some(Mark::Sensitive))
     }
+}
+
+/// Every var of a template is a string.
+fn unbound<'a>(name: Node<'_>) -> Value<'a> {
+    if name.document().kind == FileKind::Template { Value::some(NewType::String) } else { Value::unknown() }
 }
 
 fn filled<'a>() -> Scalar<'a> {

@@ -1,0 +1,288 @@
+//! What 1.x must be given to print what one verb printed in 0.11.
+
+use crate::analysis::legacy::convert::{has_exponent, to_float};
+use crate::analysis::legacy::sprintf::{self, Size, Subject, Verb};
+use crate::analysis::legacy::{OldType, old_type};
+use crate::analysis::values::{NewType, Scalar, Value};
+use crate::analysis::{Context, Reference, Target};
+use crate::syntax::{BinaryOperator, Node};
+use crate::text::spell;
+
+/// An argument after the format string.
+pub(super) struct Argument<'a> {
+    pub(super) node: Node<'a>,
+    pub(super) old: OldType,
+    /// For a list that `formatlist` walks, any of its elements.
+    pub(super) value: Value<'a>,
+    pub(super) is_walked: bool,
+    /// It never gets an exponent from 1.x's `%v`.
+    is_small: bool,
+}
+
+/// An argument, and the text to put before and after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Operand {
+    pub(super) index: usize,
+    pub(super) wrap: (String, String),
+}
+
+/// A part of a 1.x format string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    /// Printed as it is.
+    Text(String),
+    Verb {
+        flags: String,
+        width: Option<Size>,
+        precision: Option<Size>,
+        letter: char,
+        operand: Operand,
+    },
+}
+
+/// What a person should know about a translation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Caveat {
+    /// Go's complaint is part of the value.
+    Complaint,
+    /// It holds only while no value has a character that Go and JSON quote differently.
+    Quoting,
+    /// It holds only for the values of this argument that the tree shows.
+    Visible(usize),
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn new(cx: &Context<'a>, node: Node<'a>, walks_lists: bool) -> Self {
+        let value = cx.value(node);
+        let is_walked = walks_lists && (value.lists().next().is_some() || value.may_be_anything());
+        let value = if is_walked { value.element() } else { value };
+        Self { node, old: old_type(node), is_small: is_small(cx, node, &value), value, is_walked }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.value.is_known() && self.value.inputs().next().is_none()
+    }
+}
+
+fn is_small<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
+    let (node, closed) = (node.peel(), value.inputs().next().is_none());
+    let is_plain = |scalar: &Scalar<'_>| match scalar.text() {
+        _ if scalar.is_surely(NewType::String) || scalar.ty == NewType::Bool => true,
+        Some(text) => closed && !to_float(text).is_some_and(has_exponent),
+        None => false,
+    };
+    match node.as_binary() {
+        _ if value.is_scalar() && value.scalars().all(is_plain) => true,
+        _ if value.texts().filter_map(to_float).any(has_exponent) => false,
+        Some((BinaryOperator::Add | BinaryOperator::Subtract, left, right)) => {
+            [left, right].into_iter().all(|side| is_small(cx, side, &cx.converted(side, OldType::Int)))
+        }
+        _ => {
+            let is_index =
+                Reference::of(node).is_some_and(|it| it.target == Target::Builtin("count", "index"));
+            is_index || matches!(node.function(), Some("length" | "index"))
+        }
+    }
+}
+
+/// Collects the translation of one format string.
+pub(super) struct Printer<'p, 'a> {
+    pub(super) arguments: &'p [Argument<'a>],
+    pub(super) caveats: Vec<Caveat>,
+}
+
+impl Printer<'_, '_> {
+    /// `None` if 1.x has no way to print it.
+    pub(super) fn verb(&mut self, verb: &Verb) -> Option<Vec<Output>> {
+        let mut verb = verb.clone();
+        let mut outputs = self.settle_sizes(&mut verb);
+        // Go pads with zeros only on the left.
+        if verb.flags.contains('-') {
+            verb.flags.retain(|flag| flag != '0');
+        }
+        outputs.extend(match verb.subject {
+            Subject::Percent => vec![Output::Text("%".into())],
+            Subject::Missing => vec![self.complaint(format!("%!{}(MISSING)", verb.letter))],
+            Subject::BadIndex => vec![self.complaint(format!("%!{}(BADINDEX)", verb.letter))],
+            Subject::NoVerb => vec![self.complaint("%!(NOVERB)".into())],
+            Subject::Argument(index) if self.arguments[index].old.takes_verb(verb.letter) => {
+                self.fitting(&verb, index)?
+            }
+            Subject::Argument(index) => {
+                let opening = format!("%!{}({}=", verb.letter, self.arguments[index].old.go_name());
+                vec![self.complaint(opening), self.plainly(&verb, index)?, Output::Text(")".into())]
+            }
+        });
+        Some(outputs)
+    }
+
+    pub(super) fn complaint(&mut self, text: String) -> Output {
+        self.caveats.push(Caveat::Complaint);
+        Output::Text(text)
+    }
+
+    /// Writes out each `*` that is constant, or that Go complained of.
+    fn settle_sizes(&mut self, verb: &mut Verb) -> Vec<Output> {
+        let mut complaints = Vec::new();
+        for (size, name) in [(&mut verb.width, "WIDTH"), (&mut verb.precision, "PREC")] {
+            let Some(Size::Argument(index)) = *size else { continue };
+            let argument = index.map(|index| &self.arguments[index]).filter(|it| it.old == OldType::Int);
+            match argument.map(|it| it.value.constant().and_then(|text| text.parse::<isize>().ok())) {
+                Some(None) => {}
+                Some(Some(number)) if number >= 0 || name == "WIDTH" => {
+                    verb.flags.extend((number < 0).then_some('-'));
+                    *size = Some(Size::Fixed(number.unsigned_abs()));
+                }
+                _ => {
+                    complaints.push(self.complaint(format!("%!(BAD{name})")));
+                    *size = None;
+                }
+            }
+        }
+        complaints
+    }
+
+    /// The argument in the usual form of its type.
+    pub(super) fn plainly(&self, verb: &Verb, index: usize) -> Option<Output> {
+        match self.arguments[index].old {
+            OldType::Text => text(verb, index, ("", "")),
+            OldType::Int => Some(output(verb, 'd', index, ("", ""))),
+            OldType::Float => {
+                (!verb.flags.contains('#')).then(|| float(verb, 'g', index, &self.arguments[index]))
+            }
+            OldType::Bool => text(&Verb { precision: None, ..verb.clone() }, index, ("", "")),
+        }
+    }
+
+    fn fitting(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
+        let argument = &self.arguments[index];
+        let (sharp, zeros) = (verb.flags.contains('#'), verb.flags.contains('0'));
+        let without = |flags: &[char]| Verb { flags: verb.flags.replace(flags, ""), ..verb.clone() };
+        let same = || output(verb, verb.letter, index, ("", ""));
+        Some(vec![match (argument.old, verb.letter) {
+            (_, 'T') => Output::Text(sprintf::print(&as_text(verb), OldType::Text, argument.old.go_name())?),
+            (OldType::Text, 'q') => return self.quoted(verb, index),
+            (OldType::Text, 'v') if sharp => return self.quoted(&without(&['#', '+']), index),
+            (OldType::Text, 'x' | 'X') | (OldType::Int, 'q' | 'U') => self.by_table(verb, index)?,
+            (OldType::Text, 's') if verb.precision != Some(Size::Fixed(0)) => same(),
+            (OldType::Bool, 't') if verb.width.is_none() => same(),
+            (OldType::Bool, 'v') => same(),
+            (OldType::Text, 'v') if verb.precision.is_none() && argument.is_small => same(),
+            (old, 'v')
+                if verb.precision.is_none()
+                    && !verb.flags.contains(['0', ' ', '#'])
+                    && (argument.is_small || old == OldType::Float) =>
+            {
+                same()
+            }
+            (OldType::Int, 'v') => self.plainly(&without(&['#', '+']), index)?,
+            (_, 'v' | 's' | 't') => self.plainly(&without(&['+']), index)?,
+            (OldType::Int, 'c') if argument.value.constant().is_some() => self.by_table(verb, index)?,
+            (OldType::Int, 'c') => {
+                let character = (r#"jsondecode(format("\"\\u%04x\"", "#, "))");
+                text(&Verb { precision: None, ..verb.clone() }, index, character)?
+            }
+            (OldType::Int, 'b') => output(&without(&['#']), 'b', index, ("", "")),
+            // Go's zeros fill the width without the `0x`.
+            (OldType::Int, 'x' | 'X') if sharp && zeros && verb.precision.is_none() => {
+                let Some(Size::Fixed(width)) = verb.width else { return None };
+                let wider = Verb { width: Some(Size::Fixed(width.saturating_add(2))), ..verb.clone() };
+                output(&wider, verb.letter, index, ("", ""))
+            }
+            (OldType::Float, _) if sharp || verb.letter == 'b' => return None,
+            (OldType::Float, letter) => {
+                float(verb, if letter == 'F' { 'f' } else { letter }, index, argument)
+            }
+            _ => same(),
+        }])
+    }
+
+    /// Go's `%q` against 1.x's, which is JSON's.
+    fn quoted(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
+        let argument = &self.arguments[index];
+        let shows = |test: &dyn Fn(char) -> bool| argument.value.texts().any(|text| text.contains(test));
+        let is_unprintable = |it: char| (it.is_control() || it.is_whitespace()) && !" \n\r\t".contains(it);
+        let needs_escapes = shows(&|it| matches!(it, '"' | '\\' | '\n' | '\r' | '\t'));
+        let is_bare = verb.width.is_none() && verb.precision.is_none();
+        let between = |mark: &str| {
+            let inside = text(&Verb { flags: String::new(), ..verb.clone() }, index, ("", ""))?;
+            Some(vec![Output::Text(mark.into()), inside, Output::Text(mark.into())])
+        };
+        if shows(&is_unprintable) || verb.flags.contains('+') && shows(&|it| !it.is_ascii()) {
+            return None;
+        }
+        let visible = (!argument.is_closed()).then_some(Caveat::Visible(index));
+        if verb.flags.contains('#') {
+            self.caveats.extend(visible);
+            return between("`").filter(|_| is_bare && !shows(&|it| matches!(it, '`' | '\n' | '\r')));
+        }
+        if !shows(&|it| matches!(it, '<' | '>' | '&')) {
+            self.caveats.extend(visible.map(|_| Caveat::Quoting));
+            return Some(vec![output(verb, 'q', index, ("", ""))]);
+        }
+        if is_bare && !needs_escapes && argument.value.is_known() {
+            self.caveats.extend(visible);
+            return between("\"");
+        }
+        let unescaped = (
+            r#"replace(replace(replace(format("%q", "#,
+            r#"), "\\u0026", "&"), "\\u003c", "<"), "\\u003e", ">")"#,
+        );
+        Some(vec![text(verb, index, unescaped).filter(|_| verb.precision.is_none())?])
+    }
+
+    /// For a verb that 1.x lacks: what Go printed for each value, looked up by the value.
+    fn by_table(&mut self, verb: &Verb, index: usize) -> Option<Output> {
+        let argument = &self.arguments[index];
+        let print = |value| sprintf::print(verb, argument.old, value);
+        if let Some(constant) = argument.value.constant().filter(|_| !argument.is_walked) {
+            return Some(Output::Text(print(constant)?));
+        }
+        let mut values: Vec<_> = argument.value.is_known().then(|| argument.value.texts().collect())?;
+        values.sort_unstable();
+        values.dedup();
+        let entry = |value| Some(format!("{} = {}", spell::quoted(value), spell::quoted(&print(value)?)));
+        let table = values.into_iter().map(entry).collect::<Option<Vec<_>>>()?.join(", ");
+        self.caveats.extend((!argument.is_closed()).then_some(Caveat::Visible(index)));
+        let bare = Verb { flags: String::new(), width: None, precision: None, ..verb.clone() };
+        text(&bare, index, (&format!("{{ {table} }}["), "]"))
+    }
+}
+
+/// Go rounds the nearest 64-bit float and 1.x the decimal, which shows on a final 5 and in far digits.
+/// Arithmetic is rounded to 64 bits already.
+fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Output {
+    let decimals = |text: &str| text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let shows = |text: &str| {
+        let is_exact = to_float(text).is_none_or(|number| (number * 1_048_576.0).fract() == 0.0);
+        let digits = match verb.precision {
+            Some(Size::Fixed(digits)) => digits,
+            Some(Size::Argument(_)) => return !is_exact,
+            None if matches!(letter, 'g' | 'G') => return false,
+            None => 6,
+        };
+        let is_tie = text.ends_with('5') && (letter != 'f' || decimals(text) == digits + 1);
+        !is_exact && (is_tie || digits > 9)
+    };
+    let node = argument.node.peel();
+    let is_rounded = node.as_binary().is_some() || matches!(node.function(), Some("pow" | "log"));
+    let wraps = !is_rounded && argument.value.texts().any(shows);
+    output(verb, letter, index, if wraps { ("pow(", ", 1)") } else { ("", "") })
+}
+
+fn as_text(verb: &Verb) -> Verb {
+    Verb { letter: 's', flags: verb.flags.replace(['+', '#', ' '], ""), ..verb.clone() }
+}
+
+/// `%s`. To 1.x, a precision of zero is none.
+fn text(verb: &Verb, index: usize, wrap: (&str, &str)) -> Option<Output> {
+    match verb.precision {
+        Some(Size::Fixed(0)) => sprintf::print(&as_text(verb), OldType::Text, "").map(Output::Text),
+        _ => Some(output(&as_text(verb), 's', index, wrap)),
+    }
+}
+
+fn output(verb: &Verb, letter: char, index: usize, (before, after): (&str, &str)) -> Output {
+    let operand = Operand { index, wrap: (before.into(), after.into()) };
+    Output::Verb { flags: verb.flags.clone(), width: verb.width, precision: verb.precision, letter, operand }
+}

@@ -1,0 +1,65 @@
+//! Writes the translation of a template file: in its place, or as a copy if others need the old text.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::sharing::{Mentions, is_only_rendered};
+use super::{Renderer, Template};
+use crate::analysis::Context;
+use crate::analysis::templates::TemplateSource;
+use crate::rewrite::{FileChange, Fix};
+use crate::syntax::Node;
+use crate::text::spell;
+
+/// `None` if the file must stay, and no copy can take its place.
+pub(super) fn write<'a>(
+    cx: &Context<'a>,
+    mentions: &Mentions<'a>,
+    template: &Template<'_, 'a>,
+    file: &Path,
+    new: &str,
+) -> Option<Fix> {
+    let blocks: Vec<_> =
+        template.uses.iter().flat_map(|(renderer, _)| renderer.declaration.blocks()).collect();
+    let calls = template.uses.iter().filter_map(|(renderer, source)| match *source {
+        TemplateSource::File { call, path } => Some((renderer, call, path)),
+        _ => None,
+    });
+    let is_own = |call: Node<'a>| call.document().writable && is_only_rendered(cx, call, &blocks);
+    let own: FxHashSet<_> =
+        calls.clone().filter(|(_, call, _)| is_own(*call)).map(|(.., path)| path).collect();
+    // Modules out of sight may render a file that lies outside these, and would translate it again.
+    let is_inside = cx.modules().any(|module| file.starts_with(&module.folder.path));
+    let write = |path, before| Fix::file(FileChange::Write { path, before, after: new.into() });
+    if is_inside && cx.disk.is_writable(file) && !mentions.has_other(file, &own) {
+        return Some(write(file.to_owned(), Some(template.text.clone().into())));
+    }
+    let redirect = |(renderer, call, path): (&Renderer<'_, 'a>, Node<'a>, Node<'a>)| {
+        let is_whole = cx.origins(renderer.argument.value, |_| None) == [call];
+        let place = if own.contains(&path) { path } else { is_whole.then_some(renderer.argument.value)? };
+        let paths = cx.paths(path);
+        let folder =
+            &cx.modules_of(place).next().filter(|_| paths.complete && paths.known.len() == 1)?.folder.path;
+        let copy = place_for_copy(cx, mentions, file, folder)?;
+        let relative = copy.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/");
+        let spelled = format!("\"${{path.module}}/{}\"", spell::in_quotes(&relative));
+        let text = if place == path { spelled } else { format!("file({spelled})") };
+        Some(Fix::replace(place.peel(), text).and(write(copy, None)))
+    };
+    calls.map(redirect).collect()
+}
+
+/// Beside the file if that is in the module's `folder`, and never in a folder that is packed or uploaded.
+fn place_for_copy(cx: &Context<'_>, mentions: &Mentions<'_>, file: &Path, folder: &Path) -> Option<PathBuf> {
+    let places =
+        [file.starts_with(folder).then(|| file.to_owned()), file.file_name().map(|name| folder.join(name))];
+    let names = |place: PathBuf| {
+        let replaces = place.extension().is_some_and(|it| it == "tpl" || it == "tmpl");
+        [replaces.then(|| place.with_extension("tftpl")), Some(place.with_added_extension("tftpl"))]
+    };
+    let is_free = |copy: &PathBuf| {
+        !cx.disk.exists(copy) && cx.disk.is_writable(copy) && !mentions.has_other(copy, &FxHashSet::default())
+    };
+    places.into_iter().flatten().flat_map(names).flatten().find(is_free)
+}
