@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::variables::Shape;
 use super::{NewType, Value};
 use crate::analysis::legacy::Need;
 use crate::analysis::legacy::convert::looks_typed;
@@ -37,6 +38,13 @@ impl<'a> Context<'a> {
         self.readers(block.node, Target::Variable(block.label(0))).any(|reader| {
             let reader =
                 std::iter::successors(Some(reader), |node| member_read(*node)).last().unwrap_or(reader);
+            // Its need goes by its value, which would be asked for, and remembered, before it is known.
+            if reader.with_wrappers().parent().and_then(Node::function) == Some("length") {
+                let is_whole = reader.as_reference().is_some();
+                let is_text =
+                    if is_whole { !given.may_be_collection() } else { given.members().all(Value::is_scalar) };
+                return is_text && may_get_types && (!is_whole || self.shape(block) == Shape::Scalar);
+            }
             match self.need(reader) {
                 (Need::Text, true) => may_get_types,
                 (Need::Bool, _) => given.shows_type(NewType::Number),
