@@ -10,6 +10,7 @@ pub(crate) use change::Rewrite;
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
 
+use crate::analysis::StateLocation;
 use crate::{Dialect, Error, Options, Target};
 
 /// Everything that a migration would change and report. Paths are relative to the working folder.
@@ -41,13 +42,16 @@ pub struct Module {
 }
 
 /// A root module whose state must make the move too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Root {
     pub(crate) path: PathBuf,
     /// Terraform 1.x cannot use the state until `tflift state` has repaired it.
     pub(crate) needs_repair: bool,
     /// The other roots whose state it reads.
     pub(crate) reads: Vec<PathBuf>,
+    /// What `reads` is worked out from, once all roots are known.
+    pub(crate) own_state: Option<StateLocation>,
+    pub(crate) states_read: Vec<StateLocation>,
 }
 
 impl Migration {

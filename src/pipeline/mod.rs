@@ -8,7 +8,7 @@ mod passes;
 mod pending;
 mod place;
 mod regions_flag;
-mod roots;
+pub(crate) mod roots;
 mod todo;
 
 use std::path::Path;

@@ -79,6 +79,8 @@ impl Report {
         all.changes.sort_by(|a, b| a.path.cmp(&b.path));
         all.findings.sort_by(|a, b| a.path.cmp(&b.path));
         all.failures.sort_by(|a, b| a.path.cmp(&b.path));
+        // A root may read the state of one in another repository.
+        all.roots = crate::pipeline::roots::in_order(std::mem::take(&mut all.roots));
     }
 
     /// The totals of all paths.

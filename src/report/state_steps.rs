@@ -1,12 +1,14 @@
 //! Puts the runbook into the summary and the pull request.
 
+use std::path::Path;
+
 use super::escape::{self, markdown_code, slashed};
 use super::section::Section;
 use super::{listing, plural, runbook};
 use crate::Migration;
 use crate::migration::Root;
 
-/// A dry run names this many roots in one list.
+/// A dry run names this many roots in one list, and `--write` gives this many a line each.
 const LISTED_ROOTS: usize = 5;
 
 /// What will follow `--write`, in brief.
@@ -35,8 +37,13 @@ pub(super) fn outlook(migration: &Migration) -> Vec<String> {
 
 /// The steps after `--write`. They name every root, since no later run can.
 pub(super) fn in_full(migration: &Migration) -> Vec<String> {
-    let broken = migration.roots.iter().filter(|root| root.needs_repair);
-    let commands: String = broken.map(|root| format!("  {}\n", runbook::repair_command(root))).collect();
+    let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
+    let command = |folder: &Path| format!("  {}\n", runbook::repair_command(folder, migration.target));
+    let commands: String = if broken.len() > LISTED_ROOTS {
+        format!("{}DIR is each of {}.\n", command(Path::new("DIR")), all_paths(&broken))
+    } else {
+        broken.iter().map(|root| command(&root.path)).collect()
+    };
     let mut steps = Vec::new();
     if !commands.is_empty() {
         steps.push(format!(
@@ -49,7 +56,14 @@ pub(super) fn in_full(migration: &Migration) -> Vec<String> {
         [] => return steps,
         [only] => format!("In {}, run:", folder(only)),
         roots if runbook::is_ordered(migration) => {
-            let lines: String = roots.iter().map(with_reads).collect();
+            let wave = |(at, wave): (usize, Vec<&Root>)| {
+                format!("{} {}.\n", if at == 0 { "First" } else { "Then" }, all_paths(&wave))
+            };
+            let lines: String = if roots.len() > LISTED_ROOTS {
+                runbook::waves(migration).into_iter().enumerate().map(wave).collect()
+            } else {
+                roots.iter().map(with_reads).collect()
+            };
             format!(
                 "Take the roots in this order, since some read the state of others:\n{lines}In each, run:"
             )
@@ -68,6 +82,10 @@ fn folder(root: &Root) -> String {
         path if path == "." => "this folder".to_owned(),
         path => path,
     }
+}
+
+fn all_paths(roots: &[&Root]) -> String {
+    listing(roots.iter().map(|root| escape::path(&root.path)), usize::MAX)
 }
 
 fn with_reads(root: &Root) -> String {
@@ -95,7 +113,7 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
     let items = migration.roots.iter().map(|root| {
         let (bullet, folder) = (if is_ordered { "1." } else { "-" }, markdown_code(&slashed(&root.path)));
         if root.needs_repair {
-            let command = markdown_code(&runbook::repair_command(root));
+            let command = markdown_code(&runbook::repair_command(&root.path, migration.target));
             format!("{bullet} {folder}: first repair its state with {command}\n")
         } else {
             format!("{bullet} {folder}\n")

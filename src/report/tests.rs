@@ -60,8 +60,8 @@ fn estate() -> Report {
         }],
         notes: vec!["docs has no Terraform files".into()],
         roots: vec![
-            Root { path: "net".into(), needs_repair: false, reads: Vec::new() },
-            Root { path: "app".into(), needs_repair: true, reads: vec!["net".into()] },
+            Root { path: "net".into(), ..Root::default() },
+            Root { path: "app".into(), needs_repair: true, reads: vec!["net".into()], ..Root::default() },
         ],
         target: Target::OpenTofu,
         ..Migration::default()
