@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 import socket
 import subprocess
@@ -28,8 +29,8 @@ class Proofs(Estate):
         self.start_mock_aws()
         self.copy_case("aws-estate")
         self.apply()
-        listed = self.succeed(run(self.tree, "terraform-0.11", "state", "list")).out.split()
-        resources = [address for address in listed if "data" not in address.split(".")]
+        modules = json.loads((self.tree / "terraform.tfstate").read_text())["modules"]
+        resources = [name for module in modules for name in module["resources"] if not name.startswith("data.")]
         for program in PROGRAMS:
             with self.subTest(program):
                 report = self.report(0, program=program)
