@@ -40,7 +40,9 @@ impl Transform for ListAndMap {
                 }
                 true if arguments.is_empty() => (pieces!["[", inside(call), "]"], vec![]),
                 true => (pieces!["[", inside(call), closing_bracket(call)], arguments),
-                false => (object(call, &arguments), arguments.iter().copied().skip(1).step_by(2).collect()),
+                false => {
+                    (object(cx, call, &arguments), arguments.iter().copied().skip(1).step_by(2).collect())
+                }
             };
             let mut fix = Fix::expression(call, Precedence::Term, literal);
             if !cx.is_legacy(call) && type_matters(cx, call, &members) {
@@ -75,7 +77,7 @@ fn closing_bracket(call: Node<'_>) -> &'static str {
     if text.starts_with('\n') && !text.ends_with('\n') { "\n]" } else { "]" }
 }
 
-fn object(call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece> {
+fn object(cx: &Context<'_>, call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece> {
     let (text, inside) = (&call.document().text, inside(call));
     let is_tall = call.source(inside).contains('\n');
     let (mut all, mut done) = (pieces!["{"], inside.start());
@@ -90,7 +92,8 @@ fn object(call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece> {
         all.extend((index > 0 && !is_tall).then(|| ",".into()));
         all.extend(kept(done, key.span().start()).chain(kept(key.span().end(), value.span().start())));
         all.push(if is_tall { "\n" } else { " " }.into());
-        all.push(key.literal().map_or_else(|| key.operand(Precedence::Key), |name| spell::key(name).into()));
+        let name = key.literal().filter(|_| cx.is_legacy(call));
+        all.push(name.map_or_else(|| key.operand(Precedence::Key), |name| spell::key(name).into()));
         all.extend(pieces![" = ", value.operand(Precedence::Conditional)]);
         done = value.span().end();
     }

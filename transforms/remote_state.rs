@@ -1,7 +1,7 @@
 use crate::analysis::{Address, Context, Declaration, Reference, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Mode;
-use crate::syntax::StepKind;
+use crate::syntax::{Kind, Node, StepKind};
 use crate::text::spell;
 
 manual! {
@@ -69,7 +69,16 @@ impl Transform for RemoteState {
 }
 
 fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Declaration<'a>) -> Fix {
-    let Some(step) = reference.attribute_steps().first().filter(|step| step.kind == StepKind::Name) else {
+    // After an index, the steps are a node of their own.
+    let index = reference
+        .node
+        .parent()
+        .filter(|it| matches!(*it.kind(), Kind::Index { base, .. } if base == reference.node.id()));
+    let steps = match (reference.rest, index.and_then(Node::parent).map(Node::kind)) {
+        ([], Some(Kind::Traversal { steps, .. })) => steps,
+        _ => reference.attribute_steps(),
+    };
+    let Some(step) = steps.first().filter(|step| step.kind == StepKind::Name) else {
         return Fix::none();
     };
     let (name, legacy) = (reference.name(step), cx.is_legacy(reference.node));

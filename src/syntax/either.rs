@@ -50,6 +50,10 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
     let in_one_string =
         text.get(..first).is_some_and(|before| before[line_start(text, first)..].contains("\"${"))
             && second <= line_end(text, first);
+    if in_one_string && text[first..].starts_with("\\\"") {
+        let message = "only Terraform before 0.7 takes `\\\"` inside `${ }`; write plain quotes there".into();
+        return SyntaxError { message, ..legacy };
+    }
     if second <= first || in_one_string || legacy.message.contains("limit") {
         return legacy;
     }

@@ -91,6 +91,6 @@ fn unknown_syntax_is_an_error_that_says_so() {
     let error = read_either(&mut document("a = var.b\nc = var.d ?? 1\n")).unwrap_err();
     assert!(error.message.contains("newer than this tflift knows"), "{}", error.message);
     let old = read_either(&mut document("a = \"${split(\\\",\\\", var.b)}\"\n")).unwrap_err();
-    assert!(!old.message.contains("newer"), "{}", old.message);
+    assert!(old.message.contains("before 0.7"), "{}", old.message);
     assert_eq!(error.span.start(), "a = var.b\nc = var.d ?".len());
 }
