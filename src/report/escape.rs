@@ -116,10 +116,15 @@ pub(crate) fn markdown(message: &str) -> String {
     runs.collect()
 }
 
-/// The length of the space or the word at the start of `text`.
+/// The length of the space or the word at the start of `text`. A string in quotes is one word.
 fn word_length(text: &str) -> usize {
     if text.starts_with(' ') {
         return 1;
+    }
+    if let Some((inner, _)) = text.strip_prefix('"').and_then(|rest| rest.split_once('"'))
+        && !is_plain(inner)
+    {
+        return inner.len() + 2;
     }
     text.char_indices().skip(1).find(|(_, c)| matches!(c, ' ' | '`')).map_or(text.len(), |(at, _)| at)
 }
@@ -194,6 +199,7 @@ mod tests {
             ("<img src=x> **b** _i_", "`<img` `src=x>` `**b**` `_i_`"),
             ("[a](http://b) www.c.org :tada:", "`[a](http://b)` `www.c.org` `:tada:`"),
             ("`a`@b`c`", "`a@bc`"),
+            (r#"from "1.4" to "~> 2.7"; or "a b""#, r#"from "1.4" to `"~> 2.7"`; or "a b""#),
             ("odd `@tick", "odd `` `@tick ``"),
             ("a\n/close", r"`a\n/close`"),
         ] {

@@ -16,7 +16,7 @@ const LIMIT: usize = 60_000;
 /// In characters, as a message may quote a long expression.
 const MESSAGE_LIMIT: usize = 800;
 /// The further places of one cause that are named.
-const LISTED_PLACES: usize = 20;
+const LISTED_PLACES: usize = 10;
 
 /// The messages at the `private` paths are left out, as they may quote the file.
 pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {

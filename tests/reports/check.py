@@ -19,6 +19,7 @@ HOSTILE = [
     "@PWN #1PWN <b>PWN</b> <!--PWN",
     "[PWN](http://PWN.example) ![PWN](PWN) www.PWN.example PWN@example.com :PWN:",
     "**PWN** _PWN_ ~~PWN~~ $PWN$ &PWN; `a``@PWN` \\`@PWN ```@PWN",
+    '"@PWN *PWN* `@PWN" "<PWN>"@PWN "a _b":PWN: "~> PWN""@PWN',
     "a|@PWN\\|@PWN \x1b[31mPWN \u202ePWN",
 ]
 
