@@ -19,11 +19,15 @@ impl<'a> Context<'a> {
         let arguments: Vec<_> =
             nodes.iter().enumerate().map(|(index, node)| self.converted(*node, wanted(index))).collect();
         let marks = || arguments.iter().flat_map(Value::deep_marks);
+        let is_sensitive = |mark: &Mark<'_>| *mark == Mark::Sensitive;
         if matches!(call.kind(), Kind::Call { expands: true, .. }) {
             return Value::unknown().marked(marks());
         }
         (self.collection_function(call, &nodes, &arguments))
             .or_else(|| self.number_function(call, &arguments))
+            .map(|value| {
+                value.marked(hides_all(function).then(marks).into_iter().flatten().find(is_sensitive))
+            })
             .or_else(|| self.string_function(call, &nodes, &arguments))
             .unwrap_or_else(|| Value::unknown().marked(marks()))
     }
@@ -346,4 +350,29 @@ impl Value<'_> {
     pub(crate) fn is_never_empty(&self) -> bool {
         self.is_scalar() && self.scalars().all(|scalar| scalar.never_empty)
     }
+}
+
+/// Whether one sensitive member of an argument makes the whole result sensitive in 1.x.
+fn hides_all(function: &str) -> bool {
+    !matches!(
+        function,
+        "chunklist"
+            | "concat"
+            | "element"
+            | "flatten"
+            | "keys"
+            | "length"
+            | "list"
+            | "lookup"
+            | "map"
+            | "merge"
+            | "nonsensitive"
+            | "reverse"
+            | "slice"
+            | "tolist"
+            | "tomap"
+            | "try"
+            | "values"
+            | "zipmap"
+    )
 }

@@ -87,7 +87,12 @@ impl<'a> Context<'a> {
             branches =
                 branches.map(|branch| branch.map_scalars(|scalar| Scalar { loose: true, ..scalar.clone() }));
         }
-        let marks = condition.marks().iter().copied().filter(|mark| *mark == super::Mark::Sensitive);
+        // A sensitive branch counts even where it is not taken.
+        let marks = [&condition, &first, &second]
+            .into_iter()
+            .flat_map(Value::marks)
+            .copied()
+            .filter(|mark| *mark == super::Mark::Sensitive);
         let [yes, no] = branches;
         match condition.constant().and_then(to_bool) {
             Some(true) => yes,
