@@ -25,10 +25,10 @@ impl<'a> Context<'a> {
         }
         (self.collection_function(call, &nodes, &arguments))
             .or_else(|| self.number_function(call, &arguments))
+            .or_else(|| self.string_function(call, &nodes, &arguments))
             .map(|value| {
                 value.marked(hides_all(function).then(marks).into_iter().flatten().find(is_sensitive))
             })
-            .or_else(|| self.string_function(call, &nodes, &arguments))
             .unwrap_or_else(|| Value::unknown().marked(marks()))
     }
 
