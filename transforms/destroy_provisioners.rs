@@ -78,7 +78,7 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     if takes_triggers {
         return with_triggers(cx, findings, resource, first, reads);
     }
-    let as_constant = |node: &Node<'a>| constant(&cx.value(*node)).map(|(text, binds)| Substitute { node: *node, text, binds });
+    let as_constant = |node: &Node<'a>| constant(&cx.value(*node)).map(|(text, binds)| Substitute::new(*node, text, binds));
     if let Some(constants) = reads.missing.iter().map(as_constant).collect::<Option<Vec<_>>>() {
         let message = format!(
             "a destroy-time provisioner cannot read `{}` in 1.x, so its one value in this tree is written out; \

@@ -110,7 +110,7 @@ fn doubted(doubt: Doubt, entry: Node<'_>, coverage: &Coverage) -> String {
         ),
         Doubt::WholeMap => format!(
             "{entry} covered every key that starts with it, which 1.x cannot say, so all of `{paths}` is ignored now; \
-             list the keys that are set elsewhere, or later edits to it will not be applied"
+             list those keys instead, or later edits to it will not be applied"
         ),
         Doubt::WholeSet => format!(
             "1.x cannot name one member of a set as {entry} did, so all of `{paths}` is ignored now, later edits too"

@@ -9,8 +9,8 @@ manual! {
     /// Removes from override files what 0.11 disregards there.
     ///
     /// That is a resource's `count = 1`, `lifecycle`, `provider` and `depends_on`, a `connection` with no
-    /// provisioner beside it, and a module's `version` and `providers`. 1.x rejects `depends_on` there, on
-    /// an output too, and obeys the rest, which would change the plan.
+    /// provisioner beside it, a module's `version` and `providers`, and a provider's `version`. 1.x rejects
+    /// `depends_on` there, on an output too, and obeys the rest, which would change the plan.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -30,7 +30,11 @@ impl Transform for OverrideFiles {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| module.was_legacy()) {
             let declarations = module.resources.values().chain(module.calls.values()).chain(module.outputs.values());
-            for block in declarations.flat_map(overrides) {
+            let has_base = |block: &Item<'_>| {
+ let mut bases = module.providers.iter().filter(|it| !it.node.document().is_override());
+ block.node.document().is_override() && bases.any(|base| base.label(0) == block.label(0))
+};
+for block in declarations.flat_map(overrides).chain(module.providers.iter().copied().filter(has_base)) {
                 let idle: Vec<_> = block.items().filter(|it| is_disregarded(block, *it)).map(|it| it.node).collect();
                 let Some(&first) = idle.first() else { continue };
                 let is_all = idle.len() == block.items().count() && !first.document().is_json;
@@ -58,7 +62,7 @@ fn is_disregarded(block: Item<'_>, item: Item<'_>) -> bool {
         ("resource", "connection") => block.get("provisioner").is_none(),
         ("resource" | "data", "lifecycle" | "provider" | "depends_on")
         | ("output", "depends_on")
-        | ("module", "version" | "providers") => true,
+        | ("provider", "version") | ("module", "version" | "providers") => true,
         _ => false,
     }
 }

@@ -9,6 +9,9 @@ use crate::schema::{Block, Type};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
 
+/// A map is followed through this many locals.
+const MAX_LOCALS: usize = 3;
+
 /// The paths that an entry covers in 1.x.
 #[derive(Default)]
 pub(crate) struct Coverage {
@@ -21,7 +24,7 @@ pub(crate) struct Coverage {
 pub(crate) enum Doubt {
     /// Keys that the configuration does not show may start with the prefix.
     OtherKeys,
-    /// The prefix stands for keys that are set elsewhere, so the path is the whole map.
+    /// The prefix stands for keys that cannot be listed, so the path is the whole map.
     WholeMap,
     /// The entry names a member of a set by its hash, so the path is the whole set.
     WholeSet,
@@ -122,6 +125,10 @@ impl<'a> Search<'_, 'a> {
         let is_complete = self.is_closed
             && maps.iter().all(|map| map.others.is_none())
             && values.iter().all(|value| !value.may_be_anything());
+        if given.iter().any(|item| self.computes_key(item.value, prefix, MAX_LOCALS)) {
+            self.found.doubt = Some(Doubt::WholeMap);
+            return self.found.paths.push(path.to_owned());
+        }
         if !is_complete && !keys.contains(prefix) {
             self.found.doubt = Some(Doubt::OtherKeys);
             if !is_namespace(prefix) {
@@ -135,6 +142,22 @@ impl<'a> Search<'_, 'a> {
             keys.insert(prefix);
         }
         self.found.paths.extend(keys.into_iter().map(|key| format!("{path}[{}]", spell::quoted(key))));
+    }
+
+    /// Whether the map `node` has a key that starts with `prefix`, and whose end nothing shows.
+    fn computes_key(&self, node: Node<'a>, prefix: &str, locals_left: usize) -> bool {
+        let is_such_key = |key: Node<'a>| {
+            let starts = key.texts().next().is_some_and(|(span, text)| {
+                span.start() == key.span().start() + 1 && text.starts_with(prefix)
+            });
+            starts && self.cx.value(key).texts().next().is_none()
+        };
+        node.descendants().any(|inner| match (inner.as_item(), inner.call_to("map"), self.cx.local(inner)) {
+            (Some(entry), ..) => !self.cx.keeps_key_unexpanded(entry) && is_such_key(entry.key()),
+            (_, Some(arguments), _) => arguments.into_iter().step_by(2).any(is_such_key),
+            (.., Some(local)) => locals_left > 0 && self.computes_key(local.value, prefix, locals_left - 1),
+            _ => false,
+        })
     }
 
     /// Goes by the spelling: a number is an index, and any other step after a name starts a map's key.

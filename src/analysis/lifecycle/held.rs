@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::provisioner::{as_hcl, is_outside, reads_outside};
-use super::substitute::{MAX_LENGTH, Substitute, constant, with_type};
+use super::substitute::{MAX_LENGTH, Substitute, constant, stretches, with_type};
 use crate::analysis::{Address, Context, Declaration, Reference, Target};
 use crate::schema::{Field, Type};
 use crate::syntax::{Item, Kind, Node};
@@ -84,12 +84,34 @@ impl<'c, 'a> Held<'c, 'a> {
         let found = is_expression.then(|| self.own(node).or_else(held)).flatten();
         let found = found.map(|text| (text, Precedence::Term));
         match found.or_else(|| self.written_out(node, locals_left.checked_sub(1)?)) {
-            Some((text, binds)) => reads.substitutes.push(Substitute { node, text, binds }),
+            Some((text, binds)) => reads.substitutes.push(Substitute::new(node, text, binds)),
             None if is_outside(node) => reads.missing.push(node),
-            None => {
-                node.children().into_iter().for_each(|child| self.search_within(child, reads, locals_left))
+            None => self.search_parts(node, reads, locals_left),
+        }
+    }
+
+    fn search_parts(&self, node: Node<'a>, reads: &mut Reads<'a>, locals_left: usize) {
+        let mut inner = Reads::default();
+        node.children().into_iter().for_each(|child| self.search_within(child, &mut inner, locals_left));
+        let picks = matches!(node.kind(), Kind::Index { .. } | Kind::Conditional(..));
+        let is_constant =
+            inner.missing.is_empty() && inner.substitutes.iter().all(|it| !it.text.contains("self"));
+        if picks
+            && is_constant
+            && let Some((text, binds)) = constant(&self.cx.value(node))
+        {
+            return reads.substitutes.push(Substitute::new(node, text, binds));
+        }
+        for (stretch, path) in stretches(node, &self.paths) {
+            if inner.missing.iter().any(|it| stretch.contains(it.span())) {
+                inner.missing.retain(|it| !stretch.contains(it.span()));
+                inner.substitutes.retain(|it| !stretch.contains(it.node.span()));
+                let whole = Substitute::new(node, path.to_owned(), Precedence::Term);
+                inner.substitutes.push(Substitute { stretch: Some(stretch), ..whole });
             }
         }
+        reads.substitutes.extend(inner.substitutes);
+        reads.missing.extend(inner.missing);
     }
 
     /// Whether `node` is a reference to the resource by its name.
@@ -142,11 +164,14 @@ impl<'c, 'a> Held<'c, 'a> {
         }
         if let [whole] = &inner.substitutes[..]
             && whole.node == value
+            && whole.stretch.is_none()
         {
             return Some((whole.text.clone(), whole.binds));
         }
         let mut text = value.text().to_owned();
-        for (span, new) in inner.substitutes.iter().rev().map(Substitute::as_text) {
+        let mut edits: Vec<_> = inner.substitutes.iter().map(Substitute::as_text).collect();
+        edits.sort();
+        for (span, new) in edits.into_iter().rev() {
             text.replace_range(span.start() - value.span().start()..span.end() - value.span().start(), &new);
         }
         (text.len() <= MAX_LENGTH).then(|| (text, value.binds()))

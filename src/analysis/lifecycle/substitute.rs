@@ -1,5 +1,7 @@
 //! Spells one expression in the place of another.
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::Context;
 use crate::analysis::values::{NewType, Value};
 use crate::syntax::{BinaryOperator, Kind, Node, Part, Quoting};
@@ -13,9 +15,15 @@ pub(crate) struct Substitute<'a> {
     pub(crate) node: Node<'a>,
     pub(crate) text: String,
     pub(crate) binds: Precedence,
+    /// The node is a string, and only this stretch of it has that value.
+    pub(super) stretch: Option<Span>,
 }
 
-impl Substitute<'_> {
+impl<'a> Substitute<'a> {
+    pub(crate) fn new(node: Node<'a>, text: String, binds: Precedence) -> Self {
+        Self { node, text, binds, stretch: None }
+    }
+
     /// The text to replace, and its replacement.
     pub(super) fn as_text(&self) -> (Span, String) {
         self.as_part_of_string().unwrap_or_else(|| match self.binds < self.node.needs() {
@@ -26,6 +34,9 @@ impl Substitute<'_> {
 
     /// The `${ }` that the node fills, and the text to stand there, if the substitute is a string or a whole number.
     pub(crate) fn as_part_of_string(&self) -> Option<(Span, String)> {
+        if let Some(stretch) = self.stretch {
+            return Some((stretch, format!("${{{}}}", self.text)));
+        }
         let string = self.node.parent().filter(|string| string.lone_interpolation().is_none())?;
         let span = string.parts().iter().find_map(|part| match *part {
             Part::Interpolation { span, expression, strips: false } if expression == self.node.id() => {
@@ -70,4 +81,36 @@ pub(crate) fn with_type<'a>(cx: &Context<'a>, node: Node<'a>, path: &str) -> Str
         true if value.is_surely(NewType::Number) => format!("tonumber({path})"),
         _ => path.to_owned(),
     }
+}
+
+/// Where the string `node` spells out a string in `paths`, longest first and without overlaps.
+pub(super) fn stretches<'p>(node: Node<'_>, paths: &'p FxHashMap<String, String>) -> Vec<(Span, &'p str)> {
+    let is_in_text = |at: usize| {
+        node.parts().iter().any(|part| match part {
+            Part::Text { span, .. } => span.start() <= at && at <= span.end(),
+            Part::Interpolation { span, .. } => span.start() == at || span.end() == at,
+            Part::Directive(_) => false,
+        })
+    };
+    let held = paths.iter().filter(|_| !node.parts().is_empty());
+    let strings = held.filter_map(|(text, path)| Some((text.strip_prefix('"')?.strip_suffix('"')?, &**path)));
+    let mut strings: Vec<_> =
+        strings.filter(|(text, _)| text.contains("${") && !text.contains(['\\', '"'])).collect();
+    strings.sort_by_key(|(text, _)| (std::cmp::Reverse(text.len()), *text));
+    let mut found: Vec<(Span, &str)> = Vec::new();
+    for (text, path) in strings {
+        for (at, _) in node.text().match_indices(text) {
+            let span = Span::new(node.span().start() + at, node.span().start() + at + text.len());
+            let is_free =
+                found.iter().all(|(other, _)| other.end() <= span.start() || span.end() <= other.start());
+            if is_free
+                && is_in_text(span.start())
+                && is_in_text(span.end())
+                && !node.text()[..at].ends_with(['\\', '$', '%'])
+            {
+                found.push((span, path));
+            }
+        }
+    }
+    found
 }

@@ -42,7 +42,7 @@ pub(crate) fn for_references<'a>(
         });
         let path = format!("self.triggers.{key}");
         let text = if is_text { with_type(cx, node, &path) } else { format!("jsondecode({path})") };
-        substitutes.push(Substitute { node, text, binds: Precedence::Term });
+        substitutes.push(Substitute::new(node, text, Precedence::Term));
     }
     (triggers, substitutes)
 }
