@@ -17,6 +17,7 @@ mod heredocs;
 mod integer_division;
 mod interpolated_keys;
 mod json_files;
+mod json_maps;
 mod list_and_map;
 mod list_brackets;
 mod lookup_without_default;
@@ -39,6 +40,7 @@ mod variable_types;
 use crate::rewrite::{Manual, Transform};
 
 const TRANSFORMS: &[&dyn Transform] = &[
+    &json_maps::JsonMaps,
     &repeated_keys::RepeatedKeys,
     &merged_maps::MergedMaps,
     &json_files::JsonFiles,

@@ -3,26 +3,19 @@ use crate::analysis::legacy::convert::{to_float, to_int};
 use crate::analysis::legacy::{Need, OldType, Use, old_type};
 use crate::analysis::values::NewType;
 use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
-use crate::syntax::{Kind, Node};
+use crate::syntax::Node;
 
 manual! {
     name: "number-spellings",
     stage: Meaning,
 
-    /// Keeps the number that 0.11 read in a string: octal after `0`, hexadecimal after `0x`, and zero
-    /// for an empty argument.
+    /// Keeps the number that 0.11 read in a string: octal after `0`, and hexadecimal after `0x`.
     ///
     /// ```diff
     ///  locals {
     ///    site = "012"
-    ///    iops = ""
     /// -  vlan = "${local.site + 100}"
     /// +  vlan = parseint(local.site, 8) + 100
-    ///  }
-    ///
-    ///  resource "aws_ebs_volume" "data" {
-    /// -  iops = "${local.iops}"
-    /// +  iops = coalesce(local.iops, 0)
     ///  }
     /// ```
     ///
@@ -41,23 +34,13 @@ impl Transform for NumberSpellings {
                 continue;
             }
             let (node, value) = (used.node, &used.value);
-            if used.need != Need::Int {
+            let Some(number) =
+                value.texts().find(|text| used.need == Need::Int && is_misread(text)).and_then(to_int)
+            else {
                 continue;
-            }
-            let is_empty = value.texts().any(str::is_empty) && is_argument(node);
+            };
             if node.literal().is_some() {
-                let number =
-                    value.texts().find(|text| is_misread(text)).and_then(to_int).or(is_empty.then_some(0));
-                findings.safe(
-                    node,
-                    number.map_or_else(Fix::none, |number| Fix::replace(node, number.to_string())),
-                );
-                continue;
-            }
-            if is_empty {
-                findings.safe(node, Fix::wrap(node, "coalesce(", ", 0)"));
-            }
-            if !value.texts().any(is_misread) {
+                findings.safe(node, Fix::replace(node, number.to_string()));
                 continue;
             }
             let is_string = value.is_known() && cx.always_ends_as(value, NewType::String);
@@ -89,17 +72,6 @@ pub(super) fn is_misread(text: &str) -> bool {
     to_int(text).is_some_and(|int| to_float(text) != Some(int as f64))
 }
 
-/// Elsewhere, an empty string was an error in 0.11 too.
-fn is_argument(node: Node<'_>) -> bool {
-    let outer = node.with_wrappers().parent();
-    match outer.map(|outer| (outer, outer.kind())) {
-        Some((outer, Kind::Item { .. })) => outer.as_item().is_some_and(|item| item.name() != "count"),
-        Some((outer, Kind::Conditional(..))) => old_type(outer) == OldType::Text && is_argument(outer),
-        Some((_, Kind::List(_))) => true,
-        _ => false,
-    }
-}
-
 fn in_any_base(node: Node<'_>) -> Fix {
     let hexadecimal = r#"parseint(join("", regex("^([-+]?)0[xX](.+)", text)), 16)"#;
     let octal = r#"parseint(regex("^[-+]?0.+", text), 8)"#;
@@ -108,9 +80,7 @@ fn in_any_base(node: Node<'_>) -> Fix {
 
 fn report_members(used: &Use<'_>, findings: &mut Findings) {
     let numbers = used.leaves().into_iter().filter(|(_, need)| *need == Need::Int);
-    if let Some(text) =
-        numbers.filter_map(|(leaf, _)| leaf.text()).find(|text| text.is_empty() || is_misread(text))
-    {
+    if let Some(text) = numbers.filter_map(|(leaf, _)| leaf.text()).find(|text| is_misread(text)) {
         let number = to_int(text).unwrap_or_default();
         findings.manual(
             used.node,
