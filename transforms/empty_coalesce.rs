@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::flow::Hop;
 use crate::analysis::values::{NewType, Value};
+use crate::analysis::{Context, Reference, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{FileKind, Kind, Node};
 use crate::text::{Precedence, Span};
@@ -44,18 +44,54 @@ impl Transform for EmptyCoalesce {
                     Fix::expression(call, Precedence::Term, pieces!["coalesce(tostring(", *first, ")", rest]),
                 );
             }
-            if !values.iter().any(Value::is_never_empty) {
+            if !values.iter().any(Value::is_never_empty)
+                && !arguments.iter().any(|it| is_filled_attribute(cx, *it))
+            {
                 findings.safe(call, or_empty(call, "\"\"", ("compact([", "])")));
             }
         }
         for (call, arguments) in cx.legacy_calls(&["coalescelist"]) {
-            if !arguments.iter().any(|argument| cx.value(*argument).has_elements())
+            if !arguments
+                .iter()
+                .any(|argument| cx.value(*argument).has_elements() || is_filled_attribute(cx, *argument))
                 && !needs_elements(cx, call)
             {
                 findings
                     .safe(call, or_empty(call, "[]", ("[for list in [", "] : list if length(list) > 0]")));
             }
         }
+    }
+}
+
+/// Attributes that are the usual last resort, and that their provider always fills.
+const FILLED: [(&str, &str); 6] = [
+    ("aws_availability_zones", "names"),
+    ("aws_caller_identity", "account_id"),
+    ("aws_elb", "dns_name"),
+    ("aws_lb", "dns_name"),
+    ("aws_region", "name"),
+    ("template_cloudinit_config", "rendered"),
+];
+
+fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let Some(reference @ Reference { target: Target::Resource(address), rest: [attribute], .. }) =
+        Reference::of(node.peel())
+    else {
+        return false;
+    };
+    let has_text = |template: Node<'a>| match cx.template_texts(template).as_deref() {
+        Some([text])
+            if cx.template_sources(template).len() == 1 && cx.value(template).inputs().next().is_none() =>
+        {
+            !text.contains("%{") && (text.starts_with(|first| first != '$') || text.ends_with('\n'))
+        }
+        _ => false,
+    };
+    match (address.type_name, reference.name(attribute)) {
+        ("template_file", "rendered") => {
+            cx.resource(&reference).and_then(|it| it.get("template")).is_some_and(|it| has_text(it.value))
+        }
+        attribute => FILLED.contains(&attribute),
     }
 }
 

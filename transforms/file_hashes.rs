@@ -3,7 +3,7 @@ use unicode_normalization::is_nfc;
 
 use crate::analysis::{Context, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Item, Node};
+use crate::syntax::{Item, Kind, Node};
 use crate::text::{Piece, Precedence};
 
 manual! {
@@ -36,17 +36,26 @@ impl Transform for FileHashes {
             let [argument] = arguments[..] else { continue };
             let chain = chain_of_locals(cx, argument);
             let content = chain.last().map_or(argument, |local| local.value).peel();
+            let function = format!("file{}(", call.function().unwrap_or_default().trim_end_matches("encode"));
+            let was_legacy = cx.modules_of(call).any(|module| module.was_legacy());
+            if let Some(files) = branches(content).filter(|files| files.len() > 1 && chain.is_empty())
+                && files.iter().any(|(_, path)| if was_legacy { !is_plain_text(cx, *path) } else { is_binary(cx, *path) })
+            {
+                let paths: Fix = files.into_iter().map(|(file, path)| Fix::hoist(file, path)).collect();
+                findings.safe(call, paths.and(Fix::expression(call, Precedence::Term, pieces![function, argument, ")"])));
+                continue;
+            }
             let Some(&[path]) = content.call_to("file").as_deref() else { continue };
-            let is_needed = match cx.modules_of(call).any(|module| module.was_legacy()) {
+            let is_needed = match was_legacy {
                 true => chain.is_empty() || !is_plain_text(cx, path),
                 false => is_binary(cx, path),
             };
             if is_needed {
-                let function = call.function().unwrap_or_default().trim_end_matches("encode");
+                
                 let path = if chain.is_empty() { path.into() } else { copy_of(path) };
                 findings.safe(
                     call,
-                    Fix::expression(call, Precedence::Term, pieces![format!("file{function}("), path, ")"]),
+                    Fix::expression(call, Precedence::Term, pieces![function, path, ")"]),
                 );
                 replaced.insert(argument.peel());
                 locals.extend(chain);
@@ -61,6 +70,15 @@ impl Transform for FileHashes {
                 findings.safe(local.node, Fix::remove(alone.unwrap_or(local).node));
             }
         }
+    }
+}
+
+/// Each call to `file` that `node` is or picks by a condition, with its path; `None` if it can be anything else.
+fn branches(node: Node<'_>) -> Option<Vec<(Node<'_>, Node<'_>)>> {
+    let node = node.peel();
+    match *node.kind() {
+        Kind::Conditional(_, yes, no) => Some([branches(node.at(yes))?, branches(node.at(no))?].concat()),
+        _ => Some(vec![(node, *node.call_to("file")?.first()?)]),
     }
 }
 

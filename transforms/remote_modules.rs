@@ -31,7 +31,7 @@ impl Transform for RemoteModules {
             if !is_remote(cx, module, source) || is_modern(cx, module, call) {
                 continue;
             }
-            let name = without_secrets(source);
+            let name = package(source);
             let message = match call.literal("version") {
                 Some(version) => format!("the remote module `{name}` at `{version}` {NEEDS_RELEASE}"),
                 None if name.contains("ref=") || name.contains("rev=") => {
@@ -59,18 +59,16 @@ fn is_modern<'a>(cx: &Context<'a>, module: &Module<'a>, call: &Declaration<'a>) 
     module.callee(call).is_some_and(|callee| !cx.module(callee).was_legacy())
 }
 
-/// The message goes into logs and pull requests, and a source can hold a password or a key.
-fn without_secrets(source: &str) -> String {
+/// What is released: the source without its folder. The message goes into logs and pull requests, so it
+/// also leaves out passwords and keys.
+fn package(source: &str) -> String {
     let (address, query) = source.split_once('?').unwrap_or((source, ""));
-    let address = match address.split_once("://") {
-        Some((scheme, rest)) => {
-            let user = rest.split('/').next().and_then(|host| host.rfind('@')).map_or(0, |at| at + 1);
-            format!("{scheme}://{}", &rest[user..])
-        }
-        None => address.to_owned(),
-    };
+    let (scheme, rest) = address.split_at(address.find("://").map_or(0, |at| at + "://".len()));
+    let user = rest.split('/').next().and_then(|host| host.rfind('@')).filter(|_| !scheme.is_empty());
+    let without_folder = |text: &str| text.split("//").next().unwrap_or_default().to_owned();
+    let address = format!("{scheme}{}", without_folder(&rest[user.map_or(0, |at| at + 1)..]));
     match query.split('&').find(|pair| pair.starts_with("ref=") || pair.starts_with("rev=")) {
-        Some(pin) => format!("{address}?{pin}"),
+        Some(pin) => format!("{address}?{}", without_folder(pin)),
         None => address,
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::listing::{File, Listing};
-use super::{Scope, variable_files};
+use super::{Scope, downloads, variable_files};
 use crate::analysis::Disk;
 use crate::{Error, Options};
 
@@ -48,6 +48,9 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
             read.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
         listings.extend(read.into_iter().map(|listing| (listing.path.clone(), listing)));
         pending = called.into_iter().filter(|folder| !listings.contains_key(folder)).collect();
+        if pending.is_empty() {
+            pending = downloads::attach(&mut listings);
+        }
     }
     variable_files::adopt(&mut listings);
     listings.retain(|_, listing| listing.files().next().is_some() || listing.problem.is_some());

@@ -29,6 +29,8 @@ pub(super) struct Listing {
     /// The folder that each `source` string leads to. Found by a scan of the text, so that it holds for
     /// files that do not parse too; a false match does no harm.
     pub(super) sources: Vec<(String, PathBuf)>,
+    /// The `source` strings that lead to no folder yet.
+    pub(super) remote_sources: Vec<String>,
     pub(super) signs: Signs,
     /// Why the module cannot be migrated.
     pub(super) problem: Option<String>,
@@ -90,7 +92,7 @@ impl Listing {
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
             listing.signs = signs::read(path, &names);
-            listing.sources = listing.find_sources();
+            listing.find_sources();
         }
         listing
     }
@@ -99,7 +101,7 @@ impl Listing {
         self.configuration.iter().chain(&self.variables)
     }
 
-    fn find_sources(&self) -> Vec<(String, PathBuf)> {
+    fn find_sources(&mut self) {
         let mut sources: Vec<&str> = self
             .configuration
             .iter()
@@ -108,19 +110,12 @@ impl Listing {
             .collect();
         sources.sort_unstable();
         sources.dedup();
-        let installed =
-            if self.signs.initialized { signs::installed_modules(&self.path) } else { Vec::new() };
-        let resolve = |source: &str| {
-            let download =
-                installed.iter().find(|(name, _)| name == source).map(|(_, folder)| folder.clone());
-            let local = fs::canonicalize(self.path.join(source)).ok().filter(|folder| folder.is_dir());
-            Some((source.to_owned(), local.or(download)?))
-        };
-        sources
-            .into_iter()
-            .filter(|source| !source.is_empty() && !source.contains("${"))
-            .filter_map(resolve)
-            .collect()
+        for source in sources.into_iter().filter(|source| !source.is_empty() && !source.contains("${")) {
+            match fs::canonicalize(self.path.join(source)).ok().filter(|folder| folder.is_dir()) {
+                Some(folder) => self.sources.push((source.to_owned(), folder)),
+                None => self.remote_sources.push(source.to_owned()),
+            }
+        }
     }
 }
 

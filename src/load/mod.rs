@@ -2,6 +2,7 @@
 //! migration's reading happens here.
 
 mod assemble;
+mod downloads;
 mod group;
 mod listing;
 mod root;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::Problem;
 use super::listing::{File, Listing};
+use super::{Problem, downloads};
 use crate::analysis::{Estate, Folder, ModuleId};
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 
@@ -15,7 +15,9 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
     let mut listings = vec![Listing::read(folder)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let (mut estate, mut problems) = (Estate::default(), Vec::new());
-    while let Some(listing) = listings.get(estate.folders.len()).cloned() {
+    let manifest = downloads::manifest(folder);
+    while let Some(mut listing) = listings.get(estate.folders.len()).cloned() {
+        downloads::resolve(&mut listing, &manifest);
         let mut module = Folder { signs: listing.signs, ..Folder::new(listing.path.clone()) };
         module.installed =
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));

@@ -76,15 +76,3 @@ fn plugins(folder: &Path) -> Vec<(String, String)> {
     };
     files.filter_map(|file| plugin(file.file_name().to_str()?)).collect()
 }
-
-/// The source and the folder of each module that `init` downloaded for `folder` or a root above it.
-pub(super) fn installed_modules(folder: &Path) -> Vec<(String, PathBuf)> {
-    let manifest = fs::read(folder.join(".terraform/modules/modules.json")).unwrap_or_default();
-    let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
-    let entry = |module: &serde_json::Value| {
-        let source = module["Source"].as_str()?.trim_start_matches("registry.terraform.io/");
-        let inside = module["Root"].as_str().unwrap_or_default();
-        Some((source.to_owned(), fs::canonicalize(folder.join(module["Dir"].as_str()?).join(inside)).ok()?))
-    };
-    manifest["Modules"].as_array().into_iter().flatten().filter_map(entry).collect()
-}

@@ -44,7 +44,7 @@ pub(super) struct Fate<'a> {
     pub(super) needs_absolute: bool,
     /// The calls that make it relative, each with its first argument.
     pub(super) cuts: Vec<(Node<'a>, Node<'a>)>,
-    /// It goes to a module that could not be read.
+    /// It goes to a program, or to a module that could not be read.
     pub(super) escapes: bool,
     /// An argument or an output that keeps it in the state.
     pub(super) stored: Option<Item<'a>>,
@@ -131,8 +131,10 @@ impl<'a> Fate<'a> {
             return Vec::new();
         }
         let is_location = LOCATIONS.contains(&name);
-        // The program may do anything with its query.
-        self.needs_absolute |= block.label(0) == "external" && (!is_location || runs_elsewhere(block, inner));
+        if block.label(0) == "external" {
+            self.escapes |= !is_location;
+            self.needs_absolute |= !is_location || runs_elsewhere(block, inner);
+        }
         let reads_it = |reader: &Reference<'a>| match reader.attribute_steps().first() {
             Some(step) if !is_data || is_location || block.label(0) == "external" => {
                 reader.name(step) == name

@@ -33,7 +33,8 @@ manual! {
     ///
     /// ## When to review
     ///
-    /// The same, in a module that looks made to be called but has no caller in sight.
+    /// The same, in a module that looks made to be called but has no caller in sight; and a called module's
+    /// path that goes to an `external` program, or to a module that could not be read.
     pub(super) struct ModulePaths;
 }
 
@@ -49,9 +50,11 @@ impl Transform for ModulePaths {
             let mut modules = cx.modules_of(node).filter(|_| name == "module");
             let is_called = modules.clone().any(|module| !module.is_uncalled());
             // The bare path cannot have been cut in a root, where it is the working folder.
-            let was_child = is_called || fate.cuts.iter().any(|(_, path)| path.peel() == node);
-            let fix = match fate.needs_absolute {
-                false if was_child => fate.cuts.iter().map(|(cut, path)| Fix::hoist(*cut, *path)).collect(),
+            let is_cut = fate.cuts.iter().any(|(_, path)| path.peel() == node);
+            let fix = match fate.needs_absolute && !is_cut {
+                false if is_called || is_cut => {
+                    fate.cuts.iter().map(|(cut, path)| Fix::hoist(*cut, *path)).collect()
+                }
                 false if fate.stored.is_none() && fate.cuts.is_empty() => Fix::none(),
                 _ => Fix::call(node, "abspath"),
             };
@@ -72,8 +75,8 @@ impl Transform for ModulePaths {
                     findings.review(node, fix, message);
                 }
                 None if is_called && fate.escapes => {
-                    let message = "this module's path has changed, and goes to a module that could not be read; \
-                                   this assumes that it only reads files there";
+                    let message = "a called module's path is another in 1.x, and this one goes to a program or to a \
+                                   module that could not be read; this assumes that they only read files there";
                     findings.review(node, fix, message);
                 }
                 _ => findings.safe(node, fix),
