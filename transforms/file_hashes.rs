@@ -39,10 +39,15 @@ impl Transform for FileHashes {
             let function = format!("file{}(", call.function().unwrap_or_default().trim_end_matches("encode"));
             let was_legacy = cx.modules_of(call).any(|module| module.was_legacy());
             if let Some(files) = branches(content).filter(|files| files.len() > 1 && chain.is_empty())
-                && files.iter().any(|(_, path)| if was_legacy { !is_plain_text(cx, *path) } else { is_binary(cx, *path) })
+                && files.iter().any(
+                    |(_, path)| if was_legacy { !is_plain_text(cx, *path) } else { is_binary(cx, *path) },
+                )
             {
                 let paths: Fix = files.into_iter().map(|(file, path)| Fix::hoist(file, path)).collect();
-                findings.safe(call, paths.and(Fix::expression(call, Precedence::Term, pieces![function, argument, ")"])));
+                findings.safe(
+                    call,
+                    paths.and(Fix::expression(call, Precedence::Term, pieces![function, argument, ")"])),
+                );
                 continue;
             }
             let Some(&[path]) = content.call_to("file").as_deref() else { continue };
@@ -51,12 +56,8 @@ impl Transform for FileHashes {
                 false => is_binary(cx, path),
             };
             if is_needed {
-                
                 let path = if chain.is_empty() { path.into() } else { copy_of(path) };
-                findings.safe(
-                    call,
-                    Fix::expression(call, Precedence::Term, pieces![function, path, ")"]),
-                );
+                findings.safe(call, Fix::expression(call, Precedence::Term, pieces![function, path, ")"]));
                 replaced.insert(argument.peel());
                 locals.extend(chain);
             }

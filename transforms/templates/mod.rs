@@ -1,4 +1,6 @@
 mod files;
+mod folders;
+mod gather;
 mod inline;
 mod sharing;
 mod translate;
@@ -7,7 +9,6 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use inline::Inline;
-use rustc_hash::FxHashMap;
 use sharing::Mentions;
 use translate::{Translation, is_modern, new_name, translate};
 
@@ -83,8 +84,6 @@ struct Template<'c, 'a> {
     uses: Vec<(Renderer<'c, 'a>, TemplateSource<'a>)>,
 }
 
-const SAME_MEANING: &str = "template provider 2.x reads `$$`, `%{`, `/` and `==` differently";
-
 impl Transform for Templates {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let providers = LazyCell::new(|| cx.template_providers());
@@ -98,64 +97,14 @@ impl Transform for Templates {
             Some(Renderer { declaration, argument: declaration.get("template")?, provider })
         });
         let mentions = LazyCell::new(|| Mentions::new(cx));
-        for template in gather(cx, renderers, findings) {
+        for template in gather::templates(cx, renderers, findings) {
             let write = |file: &PathBuf, new: &str| files::write(cx, &mentions, &template, file, new);
             template.migrate(cx, write, findings);
         }
         for (declaration, provider) in old("template_dir") {
-            check_folder(cx, declaration, provider, findings);
+            folders::check(cx, declaration, provider, findings);
         }
     }
-}
-
-fn gather<'c, 'a>(
-    cx: &Context<'a>,
-    renderers: impl Iterator<Item = Renderer<'c, 'a>>,
-    findings: &mut Findings,
-) -> Vec<Template<'c, 'a>> {
-    let (mut templates, mut places) = (Vec::<Template<'_, '_>>::new(), FxHashMap::default());
-    for renderer in renderers {
-        let (whole, is_legacy) = (renderer.argument.value, renderer.provider == TemplateProvider::Legacy);
-        let mut is_unseen = cx.origins(whole, |_| None).into_iter().any(|origin| is_opaque(cx, origin));
-        for source in cx.template_sources(whole) {
-            let texts: Vec<_> = match source {
-                TemplateSource::File { path, .. } => {
-                    let (paths, found) = (cx.paths(path), cx.contents(path).collect::<Vec<_>>());
-                    is_unseen |= !paths.complete
-                        || found.is_empty() && paths.known.iter().any(|it| !it.starts_with("/dev"));
-                    found
-                        .into_iter()
-                        .filter_map(|(path, bytes)| Some((Home::File(path), String::from_utf8(bytes).ok()?)))
-                        .collect()
-                }
-                TemplateSource::Inline(string) => vec![(Home::String(string), Inline::new(string).text())],
-                TemplateSource::Computed(_) => Vec::new(),
-            };
-            for (home, text) in texts.into_iter().filter(|(_, text)| text.contains(['$', '%'])) {
-                // Where 2.x is only assumed, the text stays, and so counts as shared.
-                let at = *places.entry((home.clone(), is_legacy)).or_insert(templates.len());
-                templates.extend((at == templates.len()).then(|| Template { home, text, uses: Vec::new() }));
-                templates[at].uses.push((renderer, source));
-            }
-        }
-        if is_unseen && renderer.provider != TemplateProvider::AssumedModern && whole.document().writable {
-            let message = format!(
-                "the code does not show all the text that `{}` can give, and {SAME_MEANING}; this assumes that \
-                 the rest does not use them",
-                whole.text().lines().next().unwrap_or_default()
-            );
-            findings.review(whole, Fix::none(), message);
-        }
-    }
-    templates
-}
-
-/// Whether a whole template can come from here without the tree showing its text. An attribute is data.
-fn is_opaque<'a>(cx: &Context<'a>, origin: Node<'a>) -> bool {
-    let is_attribute = origin.as_reference().is_some()
-        && !origin.text().starts_with("var.")
-        && !origin.text().contains(".rendered");
-    !is_attribute && matches!(cx.template_sources(origin)[..], [TemplateSource::Computed(_)])
 }
 
 impl<'a> Template<'_, 'a> {
@@ -259,35 +208,6 @@ fn rename_vars(renderer: &Declaration<'_>, new: &Translation) -> Option<Fix> {
         is_free.then(|| Fix::rename(var.key(), &name))
     };
     odd.map(rename).collect()
-}
-
-/// The resource's id is a hash of its source folder, and it renders only when it is created.
-fn check_folder<'a>(
-    cx: &Context<'a>,
-    resource: &Declaration<'a>,
-    provider: TemplateProvider,
-    findings: &mut Findings,
-) {
-    let Some(folder) = resource.get("source_dir").filter(|item| item.node.document().writable) else {
-        return;
-    };
-    let differs = |file: &PathBuf| {
-        let text =
-            cx.disk.read(file).and_then(|(_, bytes)| String::from_utf8(bytes).ok()).unwrap_or_default();
-        let is_same = translate(cx, &text, &[resource]).is_ok_and(|new| new.lines.is_empty());
-        !is_same && (provider != TemplateProvider::AssumedModern || !is_modern(&text))
-    };
-    let files = cx.paths(folder.value).known.into_iter().flat_map(|folder| cx.disk.files_below(&folder));
-    let names: Vec<_> =
-        files.filter(differs).map(|file| cx.disk.display(&file).display().to_string()).collect();
-    if !names.is_empty() {
-        let message = format!(
-            "template provider 2.x renders {} differently from 1.x; they stay as they are, since a change would \
-             replace this resource, so if they ran on 1.x, translate them before it is next replaced",
-            names.join(", ")
-        );
-        findings.review(folder.value, Fix::none(), message);
-    }
 }
 
 fn assumed(name: &str, lines: &[u32]) -> String {
