@@ -71,7 +71,8 @@ pub(super) fn run(
 
     progress("Repairing the copied state");
     let repair = repair(path, bytes, &session, &here)?;
-    outcome.notes.extend(repair.notes.into_iter().chain(repair.assumptions));
+    outcome.notes.extend(repair.notes);
+    outcome.notes.extend(repair.assumptions.iter().map(|value| format!("the state repair took {value}")));
     (outcome.repairs, outcome.obstacles) = (repair.changes, repair.obstacles);
     if !outcome.obstacles.is_empty() {
         return Ok(());
@@ -96,8 +97,9 @@ fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder
     let Terminal { mirror, folder, workspace, environment, .. } = &session.terminal;
     let state = State::parse(bytes).map_err(|error| Error::Other(format!("{}: {error}", path.display())))?;
     // Its messages name the copy's files, from the working folder.
-    let copy = here.show(&mirror.place(Path::new("/"))).display().to_string();
-    let restore = |text: &str| text.replace(copy.trim_end_matches('/'), "");
+    let copy = |path: &Path| format!("{}/", here.show(&mirror.place(path)).display());
+    let (inside, outside) = (copy(&here.locate(Path::new("."))), copy(Path::new("/")));
+    let restore = |text: &str| text.replace(&inside, "").replace(&outside, "/");
     let configuration = state::Configuration::read(folder, &session.options)
         .map_err(|error| Error::Other(restore(&error.to_string())))?;
     let surroundings = Surroundings {
