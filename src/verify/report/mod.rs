@@ -118,8 +118,8 @@ fn place(place: &Place) -> String {
 /// A line for each thing that may explain a value.
 fn remarks(origin: &Origin) -> Vec<String> {
     let cause = |cause: &Cause| match cause.level {
-        Level::Safe => format!("rewritten by {} at `{}`", cause.name, place(&cause.place)),
-        level => format!("{} finding {} at `{}`", level_name(level), cause.name, place(&cause.place)),
+        Level::Safe => format!("rewritten by `{}` at `{}`", cause.name, place(&cause.place)),
+        level => format!("{} finding `{}` at `{}`", level_name(level), cause.name, place(&cause.place)),
     };
     origin.causes.iter().map(cause).chain(origin.uses_folder.then(|| FOLDER_REMARK.to_owned())).collect()
 }
