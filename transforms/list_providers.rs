@@ -2,6 +2,7 @@ mod inherited_aliases;
 mod provider_aliases;
 mod provider_hoisting;
 mod provider_maps;
+mod provider_overrides;
 mod provider_references;
 mod proxy_providers;
 mod regional_module;
@@ -12,6 +13,7 @@ mod required_version;
 mod settings;
 
 const PROVIDERS: &[&dyn Transform] = &[
+    &provider_overrides::ProviderOverrides,
     &provider_references::ProviderReferences,
     &inherited_aliases::InheritedAliases,
     &provider_hoisting::ProviderHoisting,

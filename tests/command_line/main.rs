@@ -3,6 +3,7 @@
 
 mod commands;
 mod migrating;
+mod providers;
 mod several_paths;
 mod writing;
 

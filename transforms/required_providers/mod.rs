@@ -52,6 +52,10 @@ manual! {
 impl Transform for RequiredProviders {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| takes_entries(cx, module)) {
+            // It is built in now, and takes no version.
+            for block in module.providers.iter().filter(|block| block.label(0) == "terraform") {
+                findings.safe(block.node, pins::remove(cx, *block, false));
+            }
             let mut new = Vec::new();
             for (provider, at) in named_providers(cx, module) {
                 let old = module.setting("required_providers").find_map(|block| block.get(provider));
@@ -94,9 +98,12 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
     let mut named = module.wiring().providers();
     let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
     let mut others: Vec<&str> = calls.map(|pass| pass.inner.provider).collect();
-    if is_held(cx, module) {
-        others
-            .extend(cx.modules_below(module).iter().flat_map(|below| below.wiring().providers().into_keys()));
+    for below in if is_held(cx, module) { cx.modules_below(module) } else { Vec::new() } {
+        others.extend(below.wiring().providers().into_keys());
+        // Only the installed plugins show what an unread module uses.
+        if below.calls.values().any(|call| below.callee(call).is_none()) {
+            others.extend(module.folder.signs.providers.iter().map(|(name, _)| &**name));
+        }
     }
     let first =
         module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
@@ -139,7 +146,7 @@ fn plan<'a>(
         .into_iter()
         .chain(pinned.iter().filter_map(|it| it.get("version")))
         .collect();
-    let mut requirement = Requirement::joining(pins.iter().filter_map(|pin| pin.value.literal()), facts);
+    let mut requirement = Requirement::joining(pins.iter().copied().filter_map(pins::text), facts);
     if is_held(cx, module) {
         requirement.hold(cx, module, provider);
     }

@@ -4,8 +4,13 @@ use super::takes_entries;
 use crate::analysis::providers::{Doubt, Requirement};
 use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::Fix;
-use crate::syntax::{self, Item};
+use crate::syntax::{self, Item, Kind};
 use crate::text::{Span, line_end};
+
+/// The constraint in a pin, which may be a bare number.
+pub(super) fn text(pin: Item<'_>) -> Option<&str> {
+    pin.value.literal().or_else(|| matches!(pin.value.kind(), Kind::Number).then(|| pin.value.text()))
+}
 
 /// The blocks of `provider` whose pin each module that has them can take into `required_providers`.
 pub(super) fn movable<'m, 'a>(
@@ -14,7 +19,7 @@ pub(super) fn movable<'m, 'a>(
     provider: &str,
 ) -> Vec<&'m Declaration<'a>> {
     let can_move = |pin: Item<'a>| {
-        pin.value.literal().is_some()
+        text(pin).is_some()
             && pin.node.document().writable
             && cx.modules_of(pin.node).all(|owner| takes_entries(cx, owner))
     };

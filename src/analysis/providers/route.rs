@@ -19,7 +19,10 @@ impl<'a> Context<'a> {
                 continue;
             }
             if self.has_unseen_callers(top) {
-                return Err(format!("{} may have callers that tflift cannot see", self.place_of(top)));
+                return Err(format!(
+                    "{} may run on its own, or have callers that tflift cannot see",
+                    self.place_of(top)
+                ));
             }
             for &(caller, call) in top.callers.iter().rev() {
                 if caller == module.id || below.iter().any(|(other, _)| *other == caller) {

@@ -127,9 +127,13 @@ impl<'a> Context<'a> {
         !module.callers.is_empty() && self.passes_to(module, name).all(|pass| pass.is_some())
     }
 
-    /// Whether there are signs of calls to `module` that tflift cannot see.
+    /// Whether there are signs of uses of `module` that tflift cannot see: other calls, or runs as a root.
     pub(crate) fn has_unseen_callers(&self, module: &Module<'a>) -> bool {
-        module.folder.has_unread_caller || self.is_published(module)
+        let has_state = module.folder.signs.initialized || module.setting("backend").next().is_some();
+        has_state
+            || module.folder.automatic_variable_files > 0
+            || module.folder.has_unread_caller
+            || self.is_published(module)
     }
 
     /// `module`, then each module that it calls, however indirectly.
