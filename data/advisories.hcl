@@ -311,32 +311,6 @@ advisory "template-provider" {
   EOT
 }
 
-advisory "template-filename" {
-  summary = "Marks a `template_file` that names its file with `filename`."
-  on      = ["data template_file", "resource template_file"]
-  sets    = ["filename"]
-  manual  = true
-  problem = "{block} sets `filename`"
-  remedy  = "Write `template = file(PATH)`"
-
-  release ">= 2.0.0" {
-    effect = "that argument is gone"
-    source = "https://github.com/hashicorp/terraform-provider-template/blob/HEAD/CHANGELOG.md"
-  }
-
-  example = <<-EOT
-    data "template_file" "boot" {
-      filename = "boot.tpl"
-    }
-  EOT
-
-  look_alike = <<-EOT
-    data "local_file" "boot" {
-      filename = "boot.tpl"
-    }
-  EOT
-}
-
 advisory "cloudinit-gzip" {
   summary = "Warns of a `template_cloudinit_config` that is compressed but not encoded."
   on      = ["data template_cloudinit_config", "resource template_cloudinit_config"]

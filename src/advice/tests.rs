@@ -9,7 +9,7 @@ use crate::{Dialect, Finding, Level, Migration, Options, Target};
 const GOOGLE: &str = "google-service-attachment-target";
 const TANZU: &str = "tanzu-cluster-import";
 
-fn findings(name: &str, files: &[(&str, &str)], options: Options) -> Vec<Finding> {
+fn plan(files: &[(&str, &str)], options: Options) -> Migration {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in files {
         fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
@@ -17,8 +17,12 @@ fn findings(name: &str, files: &[(&str, &str)], options: Options) -> Vec<Finding
     }
     let migration =
         Migration::plan(&[folder.path()], &Options { from: Some(Dialect::Modern), ..options }).unwrap();
-    assert!(migration.failures.is_empty(), "{name}: {:?}", migration.failures);
-    migration.findings.into_iter().filter(|finding| finding.name == name).collect()
+    assert!(migration.failures.is_empty(), "{:?}", migration.failures);
+    migration
+}
+
+fn findings(name: &str, files: &[(&str, &str)], options: Options) -> Vec<Finding> {
+    plan(files, options).findings.into_iter().filter(|finding| finding.name == name).collect()
 }
 
 fn fires(name: &str, files: &[(&str, &str)]) -> bool {
@@ -97,6 +101,26 @@ fn the_lock_file_of_a_root_decides_for_its_modules() {
         let call = "module \"cluster\" {\n  source = \"./cluster\"\n}\n";
         let files = [("main.tf", call), (".terraform.lock.hcl", &lock), ("cluster/main.tf", example(TANZU))];
         assert_eq!(fires(TANZU, &files), affected, "{version}");
+    }
+}
+
+#[test]
+fn the_constraint_or_the_lock_file_picks_the_schema() {
+    // `retry_policy` is a block that aws 2 does not have.
+    let target = "resource \"aws_cloudwatch_event_target\" \"job\" {\n  retry_policy = {\n    maximum_retry_attempts = 3\n  }\n}\n";
+    let call = "module \"job\" {\n  source = \"./job\"\n}\n";
+    let lock =
+        |version| format!("provider \"example.com/hashicorp/aws\" {{\n  version = \"{version}\"\n}}\n");
+    for (path, text, is_current) in [
+        ("versions.tf", requiring("aws", "~> 2.70"), false),
+        ("versions.tf", requiring("aws", ">= 5.0"), true),
+        ("versions.tf", requiring("aws", ">= 2.0"), true),
+        (".terraform.lock.hcl", lock("2.70.0"), false),
+        (".terraform.lock.hcl", lock("5.1.0"), true),
+    ] {
+        let marker = "terraform {\n  required_version = \">= 1.0\"\n}\n";
+        let files = [("main.tf", call), (path, &text), ("job/main.tf", target), ("job/versions.tf", marker)];
+        assert_eq!(!plan(&files, Options::default()).changes.is_empty(), is_current, "{text}");
     }
 }
 

@@ -17,6 +17,9 @@ pub(super) fn read(folder: &Path, names: &[String]) -> Signs {
     let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
     let dialect = (lock.as_ref().map(|_| (Dialect::Modern, LOCK_FILE.to_owned())))
         .or(state.map(|dialect| (dialect, "terraform.tfstate".to_owned())))
+        .or_else(|| {
+            names.iter().find(|name| is_modern_file(name)).map(|name| (Dialect::Modern, name.clone()))
+        })
         .or_else(|| pinned_dialect(folder));
     let providers = match lock {
         Some(lock) => locked_providers(&lock),
@@ -26,6 +29,10 @@ pub(super) fn read(folder: &Path, names: &[String]) -> Signs {
     let initialized =
         [LOCK_FILE, ".terraform", "terraform.tfstate", "terraform.tfstate.d"].into_iter().any(has);
     Signs { initialized, dialect, providers }
+}
+
+fn is_modern_file(name: &str) -> bool {
+    [".tofu", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Both formats open with their version, so a large state need not be read.

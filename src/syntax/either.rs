@@ -47,14 +47,12 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
     let modern =
         if mixed.span.start() > modern.span.start().max(legacy.span.start()) { mixed } else { modern };
     let (first, second) = (legacy.span.start(), modern.span.start());
-    let in_one_string =
-        text.get(..first).is_some_and(|before| before[line_start(text, first)..].contains("\"${"))
-            && second <= line_end(text, first);
-    if in_one_string && text[first..].starts_with("\\\"") {
+    let in_string = text.get(..first).is_some_and(|before| before[line_start(text, first)..].contains("${"));
+    if in_string && text[first..].starts_with("\\\"") {
         let message = "only Terraform before 0.7 takes `\\\"` inside `${ }`; write plain quotes there".into();
         return SyntaxError { message, ..legacy };
     }
-    if second <= first || in_one_string || legacy.message.contains("limit") {
+    if second <= first || in_string && second <= line_end(text, first) || legacy.message.contains("limit") {
         return legacy;
     }
     let message = format!(

@@ -1,6 +1,5 @@
 //! Reads HCL 2 through hcl-edit, keeping only its spans and the values of its strings.
 
-use hcl_edit::Span as _;
 use hcl_edit::expr::{self, Expression, TraversalOperator};
 use hcl_edit::parser;
 use hcl_edit::structure::{BlockLabel, Body, Structure};
