@@ -9,7 +9,7 @@ mkdir "$scratch/cases" "$scratch/kept"
 cp -r tests/cases/value-template-* tests/cases/report-template-* "$scratch/cases"
 for case in "$scratch"/cases/*; do echo "--enable templatefile" >> "$case/ARGS"; done
 TMPDIR=$scratch/kept tests/oracle/same-plan --keep "$scratch"/cases/*
-if grep -rE --include='*.tf' --include='*.tfstate' --include='*.lock.hcl' 'template_file|/template"|provider\.template' "$scratch/kept"; then
+if grep -rE --include='*.tf' --include='*.tfstate' --include='*.lock.hcl' '[."]template_file|/template"|provider\.template' "$scratch/kept"; then
   echo "these still need the template provider" >&2
   exit 1
 fi
