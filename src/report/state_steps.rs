@@ -110,7 +110,12 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
     } else {
         "The roots, in any order:\n\n"
     };
-    let items = migration.roots.iter().map(|root| {
+    // With no order to keep, the roots that need nothing of their own share one item.
+    let (listed, plain): (Vec<&Root>, Vec<&Root>) =
+        migration.roots.iter().partition(|root| is_ordered || root.needs_repair);
+    let names = listing(plain.iter().map(|root| markdown_code(&slashed(&root.path))), LISTED_ROOTS);
+    let rest = (!plain.is_empty()).then(|| format!("- {names}\n"));
+    let items = listed.into_iter().map(|root| {
         let (bullet, folder) = (if is_ordered { "1." } else { "-" }, markdown_code(&slashed(&root.path)));
         if root.needs_repair {
             let command = markdown_code(&runbook::repair_command(&root.path, migration.target));
@@ -120,5 +125,5 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
         }
     });
     let tail = format!("\nIn each root, run:\n\n```sh\n{}```\n", runbook::script(migration.target, ""));
-    Section { head, items: items.collect(), tail }
+    Section { head, items: items.chain(rest).collect(), tail }
 }

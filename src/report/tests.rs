@@ -189,6 +189,20 @@ fn markdown_fits_the_limit_and_accounts_for_every_finding() {
 }
 
 #[test]
+fn markdown_gives_a_line_only_to_the_unordered_roots_that_need_a_repair() {
+    let mut report = estate();
+    let plain = Root { reads: Vec::new(), ..report.migration.roots[0].clone() };
+    let root =
+        |number| Root { path: format!("r{number}").into(), needs_repair: number == 50, ..plain.clone() };
+    report.migration.roots = (0..100).map(root).collect();
+    let body = markdown::render(&report, &HashSet::new());
+    assert!(
+        body.contains("order:\n\n- `r50`: first repair") && body.contains("`r4` and 94 more\n"),
+        "{body}"
+    );
+}
+
+#[test]
 fn markdown_quotes_nothing_from_a_private_file() {
     let body = markdown::render(&estate(), &HashSet::from(["app/main.tf".into()]));
     assert!(
