@@ -1,8 +1,10 @@
+mod argument;
 mod translation;
 mod verb;
 
+use argument::Argument;
 use translation::{STAR, Translation};
-use verb::{Argument, Caveat, Operand};
+use verb::{Caveat, Operand};
 
 use crate::analysis::spellings::HOLE;
 use crate::analysis::{Context, Reference};

@@ -1,6 +1,7 @@
 //! A 1.x format string and its arguments, for a 0.11 one.
 
-use super::verb::{Argument, Caveat, Operand, Output, Printer};
+use super::argument::Argument;
+use super::verb::{Caveat, Operand, Output, Printer};
 
 use crate::analysis::legacy::sprintf::{Format, Size, Subject, Verb};
 use crate::analysis::spellings::HOLE;

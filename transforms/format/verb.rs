@@ -1,23 +1,12 @@
 //! What 1.x must be given to print what one verb printed in 0.11.
 
-use crate::analysis::legacy::convert::{has_exponent, to_float};
-use crate::analysis::legacy::sprintf::{self, Size, Subject, Verb};
-use crate::analysis::legacy::{OldType, old_type};
-use crate::analysis::values::{NewType, Scalar, Value};
-use crate::analysis::{Context, Reference, Target};
-use crate::syntax::{BinaryOperator, Node};
-use crate::text::spell;
+use unicode_segmentation::UnicodeSegmentation;
 
-/// An argument after the format string.
-pub(super) struct Argument<'a> {
-    pub(super) node: Node<'a>,
-    pub(super) old: OldType,
-    /// For a list that `formatlist` walks, any of its elements.
-    pub(super) value: Value<'a>,
-    pub(super) is_walked: bool,
-    /// It never gets an exponent from 1.x's `%v`.
-    is_small: bool,
-}
+use super::argument::Argument;
+use crate::analysis::legacy::OldType;
+use crate::analysis::legacy::convert::to_float;
+use crate::analysis::legacy::sprintf::{self, Size, Subject, Verb};
+use crate::text::spell;
 
 /// An argument, and the text to put before and after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,40 +38,6 @@ pub(super) enum Caveat {
     Quoting,
     /// It holds only for the values of this argument that the tree shows.
     Visible(usize),
-}
-
-impl<'a> Argument<'a> {
-    pub(super) fn new(cx: &Context<'a>, node: Node<'a>, walks_lists: bool) -> Self {
-        let value = cx.value(node);
-        let is_walked = walks_lists && (value.lists().next().is_some() || value.may_be_anything());
-        let value = if is_walked { value.element() } else { value };
-        Self { node, old: old_type(node), is_small: is_small(cx, node, &value), value, is_walked }
-    }
-
-    fn is_closed(&self) -> bool {
-        self.value.is_known() && self.value.inputs().next().is_none()
-    }
-}
-
-fn is_small<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
-    let (node, closed) = (node.peel(), value.inputs().next().is_none());
-    let is_plain = |scalar: &Scalar<'_>| match scalar.text() {
-        _ if scalar.is_surely(NewType::String) || scalar.ty == NewType::Bool => true,
-        Some(text) => closed && !to_float(text).is_some_and(has_exponent),
-        None => false,
-    };
-    match node.as_binary() {
-        _ if value.is_scalar() && value.scalars().all(is_plain) => true,
-        _ if value.texts().filter_map(to_float).any(has_exponent) => false,
-        Some((BinaryOperator::Add | BinaryOperator::Subtract, left, right)) => {
-            [left, right].into_iter().all(|side| is_small(cx, side, &cx.converted(side, OldType::Int)))
-        }
-        _ => {
-            let is_index =
-                Reference::of(node).is_some_and(|it| it.target == Target::Builtin("count", "index"));
-            is_index || matches!(node.function(), Some("length" | "index"))
-        }
-    }
 }
 
 /// Collects the translation of one format string.
@@ -158,9 +113,13 @@ impl Printer<'_, '_> {
         let argument = &self.arguments[index];
         let (sharp, zeros) = (verb.flags.contains('#'), verb.flags.contains('0'));
         let without = |flags: &[char]| Verb { flags: verb.flags.replace(flags, ""), ..verb.clone() };
+        let is_sized = verb.width.is_some() || verb.precision.is_some();
         let same = || output(verb, verb.letter, index, ("", ""));
         Some(vec![match (argument.old, verb.letter) {
             (_, 'T') => Output::Text(sprintf::print(&as_text(verb), OldType::Text, argument.old.go_name())?),
+            (OldType::Text, 's' | 'v') if is_sized && argument.value.texts().any(has_clusters) => {
+                self.by_table(verb, index)?
+            }
             (OldType::Text, 'q') => return self.quoted(verb, index),
             (OldType::Text, 'v') if sharp => return self.quoted(&without(&['#', '+']), index),
             (OldType::Text, 'x' | 'X') | (OldType::Int, 'q' | 'U') => self.by_table(verb, index)?,
@@ -268,6 +227,11 @@ fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Ou
     let is_rounded = node.as_binary().is_some() || matches!(node.function(), Some("pow" | "log"));
     let wraps = !is_rounded && argument.value.texts().any(shows);
     output(verb, letter, index, if wraps { ("pow(", ", 1)") } else { ("", "") })
+}
+
+/// Go pads and cuts by code points. 1.x counts a letter with its accents, or a line's end, as one.
+fn has_clusters(text: &str) -> bool {
+    text.graphemes(true).count() != text.chars().count()
 }
 
 fn as_text(verb: &Verb) -> Verb {

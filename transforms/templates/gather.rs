@@ -36,7 +36,7 @@ pub(super) fn templates<'c, 'a>(
                 TemplateSource::Inline(string) => vec![(Home::String(string), Inline::new(string).text())],
                 TemplateSource::Computed(_) => Vec::new(),
             };
-            for (home, text) in texts.into_iter().filter(|(_, text)| text.contains(['$', '%'])) {
+            for (home, text) in texts.into_iter().filter(|(_, text)| text.contains(['$', '%', '\u{feff}'])) {
                 // Where 2.x is only assumed, the text stays, and so counts as shared.
                 let at = *places.entry((home.clone(), is_legacy)).or_insert(templates.len());
                 templates.extend((at == templates.len()).then(|| Template { home, text, uses: Vec::new() }));

@@ -2,6 +2,7 @@ mod files;
 mod folders;
 mod gather;
 mod inline;
+mod scanner;
 mod sharing;
 mod translate;
 
@@ -45,6 +46,9 @@ manual! {
     /// @@ .terraform/plugins/linux_amd64/terraform-provider-template_v1.0.0_x4 @@
     ///  (the provider's program)
     /// ```
+    ///
+    /// The provider misreads a `$` or `%` right before a closing quote or an interpolation, so that is
+    /// written as `\u0024` or `\u0025`.
     ///
     /// A file that is also hashed, packed or uploaded, or that lies outside the migrated modules, stays as
     /// it is, and the data source renders a translated `.tftpl` copy.

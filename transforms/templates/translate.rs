@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Templates;
+use super::{Templates, scanner};
 use crate::Level;
 use crate::analysis::templates::parse_template;
 use crate::analysis::values::{TemplateVar, Value};
@@ -10,7 +10,7 @@ use crate::analysis::{Context, Declaration};
 use crate::pipeline::translate_template;
 use crate::rewrite::{Described, Findings, Fix, Manual, Stage, Transform};
 use crate::syntax::{Document, Kind, Language};
-use crate::text::{LineIndex, spell};
+use crate::text::{LineIndex, render, spell};
 use crate::transforms::file_hashes::FileHashes;
 
 /// The provider's functions are those of an early 0.12, which had none of these.
@@ -49,6 +49,9 @@ pub(super) fn translate<'a>(
     let edits = notes.iter().flat_map(|note| &note.fix.edits);
     let mut lines: Vec<_> =
         edits.map(|(_, edit)| index.line(edit.span.start())).filter(|_| new != text).collect();
+    let (workarounds, new_index) = (scanner::workarounds(&new), LineIndex::new(&new));
+    lines.extend(workarounds.iter().map(|edit| new_index.line(edit.span.start())));
+    let new = render(&new, &workarounds.iter().collect::<Vec<_>>()).0;
     lines.sort_unstable();
     lines.dedup();
     if let Some(call) = lines.first().and_then(|_| missing_function(&new)) {

@@ -1,0 +1,53 @@
+//! What is known of the values that a call formats.
+
+use crate::analysis::legacy::convert::{has_exponent, to_float};
+use crate::analysis::legacy::{OldType, old_type};
+use crate::analysis::values::{NewType, Scalar, Value};
+use crate::analysis::{Context, Reference, Target};
+use crate::syntax::{BinaryOperator, Node};
+
+/// An argument after the format string.
+pub(super) struct Argument<'a> {
+    pub(super) node: Node<'a>,
+    pub(super) old: OldType,
+    /// For a list that `formatlist` walks, any of its elements.
+    pub(super) value: Value<'a>,
+    pub(super) is_walked: bool,
+    /// It never gets an exponent from 1.x's `%v`.
+    pub(super) is_small: bool,
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn new(cx: &Context<'a>, node: Node<'a>, walks_lists: bool) -> Self {
+        let value = cx.value(node);
+        let is_walked = walks_lists && (value.lists().next().is_some() || value.may_be_anything());
+        let value = if is_walked { value.element() } else { value };
+        Self { node, old: old_type(node), is_small: is_small(cx, node, &value), value, is_walked }
+    }
+
+    /// Whether the tree shows every value that it can have.
+    pub(super) fn is_closed(&self) -> bool {
+        self.value.is_known() && self.value.inputs().next().is_none()
+    }
+}
+
+fn is_small<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
+    let (node, closed) = (node.peel(), value.inputs().next().is_none());
+    let is_plain = |scalar: &Scalar<'_>| match scalar.text() {
+        _ if scalar.is_surely(NewType::String) || scalar.ty == NewType::Bool => true,
+        Some(text) => closed && !to_float(text).is_some_and(has_exponent),
+        None => false,
+    };
+    match node.as_binary() {
+        _ if value.is_scalar() && value.scalars().all(is_plain) => true,
+        _ if value.texts().filter_map(to_float).any(has_exponent) => false,
+        Some((BinaryOperator::Add | BinaryOperator::Subtract, left, right)) => {
+            [left, right].into_iter().all(|side| is_small(cx, side, &cx.converted(side, OldType::Int)))
+        }
+        _ => {
+            let is_index =
+                Reference::of(node).is_some_and(|it| it.target == Target::Builtin("count", "index"));
+            is_index || matches!(node.function(), Some("length" | "index"))
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Spells a template around the faults of the provider's scanner, which is that of an early 0.12.
+//!
+//! It takes each `$` or `%` together with the next character, unless that is `{`. So an odd run of them
+//! swallows the start of a `${`, or leaves an escape's last mark to open a sequence, and any run
+//! swallows a closing quote.
+//! It also drops a byte order mark, and reads all after a lone carriage return as text.
+
+use crate::analysis::templates::parse_template;
+use crate::syntax::{Kind, Language, Node, Quoting};
+use crate::text::{Edit, Span};
+
+/// The edits after which the provider reads `text` as Terraform 1.x does.
+pub(super) fn workarounds(text: &str) -> Vec<Edit> {
+    let mut edits = Vec::from_iter(text.starts_with('\u{feff}').then(|| Edit::text(Span::at(0), "${\"\"}")));
+    if let Some(document) = parse_template(text, Language::Modern) {
+        for string in document.nodes() {
+            string.texts().for_each(|(span, _)| edits.extend(in_text(string, span)));
+        }
+    }
+    edits
+}
+
+fn in_text(string: Node<'_>, span: Span) -> Vec<Edit> {
+    let is_quoted = matches!(string.kind(), Kind::Template(Quoting::Quotes, _));
+    let (text, ends_template) = (string.source(span).as_bytes(), span.end() == string.document().text.len());
+    let escape = |at: usize| {
+        let (code, at) = (format!("\\u{:04x}", text[at]), span.start() + at);
+        Edit::text(Span::new(at, at + 1), if is_quoted { code } else { format!("${{\"{code}\"}}") })
+    };
+    let (mut edits, mut at) = (Vec::new(), 0);
+    while at < text.len() {
+        let run = text[at..].iter().take_while(|byte| matches!(byte, b'$' | b'%')).count();
+        let escaped = match text.get(at + run) {
+            None | Some(b'\\') if is_quoted => run,
+            None if ends_template => 0,
+            None | Some(b'{') => run % 2,
+            Some(b'\r') if run == 0 => usize::from(text.get(at + 1) != Some(&b'\n')),
+            Some(_) => 0,
+        };
+        edits.extend((at..at + escaped).map(escape));
+        at += run.max(1);
+    }
+    edits
+}
