@@ -14,6 +14,8 @@ use crate::state::backend::Home;
 use crate::state::store::StateFile;
 use crate::state::{Configuration, State, Surroundings};
 
+const LISTED_OBSTACLES: usize = 20;
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A local state, or a remote one that `terraform state pull` of 0.11 has fetched
@@ -53,8 +55,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let repair = configuration.repair(&state, &surroundings);
     if !repair.obstacles.is_empty() {
-        repair.obstacles.iter().for_each(|obstacle| output::stderr(&diagnostics::error(obstacle)));
-        output::stderr(&format!("{} is left as it is.\n", escape::path(&args.file)));
+        let (listed, others) = repair.obstacles.split_at(repair.obstacles.len().min(LISTED_OBSTACLES));
+        listed.iter().for_each(|obstacle| output::stderr(&diagnostics::error(obstacle)));
+        let more = if others.is_empty() { String::new() } else { format!("And {} more. ", others.len()) };
+        output::stderr(&format!("{more}{} is left as it is.\n", escape::path(&args.file)));
         return Ok(ExitCode::FAILURE);
     }
     let backup = repair.bytes.as_ref().filter(|_| args.write).map(|bytes| file.replace(bytes)).transpose()?;

@@ -44,6 +44,8 @@ pub(crate) fn render(outcome: &Outcome<'_>) -> String {
         let _ = writeln!(out, "{}: {}", style("note").bold(), escape::terminal(note));
     }
     if let Some(backup) = outcome.backup {
+        let here = std::env::current_dir().unwrap_or_default();
+        let backup = backup.strip_prefix(here).unwrap_or(backup);
         let _ = writeln!(out, "The state as it was is kept in {}", escape::path(backup));
     }
 

@@ -110,20 +110,20 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
     } else {
         "The roots, in any order:\n\n"
     };
-    // With no order to keep, the roots that need nothing of their own share one item.
-    let (listed, plain): (Vec<&Root>, Vec<&Root>) =
-        migration.roots.iter().partition(|root| is_ordered || root.needs_repair);
-    let names = listing(plain.iter().map(|root| markdown_code(&slashed(&root.path))), LISTED_ROOTS);
-    let rest = (!plain.is_empty()).then(|| format!("- {names}\n"));
-    let items = listed.into_iter().map(|root| {
-        let (bullet, folder) = (if is_ordered { "1." } else { "-" }, markdown_code(&slashed(&root.path)));
-        if root.needs_repair {
+    let (bullet, folder) =
+        (if is_ordered { "1." } else { "-" }, |root: &Root| markdown_code(&slashed(&root.path)));
+    let mut items = Vec::new();
+    for wave in runbook::waves(migration) {
+        let (broken, sound): (Vec<&Root>, Vec<&Root>) = wave.into_iter().partition(|root| root.needs_repair);
+        for root in broken {
             let command = markdown_code(&runbook::repair_command(&root.path, migration.target));
-            format!("{bullet} {folder}: first repair its state with {command}\n")
-        } else {
-            format!("{bullet} {folder}\n")
+            items.push(format!("{bullet} {}: first repair its state with {command}\n", folder(root)));
         }
-    });
+        // Where the order matters, a root that is left out has no place in it.
+        let sound =
+            listing(sound.into_iter().map(folder), if is_ordered { usize::MAX } else { LISTED_ROOTS });
+        items.extend((!sound.is_empty()).then(|| format!("{bullet} {sound}\n")));
+    }
     let tail = format!("\nIn each root, run:\n\n```sh\n{}```\n", runbook::script(migration.target, ""));
-    Section { head, items: items.chain(rest).collect(), tail }
+    Section { head, items, tail }
 }

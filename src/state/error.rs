@@ -30,10 +30,9 @@ pub(crate) enum Malformed {
     Damaged { line: usize, cause: String },
 }
 
+/// What is wrong with a configuration.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error(transparent)]
-    State(#[from] Malformed),
     #[error(transparent)]
     Options(#[from] crate::Error),
     #[error("{} holds no Terraform configuration; --config takes the root module's folder", .0.display())]

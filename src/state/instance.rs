@@ -55,6 +55,11 @@ impl<'a> Instance<'a> {
         [caller.instance.calls(), vec![caller.name.to_owned()]].concat()
     }
 
+    /// Whether `count` or `for_each` repeats it, or a module above it.
+    pub(super) fn is_repeated(&self) -> bool {
+        self.caller.as_ref().is_some_and(|caller| caller.key.is_some() || caller.instance.is_repeated())
+    }
+
     /// A child that no known call leads to.
     pub(super) fn stray(&self, name: &str) -> Rc<Self> {
         let code = if matches!(self.code, Code::Unread) { Code::Unread } else { Code::Gone };
@@ -134,7 +139,7 @@ impl<'a> Modules<'a> {
 
 /// The block that declares `resource` in `module`.
 pub(super) fn declared<'a>(module: &'a Module<'a>, resource: &ResourceName) -> Option<&'a Declaration<'a>> {
-    // The lookup takes a key that lives as long as the map's own, so it goes through a shorter borrow.
+    // A key that does not live for `'a` gives a result that does not either, hence the second lookup.
     let resources: &std::collections::BTreeMap<_, Declaration<'a>> = &module.resources;
     let block = resources.get(&resource.address())?.block;
     module.resources.get(&crate::analysis::Address::of(block)?)

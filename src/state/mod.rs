@@ -12,21 +12,21 @@ mod evaluate;
 mod file;
 mod instance;
 mod notes;
+mod orphans;
 mod placement;
 mod plan;
 mod providers;
 mod regions;
 mod sources;
 pub(crate) mod store;
+#[cfg(test)]
+mod tests;
 mod triggers;
-
-use std::path::Path;
 
 pub(crate) use configuration::Configuration;
 pub(crate) use error::{Error, Malformed};
 pub(crate) use file::State;
 
-use crate::Options;
 use crate::pipeline::on_deep_stacks;
 
 /// What a state needs. No text in it, but for `bytes`, holds an attribute's value.
@@ -72,11 +72,4 @@ impl Configuration {
     pub(crate) fn repair(&self, state: &State<'_>, surroundings: &Surroundings) -> Repair {
         on_deep_stacks(|| plan::repair(state, &self.context(), surroundings))
     }
-}
-
-/// Fits `state` to the migrated root module in the folder `config`. Of the options, it takes `vars`,
-/// `var_files` and `target`. Nothing is written.
-pub(crate) fn repair(state: &[u8], config: &Path, options: &Options) -> Result<Repair, Error> {
-    let state = State::parse(state)?;
-    Ok(Configuration::read(config, options)?.repair(&state, &Surroundings::of_process()))
 }

@@ -1,5 +1,6 @@
 //! Finds the module and the name that each entry of a state has in the configuration.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +10,7 @@ use super::evaluate::Evaluator;
 use super::file::{Entry, State, StoredModule};
 use super::instance::{Code, Instance, Modules, declared};
 use super::regions::{self, step};
-use crate::analysis::{Declaration, Module, names};
+use crate::analysis::{Address, Declaration, Module, names};
 use crate::schema::Mode;
 use crate::text::spell::is_identifier;
 
@@ -32,14 +33,16 @@ pub(super) struct Placement<'a> {
     pub(super) obstacles: Vec<String>,
 }
 
+/// A region's instance, with those that it was chosen from.
+type Choice<'a> = (Rc<Instance<'a>>, Vec<Rc<Instance<'a>>>);
+
 struct Placer<'p, 'a> {
     modules: &'p Modules<'a>,
     evaluator: &'p Evaluator<'p, 'a>,
     /// The names of the children of each path that hold resources, however far down.
     occupied: FxHashMap<&'a [String], FxHashSet<&'a str>>,
     regional: FxHashMap<Vec<String>, Rc<[Rc<Instance<'a>>]>>,
-    /// Each region that was chosen, with those that it was chosen from.
-    choices: FxHashMap<Vec<String>, (Rc<Instance<'a>>, Vec<Rc<Instance<'a>>>)>,
+    choices: BTreeMap<Vec<String>, Choice<'a>>,
     placement: Placement<'a>,
 }
 
@@ -59,8 +62,16 @@ pub(super) fn place<'a>(
     let (regional, choices) = Default::default();
     let mut placer = Placer { modules, evaluator, occupied, regional, choices, placement };
     state.modules.iter().for_each(|module| placer.place_entries(module));
-    placer.check_regions();
-    placer.placement
+    let Placer { choices, mut placement, .. } = placer;
+    for (chosen, candidates) in choices.values() {
+        placement.obstacles.extend(regions::contradiction(
+            &modules.root(),
+            chosen,
+            candidates,
+            &placement.entries,
+        ));
+    }
+    placement
 }
 
 impl<'a> Placer<'_, 'a> {
@@ -190,8 +201,14 @@ impl<'a> Placer<'_, 'a> {
             return Err("has a name that 1.x rejects. Rename it in the configuration first".to_owned());
         }
         let with_name = |name: &str| ResourceName { name: name.to_owned(), ..old.clone() };
-        let all = code.into_iter().flat_map(|module| module.resources.keys());
-        let alike = all.filter(|it| it.mode == old.mode && it.type_name == old.type_name).map(|it| it.name);
+        let wanted = names::valid(&old.name).unwrap_or_default();
+        let first = Address { name: wanted.trim_end_matches('_'), ..old.address() };
+        let following =
+            code.into_iter().flat_map(|module| module.resources.range(first..).map(|(it, _)| *it));
+        let is_alike = |it: &Address<'_>| {
+            (it.mode, it.type_name) == (first.mode, first.type_name) && it.name.starts_with(first.name)
+        };
+        let alike = following.take_while(is_alike).map(|it| it.name);
         let absent = alike.filter(|name| !stored.contains(&with_name(name)));
         Ok(renamed(&old.name, absent, |name| with_name(name).to_string())?.map(with_name))
     }
@@ -219,22 +236,6 @@ impl<'a> Placer<'_, 'a> {
         let chosen = regions::choose(self.evaluator, &candidates)?;
         self.choices.insert(chosen.path.clone(), (chosen.clone(), candidates));
         Ok(chosen)
-    }
-
-    fn check_regions(&mut self) {
-        for (path, (chosen, candidates)) in &self.choices {
-            let inside =
-                self.placement.entries.iter().filter(|placed| placed.instance.path.starts_with(path));
-            let others = regions::contradictions(chosen, candidates, inside.map(|placed| placed.entry));
-            self.placement.obstacles.extend((!others.is_empty()).then(|| {
-                format!(
-                    "the variables enable {}, but the ARNs in the state point to {}. \
-                     Pass this state's region with --var or --var-file",
-                    module_address(path),
-                    either(others)
-                )
-            }));
-        }
     }
 }
 

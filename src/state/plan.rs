@@ -17,7 +17,11 @@ use crate::text::spell::is_identifier;
 pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, surroundings: &Surroundings) -> Repair {
     let (modules, inputs) = (Modules::new(cx), Inputs::new(cx, surroundings));
     let placement = placement::place(state, &modules, &Evaluator::for_present_region(&modules, &inputs));
-    let mut plan = Plan { format: state.format, obstacles: placement.obstacles.clone(), ..Plan::default() };
+    // All else rests on where each entry belongs, and would only repeat these.
+    if !placement.obstacles.is_empty() {
+        return Repair { obstacles: placement.obstacles, ..Repair::default() };
+    }
+    let mut plan = Plan { format: state.format, ..Plan::default() };
     let mut edits = plan.edit_modules(state, &placement);
 
     let evaluator = Evaluator::new(&modules, &inputs, state, &placement);

@@ -5,10 +5,13 @@ use std::rc::Rc;
 
 use super::address::{either, module_address};
 use super::evaluate::Evaluator;
-use super::file::Entry;
 use super::instance::{Instance, Modules};
+use super::placement::Placed;
+use super::providers;
 use crate::analysis::names;
 use crate::analysis::providers::Alias;
+
+const REMEDY: &str = "Pass this state's region with --var or --var-file";
 
 /// The children of `parent` that `--regions` made: a `moved` block leads to each from a name that a
 /// version 3 state can hold, and the enabled regions gate its call.
@@ -67,23 +70,36 @@ pub(super) fn choose<'a>(
     match enabled.as_slice() {
         [only] => Ok(only.clone()),
         [] => Err(format!(
-            "could belong in {}, but the variables enable none of them. Pass this state's region with --var or --var-file",
+            "could belong in {}, but the variables enable none of them. {REMEDY}",
             all(candidates)
         )),
         several => Err(format!("could belong in {}: the variables enable each of them", all(several))),
     }
 }
 
-/// The other candidates that the ARNs of `entries` point to, if none points to `chosen`. A forgotten
-/// `--var-file` leaves a default in force, and the plan would then create everything anew.
-pub(super) fn contradictions<'e, 'a>(
+/// An obstacle if the ARNs of what the region's own provider manages point to other candidates only. A
+/// forgotten `--var-file` leaves a default in force, and the plan would then create everything anew.
+pub(super) fn contradiction<'a>(
+    root: &Instance<'a>,
     chosen: &Instance<'a>,
     candidates: &[Rc<Instance<'a>>],
-    entries: impl Iterator<Item = &'e Entry<'e>>,
-) -> Vec<String> {
-    let arns = entries.flat_map(|entry| &entry.objects).filter_map(|object| object.attribute("arn"));
+    entries: &[Placed<'a>],
+) -> Option<String> {
+    let own = region(chosen);
+    let is_regional = |placed: &&Placed<'a>| {
+        let block = providers::configured(placed).and_then(|address| providers::block_of(root, &address));
+        block.is_some_and(|block| block.get("for_each").is_some() || block.literal("region") == Some(&own))
+    };
+    let inside =
+        entries.iter().filter(|placed| placed.instance.path.starts_with(&chosen.path)).filter(is_regional);
+    let arns = inside.flat_map(|placed| &placed.entry.objects).filter_map(|object| object.attribute("arn"));
     let seen: BTreeSet<String> = arns.filter_map(|arn| Some(arn.split(':').nth(3)?.to_owned())).collect();
-    let others =
-        candidates.iter().filter(|other| seen.contains(&region(other)) && !seen.contains(&region(chosen)));
-    others.map(|other| module_address(&other.path)).collect()
+    let others: Vec<_> = candidates.iter().filter(|other| seen.contains(&region(other))).collect();
+    (!others.is_empty() && !seen.contains(&own)).then(|| {
+        format!(
+            "the variables enable {}, but the ARNs in the state point to {}. {REMEDY}",
+            module_address(&chosen.path),
+            either(others.iter().map(|other| module_address(&other.path)))
+        )
+    })
 }

@@ -93,6 +93,8 @@ fn an_orphan_whose_provider_cannot_be_told_stops_everything() {
     for (path, provider, cause) in [
         ("", "provider.aws.prod.west", "could now be provider.aws.prod_west or provider.aws.prod_west_2"),
         ("", "provider.aws.other-${var.region}", "neither is its provider.aws.other-${var.region}"),
+        ("", "provider.aws.site-${var.region}", "could now be provider.aws.site-us."),
+        ("eu", "module.eu.provider.aws", "neither is its module.eu.provider.aws."),
         // The only block with that stem belongs to another call.
         ("eu", "module.eu.provider.aws.site-${var.region}", "neither is its module.eu.provider.aws.site-"),
     ] {
@@ -121,4 +123,20 @@ fn what_a_state_from_before_0_11_says_is_left_where_1x_reads_it_right() {
         .leaves(&[], 0)
         .says("nothing to do")
         .says("-/aws hashicorp/aws");
+}
+
+#[test]
+fn an_orphan_keeps_the_default_that_another_resource_has_left() {
+    let root = blocks(&["west"]) + "resource \"aws_vpc\" \"a\" {\n  provider = aws.west\n}\n";
+    let orphan = ("", "aws_vpc.b", entry("provider.aws"));
+    let tree = Tree::with_state(
+        &[("main.tf", &root)],
+        &[("", "aws_vpc.a", entry("provider.aws")), orphan.clone(), ("gone", "aws_vpc.c", entry(""))],
+    );
+    tree.repair(&[]);
+    tree.holds(&[
+        ("", "aws_vpc.a", entry("provider.aws.west")),
+        orphan,
+        ("gone", "aws_vpc.c", entry("provider.aws")),
+    ]);
 }

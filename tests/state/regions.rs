@@ -172,3 +172,19 @@ fn two_modules_never_become_one() {
     let tree = Tree::with_state(&[("main.tf", &for_terraform()), CHILD], &entries);
     tree.leaves(&["--var", "region=us-east-1"], 1).says("only one can become module.cluster_us-east-1");
 }
+
+#[test]
+fn what_another_provider_manages_says_nothing_about_the_region() {
+    let child = "provider \"aws\" {\n  alias = \"edge\"\n  region = \"us-east-1\"\n}\nresource \"aws_acm_certificate\" \"a\" {\n  provider = aws.edge\n}\n";
+    let stored = with(entry("module.cluster.provider.aws.edge"), json!({"arn": "arn:aws:acm:us-east-1:1:a"}));
+    let files = [("main.tf", &*for_terraform()), (CHILD.0, child)];
+    Tree::with_state(&files, &[("cluster", "aws_acm_certificate.a", stored)])
+        .repair(&["--var", "region=eu-west-1"]);
+}
+
+#[test]
+fn an_orphan_cannot_name_an_instance_of_a_repeated_provider() {
+    let entries = [("cluster", "aws_vpc.a", entry(OLD)), ("cluster", "aws_vpc.orphan", entry(OLD))];
+    let tree = Tree::with_state(&[("main.tf", &for_opentofu()), CHILD], &entries);
+    tree.leaves(&["--var", "region=us-east-1"], 1).says("which instance of provider.aws.cluster");
+}

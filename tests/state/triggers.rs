@@ -77,6 +77,8 @@ fn a_trigger_gets_the_value_of_its_expression() {
         ("floor(local.sizes.large / 4) > 1 ? substr(\"abcd\", -3, 2) : local.sizes.hash", "bc"),
         ("jsonencode({ for at, zone in var.zones : zone => at if at > 0 })", r#"{"3":2,"b":1}"#),
         ("templatefile(\"${path.module}/motd.tpl\", { who = coalesce(\"\", \"you\") })", "hi you"),
+        ("\"%{for at, it in var.zones}%{if at > 0}+%{else}=%{endif}${it}%{endfor}\"", "=a+b+3"),
+        ("title(trimprefix(\"x-a-b_c ${pow(2, parseint(\"11\", 8))}\", \"x-\"))", "A-B_c 512"),
         ("<<-EOT\n      a ${var.zones[1]}\n        c\n    EOT", "a b\n  c\n"),
     ] {
         let tree = with_expression(expression);

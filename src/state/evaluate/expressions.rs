@@ -55,11 +55,47 @@ impl<'a> Evaluator<'_, 'a> {
                 Part::Interpolation { expression, strips: false, .. } => {
                     text += &self.value(node.at(*expression), scope)?.text()?;
                 }
-                _ => return unsupported("a template with a directive or a `~`"),
+                Part::Directive(directive) if !node.at(*directive).text().contains('~') => {
+                    text += &self.directive(node.at(*directive), scope)?;
+                }
+                _ => return unsupported("a template that strips space with `~`"),
             }
             within_limit(text.len())?;
         }
         Ok(Value::of_text(text))
+    }
+
+    fn directive(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<String> {
+        let children = node.children();
+        let (Kind::Control { names, .. }, [subject, bodies @ ..]) = (node.kind(), &children[..]) else {
+            return unsupported("this directive");
+        };
+        let (rounds, body) = match names.is_empty() {
+            true => (vec![scope.clone()], bodies.get(usize::from(!self.value(*subject, scope)?.bool()?))),
+            false => (self.rounds(*subject, names, scope)?, bodies.first()),
+        };
+        let mut text = String::new();
+        for (scope, body) in rounds.iter().filter_map(|scope| Some((scope, body?))) {
+            text += &self.template(*body, scope)?.text()?;
+            within_limit(text.len())?;
+        }
+        Ok(text)
+    }
+
+    /// A scope for each member of `collection`, in which `names` stand for its key, if there are two, and its value.
+    fn rounds(&self, collection: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Known<Vec<Scope<'a>>> {
+        let round = |key: Value<'a>, value: &Value<'a>| {
+            let mut scope = scope.clone();
+            let names = names.iter().rev().map(|name| Rc::from(collection.source(*name)));
+            scope.bound.extend(names.zip([value.clone(), key]));
+            scope
+        };
+        Ok(match self.value(collection, scope)? {
+            Value::Map(map) => {
+                map.iter().map(|(key, value)| round(Value::Text(key.clone()), value)).collect()
+            }
+            list => (0..).zip(list.list()?).map(|(at, it)| round(Value::Number(f64::from(at)), it)).collect(),
+        })
     }
 
     fn comprehension(&self, node: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Known<Value<'a>> {
@@ -72,21 +108,8 @@ impl<'a> Evaluator<'_, 'a> {
         if node.source(value.span().until(Span::at(node.span().end()))).trim_start().starts_with("...") {
             return unsupported("a `for` expression that groups");
         }
-        let pairs: Vec<[Value<'a>; 2]> = match self.value(*collection, scope)? {
-            Value::Map(map) => {
-                map.iter().map(|(key, value)| [Value::Text(key.clone()), value.clone()]).collect()
-            }
-            list => (0..)
-                .zip(list.list()?)
-                .map(|(at, value)| [Value::Number(f64::from(at)), value.clone()])
-                .collect(),
-        };
         let (mut list, mut map) = (Vec::new(), Map::new());
-        for pair in pairs {
-            let mut scope = scope.clone();
-            scope.bound.extend(
-                names.iter().rev().map(|name| Rc::from(node.source(*name))).zip(pair.into_iter().rev()),
-            );
+        for scope in self.rounds(*collection, names, scope)? {
             if condition.map_or(Ok(true), |condition| self.value(*condition, &scope)?.bool())? {
                 let value = self.value(*value, &scope).unwrap_or_else(Value::Unknown);
                 match key {

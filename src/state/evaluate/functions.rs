@@ -19,6 +19,17 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> 
         ("floor", [value]) => Value::Number(value.number()?.floor()),
         ("ceil", [value]) => Value::Number(value.number()?.ceil()),
         ("abs", [value]) => Value::Number(value.number()?.abs()),
+        ("pow", [base, power]) => Value::Number(base.number()?.powf(power.number()?)),
+        ("signum", [value]) => {
+            Value::Number(value.number().map(|it| if it == 0.0 { it } else { it.signum() })?)
+        }
+        ("parseint", [digits, base]) if (2..=36).contains(&base.index()?) => {
+            let number = i64::from_str_radix(&digits.text()?, base.index()? as u32);
+            number.map_or_else(
+                |_| unsupported("this call to `parseint`"),
+                |it| Ok(Value::of_digits(&it.to_string())),
+            )?
+        }
         ("min" | "max", [first, rest @ ..]) => {
             let pick = if name == "min" { f64::min } else { f64::max };
             Value::Number(
@@ -59,6 +70,19 @@ fn on_texts(name: &str, arguments: &[Value<'_>]) -> Known<Option<String>> {
         ("upper", [text]) => text.text()?.to_uppercase(),
         ("trimspace", [text]) => text.text()?.trim().to_owned(),
         ("chomp", [text]) => text.text()?.trim_end_matches(['\n', '\r']).to_owned(),
+        ("trimprefix", [text, prefix]) => {
+            let text = text.text()?;
+            text.strip_prefix(&*prefix.text()?).unwrap_or(&text).to_owned()
+        }
+        ("trimsuffix", [text, suffix]) => {
+            let text = text.text()?;
+            text.strip_suffix(&*suffix.text()?).unwrap_or(&text).to_owned()
+        }
+        ("title", [text]) if text.text()?.is_ascii() => {
+            let text = text.text()?;
+            let words = text.split_inclusive(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+            words.map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
+        }
         ("basename", [path]) => match path.text()?.trim_end_matches('/').rsplit('/').next() {
             Some(name) if !name.is_empty() => name.to_owned(),
             _ => return Ok(None),
