@@ -58,7 +58,7 @@ manual! {
     ///
     /// Each gets an `advice` finding: a template with `depends_on`; one with vars whose text is computed,
     /// unless Terraform 1.9 is required and `templatestring()` can render it; one that calls `list()` or
-    /// `map()`; and one of which more than `rendered` and `id` is read.
+    /// `map()`, or has text such as `%${a}` that the provider misreads; and one of which more than `rendered` and `id` is read.
     pub(super) struct Templatefile;
 }
 

@@ -2,6 +2,7 @@
 
 use super::Converted;
 use crate::syntax::{Document, FileKind, Kind, Language, Node, Part};
+use crate::transforms::templates::scanner;
 use crate::text::{Piece, Precedence, Span};
 
 pub(super) struct Text(Document);
@@ -12,6 +13,10 @@ impl Text {
         document.parse(Language::Modern).map_err(|_| "its text is not a template that 1.x can parse")?;
         if document.nodes().any(|node| matches!(node.function(), Some("list" | "map"))) {
             return Err("its text calls `list()` or `map()`, which only the provider still has");
+        }
+        let takes_the_rest = |node: Node<'_>| node.call_to("substr").is_some_and(|it| it.get(2).is_some_and(|n| n.text() == "0"));
+        if !scanner::workarounds(text).is_empty() || document.nodes().any(takes_the_rest) {
+            return Err("the provider's old parser reads its text differently from 1.x");
         }
         Ok(Self(document))
     }

@@ -2,7 +2,7 @@ mod files;
 mod folders;
 mod gather;
 mod inline;
-mod scanner;
+pub(super) mod scanner;
 mod sharing;
 mod translate;
 

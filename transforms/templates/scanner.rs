@@ -10,7 +10,7 @@ use crate::syntax::{Kind, Language, Node, Quoting};
 use crate::text::{Edit, Span};
 
 /// The edits after which the provider reads `text` as Terraform 1.x does.
-pub(super) fn workarounds(text: &str) -> Vec<Edit> {
+pub(in crate::transforms) fn workarounds(text: &str) -> Vec<Edit> {
     let mut edits = Vec::from_iter(text.starts_with('\u{feff}').then(|| Edit::text(Span::at(0), "${\"\"}")));
     if let Some(document) = parse_template(text, Language::Modern) {
         for string in document.nodes() {
