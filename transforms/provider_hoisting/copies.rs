@@ -10,7 +10,7 @@ use crate::analysis::{Context, ModuleId};
 use crate::syntax::Item;
 use crate::text::spell;
 
-pub(super) struct Copy<'r, 'a> {
+pub(super) struct RootBlock<'r, 'a> {
     pub(super) candidate: usize,
     pub(super) name: ProviderName<'a>,
     pub(super) text: String,
@@ -27,7 +27,7 @@ struct Twins<'r, 'a> {
 }
 
 /// The blocks, in the order of their calls.
-pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) -> Vec<Copy<'r, 'a>> {
+pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) -> Vec<RootBlock<'r, 'a>> {
     let mut given: BTreeMap<(ModuleId, &str), BTreeSet<String>> = BTreeMap::new();
     let mut copies = Vec::new();
     for ((roots, provider), all) in twins(cx, candidates) {
@@ -47,7 +47,7 @@ pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) ->
                 first.region_variables.iter().fold(alias, |alias, name| format!("{alias}-${{var.{name}}}"));
             let mut draft = first.draft.clone();
             draft.set_alias(candidates[twins.candidate].block, &spell::quoted(&alias));
-            copies.push(Copy {
+            copies.push(RootBlock {
                 candidate: twins.candidate,
                 name: ProviderName::aliased(provider, &alias),
                 text: draft.text(),
