@@ -17,8 +17,8 @@ pub(crate) enum Hop<'a> {
     Argument(Item<'a>),
     /// It is in this output of a module that nothing in the tree calls.
     Output(Item<'a>),
-    /// It is in this input of a module that could not be read.
-    Unread(Item<'a>),
+    /// It is in an input of a module that could not be read.
+    Unread,
     /// It configures a provider or the like.
     Setting,
 }
@@ -39,7 +39,7 @@ impl<'a> Context<'a> {
             }
             (Role::Stored, Role::Section(Section::Variable)) => readers(Target::Variable(top.label(0))),
             (Role::Stored, Role::Section(Section::Module)) if self.called_module(node).is_none() => {
-                vec![Hop::Unread(item)]
+                vec![Hop::Unread]
             }
             (Role::Stored, section) => {
                 let is_final = matches!(section, Role::Section(Section::Output))

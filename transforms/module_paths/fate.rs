@@ -60,7 +60,7 @@ impl<'a> Fate<'a> {
                     Hop::Read(_) => return true,
                     Hop::Argument(item) if seen.insert(from) => pending.extend(fate.give(cx, from, item)),
                     Hop::Output(output) => fate.stored = fate.stored.or(Some(output)),
-                    Hop::Unread(_) => (fate.escapes, fate.needs_absolute) = (true, true),
+                    Hop::Unread => (fate.escapes, fate.needs_absolute) = (true, true),
                     Hop::Argument(_) | Hop::Setting => {}
                 }
                 false
