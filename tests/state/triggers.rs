@@ -66,6 +66,7 @@ fn with_expression(expression: &str) -> Tree {
 fn a_trigger_gets_the_value_of_its_expression() {
     for (expression, value) in [
         ("var.token", SECRET),
+        ("0.1 + 0.2", "0.3"),
         ("random_id._1st[count.index].hex", "bb"),
         ("join(\",\", random_id._1st[*].hex)", "aa,bb"),
         ("element(random_id._1st.*.hex, count.index + 1)", "aa"),

@@ -88,6 +88,10 @@ impl<'a> Value<'a> {
         match self {
             Self::Text(text) => Ok(text.clone()),
             Self::Bool(on) => Ok(on.to_string().into()),
+            // 1.x computes with more digits, so the last ones here are noise, as in 0.1 + 0.2.
+            Self::Number(number) if number.fract().abs() > 0.0 => {
+                Ok(format!("{number:.14e}").parse().unwrap_or(*number).to_string().into())
+            }
             // The sum turns -0 into 0.
             Self::Number(_) => Ok((self.number()? + 0.0).to_string().into()),
             _ => self.mismatch("a string"),
