@@ -18,6 +18,9 @@ mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod invariants;
 mod layout;
 mod load;
 mod migration;

@@ -1,7 +1,7 @@
 use crate::analysis::Context;
 use crate::analysis::values::NewType;
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Kind, Language, Node, comments};
+use crate::syntax::{Kind, Node, comments};
 use crate::text::{Piece, Precedence, Span, spell};
 
 manual! {

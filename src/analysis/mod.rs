@@ -3,6 +3,7 @@
 
 mod builtin;
 mod context;
+mod cycles;
 pub(crate) mod dialect;
 mod estate;
 pub(crate) mod flow;

@@ -7,6 +7,7 @@ mod outcome;
 mod passes;
 mod pending;
 mod place;
+mod refusals;
 mod regions_flag;
 pub(crate) mod roots;
 mod todo;
@@ -59,13 +60,18 @@ pub(crate) fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.
 fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outcome::Outcome {
+    let Environment { scope, options, schemas, .. } = *environment;
+    let start = |known: &[_]| apply::Run::new(load::assemble(group, scope, options, schemas, known), environment);
     let mut known = Vec::new();
     loop {
-        let Environment { scope, options, schemas, .. } = *environment;
-        let mut run = apply::Run::new(load::assemble(group, scope, options, schemas, &known), environment);
-        match passes::run_all(&mut run) {
-            Ok(()) => return outcome::of(run, number),
-            Err(problem) => known.push(problem),
+        let mut run = start(&known);
+        let refused = refusals::of(&run);
+        if !refused.is_empty() {
+            known.extend(refused);
+        } else if let Err(failure) = passes::run_all(&mut run) {
+            known.push(refusals::behind(failure, &start(&known)));
+        } else {
+            return outcome::of(run, number);
         }
     }
 }

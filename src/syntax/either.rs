@@ -52,7 +52,19 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
         let message = "only Terraform before 0.7 takes `\\\"` inside `${ }`; write plain quotes there".into();
         return SyntaxError { message, ..legacy };
     }
-    if second <= first || in_string && second <= line_end(text, first) || legacy.message.contains("limit") {
+    if legacy.message.contains("limit") {
+        return legacy;
+    }
+    if modern.message.contains("limit") || modern.message.contains("expected at most") {
+        return SyntaxError { message: "this is nested or chained beyond tflift's limit".into(), ..modern };
+    }
+    let is_legacy = second <= first || in_string && second <= line_end(text, first);
+    if is_cut_short(text, first.max(second)) {
+        let error = if is_legacy { legacy } else { modern };
+        let hint = if error.message.contains("cut short") { "" } else { "; the file may be cut short" };
+        return SyntaxError { message: format!("{}{hint}", error.message), ..error };
+    }
+    if is_legacy {
         return legacy;
     }
     let message = format!(
@@ -60,6 +72,14 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
         modern.message
     );
     SyntaxError { message, ..modern }
+}
+
+/// Whether the parsers got as far as the last line, or the file ends inside a top-level block.
+fn is_cut_short(text: &str, furthest: usize) -> bool {
+    let text = text.trim_end();
+    let last_line = &text[line_start(text, text.len())..];
+    let is_closed = last_line.starts_with(['#', '/']) || last_line.ends_with('}') && !last_line.starts_with([' ', '\t']);
+    !is_closed && (furthest >= text.len() - last_line.len() || text.matches('{').count() > text.matches('}').count())
 }
 
 fn known_cause(text: &str) -> Option<SyntaxError> {

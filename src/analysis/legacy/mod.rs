@@ -5,6 +5,7 @@
 
 pub(crate) mod convert;
 mod digits;
+mod mistakes;
 mod need;
 mod signature;
 pub(crate) mod sprintf;

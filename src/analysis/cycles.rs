@@ -1,0 +1,83 @@
+//! Finds locals and modules that depend on themselves, which no Terraform accepts.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::{Context, Module, ModuleId, Reference, Target};
+use crate::syntax::Node;
+
+/// A message names at most this many members of a cycle.
+const MAX_SHOWN: usize = 6;
+
+impl<'a> Context<'a> {
+    /// A place in each migrated module that is part of a cycle, and what to say about it.
+    pub(crate) fn cycles(&self) -> Vec<(Node<'a>, String)> {
+        let callees = |id: ModuleId| {
+            let module = self.module(id);
+            module.calls.values().filter_map(|call| module.callee(call)).collect()
+        };
+        let mut found: Vec<_> = self.modules().filter_map(among_locals).collect();
+        if let Some(cycle) = first_cycle(self.all_modules().iter().map(|module| module.id), callees) {
+            let folders =
+                cycle.iter().map(|id| self.disk.display(&self.module(*id).folder.path).display().to_string());
+            let message = format!("this module calls itself: {}", chain(folders.collect()));
+            for (id, next) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+                let module = self.module(*id);
+                let call = module.calls.values().find(|call| module.callee(call) == Some(*next));
+                found.extend(call.and_then(|call| Some((call.get("source")?.value, message.clone()))));
+            }
+        }
+        found
+    }
+}
+
+fn among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
+    let read_by = |name: &'a str| {
+        let nodes = module.locals.get(name).into_iter().flat_map(|local| local.value.descendants());
+        let local = |reference: Reference<'a>| {
+            if let Target::Local(name) = reference.target { Some(name) } else { None }
+        };
+        nodes.filter_map(Reference::of).filter_map(local).collect()
+    };
+    let cycle = first_cycle(module.locals.keys().copied(), read_by)?;
+    let names = cycle.iter().map(|name| format!("local.{name}")).collect();
+    Some((module.locals.get(cycle.first()?)?.key(), format!("this local refers to itself: {}", chain(names))))
+}
+
+fn chain(mut names: Vec<String>) -> String {
+    let first = names.first().cloned();
+    if names.len() > MAX_SHOWN {
+        names.splice(MAX_SHOWN - 1.., ["...".to_owned()]);
+    }
+    names.extend(first);
+    names.join(" -> ")
+}
+
+/// A depth-first search with a stack of its own, since chains can be long.
+fn first_cycle<T: Copy + Eq + Hash>(
+    starts: impl Iterator<Item = T>,
+    next: impl Fn(T) -> Vec<T>,
+) -> Option<Vec<T>> {
+    let mut is_open: FxHashMap<T, bool> = FxHashMap::default();
+    let mut path: Vec<(T, Vec<T>)> = Vec::new();
+    for start in starts {
+        let mut visit = Some(start);
+        loop {
+            match visit.map(|node| (node, is_open.get(&node))) {
+                Some((node, Some(true))) => {
+                    return Some(path.iter().map(|step| step.0).skip_while(|it| *it != node).collect());
+                }
+                Some((node, None)) => {
+                    is_open.insert(node, true);
+                    path.push((node, next(node)));
+                }
+                Some((_, Some(false))) => {}
+                None => is_open.extend(path.pop().map(|(done, _)| (done, false))),
+            }
+            let Some((_, pending)) = path.last_mut() else { break };
+            visit = pending.pop();
+        }
+    }
+    None
+}

@@ -1,0 +1,52 @@
+//! Code that 0.11 parses and then rejects. Most of it passes through a migration unnoticed, so this is
+//! asked only when a rewrite fails: was the input at fault?
+
+use crate::analysis::{Context, Reference, Role, Target};
+use crate::syntax::{FileKind, Item, Node};
+use crate::text::spell::is_identifier;
+
+impl<'a> Context<'a> {
+    /// The first mistake in the modules that hold `node`.
+    pub(crate) fn first_mistake(&self, node: Node<'a>) -> Option<(Node<'a>, String)> {
+        let files = self.modules_of(node).flat_map(|module| module.folder.all_files());
+        files.flat_map(|file| self.estate.documents[file.0].nodes()).find_map(|node| {
+            let mistake = match node.as_item() {
+                Some(item) => self.in_item(item),
+                None => self.in_reference(&Reference::of(node)?),
+            };
+            Some((node.as_item().map_or(node, Item::key), mistake?))
+        })
+    }
+
+    fn in_item(&self, item: Item<'a>) -> Option<String> {
+        let name = item.name();
+        if item.parent().is_some() || item.node.document().kind != FileKind::Configuration {
+            let is_named = matches!(self.role(item), Role::Entry) || is_identifier(name) || name == "//";
+            return (!is_named).then(|| format!("{} cannot be the name of an argument", item.key().text()));
+        }
+        let labels = match name {
+            "resource" | "data" => 2,
+            "variable" | "output" | "module" | "provider" => 1,
+            "locals" | "terraform" | "atlas" | "//" => 0,
+            _ => return Some(format!("Terraform 0.11 has no top-level block named {}", item.key().text())),
+        };
+        let is_whole = item.labels().len() == labels && (item.value.is_object() || name == "//");
+        (!is_whole).then(|| format!("a `{name}` block takes {} and a body", ["no label", "one label", "two labels"][labels]))
+    }
+
+    fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
+        let (node, mut modules) = (reference.node, self.modules_of(reference.node));
+        let is_declared = match reference.target {
+            _ if node.text().split('.').any(str::is_empty) => false,
+            Target::Variable(name) => modules.any(|module| module.variables.contains_key(name)),
+            Target::Local(name) => modules.any(|module| module.locals.contains_key(name)),
+            Target::Call(name) => modules.any(|module| module.calls.contains_key(name)),
+            Target::Resource(_) | Target::This => self.resource(reference).is_some(),
+            Target::Builtin(_, name) => is_identifier(name),
+            Target::Bound => !self.is_legacy(node),
+        };
+        let reads_steps = matches!(reference.target, Target::Variable(_) | Target::Local(_) | Target::Builtin(..));
+        let is_read = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
+        (!is_read).then(|| format!("`{}` names nothing in this module", node.text()))
+    }
+}

@@ -1,0 +1,106 @@
+//! What must hold for any input. Each function panics where it does not; the seeded tests and the
+//! fuzz targets call them.
+#![allow(clippy::unwrap_used, reason = "a failed step is a failed check")]
+
+#[cfg(test)]
+mod mutate;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
+
+use crate::state::{Configuration, State, Surroundings};
+use crate::syntax::{Document, FileKind, Kind, Language, Node, comments};
+use crate::text::Span;
+use crate::{Migration, Options, WriteOptions};
+
+/// The files that the parts of an input to [`pipeline`] become. A form feed ends a part.
+const FILES: [&str; 5] = ["main.tf", "child/main.tf", "terraform.tfvars", "more.tf.json", "main_override.tf"];
+
+/// The 0.11 front end loses nothing: the bytes come back as they were, and all that lies between the
+/// nodes of the tree is punctuation, white space or a comment.
+pub fn front_end(bytes: &[u8]) {
+    for kind in [FileKind::Configuration, FileKind::Variables, FileKind::Template] {
+        let mut document = Document::new(PathBuf::from("main.tf"), kind, bytes);
+        assert_eq!(document.form.encode(&document.text, &document.history, &[]), bytes);
+        if document.parse(Language::Legacy).is_ok() && !document.is_json {
+            document.nodes().for_each(accounts_for_its_text);
+        }
+    }
+}
+
+fn accounts_for_its_text(node: Node<'_>) {
+    let (text, span) = (&node.document().text, node.span());
+    assert!(text.get(span.range()).is_some(), "{span:?} does not fit the text");
+    let mut done = span.start();
+    for child in node.children().into_iter().map(Node::span).chain([Span::at(span.end())]) {
+        assert!(done <= child.start() && span.contains(child), "the parts of {node:?} are out of order");
+        if matches!(node.kind(), Kind::Object(_) | Kind::List(_) | Kind::Item { .. }) {
+            let gap = Span::new(done, child.start());
+            let comments = comments(text, gap);
+            let is_idle = |(at, byte): (usize, &u8)| {
+                b"{}[],= \t\r\n".contains(byte) || comments.iter().any(|it| it.range().contains(&at))
+            };
+            assert!(
+                gap.range().zip(&text.as_bytes()[gap.range()]).all(is_idle),
+                "{node:?} leaves out {:?}",
+                gap.of(text)
+            );
+        }
+        done = child.end();
+    }
+}
+
+fn tree_of(bytes: &[u8]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("child")).unwrap();
+    for (name, part) in
+        FILES.iter().zip(bytes.split(|byte| *byte == 0x0c)).filter(|(_, part)| !part.is_empty())
+    {
+        fs::write(folder.path().join(name), part).unwrap();
+    }
+    folder
+}
+
+fn plan(folder: &Path) -> Migration {
+    Migration::plan(&[folder], &Options::default()).unwrap()
+}
+
+/// A migration does not panic, its output parses, and a second run changes nothing.
+pub fn pipeline(bytes: &[u8]) {
+    let folder = tree_of(bytes);
+    let first = plan(folder.path());
+    let own_fault = first.failures.iter().find(|failure| failure.message.contains("a bug in tflift"));
+    assert!(own_fault.is_none(), "{own_fault:?}");
+    if first.changes.is_empty() {
+        return;
+    }
+    assert!(!first.diff().is_empty());
+    first.write(&WriteOptions { allow_dirty: true }).unwrap();
+    let second = plan(folder.path());
+    assert!(second.changes.is_empty(), "a second run changes:\n{}", String::from_utf8_lossy(&second.diff()));
+    assert!(
+        second.failures.len() <= first.failures.len(),
+        "the output cannot be read: {:?}",
+        second.failures
+    );
+}
+
+/// The state reader does not panic, and what it repairs is a state that needs no further repair.
+pub fn state(bytes: &[u8]) {
+    static SAMPLE: LazyLock<Configuration> = LazyLock::new(|| {
+        let folder = tree_of(
+            concat!(include_str!("sample/main.tf"), "\x0c", include_str!("sample/child/main.tf")).as_bytes(),
+        );
+        plan(folder.path()).write(&WriteOptions { allow_dirty: true }).unwrap();
+        Configuration::read(folder.path(), &Options::default()).unwrap()
+    });
+    let repair = |state: &State<'_>| SAMPLE.repair(state, &Surroundings::default()).bytes;
+    if let Some(repaired) = State::parse(bytes).ok().and_then(|state| repair(&state)) {
+        assert_eq!(repair(&State::parse(&repaired).unwrap()).map(String::from_utf8), None);
+    }
+}

@@ -1,0 +1,22 @@
+//! Input that parses, but that no Terraform accepts. Its modules are left as they are.
+
+use super::apply::Run;
+use crate::load::Problem;
+use crate::syntax::Node;
+
+/// What stops modules before any pass.
+pub(super) fn of(run: &Run<'_>) -> Vec<Problem> {
+    run.context().cycles().into_iter().map(problem).collect()
+}
+
+/// The mistake in the input that explains a failed rewrite, or else the failure. `run` has not started.
+pub(super) fn behind(failure: Problem, run: &Run<'_>) -> Problem {
+    let cx = run.context();
+    let at_fault = cx.documents().find(|it| it.path == failure.path || it.path.parent() == Some(&failure.path));
+    at_fault.and_then(|document| cx.first_mistake(document.root())).map_or(failure, problem)
+}
+
+fn problem((node, message): (Node<'_>, String)) -> Problem {
+    let document = node.document();
+    Problem { path: document.path.clone(), place: Some((document.text.clone(), node.span())), message }
+}
