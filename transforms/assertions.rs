@@ -49,7 +49,8 @@ fn is_message<'a>(cx: &Context<'a>, block: Item<'a>, item: Item<'a>) -> bool {
     let is_inert = matches!(block.label(0), "null_resource" | "null_data_source");
     matches!(cx.role(item), Role::Argument(None))
         && item.node.document().language == Language::Legacy
-        && (!spell::is_identifier(item.name()) || is_inert && cx.is_legacy(item.node) && !item.value.is_object())
+        && (!spell::is_identifier(item.name())
+            || is_inert && cx.is_legacy(item.node) && !item.value.is_object())
 }
 
 fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> Fix {
@@ -57,8 +58,20 @@ fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> 
     let mut checks = Vec::new();
     for item in messages {
         checks.extend(match is_json {
-            true => [pieces![", ", "{\"condition\": \"${count.index < 0}\", \"error_message\": "], message(*item), pieces!["}"]].concat(),
-            false => [pieces!["\n", "precondition {\ncondition = "], condition(count), pieces!["\nerror_message = "], message(*item), pieces!["\n}"]].concat(),
+            true => [
+                pieces![", ", "{\"condition\": \"${count.index < 0}\", \"error_message\": "],
+                message(*item),
+                pieces!["}"],
+            ]
+            .concat(),
+            false => [
+                pieces!["\n", "precondition {\ncondition = "],
+                condition(count),
+                pieces!["\nerror_message = "],
+                message(*item),
+                pieces!["\n}"],
+            ]
+            .concat(),
         });
     }
     checks.remove(0);
@@ -68,18 +81,21 @@ fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> 
     let nodes: Vec<_> = messages.iter().map(|item| item.node).collect();
     if let Some(lifecycle) = block.get("lifecycle") {
         let gap = if is_json || lifecycle.items().next().is_none() { "" } else { "\n" };
-return Fix::append(lifecycle.value, [pieces![gap], checks].concat()).and(Fix::remove_all(&nodes));
+        return Fix::append(lifecycle.value, [pieces![gap], checks].concat()).and(Fix::remove_all(&nodes));
     }
     let (open, close) = if is_json { ("\"lifecycle\": {", "}") } else { ("lifecycle {\n", "\n}") };
     let Some((last, others)) = nodes.split_last() else { return Fix::none() };
     let follows_argument = || {
         let before = &last.document().text[..last.span().start()];
-        !is_json && others.is_empty() && before[before.trim_end().len()..].matches('\n').count() == 1
+        !is_json
+            && others.is_empty()
+            && before[before.trim_end().len()..].matches('\n').count() == 1
             && block.items().next().is_some_and(|first| first.node != *last)
             && messages[0].span_with_comments() == last.span()
     };
     let gap = if follows_argument() { "\n" } else { "" };
-    Fix::splice(*last, last.span(), [pieces![gap, open], checks, pieces![close]].concat()).and(Fix::remove_all(others))
+    Fix::splice(*last, last.span(), [pieces![gap, open], checks, pieces![close]].concat())
+        .and(Fix::remove_all(others))
 }
 
 /// What holds while the count is 0. 1.x does not take a plain `false`.

@@ -78,11 +78,13 @@ impl Transform for BackendArguments {
             let (backends, releases) = (backends(module), || cx.releases(module, Program::Terraform));
             let sets_role = |backend: &Backend<'_>| {
                 let role = backend.settings.and_then(|settings| get(settings, "role_arn"));
-                backend.kind.literal() == Some("s3") && role.is_some_and(|role| role.value.literal() != Some(""))
+                backend.kind.literal() == Some("s3")
+                    && role.is_some_and(|role| role.value.literal() != Some(""))
             };
             let must_nest = || cx.options.target != Target::OpenTofu && releases().include_from(NO_FLAT_ROLE);
             // Writing `assume_role` raises `required_version`.
-            let can_nest = || releases().are_all_from(NESTING) || must_nest() && backends.iter().any(sets_role);
+            let can_nest =
+                || releases().are_all_from(NESTING) || must_nest() && backends.iter().any(sets_role);
             for &backend in &backends {
                 let kind = cx.value(backend.kind);
                 let kind = kind.constant().map_or("", |kind| if kind == "azure" { "azurerm" } else { kind });
@@ -126,12 +128,22 @@ fn rename(settings: Node<'_>, old: &str, new: Option<&str>) -> Fix {
     }
 }
 
-fn modernise_s3<'a>(cx: &Context<'a>, settings: Node<'a>, can_nest: bool, must_nest: bool, findings: &mut Findings) -> Fix {
+fn modernise_s3<'a>(
+    cx: &Context<'a>,
+    settings: Node<'a>,
+    can_nest: bool,
+    must_nest: bool,
+    findings: &mut Findings,
+) -> Fix {
     let mut fix = Fix::none();
     if can_nest {
         fix = rename(settings, "force_path_style", Some("use_path_style"));
-        if let Some(file) = get(settings, "shared_credentials_file").filter(|_| get(settings, "shared_credentials_files").is_none()) {
-            fix = fix.and(Fix::rename(file.key(), "shared_credentials_files")).and(Fix::wrap(file.value, "[", "]"));
+        if let Some(file) = get(settings, "shared_credentials_file")
+            .filter(|_| get(settings, "shared_credentials_files").is_none())
+        {
+            fix = fix
+                .and(Fix::rename(file.key(), "shared_credentials_files"))
+                .and(Fix::wrap(file.value, "[", "]"));
         }
         fix = fix.and(nest(cx, "endpoints", &members(settings, &ENDPOINTS)).unwrap_or_default());
     }

@@ -44,7 +44,9 @@ impl Transform for ConnectionHosts {
 fn supply<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, block: Item<'a>) {
     let shared = resource.get("connection");
     let lacking: Vec<_> = block.all("provisioner").filter(|it| is_remote(*it) && !has_host(*it)).collect();
-    let Some(&first) = lacking.first().filter(|_| shared.is_none_or(|it| it.get("host").is_none())) else { return };
+    let Some(&first) = lacking.first().filter(|_| shared.is_none_or(|it| it.get("host").is_none())) else {
+        return;
+    };
     let at = shared.or(first.get("connection")).unwrap_or(first).key();
     let Some(host) = default_host(cx, resource) else {
         let message = format!(
@@ -89,9 +91,11 @@ fn add_connection(block: Item<'_>, host: &Host) -> Fix {
     let is_json = block.node.document().is_json;
     let settings = settings(host, is_json, false);
     match block.all("provisioner").next().filter(|_| !is_json) {
-        Some(first) => {
-            Fix::insert(first.node, first.span_with_comments().start(), format!("connection {{\n{settings}\n}}\n\n"))
-        }
+        Some(first) => Fix::insert(
+            first.node,
+            first.span_with_comments().start(),
+            format!("connection {{\n{settings}\n}}\n\n"),
+        ),
         None => Fix::prepend(block.value, pieces![format!("\"connection\": {{{settings}}}")]),
     }
 }

@@ -50,7 +50,9 @@ impl Transform for ConnectionScope {
             let inherits_host = has_host(block) && moved.is_none();
             for provisioner in block.all("provisioner").filter(|provisioner| !is_remote(*provisioner)) {
                 let Some(unused) = provisioner.get("connection") else { continue };
-                if !inherits_host && !has_host(provisioner) || runs_on_destroy(provisioner) && reads_outside(unused.value) {
+                if !inherits_host && !has_host(provisioner)
+                    || runs_on_destroy(provisioner) && reads_outside(unused.value)
+                {
                     findings.safe(unused.key(), Fix::remove(unused.node));
                 }
             }
@@ -71,7 +73,9 @@ fn must_move<'a>(cx: &Context<'a>, block: Item<'a>, connection: Item<'a>) -> boo
     let needs_no_host = !has_host(block) && remote().all(has_host);
     let forbidden: Vec<_> = connection.items().filter(|setting| reads_outside(setting.value)).collect();
     let replaces_forbidden = |provisioner: Item<'_>| {
-        provisioner.get("connection").is_some_and(|own| forbidden.iter().all(|it| own.get(it.name()).is_some()))
+        provisioner
+            .get("connection")
+            .is_some_and(|own| forbidden.iter().all(|it| own.get(it.name()).is_some()))
     };
     needs_no_host
         || !forbidden.is_empty()
@@ -87,10 +91,13 @@ fn move_down(block: Item<'_>, connection: Item<'_>) -> Fix {
             Some(own) => {
                 let inherited = connection.items().filter(|setting| own.get(setting.name()).is_none());
                 let separator = if is_json { ", " } else { "\n" };
-                let settings: Vec<_> = inherited.flat_map(|it| pieces![separator, it.node.span()]).skip(1).collect();
+                let settings: Vec<_> =
+                    inherited.flat_map(|it| pieces![separator, it.node.span()]).skip(1).collect();
                 if settings.is_empty() { Fix::none() } else { Fix::append(own.value, settings) }
             }
-            None if is_json => Fix::append(provisioner.value, pieces!["\"connection\": ", connection.value.span()]),
+            None if is_json => {
+                Fix::append(provisioner.value, pieces!["\"connection\": ", connection.value.span()])
+            }
             None => {
                 comments_moved = true;
                 Fix::append(provisioner.value, pieces!["\n", connection.span_with_comments()])

@@ -66,7 +66,9 @@ impl Transform for DestroyProvisioners {
 
 fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, block: Item<'a>) {
     let (held, mut reads) = (Held::by(cx, resource), Reads::default());
-    let is_limited = |item: &Item<'_>| item.name() == "connection" || item.name() == "provisioner" && runs_on_destroy(*item);
+    let is_limited = |item: &Item<'_>| {
+        item.name() == "connection" || item.name() == "provisioner" && runs_on_destroy(*item)
+    };
     block.items().filter(is_limited).for_each(|item| held.search(item.value, &mut reads));
     let Some(&first) = reads.missing.first() else {
         return findings.safe(block.key(), reads.substitutes.iter().map(substitute).collect());
@@ -78,7 +80,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     if takes_triggers {
         return with_triggers(cx, findings, resource, first, reads);
     }
-    let as_constant = |node: &Node<'a>| constant(&cx.value(*node)).map(|(text, binds)| Substitute::new(*node, text, binds));
+    let as_constant =
+        |node: &Node<'a>| constant(&cx.value(*node)).map(|(text, binds)| Substitute::new(*node, text, binds));
     if let Some(constants) = reads.missing.iter().map(as_constant).collect::<Option<Vec<_>>>() {
         let message = format!(
             "a destroy-time provisioner cannot read `{}` in 1.x, so its one value in this tree is written out; \
@@ -99,7 +102,12 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
 
 fn listed(references: &[Node<'_>]) -> String {
     let mut seen = FxHashSet::default();
-    references.iter().map(|node| node.text()).filter(|text| seen.insert(*text)).collect::<Vec<_>>().join("`, `")
+    references
+        .iter()
+        .map(|node| node.text())
+        .filter(|text| seen.insert(*text))
+        .collect::<Vec<_>>()
+        .join("`, `")
 }
 
 fn substitute(substitute: &Substitute<'_>) -> Fix {
@@ -137,4 +145,3 @@ fn with_triggers<'a>(
         findings.review(secret.node, Fix::none(), message);
     }
 }
-

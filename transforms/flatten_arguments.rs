@@ -24,7 +24,10 @@ impl Transform for FlattenArguments {
             let Kind::Call { name, expands: false, .. } = *call.kind() else { continue };
             let Some(opening) = call.text().find('(').map(|at| name.start() + at + 1) else { continue };
             if arguments.len() > 1 && !cx.is_legacy(call) && !error_is_caught(call) {
-                findings.safe(call, Fix::insert(call, opening, "[").and(Fix::insert(call, call.span().end() - 1, "]")));
+                findings.safe(
+                    call,
+                    Fix::insert(call, opening, "[").and(Fix::insert(call, call.span().end() - 1, "]")),
+                );
             }
         }
     }

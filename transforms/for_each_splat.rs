@@ -32,8 +32,11 @@ manual! {
 impl Transform for ForEachSplat {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for reference in cx.references() {
-            let [Step { kind: StepKind::Splat | StepKind::FullSplat, .. }, step @ Step { kind: StepKind::Name, .. }, ..] =
-                reference.rest
+            let [
+                Step { kind: StepKind::Splat | StepKind::FullSplat, .. },
+                step @ Step { kind: StepKind::Name, .. },
+                ..,
+            ] = reference.rest
             else {
                 continue;
             };
@@ -42,7 +45,8 @@ impl Transform for ForEachSplat {
             if may_be_key(cx, block, attribute) || error_is_caught(node) {
                 continue;
             }
-            let head = reference.head.iter().fold(reference.head[0].span, |head, step| head.through(step.span));
+            let head =
+                reference.head.iter().fold(reference.head[0].span, |head, step| head.through(step.span));
             let values = Fix::text(node, head, format!("values({})", node.source(head)));
             let list = node.with_wrappers().parent().filter(|list| holds_strings(cx, *list, attribute));
             findings.safe(node, values.and(list.map_or_else(Fix::none, |list| Fix::call(list, "flatten"))));
@@ -90,13 +94,15 @@ pub(super) fn error_is_caught(node: Node<'_>) -> bool {
 fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {
     // `list-brackets` takes the brackets off a lone one.
     let Some(elements) = list.as_list().filter(|elements| elements.len() > 1) else { return false };
-    let mut outer = list.ancestors().skip_while(|node| node.as_list().is_some() || node.function() == Some("concat"));
+    let mut outer =
+        list.ancestors().skip_while(|node| node.as_list().is_some() || node.function() == Some("concat"));
     if outer.next().is_some_and(|outer| outer.function() == Some("flatten")) {
         return false;
     }
     let is_single = |element: &Node<'a>| {
         let value = cx.value(*element);
-        let reads_one = || element.text().ends_with(&format!(".{attribute}")) && !element.text().contains('*');
+        let reads_one =
+            || element.text().ends_with(&format!(".{attribute}")) && !element.text().contains('*');
         value.is_scalar() || !value.may_be_collection() && reads_one()
     };
     match cx.expected_type(list).and_then(Type::element) {

@@ -30,14 +30,18 @@ impl Transform for IdleSettings {
             }
         };
         for document in cx.documents().filter(|document| document.kind == FileKind::Configuration) {
- remove(&mut document.items().filter(|block| block.name() == "atlas"));
-}
+            remove(&mut document.items().filter(|block| block.name() == "atlas"));
+        }
         for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
         }
         for block in cx.blocks("data") {
-            let is_for_resources = |it: Item<'_>| matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy");
-            let is_idle = |lifecycle: &Item<'_>| lifecycle.items().next().is_some() && lifecycle.items().all(is_for_resources);
+            let is_for_resources = |it: Item<'_>| {
+                matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy")
+            };
+            let is_idle = |lifecycle: &Item<'_>| {
+                lifecycle.items().next().is_some() && lifecycle.items().all(is_for_resources)
+            };
             remove(&mut block.all("lifecycle").filter(is_idle));
         }
     }
@@ -47,6 +51,14 @@ impl Transform for IdleSettings {
 fn is_setting(name: &str) -> bool {
     matches!(
         name,
-        "backend" | "cloud" | "encryption" | "experiments" | "language" | "provider_meta" | "required_providers" | "required_version" | "state_store"
+        "backend"
+            | "cloud"
+            | "encryption"
+            | "experiments"
+            | "language"
+            | "provider_meta"
+            | "required_providers"
+            | "required_version"
+            | "state_store"
     )
 }

@@ -61,7 +61,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
         let all = comments.chain(pieces![all]).collect();
         return findings.safe(value, Fix::splice(list.node, list.node.span(), all));
     }
-    let covered: Vec<_> = entries.iter().filter_map(|entry| Some((*entry, covered(cx, resource, *entry)?))).collect();
+    let covered: Vec<_> =
+        entries.iter().filter_map(|entry| Some((*entry, covered(cx, resource, *entry)?))).collect();
     let whole: FxHashSet<&str> = covered.iter().flat_map(|(_, it)| &it.paths).map(String::as_str).collect();
     let is_inside_another = |path: &str| {
         cx.is_legacy(value) && path.match_indices(['.', '[']).any(|(end, _)| whole.contains(&path[..end]))
@@ -69,7 +70,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     let (mut seen, mut idle) = (FxHashSet::default(), Vec::new());
     for (entry, coverage) in &covered {
         let paths = coverage.paths.iter().filter(|path| !is_inside_another(path) && seen.insert(*path));
-        let paths: Vec<_> = paths.map(|path| if is_json { spell::quoted(path) } else { path.clone() }).collect();
+        let paths: Vec<_> =
+            paths.map(|path| if is_json { spell::quoted(path) } else { path.clone() }).collect();
         if paths.is_empty() {
             idle.push(*entry);
             continue;
@@ -95,7 +97,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
 /// `None` for an entry that is no string.
 fn covered<'a>(cx: &Context<'a>, resource: &Declaration<'a>, entry: Node<'a>) -> Option<Coverage> {
     let text = entry.literal()?;
-    let is_path = |it: hcl_edit::expr::Expression| it.is_variable() || it.is_traversal() && !text.contains('*');
+    let is_path =
+        |it: hcl_edit::expr::Expression| it.is_variable() || it.is_traversal() && !text.contains('*');
     if !cx.is_legacy(entry) && hcl_edit::parser::parse_expr(text).is_ok_and(is_path) {
         return Some(Coverage { paths: vec![text.to_owned()], doubt: None });
     }

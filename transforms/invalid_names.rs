@@ -50,19 +50,24 @@ impl Transform for InvalidNames {
             locals(cx, findings, module);
             outputs(cx, findings, module, &renamed_outputs[module.id.0]);
             // 1.x only warns of a value for an undeclared variable, but must be able to parse its name.
-            let undeclared = module.assignments.iter().filter(|(name, _)| !module.variables.contains_key(*name));
+            let undeclared =
+                module.assignments.iter().filter(|(name, _)| !module.variables.contains_key(*name));
             let mut undeclared: Vec<_> = undeclared.flat_map(|(_, items)| items).collect();
             undeclared.sort_by_key(|item| (item.node.document().id, item.node.span()));
             for item in undeclared.into_iter().filter(|item| !item.node.document().is_json) {
                 let Some(wanted) = names::valid(item.name()) else { continue };
-                let new = names::free(&wanted, |name| module.variables.contains_key(name) || module.assignments.contains_key(name));
+                let new = names::free(&wanted, |name| {
+                    module.variables.contains_key(name) || module.assignments.contains_key(name)
+                });
                 findings.safe(item.key(), Fix::rename(item.key(), &new));
             }
         }
         for reference in cx.references() {
             match reference.target {
                 Target::Call(call) => call_output(cx, findings, &reference, call, &renamed_outputs),
-                Target::Resource(address) if address.is_remote_state() => state_output(cx, findings, &reference),
+                Target::Resource(address) if address.is_remote_state() => {
+                    state_output(cx, findings, &reference)
+                }
                 _ => {}
             }
         }
@@ -73,7 +78,8 @@ impl Transform for InvalidNames {
 fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let mut renamed = BTreeMap::new();
     let mut rename = |prefix: &str, declaration: &Declaration<'a>, target, old: &str, new: String| {
-        let fix = Fix::rename_declaration(declaration, &new).and(Fix::rename_references(module, target, &new));
+        let fix =
+            Fix::rename_declaration(declaration, &new).and(Fix::rename_references(module, target, &new));
         let what = format!("`{prefix}{old}`, which is now `{prefix}{new}`");
         findings.state_changes(name_label(declaration.block), fix, module.id, &what);
         renamed.insert(format!("{prefix}{old}"), format!("{prefix}{new}"));
@@ -84,7 +90,8 @@ fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let invalid = module.resources.keys().filter(|address| !spell::is_identifier(address.name));
     for kind in invalid.map(|address| Address { name: "", ..*address }).collect::<BTreeSet<_>>() {
         let of_kind = |module: &Module<'a>| {
-            let same = module.resources.range(kind..).take_while(|(it, _)| Address { name: "", ..**it } == kind);
+            let same =
+                module.resources.range(kind..).take_while(|(it, _)| Address { name: "", ..**it } == kind);
             same.map(|(address, resource)| (address.name, resource.block.node)).collect()
         };
         for (name, new) in new_names(cx, module, names::valid, of_kind) {
@@ -97,7 +104,10 @@ fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     }
     for dependency in dependencies(module) {
         if let Some(new) = renamed.get(dependency.object()) {
-            findings.safe(dependency.entry, Fix::text(dependency.entry, dependency.entry.span(), spell::quoted(new)));
+            findings.safe(
+                dependency.entry,
+                Fix::text(dependency.entry, dependency.entry.span(), spell::quoted(new)),
+            );
         }
     }
 }
@@ -106,7 +116,8 @@ fn locals<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let declared = |module: &Module<'a>| module.locals.iter().map(|(name, it)| (*name, it.node)).collect();
     for (old, new) in new_names(cx, module, names::valid, declared) {
         let key = module.locals[old].key();
-        findings.safe(key, Fix::rename(key, &new).and(Fix::rename_references(module, Target::Local(old), &new)));
+        findings
+            .safe(key, Fix::rename(key, &new).and(Fix::rename_references(module, Target::Local(old), &new)));
     }
 }
 
@@ -147,7 +158,10 @@ fn call_output<'a>(
     });
     match known {
         Some(new) => findings.safe(node, Fix::text(node, span, new)),
-        None if cx.is_legacy(node) && !spell::is_identifier(reference.name(first)) && reference.rest.len() == 1 => {
+        None if cx.is_legacy(node)
+            && !spell::is_identifier(reference.name(first))
+            && reference.rest.len() == 1 =>
+        {
             let message = format!("the called module must rename its output `{old}` to `{usual}`");
             findings.review(node, Fix::text(node, span, usual), message);
         }
@@ -162,7 +176,10 @@ fn state_output<'a>(cx: &Context<'a>, findings: &mut Findings, reference: &Refer
     let (old, Some(new)) = (reference.name(step), names::valid(reference.name(step))) else { return };
     let defaults = state.blocks().flat_map(|block| block.all("defaults")).flat_map(Item::items);
     let keys: Vec<Node<'_>> = defaults.filter(|it| it.name() == old).map(Item::key).collect();
-    let message = format!("the root that writes this state must be migrated first, which renames its output `{old}` to `{new}`");
-    let fix = keys.into_iter().map(|key| Fix::rename(key, &new)).fold(Fix::text(node, step.span, &new), Fix::and);
+    let message = format!(
+        "the root that writes this state must be migrated first, which renames its output `{old}` to `{new}`"
+    );
+    let fix =
+        keys.into_iter().map(|key| Fix::rename(key, &new)).fold(Fix::text(node, step.span, &new), Fix::and);
     findings.review(node, fix, message);
 }

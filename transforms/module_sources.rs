@@ -66,7 +66,9 @@ fn may_be_in_registry(source: &str) -> bool {
     match parts[..] {
         _ if source.contains('$') => true,
         [_, _, _] => parts.iter().all(is_word),
-        [host, _, _, _] => host.contains(['.', ':']) && !host.starts_with('.') && parts[1..].iter().all(is_word),
+        [host, _, _, _] => {
+            host.contains(['.', ':']) && !host.starts_with('.') && parts[1..].iter().all(is_word)
+        }
         _ => false,
     }
 }

@@ -41,10 +41,14 @@ impl Transform for OverrideAdditions {
                 let added: Vec<_> = document.items().filter(|block| has_no_base(module, *block)).collect();
                 let Some(first) = added.first() else { continue };
                 let is_all = added.len() == document.items().count();
-                let is_linked = document.path.parent() != Some(&module.folder.path) || cx.modules_of(first.node).count() > 1;
+                let is_linked = document.path.parent() != Some(&module.folder.path)
+                    || cx.modules_of(first.node).count() > 1;
                 if is_linked || document.is_json && !is_all {
                     for block in added {
-                        findings.manual(block.key(), "1.x wants a base for every override; move this block to an ordinary file");
+                        findings.manual(
+                            block.key(),
+                            "1.x wants a base for every override; move this block to an ordinary file",
+                        );
                     }
                     continue;
                 }
@@ -85,7 +89,7 @@ fn ordinary_path(document: &Document, is_taken: impl Fn(&PathBuf) -> bool) -> Pa
     let extension = if document.is_json { "tf.json" } else { "tf" };
     let path = |stem: &str| document.path.with_file_name(format!("{stem}.{extension}"));
     let own = stem.map(path).filter(|path| !is_taken(path));
-own.unwrap_or_else(|| path(&names::free("additions", |stem| is_taken(&path(stem)))))
+    own.unwrap_or_else(|| path(&names::free("additions", |stem| is_taken(&path(stem)))))
 }
 
 fn move_to(path: PathBuf, blocks: &[Item<'_>]) -> Fix {

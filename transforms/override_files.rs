@@ -29,13 +29,17 @@ manual! {
 impl Transform for OverrideFiles {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| module.was_legacy()) {
-            let declarations = module.resources.values().chain(module.calls.values()).chain(module.outputs.values());
+            let declarations =
+                module.resources.values().chain(module.calls.values()).chain(module.outputs.values());
             let has_base = |block: &Item<'_>| {
- let mut bases = module.providers.iter().filter(|it| !it.node.document().is_override());
- block.node.document().is_override() && bases.any(|base| base.label(0) == block.label(0))
-};
-for block in declarations.flat_map(overrides).chain(module.providers.iter().copied().filter(has_base)) {
-                let idle: Vec<_> = block.items().filter(|it| is_disregarded(block, *it)).map(|it| it.node).collect();
+                let mut bases = module.providers.iter().filter(|it| !it.node.document().is_override());
+                block.node.document().is_override() && bases.any(|base| base.label(0) == block.label(0))
+            };
+            for block in
+                declarations.flat_map(overrides).chain(module.providers.iter().copied().filter(has_base))
+            {
+                let idle: Vec<_> =
+                    block.items().filter(|it| is_disregarded(block, *it)).map(|it| it.node).collect();
                 let Some(&first) = idle.first() else { continue };
                 let is_all = idle.len() == block.items().count() && !first.document().is_json;
                 let fix = if is_all { Fix::remove(block.node) } else { Fix::remove_all(&idle) };
@@ -62,7 +66,8 @@ fn is_disregarded(block: Item<'_>, item: Item<'_>) -> bool {
         ("resource", "connection") => block.get("provisioner").is_none(),
         ("resource" | "data", "lifecycle" | "provider" | "depends_on")
         | ("output", "depends_on")
-        | ("provider", "version") | ("module", "version" | "providers") => true,
+        | ("provider", "version")
+        | ("module", "version" | "providers") => true,
         _ => false,
     }
 }

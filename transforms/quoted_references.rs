@@ -37,7 +37,8 @@ impl Transform for QuotedReferences {
         }
         let resources = cx.blocks("resource").filter(|block| !block.node.document().is_json);
         for setting in resources.flat_map(|block| block.all("provisioner")).flat_map(Item::items) {
-            if let ("when", Some(word @ ("create" | "destroy"))) | ("on_failure", Some(word @ ("continue" | "fail"))) =
+            if let ("when", Some(word @ ("create" | "destroy")))
+            | ("on_failure", Some(word @ ("continue" | "fail"))) =
                 (setting.name(), setting.value.literal())
             {
                 findings.safe(setting.value, Fix::replace(setting.value, word));

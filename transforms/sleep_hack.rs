@@ -1,5 +1,5 @@
-use crate::analysis::sleep::Sleeper;
 use crate::analysis::Context;
+use crate::analysis::sleep::Sleeper;
 use crate::rewrite::{Findings, Transform, manual};
 
 manual! {

@@ -66,7 +66,13 @@ fn can_swap<'a>(module: &Module<'a>, sleeper: &Sleeper<'a>) -> bool {
 }
 
 fn retype(reader: Node<'_>) -> Fix {
-    reader.as_reference().into_iter().flatten().take(1).map(|step| Fix::text(reader, step.span, "time_sleep")).collect()
+    reader
+        .as_reference()
+        .into_iter()
+        .flatten()
+        .take(1)
+        .map(|step| Fix::text(reader, step.span, "time_sleep"))
+        .collect()
 }
 
 /// A module without `required_providers` gets hashicorp/time by its name alone.
@@ -79,7 +85,8 @@ fn require_time(module: &Module<'_>) -> Fix {
 }
 
 fn message(address: Address<'_>, readers: &[Node<'_>]) -> String {
-    let only_orders = |reader: &Node<'_>| reader.enclosing_item().is_some_and(|item| item.name() == "depends_on");
+    let only_orders =
+        |reader: &Node<'_>| reader.enclosing_item().is_some_and(|item| item.name() == "depends_on");
     let more = if readers.iter().all(only_orders) { "" } else { "; what reads its `id` changes too" };
     format!(
         "the next plan is not empty: it will replace `{address}` with `time_sleep.{}`, and wait once more{more}",

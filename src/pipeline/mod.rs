@@ -61,7 +61,8 @@ pub(crate) fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.
 fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outcome::Outcome {
     let Environment { scope, options, schemas, .. } = *environment;
-    let start = |known: &[_]| apply::Run::new(load::assemble(group, scope, options, schemas, known), environment);
+    let start =
+        |known: &[_]| apply::Run::new(load::assemble(group, scope, options, schemas, known), environment);
     let mut known = Vec::new();
     loop {
         let mut run = start(&known);

@@ -12,7 +12,8 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Problem> {
 /// The mistake in the input that explains a failed rewrite, or else the failure. `run` has not started.
 pub(super) fn behind(failure: Problem, run: &Run<'_>) -> Problem {
     let cx = run.context();
-    let at_fault = cx.documents().find(|it| it.path == failure.path || it.path.parent() == Some(&failure.path));
+    let at_fault =
+        cx.documents().find(|it| it.path == failure.path || it.path.parent() == Some(&failure.path));
     at_fault.and_then(|document| cx.first_mistake(document.root())).map_or(failure, problem)
 }
 

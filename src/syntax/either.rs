@@ -78,8 +78,10 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
 fn is_cut_short(text: &str, furthest: usize) -> bool {
     let text = text.trim_end();
     let last_line = &text[line_start(text, text.len())..];
-    let is_closed = last_line.starts_with(['#', '/']) || last_line.ends_with('}') && !last_line.starts_with([' ', '\t']);
-    !is_closed && (furthest >= text.len() - last_line.len() || text.matches('{').count() > text.matches('}').count())
+    let is_closed =
+        last_line.starts_with(['#', '/']) || last_line.ends_with('}') && !last_line.starts_with([' ', '\t']);
+    !is_closed
+        && (furthest >= text.len() - last_line.len() || text.matches('{').count() > text.matches('}').count())
 }
 
 fn known_cause(text: &str) -> Option<SyntaxError> {

@@ -9,7 +9,8 @@ use crate::text::{Piece, Span, spell};
 
 /// With a number after it, this stands in the template's text for an interpolation of the outer string.
 const HOLE: &str = "tflift_hole_";
-const TOO_COMPUTED: &str = "its text is computed, and only `templatestring()` of Terraform 1.9 can render that";
+const TOO_COMPUTED: &str =
+    "its text is computed, and only `templatestring()` of Terraform 1.9 can render that";
 
 pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) -> Converted<Vec<Piece>> {
     let (source, holes) = with_holes(string)?;
@@ -19,7 +20,9 @@ pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) ->
     let text = Text::parse(&source)?;
     rendering.bound_names.extend(text.bound_names().map(str::to_owned));
     let marker = match string.kind() {
-        Kind::Template(Quoting::Heredoc(heredoc), _) if source.ends_with('\n') => Some(string.source(heredoc.marker)),
+        Kind::Template(Quoting::Heredoc(heredoc), _) if source.ends_with('\n') => {
+            Some(string.source(heredoc.marker))
+        }
         _ => None,
     };
     // `~` strips one line of a template, but all white space in quotes.
@@ -29,11 +32,14 @@ pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) ->
     let mut changes = substitutions(rendering, &text, &holes, marker.is_none())?;
     if marker.is_none() {
         let bodies = text.document().nodes_where(|kind| matches!(kind, Kind::Template(Quoting::Bare, _)));
-        changes.extend(bodies.flat_map(Node::texts).map(|(span, value)| (span, pieces![spell::in_quotes(value)])));
+        changes.extend(
+            bodies.flat_map(Node::texts).map(|(span, value)| (span, pieces![spell::in_quotes(value)])),
+        );
     }
     changes.sort_by_key(|(span, _)| *span);
 
-    let (opening, closing) = marker.map_or(("\"".to_owned(), "\""), |marker| (format!("<<{marker}\n"), marker));
+    let (opening, closing) =
+        marker.map_or(("\"".to_owned(), "\""), |marker| (format!("<<{marker}\n"), marker));
     let (mut all, mut done) = (pieces![opening], 0);
     for (span, new) in changes {
         all.push(source[done..span.start()].into());
@@ -69,22 +75,32 @@ fn substitutions<'a>(
 ) -> Converted<Vec<(Span, Vec<Piece>)>> {
     let (mut changes, mut filled) = (Vec::new(), 0);
     for (reference, name) in text.vars() {
-        let is_text = reference.parent().is_some_and(|it| matches!(it.kind(), Kind::Template(Quoting::Bare, _)));
-        let value = match name.strip_prefix(HOLE).and_then(|number| holes.get(number.parse::<usize>().ok()?)) {
+        let is_text =
+            reference.parent().is_some_and(|it| matches!(it.kind(), Kind::Template(Quoting::Bare, _)));
+        let value = match name.strip_prefix(HOLE).and_then(|number| holes.get(number.parse::<usize>().ok()?))
+        {
             Some(_) if !is_text => return Err(TOO_COMPUTED),
             Some(hole) => {
                 filled += 1;
                 *hole
             }
             None => {
-                let entries = rendering.entries.as_ref().ok_or("its text is inline, and its vars are not spelled out")?;
-                *entries.get(name).filter(|_| reference.text() == name).ok_or("its text names a var that is not set")?
+                let entries = rendering
+                    .entries
+                    .as_ref()
+                    .ok_or("its text is inline, and its vars are not spelled out")?;
+                *entries
+                    .get(name)
+                    .filter(|_| reference.text() == name)
+                    .ok_or("its text names a var that is not set")?
             }
         };
         let is_word = |text: &&str| !text.is_empty() && !text.contains(['$', '%', '{', '\n']);
         let word = value.literal().or_else(|| rendering.quoted_literal(value).map(|_| value.text()));
-changes.push(match word.filter(is_word).zip(plain_interpolation(reference)).filter(|_| is_text) {
-            Some((word, span)) => (span, pieces![if in_quotes { spell::in_quotes(word) } else { word.to_owned() }]),
+        changes.push(match word.filter(is_word).zip(plain_interpolation(reference)).filter(|_| is_text) {
+            Some((word, span)) => {
+                (span, pieces![if in_quotes { spell::in_quotes(word) } else { word.to_owned() }])
+            }
             None => (reference.span(), operand(rendering, reference, value)),
         });
     }

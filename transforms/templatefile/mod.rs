@@ -70,7 +70,10 @@ impl Transform for Templatefile {
         let mut gone = FxHashSet::default();
         for module in cx.modules() {
             let mut names: FxHashSet<String> = module.locals.keys().map(|name| (*name).to_owned()).collect();
-            let templates = module.resources.iter().filter(|(it, _)| (it.mode, it.type_name) == (Mode::Data, "template_file"));
+            let templates = module
+                .resources
+                .iter()
+                .filter(|(it, _)| (it.mode, it.type_name) == (Mode::Data, "template_file"));
             for (address, data) in templates {
                 let at = data.block.labels().next().unwrap_or(data.block.key());
                 match convert(cx, module, data, &free_name(address.name, &mut names)) {
@@ -83,7 +86,8 @@ impl Transform for Templatefile {
                 }
             }
         }
-        for module in cx.modules().filter(|module| !gone.is_empty() && is_rid_of_provider(cx, module, &gone)) {
+        for module in cx.modules().filter(|module| !gone.is_empty() && is_rid_of_provider(cx, module, &gone))
+        {
             let blocks = module.providers.iter().copied().filter(|block| block.label(0) == "template");
             let entries = module.setting("required_providers").filter_map(|block| block.get("template"));
             for item in blocks.chain(entries.map(with_emptied_blocks)) {
@@ -103,7 +107,8 @@ fn report(module: &Module<'_>, block: Item<'_>, fix: Fix, findings: &mut Finding
 }
 
 fn free_name(name: &str, taken: &mut FxHashSet<String>) -> String {
-    let others = (1..).map(|n| if n == 1 { format!("{name}_rendered") } else { format!("{name}_rendered_{n}") });
+    let others =
+        (1..).map(|n| if n == 1 { format!("{name}_rendered") } else { format!("{name}_rendered_{n}") });
     std::iter::once(name.to_owned()).chain(others).find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
@@ -131,22 +136,24 @@ fn convert<'a>(
 
     // A comment in a part that is copied goes with it.
     let copied: Vec<_> = value.iter().filter_map(text::copied_span).collect();
-    let comments = block.node.comments().into_iter().filter(|it| !copied.iter().any(|span| span.contains(*it)));
+    let comments =
+        block.node.comments().into_iter().filter(|it| !copied.iter().any(|span| span.contains(*it)));
     let comments = comments.flat_map(|comment| pieces![comment, "\n"]).collect();
-    let local = [pieces!["locals {\n"], comments, pieces![format!("{name} = ")], value, pieces!["\n}"]].concat();
-    let fix = Fix::splice(block.node, block.node.span(), local).and(iteration).and(readers).and(rendering.edits);
+    let local =
+        [pieces!["locals {\n"], comments, pieces![format!("{name} = ")], value, pieces!["\n}"]].concat();
+    let fix =
+        Fix::splice(block.node, block.node.span(), local).and(iteration).and(readers).and(rendering.edits);
     Ok((fix, rendering.assumptions))
 }
 
 /// The text for each instance, and the edits that give `count.index` and `each` their new names.
 fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (Vec<Piece>, Fix) {
     let is_free = |name: &String| {
-        let binds = |node: crate::syntax::Node<'_>| {
-            matches!(node.kind(), Kind::Control { names, .. } if names.iter().any(|it| node.source(*it) == name))
-        };
+        let binds = |node: crate::syntax::Node<'_>| matches!(node.kind(), Kind::Control { names, .. } if names.iter().any(|it| node.source(*it) == name));
         !bound_in_template.contains(name) && !block.node.descendants().any(binds)
     };
-    let free = |name: &str| std::iter::successors(Some(name.to_owned()), |it| Some(format!("{it}_"))).find(is_free);
+    let free =
+        |name: &str| std::iter::successors(Some(name.to_owned()), |it| Some(format!("{it}_"))).find(is_free);
     let [index, key, value] = ["index", "key", "value"].map(|name| free(name).unwrap_or_default());
     let rename = |reference: Reference<'_>| {
         let name = match reference.target {
@@ -161,7 +168,8 @@ fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (V
     let line_end = if text::ends_in_heredoc(&text) { "\n" } else { "" };
     let all = match (block.get("count"), block.get("for_each")) {
         (Some(count), _) => {
-            [pieces![format!("[for {index} in range("), count.value, ") : "], text, pieces![line_end, "]"]].concat()
+            [pieces![format!("[for {index} in range("), count.value, ") : "], text, pieces![line_end, "]"]]
+                .concat()
         }
         (_, Some(each)) => {
             let opening = pieces![format!("{{ for {key}, {value} in "), each.value, format!(" : {key} => ")];
@@ -173,9 +181,14 @@ fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (V
 }
 
 /// Whether a template in or below `module` was converted, and nothing there can still need the provider.
-fn is_rid_of_provider<'a>(cx: &Context<'a>, module: &Module<'a>, gone: &FxHashSet<(ModuleId, Address<'a>)>) -> bool {
+fn is_rid_of_provider<'a>(
+    cx: &Context<'a>,
+    module: &Module<'a>,
+    gone: &FxHashSet<(ModuleId, Address<'a>)>,
+) -> bool {
     let is_passed = |module: &Module<'a>| {
-        let mut entries = module.calls.values().filter_map(|call| call.get("providers")).flat_map(Item::items);
+        let mut entries =
+            module.calls.values().filter_map(|call| call.get("providers")).flat_map(Item::items);
         entries.any(|entry| entry.node.text().contains("template"))
     };
     let has_block = module.providers.iter().any(|block| block.label(0) == "template");

@@ -48,7 +48,9 @@ fn one(reader: &Reference<'_>, local: &str, is_repeated: bool) -> Option<Fix> {
                 (Kind::Index { .. }, _, [attribute]) | (_, Some("element"), [attribute]) => {
                     instance(whole, attribute, shortened)
                 }
-                (_, Some("values"), [splat, text]) if is_splat(splat) && is_text(whole, text) => Some(shortened),
+                (_, Some("values"), [splat, text]) if is_splat(splat) && is_text(whole, text) => {
+                    Some(shortened)
+                }
                 _ => None,
             }
         }

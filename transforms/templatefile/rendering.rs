@@ -38,7 +38,9 @@ impl<'c, 'a> Rendering<'c, 'a> {
     pub(super) fn new(cx: &'c Context<'a>, module: &'c Module<'a>, vars: Option<Node<'a>>) -> Self {
         let entries = match vars {
             None => Some(BTreeMap::new()),
-            Some(vars) if vars.is_object() => vars.items().map(|it| Some((it.key().literal()?, it.value))).collect(),
+            Some(vars) if vars.is_object() => {
+                vars.items().map(|it| Some((it.key().literal()?, it.value))).collect()
+            }
             Some(_) => None,
         };
         let is_secret = vars.is_some_and(|vars| cx.value(vars).deep_marks().contains(&Mark::Sensitive));
@@ -67,26 +69,33 @@ impl<'c, 'a> Rendering<'c, 'a> {
 
     fn file(&mut self, path: Node<'a>, spelled: Piece) -> Converted<Vec<Piece>> {
         let contents: Vec<_> = self.cx.contents(path).collect();
-        let texts = contents.iter().map(|(_, bytes)| Text::parse(&text_of_bytes(bytes))).collect::<Converted<Vec<_>>>()?;
+        let texts = contents
+            .iter()
+            .map(|(_, bytes)| Text::parse(&text_of_bytes(bytes)))
+            .collect::<Converted<Vec<_>>>()?;
         let paths = self.cx.paths(path);
         let sees_all = paths.complete && !texts.is_empty() && texts.len() == paths.known.len();
         self.assumptions.extend((!sees_all).then_some(UNSEEN_FILE));
         let is_given = |name: &str| self.entries.as_ref().is_none_or(|entries| entries.contains_key(name));
         if texts.iter().flat_map(Text::vars).any(|(_, name)| !is_given(name)) {
-            return Err("its text names a var that is not set, which `templatefile()` rejects even where it is not used");
+            return Err(
+                "its text names a var that is not set, which `templatefile()` rejects even where it is not used",
+            );
         }
         let computes_with = |name: Option<&str>| {
             let mut uses = texts.iter().flat_map(Text::vars);
             !sees_all || uses.any(|(node, used)| name.is_none_or(|name| name == used) && !ignores_type(node))
         };
         let call = [pieces!["templatefile(", spelled, ", "], self.vars(computes_with), pieces![")"]].concat();
-        let gives_other_type = |text: &Text| text.sole_expression().is_some_and(|it| it.as_reference().is_none());
+        let gives_other_type =
+            |text: &Text| text.sole_expression().is_some_and(|it| it.as_reference().is_none());
         Ok(if texts.iter().any(gives_other_type) { as_string(call) } else { call })
     }
 
     fn computed(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
         // The local may stand in another file, so its path is copied as text.
-        if let Some(&[path]) = self.cx.local(template).and_then(|it| it.value.peel().call_to("file")).as_deref()
+        if let Some(&[path]) =
+            self.cx.local(template).and_then(|it| it.value.peel().call_to("file")).as_deref()
             && !path.text().contains("template_file")
         {
             return self.file(path, path.text().into());
@@ -110,7 +119,9 @@ impl<'c, 'a> Rendering<'c, 'a> {
         for source in self.cx.template_sources(node) {
             match source {
                 TemplateSource::File { .. } => return false,
-                TemplateSource::Inline(text) if text.texts().any(|(_, text)| is_template(text)) => return false,
+                TemplateSource::Inline(text) if text.texts().any(|(_, text)| is_template(text)) => {
+                    return false;
+                }
                 TemplateSource::Inline(_) => {}
                 TemplateSource::Computed(value) => {
                     let value = self.cx.value(value);
@@ -128,7 +139,8 @@ impl<'c, 'a> Rendering<'c, 'a> {
 
     /// A number or a bool as the string that the provider got.
     pub(super) fn quoted_literal(&self, node: Node<'a>) -> Option<String> {
-        let is_plain = matches!(node.kind(), Kind::Bool(_)) || node.text().parse::<i64>().is_ok_and(|it| it.to_string() == node.text());
+        let is_plain = matches!(node.kind(), Kind::Bool(_))
+            || node.text().parse::<i64>().is_ok_and(|it| it.to_string() == node.text());
         is_plain.then(|| spell::quoted(node.text()))
     }
 
@@ -137,15 +149,18 @@ impl<'c, 'a> Rendering<'c, 'a> {
         let Some(vars) = self.vars else { return pieces!["{}"] };
         let Some(entries) = &self.entries else {
             let value = self.cx.value(vars);
-            let are_strings = value.is_map() && value.members().all(|member| member.is_surely(NewType::String));
+            let are_strings =
+                value.is_map() && value.members().all(|member| member.is_surely(NewType::String));
             return match !are_strings && computes_with(None) {
                 true => pieces!["{ for name, text in ", vars, " : name => tostring(text) }"],
                 false => pieces![vars],
             };
         };
-        let typed = entries.iter().filter(|(name, value)| !self.is_string(**value) && computes_with(Some(name)));
+        let typed =
+            entries.iter().filter(|(name, value)| !self.is_string(**value) && computes_with(Some(name)));
         let edits = typed.map(|(_, value)| {
-            self.quoted_literal(*value).map_or_else(|| Fix::call(*value, "tostring"), |text| Fix::replace(*value, text))
+            self.quoted_literal(*value)
+                .map_or_else(|| Fix::call(*value, "tostring"), |text| Fix::replace(*value, text))
         });
         let edits: Fix = edits.collect();
         self.edits = std::mem::take(&mut self.edits).and(edits);

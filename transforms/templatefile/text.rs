@@ -2,19 +2,22 @@
 
 use super::Converted;
 use crate::syntax::{Document, FileKind, Kind, Language, Node, Part};
-use crate::transforms::templates::scanner;
 use crate::text::{Piece, Precedence, Span};
+use crate::transforms::templates::scanner;
 
 pub(super) struct Text(Document);
 
 impl Text {
     pub(super) fn parse(text: &str) -> Converted<Self> {
-        let mut document = Document { text: text.into(), ..Document::new(Default::default(), FileKind::Template, &[]) };
+        let mut document =
+            Document { text: text.into(), ..Document::new(Default::default(), FileKind::Template, &[]) };
         document.parse(Language::Modern).map_err(|_| "its text is not a template that 1.x can parse")?;
         if document.nodes().any(|node| matches!(node.function(), Some("list" | "map"))) {
             return Err("its text calls `list()` or `map()`, which only the provider still has");
         }
-        let takes_the_rest = |node: Node<'_>| node.call_to("substr").is_some_and(|it| it.get(2).is_some_and(|n| n.text() == "0"));
+        let takes_the_rest = |node: Node<'_>| {
+            node.call_to("substr").is_some_and(|it| it.get(2).is_some_and(|n| n.text() == "0"))
+        };
         if !scanner::workarounds(text).is_empty() || document.nodes().any(takes_the_rest) {
             return Err("the provider's old parser reads its text differently from 1.x");
         }
@@ -27,7 +30,8 @@ impl Text {
 
     /// Each reference to a var, with that var's name.
     pub(super) fn vars(&self) -> impl Iterator<Item = (Node<'_>, &str)> {
-        let roots = self.0.nodes().filter_map(|node| Some((node, node.source(node.as_reference()?.first()?.span))));
+        let roots =
+            self.0.nodes().filter_map(|node| Some((node, node.source(node.as_reference()?.first()?.span))));
         roots.filter(|(node, name)| !is_bound(*node, name))
     }
 
@@ -39,7 +43,11 @@ impl Text {
     /// The expression that is the whole template. 1.x gives its value as it is, and the provider as a string.
     pub(super) fn sole_expression(&self) -> Option<Node<'_>> {
         let root = self.0.root();
-        if let [Part::Interpolation { expression, .. }] = root.parts() { Some(root.at(*expression)) } else { None }
+        if let [Part::Interpolation { expression, .. }] = root.parts() {
+            Some(root.at(*expression))
+        } else {
+            None
+        }
     }
 }
 
@@ -47,7 +55,9 @@ impl Text {
 pub(super) fn ignores_type(reference: Node<'_>) -> bool {
     reference.parent().is_some_and(|parent| {
         parent.parts().len() > 1
-            || parent.as_binary().is_some_and(|(operator, ..)| operator.precedence() >= Precedence::Comparison)
+            || parent
+                .as_binary()
+                .is_some_and(|(operator, ..)| operator.precedence() >= Precedence::Comparison)
     })
 }
 

@@ -31,7 +31,9 @@ impl<'a> Context<'a> {
             _ => return Some(format!("Terraform 0.11 has no top-level block named {}", item.key().text())),
         };
         let is_whole = item.labels().len() == labels && (item.value.is_object() || name == "//");
-        (!is_whole).then(|| format!("a `{name}` block takes {} and a body", ["no label", "one label", "two labels"][labels]))
+        (!is_whole).then(|| {
+            format!("a `{name}` block takes {} and a body", ["no label", "one label", "two labels"][labels])
+        })
     }
 
     fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
@@ -45,7 +47,8 @@ impl<'a> Context<'a> {
             Target::Builtin(_, name) => is_identifier(name),
             Target::Bound => !self.is_legacy(node),
         };
-        let reads_steps = matches!(reference.target, Target::Variable(_) | Target::Local(_) | Target::Builtin(..));
+        let reads_steps =
+            matches!(reference.target, Target::Variable(_) | Target::Local(_) | Target::Builtin(..));
         let is_read = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
         (!is_read).then(|| format!("`{}` names nothing in this module", node.text()))
     }
