@@ -71,8 +71,9 @@ fn needed(module: &Module<'_>) -> Version {
 
 fn needed_by(document: &Document) -> Version {
     let is_new = |word: &str| {
-        document.text.matches(word).count()
-            > document.original.as_ref().map_or(0, |it| it.matches(word).count())
+        let count = |text: &str| memchr::memmem::find_iter(text.as_bytes(), word).count();
+        let now = count(&document.text);
+        now > 0 && now > document.original.as_deref().map_or(0, count)
     };
     let has_precondition =
         |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());

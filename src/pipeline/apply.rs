@@ -227,13 +227,14 @@ pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
 fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, Problem> {
     let language =
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
+    let before = document.text.clone();
     let changed = !edits.is_empty() && revise(document, edits);
     if changed && !document.is_json {
         let closed = blank_lines::close_up(&document.text, document.history.touched());
         revise(document, &closed.iter().collect::<Vec<_>>());
     }
     if changed || document.writable && document.language != language {
-        let parsed = document.parse(language);
+        let parsed = document.parse_revised(&before, language);
         parsed.map_err(|error| {
             if document.mixing.is_some() {
                 return half_migrated::beyond_repair(document, &error);

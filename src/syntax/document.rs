@@ -101,6 +101,17 @@ impl Document {
         Ok(())
     }
 
+    /// As [`Document::parse`], where the tree is still that of the text `before`.
+    pub(crate) fn parse_revised(&mut self, before: &str, language: Language) -> Parsed<()> {
+        if (self.kind, self.is_json, self.language, language)
+            != (FileKind::Configuration, false, Language::Modern, Language::Modern)
+        {
+            return self.parse(language);
+        }
+        self.tree = hcl2::parse_revised(&self.text, Some((before, &self.tree)))?;
+        Ok(())
+    }
+
     pub(crate) fn root(&self) -> Node<'_> {
         Node::new(self, NodeId(self.tree.len() as u32 - 1))
     }

@@ -1,9 +1,13 @@
 //! Reads HCL 2 through hcl-edit, keeping only its spans and the values of its strings.
 
+use std::borrow::Cow;
+
+use hcl_edit::Span as _;
 use hcl_edit::expr::{self, Expression, TraversalOperator};
 use hcl_edit::parser;
 use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element, Template};
+use rustc_hash::FxHashMap;
 
 use super::decode::Decoded;
 use super::mask::Place;
@@ -16,11 +20,45 @@ use super::{
 use crate::text::{Span, line_end};
 
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
-    let body = parse_masked(text, &mask::body(text)?, parser::parse_body)?;
-    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
-    tree.nodes.reserve(text.len() / 12);
-    Reader { source: text, decoded: &Decoded::unchanged(text, whole), tree: &mut tree }.body(&body, whole);
+    parse_revised(text, None)
+}
+
+/// Reads one top-level block at a time, since hcl-edit's tree is large. A block that `earlier`, a text
+/// with its tree, also has is taken from there.
+pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parsed<Tree> {
+    let ((masked, mut pieces), whole) = (mask::body(text)?, Span::new(0, text.len()));
+    if !are_all_of(&masked, &pieces) {
+        pieces = vec![whole];
+    }
+    let known: FxHashMap<_, _> = earlier.iter().flat_map(|(text, tree)| tree.blocks(text)).collect();
+    let (mut tree, mut items) = (Tree::default(), Vec::with_capacity(pieces.len()));
+    tree.nodes.reserve(earlier.map_or(text.len() / 16, |(_, tree)| tree.len() + 16));
+    for piece in pieces {
+        if let Some(((_, old), nodes)) = earlier.zip(known.get(piece.of(text))) {
+            items.push(tree.graft(old, nodes.clone(), piece.start()));
+            continue;
+        }
+        let body = parse_masked(piece.of(text), piece.of(&masked), parser::parse_body)
+            .map_err(|error| SyntaxError::at(piece.start() + error.span.start(), error.message))?;
+        let mut reader = Reader { source: text, decoded: &Decoded::unchanged(text, piece), tree: &mut tree };
+        items.extend(body.iter().map(|structure| reader.structure(structure)));
+    }
+    tree.push(whole, Kind::Object(items.into()));
+    tree.binds_no_names = !masked.contains("dynamic")
+        && tree.nodes.iter().all(|node| !matches!(node.kind, Kind::Control { .. }));
     Ok(tree)
+}
+
+/// Whether `masked` holds nothing but these blocks, each on lines of its own.
+fn are_all_of(masked: &str, blocks: &[Span]) -> bool {
+    let mut done = 0;
+    let is_apart = |block: &Span| {
+        let gap = &masked[done..block.start()];
+        let is_apart = gap.trim_ascii().is_empty() && (done == 0 || gap.contains('\n'));
+        done = block.end();
+        is_apart
+    };
+    blocks.iter().all(is_apart) && masked[done..].trim_ascii().is_empty()
 }
 
 /// The parts of a template that stands on its own, as in a JSON string.
@@ -98,6 +136,9 @@ impl Reader<'_> {
                 for label in &block.labels {
                     last = self.span(label);
                     keys.push(match label {
+                        BlockLabel::Ident(_) if let Some(text) = last.of(self.source).strip_prefix('"') => {
+                            self.string(last, text.trim_end_matches('"'))
+                        }
                         BlockLabel::Ident(_) => self.tree.push(last, Kind::Name),
                         BlockLabel::String(text) => self.string(last, text),
                     });
@@ -247,18 +288,41 @@ impl Reader<'_> {
     }
 
     fn parts<'e>(&mut self, elements: impl Iterator<Item = &'e Element>) -> Box<[Part]> {
-        let part = |element: &Element| {
-            let span = self.span(element);
-            match element {
-                Element::Literal(text) => Part::text(self.source, span, text),
-                Element::Interpolation(inner) => {
-                    let strips = inner.strip.strip_start() || inner.strip.strip_end();
-                    Part::Interpolation { span, expression: self.expression(&inner.expr), strips }
+        let (source, decoded) = (self.source, self.decoded);
+        let mut parts = Vec::with_capacity(1);
+        // Text comes in runs, since the mask has made interpolations of parts of it.
+        let mut text: Option<(Span, Cow<'_, str>)> = None;
+        for element in elements {
+            let (span, written) =
+                (self.span(element), element.span().and_then(|range| decoded.text.get(range)));
+            let value = match (element, written) {
+                (Element::Literal(value), _) => Some(value.as_str()),
+                (Element::Interpolation(_), Some(written)) if !written.starts_with("${") => Some(written),
+                _ => None,
+            };
+            match (value, &mut text) {
+                (Some(value), Some((run, all))) => {
+                    *run = run.through(span);
+                    all.to_mut().push_str(value);
                 }
-                Element::Directive(directive) => Part::Directive(self.directive(directive, span)),
+                (Some(value), None) => text = Some((span, value.into())),
+                (None, _) => parts.extend(text.take().map(|(run, all)| Part::text(source, run, &all))),
             }
-        };
-        elements.map(part).collect()
+            match element {
+                Element::Interpolation(inner) if value.is_none() => {
+                    let strips = inner.strip.strip_start() || inner.strip.strip_end();
+                    parts.push(Part::Interpolation {
+                        span,
+                        expression: self.expression(&inner.expr),
+                        strips,
+                    });
+                }
+                Element::Directive(directive) => parts.push(Part::Directive(self.directive(directive, span))),
+                _ => {}
+            }
+        }
+        parts.extend(text.map(|(run, all)| Part::text(source, run, &all)));
+        parts.into()
     }
 
     fn directive(&mut self, directive: &Directive, span: Span) -> NodeId {

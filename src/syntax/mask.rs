@@ -6,6 +6,7 @@
 //! | An object with a repeated key, or with so many that hcl-edit's search for one is slow | a list of keys and values |
 //! | A heredoc with a line that only starts with its marker | another marker |
 //! | An empty heredoc | a quoted string |
+//! | Plain text in a string or a label, which hcl-edit reads slowly | a name, in a string inside `${ }` |
 
 use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
@@ -13,6 +14,10 @@ use crate::text::{Span, line_end};
 
 /// hcl-edit stops sooner; this only bounds the recursion.
 const MAX_DEPTH: usize = 256;
+/// Shorter text is read faster as it is.
+const MIN_HIDDEN_TEXT: usize = 10;
+/// The length of `\U0001F642`.
+const MAX_ESCAPE: usize = 10;
 
 /// What a line break and a comma mean where code stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,15 +41,18 @@ enum Entry {
     Value,
 }
 
-pub(super) fn body(text: &str) -> Parsed<String> {
+/// The copy of a whole file, and the span of each of its top-level blocks.
+pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>)> {
     let mut masker = Masker::new(text);
     masker.code(Place::Body)?;
-    Ok(masker.finish())
+    let blocks = std::mem::take(&mut masker.blocks);
+    Ok((masker.finish(), blocks))
 }
 
 pub(super) fn template(text: &str) -> Parsed<String> {
     let mut masker = Masker::new(text);
     while masker.at < text.len() {
+        masker.hide_text(b"$%");
         masker.template_step()?;
     }
     Ok(masker.finish())
@@ -63,11 +71,12 @@ struct Masker<'a> {
     depth: usize,
     /// Each span is overwritten with a byte. They start and end between characters.
     masks: Vec<(Span, u8)>,
+    blocks: Vec<Span>,
 }
 
 impl<'a> Masker<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, masks: Vec::new() }
+        Self { text, at: 0, depth: 0, masks: Vec::new(), blocks: Vec::new() }
     }
 
     fn finish(mut self) -> String {
@@ -96,7 +105,7 @@ impl<'a> Masker<'a> {
 
     /// Passes code, up to whatever ends `place`.
     fn code(&mut self, place: Place) -> Parsed<()> {
-        let (mut entry, mut open_conditions) = (Entry::Nothing, 0);
+        let (mut entry, mut open_conditions, mut item_start) = (Entry::Nothing, 0, self.at);
         let in_object = place == Place::Object;
         loop {
             let at = self.at;
@@ -140,8 +149,16 @@ impl<'a> Masker<'a> {
                 }
                 _ => {
                     let in_key = matches!(entry, Entry::Nothing | Entry::Key);
+                    let (in_header, is_first) = (place == Place::Body && in_key, entry == Entry::Nothing);
+                    item_start = if is_first { at } else { item_start };
                     entry = if in_key { Entry::Key } else { Entry::Value };
-                    self.term(place == Place::Body && in_key)?;
+                    match self.rest() {
+                        [b'"', ..] if in_header => self.label(is_first)?,
+                        _ => self.term(in_header)?,
+                    }
+                    if in_header && self.depth == 0 && self.text.as_bytes()[at] == b'{' {
+                        self.blocks.push(Span::new(item_start, self.at));
+                    }
                 }
             }
         }
@@ -150,7 +167,7 @@ impl<'a> Masker<'a> {
     fn term(&mut self, brace_opens_block: bool) -> Parsed<()> {
         let start = self.at;
         match self.rest() {
-            [b'"', ..] => return self.quoted(),
+            [b'"', ..] => return self.quoted(true),
             [b'<', b'<', ..] => return self.heredoc(),
             [b'(', ..] => return self.enclosed(Place::Brackets, b')'),
             [b'[', ..] => return self.enclosed(Place::Brackets, b']'),
@@ -202,10 +219,44 @@ impl<'a> Masker<'a> {
         Ok(())
     }
 
-    fn quoted(&mut self) -> Parsed<()> {
-        let opening = self.at;
+    /// Passes the text up to any of `ends`.
+    fn hide_text(&mut self, ends: &[u8]) {
+        let start = self.at;
+        // After these, a `${` would be an escape.
+        if !self.text.is_char_boundary(start)
+            || self.text.as_bytes()[..start].last().is_some_and(|it| matches!(it, b'$' | b'%'))
+        {
+            return;
+        }
+        self.at += self.rest().iter().take_while(|byte| !ends.contains(byte)).count();
+        if self.at - start >= MIN_HIDDEN_TEXT {
+            self.masks.push((Span::new(start, self.at), b'a'));
+            [(start, b'$'), (start + 1, b'{'), (self.at - 1, b'}')]
+                .into_iter()
+                .for_each(|(at, byte)| self.put(at, byte));
+        }
+    }
+
+    fn label(&mut self, is_first: bool) -> Parsed<()> {
+        let start = self.at;
+        self.quoted(false)?;
+        let is_plain = !self.text[start..self.at].contains(['\\', '$', '%']);
+        if is_plain && !is_first && self.text[..start].ends_with(' ') && self.rest().starts_with(b" ") {
+            self.masks.push((Span::new(start, self.at), b'a'));
+        }
+        Ok(())
+    }
+
+    fn quoted(&mut self, hides: bool) -> Parsed<()> {
+        let (opening, mut escape_end) = (self.at, 0);
         self.at += 1;
         loop {
+            if hides && self.at >= escape_end {
+                self.hide_text(b"$%\\\"\n");
+            }
+            if self.rest().starts_with(b"\\") {
+                escape_end = self.at + MAX_ESCAPE;
+            }
             match self.rest() {
                 [] | [b'\n', ..] => {
                     return Err(SyntaxError::at(opening, "this string is not closed on its line"));
@@ -238,8 +289,13 @@ impl<'a> Masker<'a> {
                 Some(rest) if rest.trim().is_empty() => break line_end(text, self.at) - line.len(),
                 other => has_look_alike |= other.is_some(),
             }
+            // `<<-` goes by the indent, so that stays.
+            self.at = line_end(text, self.at) - line.trim_start().len();
             while !matches!(self.rest(), [] | [b'\n', ..]) {
-                self.template_step()?;
+                self.hide_text(b"$%\n");
+                if !matches!(self.rest(), [] | [b'\n', ..]) {
+                    self.template_step()?;
+                }
             }
             self.at += 1;
         };

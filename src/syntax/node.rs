@@ -249,6 +249,17 @@ impl<'a> Item<'a> {
         self.key().literal().unwrap_or_default()
     }
 
+    fn is_named(self, name: &str) -> bool {
+        // No spelling is shorter than its text, and a bare one is as long.
+        let key = self.key();
+        let fits = if matches!(key.kind(), Kind::Name) {
+            key.span().len() == name.len()
+        } else {
+            key.span().len() >= name.len()
+        };
+        fits && self.name() == name
+    }
+
     /// The keys after the first.
     pub(crate) fn labels(self) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator {
         self.keys[1..].iter().map(move |id| self.node.at(*id))
@@ -266,7 +277,7 @@ impl<'a> Item<'a> {
 
     /// The items in its body with this name.
     pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
-        self.items().filter(move |item| item.name() == name)
+        self.items().filter(move |item| item.is_named(name))
     }
 
     /// The last item in its body with this name.

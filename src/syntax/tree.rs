@@ -10,6 +10,8 @@ pub(crate) struct NodeId(pub(super) u32);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     pub(super) nodes: Vec<NodeData>,
+    /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
+    pub(crate) binds_no_names: bool,
     /// The parts of a mixed file that are HCL 2, in order.
     pub(super) modern_parts: Vec<Span>,
 }

@@ -12,6 +12,11 @@ use crate::text::{Edit, Span};
 /// The edits after which the provider reads `text` as Terraform 1.x does.
 pub(in crate::transforms) fn workarounds(text: &str) -> Vec<Edit> {
     let mut edits = Vec::from_iter(text.starts_with('\u{feff}').then(|| Edit::text(Span::at(0), "${\"\"}")));
+    // Most templates have nothing but plain interpolations, and need not be parsed.
+    let is_plain = |at: usize| text[at..].starts_with("${") && !text[..at].ends_with(['$', '%']);
+    if memchr::memchr3_iter(b'$', b'%', b'\r', text.as_bytes()).all(is_plain) {
+        return edits;
+    }
     if let Some(document) = parse_template(text, Language::Modern) {
         for string in document.nodes() {
             string.texts().for_each(|(span, _)| edits.extend(in_text(string, span)));
