@@ -1,0 +1,7 @@
+variable "region" {
+  type = "string"
+}
+
+variable "timeout" {
+  description = "Seconds that a worker may hold a job"
+}
