@@ -131,10 +131,21 @@ fn load_order(name: &str) -> u8 {
 fn source_strings(bytes: &[u8]) -> impl Iterator<Item = &str> {
     memchr::memmem::find_iter(bytes, "source").filter_map(|at| {
         let rest = &bytes[at + "source".len()..];
-        let [b'=' | b':', rest @ ..] = rest.strip_prefix(b"\"").unwrap_or(rest).trim_ascii_start() else {
+        let [b'=' | b':', rest @ ..] = past_comments(rest.strip_prefix(b"\"").unwrap_or(rest))? else {
             return None;
         };
-        let rest = rest.trim_ascii_start().strip_prefix(b"\"")?;
+        let rest = past_comments(rest)?.strip_prefix(b"\"")?;
         std::str::from_utf8(&rest[..memchr::memchr2(b'"', b'\n', rest)?]).ok()
     })
+}
+
+/// `bytes` from their first token on.
+fn past_comments(mut bytes: &[u8]) -> Option<&[u8]> {
+    loop {
+        bytes = match bytes.trim_ascii_start() {
+            [b'#', rest @ ..] | [b'/', b'/', rest @ ..] => &rest[memchr::memchr(b'\n', rest)?..],
+            [b'/', b'*', rest @ ..] => &rest[memchr::memmem::find(rest, b"*/")? + 2..],
+            code => return Some(code),
+        };
+    }
 }
