@@ -1,7 +1,9 @@
+use rustc_hash::FxHashSet;
+
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Item, Language, Node, comments};
+use crate::syntax::{Item, Language, Node, comments, line_break};
 use crate::text::{Piece, Span};
 
 manual! {
@@ -146,15 +148,16 @@ fn is_valid_body(body: Node<'_>) -> bool {
     let ends_plainly = |item: Item<'_>| {
         text[item.node.span().end()..].trim_start_matches([' ', '\t']).starts_with(['\n', '#', '/'])
     };
-    let starts_below = body
-        .items()
-        .next()
-        .is_none_or(|first| text[body.span().start()..first.node.span().start()].contains('\n'));
+    let starts_below = body.items().next().is_none_or(|first| {
+        line_break(text, Span::new(body.span().start(), first.node.span().start())).is_some()
+    });
+    let mut names = FxHashSet::default();
     starts_below
         && body.items().all(|item| {
             item.key().text() == item.name()
                 && item.equals.is_some_and(|it| it.of(text) == "=")
                 && ends_plainly(item)
+                && names.insert(item.name())
         })
 }
 

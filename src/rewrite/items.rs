@@ -1,7 +1,7 @@
 //! Fixes that add, remove or rename whole items. None of them loses a comment.
 
 use super::{Fix, pieces};
-use crate::syntax::{Item, Kind, Node, comments};
+use crate::syntax::{Item, Kind, Node, comma_after, comments, line_break};
 use crate::text::{Piece, Span, line_end, line_start, spell};
 
 impl Item<'_> {
@@ -36,26 +36,27 @@ impl Fix {
         } else {
             end
         };
-        Self::splice(node, Span::new(node.span().start(), end), kept)
+        Self::splice(node, Span::new(node.span().start(), end), kept).and(far_comma(node))
     }
 
     /// Removes `span`, which ends with `node` and whose comments the caller writes elsewhere.
     pub(crate) fn cut(node: Node<'_>, span: Span) -> Self {
         let text = &*node.document().text;
-        let end = end_with_comma(text, span.end());
         if node.document().is_json {
+            let end = comma_after(text, span.end()).map_or(span.end(), Span::end);
             // Without a comma of its own it is the last, and the one before it loses its comma.
             let before = text[..span.start()].trim_end();
             let start = if end == span.end() { before.trim_end_matches(',').len() } else { before.len() };
             return Self::text(node, Span::new(start, end), "");
         }
+        let end = end_with_comma(text, span.end());
         let (first, last) = (line_start(text, span.start()), line_end(text, end));
         if !text[first..span.start()].trim().is_empty() || !text[end..last].trim().is_empty() {
             let gap = text[end..last].len() - text[end..last].trim_start().len();
-            return Self::text(node, Span::new(span.start(), end + gap), "");
+            return Self::text(node, Span::new(span.start(), end + gap), "").and(far_comma(node));
         }
         // The pipeline closes up the blank lines that this leaves.
-        Self::text(node, Span::new(first, (last + 1).min(text.len())), "")
+        Self::text(node, Span::new(first, (last + 1).min(text.len())), "").and(far_comma(node))
     }
 
     /// Adds items to a body or a map, as its first lines.
@@ -65,11 +66,13 @@ impl Fix {
             let comma = if body.items().next().is_some() { "," } else { "" };
             return Self::splice(body, Span::at(open), [items, pieces![comma]].concat());
         }
-        match body.items().next().filter(|first| line_start(text, first.node.span().start()) > open) {
-            Some(_) => {
-                Self::splice(body, Span::at(line_end(text, open) + 1), [items, pieces!["\n"]].concat())
+        let Some(first) = body.items().next() else { return Self::append(body, items) };
+        match line_break(text, Span::new(open, first.node.span().start())) {
+            Some(at) => Self::splice(body, Span::at(at + 1), [items, pieces!["\n"]].concat()),
+            // The line break that `spread` adds goes to the same place, and may be there already.
+            None if first.node.span().start() == open => {
+                Self::spread(body).and(Self::splice(body, Span::at(open), [items, pieces!["\n"]].concat()))
             }
-            None if body.items().next().is_none() => Self::append(body, items),
             None => {
                 Self::splice(body, Span::at(open), [pieces!["\n"], items].concat()).and(Self::spread(body))
             }
@@ -139,7 +142,7 @@ impl Fix {
             .items()
             .next()
             .map(|first| first.node.span().start())
-            .filter(|first| *first <= line_end(text, open))
+            .filter(|first| line_break(text, Span::new(open, *first)).is_none())
         {
             fix = Self::text(body, Span::new(text[..first].trim_end().len(), first), "\n");
         }
@@ -158,8 +161,9 @@ impl Fix {
         let below = text[end..].lines().nth(1).unwrap_or_default().trim();
         let needs_above =
             !above.is_empty() && !above.ends_with('{') && text[start..span.start()].trim().is_empty();
-        let needs_below =
-            !below.is_empty() && !below.starts_with('}') && !text[span.end()..end].contains(['}', '*']);
+        let rest = text[end_with_comma(text, span.end())..end].trim_start();
+        let ends_line = rest.is_empty() || rest.starts_with('#') || rest.starts_with("//");
+        let needs_below = !below.is_empty() && !below.starts_with('}') && ends_line;
         let lines = [needs_above.then_some(start), needs_below.then_some(end + 1)];
         lines.into_iter().flatten().map(|at| Self::insert(item.node, at, "\n")).collect()
     }
@@ -185,4 +189,11 @@ fn previous_end(node: Node<'_>) -> usize {
 fn end_with_comma(text: &str, end: usize) -> usize {
     let rest = text[end..].trim_start_matches([' ', '\t']);
     if rest.starts_with(',') { text.len() - rest.len() + 1 } else { end }
+}
+
+/// Removes the comma of `node` if a comment or a line break parts them, as after a heredoc.
+fn far_comma(node: Node<'_>) -> Fix {
+    let (text, end) = (&node.document().text, node.span().end());
+    let comma = comma_after(text, end).filter(|_| end_with_comma(text, end) == end);
+    comma.map_or_else(Fix::none, |comma| Fix::text(node, comma, ""))
 }

@@ -23,7 +23,7 @@ pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
 pub(crate) use mixed::Mixing;
 pub(crate) use node::{Item, Node};
-pub(crate) use tokens::comments;
+pub(crate) use tokens::{comma_after, comments, line_break};
 pub(crate) use tree::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Tree, UnaryOperator};
 
 use crate::text::Span;

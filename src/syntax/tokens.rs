@@ -47,6 +47,19 @@ pub(crate) fn comments(text: &str, gap: Span) -> Vec<Span> {
     found
 }
 
+/// The first line feed in `gap` that ends a line of code, as one inside `/* */` does not.
+pub(crate) fn line_break(text: &str, gap: Span) -> Option<usize> {
+    let comments = comments(text, gap);
+    let mut line_feeds = gap.of(text).match_indices('\n').map(|(at, _)| gap.start() + at);
+    line_feeds.find(|at| !comments.iter().any(|comment| comment.range().contains(at)))
+}
+
+/// The first token at or after `at`, if it is a comma.
+pub(crate) fn comma_after(text: &str, at: usize) -> Option<Span> {
+    let next = skip_trivia(text, at).ok()?;
+    text[next..].starts_with(',').then(|| Span::new(next, next + 1))
+}
+
 /// The token that starts at `start`, and its span.
 pub(super) fn token(text: &str, start: usize) -> Parsed<(Token, Span)> {
     let rest = &text[start..];
