@@ -1,4 +1,4 @@
-use crate::analysis::Context;
+use crate::analysis::{Address, Context};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{FileKind, Item, Node};
 
@@ -9,7 +9,7 @@ manual! {
     /// Removes settings that do nothing in 0.11, and that 1.x rejects.
     ///
     /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block, and
-    /// `lifecycle` on a data source.
+    /// `lifecycle` on a data source or a remote state.
     ///
     /// ```diff
     /// -atlas {
@@ -35,7 +35,10 @@ impl Transform for IdleSettings {
         for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
         }
-        for block in cx.blocks("data") {
+        // `remote-state` makes a data source of these.
+        let remote_states =
+            cx.blocks("resource").filter(|it| Address::of(*it).is_some_and(Address::is_remote_state));
+        for block in cx.blocks("data").chain(remote_states) {
             let is_for_resources = |it: Item<'_>| {
                 matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy")
             };

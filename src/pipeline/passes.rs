@@ -2,6 +2,7 @@
 
 use super::apply::Run;
 use super::half_migrated;
+use crate::Level;
 use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
 use crate::load::Problem;
@@ -46,7 +47,8 @@ fn together(run: &mut Run<'_>, stages: &[Stage]) -> Result<bool, Problem> {
     run.apply(notes, Some(Language::Modern))
 }
 
-/// Runs each transform of `stage` on the result of the one before. A snapshot serves until one edits.
+/// Runs each transform of `stage` on the result of the one before. A snapshot serves until one edits,
+/// as a `TFLIFT-TODO` does: a later insertion must not come between it and its place.
 fn one_by_one(run: &mut Run<'_>, stage: Stage) -> Result<bool, Problem> {
     let mut transforms =
         run.environment.transforms.iter().filter(|transform| transform.manual().stage == stage).peekable();
@@ -54,7 +56,7 @@ fn one_by_one(run: &mut Run<'_>, stage: Stage) -> Result<bool, Problem> {
     while transforms.peek().is_some() {
         let mut notes = Vec::new();
         let cx = run.context();
-        while notes.iter().all(|note: &Note| note.fix.is_empty())
+        while notes.iter().all(|note: &Note| note.fix.is_empty() && note.level != Level::Manual)
             && let Some(transform) = transforms.next()
         {
             notes.extend(notes_of(*transform, &cx));

@@ -33,8 +33,8 @@ impl<'a> Dependency<'a> {
 }
 
 pub(crate) fn dependencies<'a>(module: &Module<'a>) -> impl Iterator<Item = Dependency<'a>> {
-    // On a 0.11 call, `depends_on` is an input.
-    let calls = module.calls.values().filter(|_| !module.was_legacy());
+    // On a 0.11 call, `depends_on` is an input. Where the language is a guess, it keeps its 1.x meaning.
+    let calls = module.calls.values().filter(|_| !module.was_legacy() || module.folder.guessed);
     let blocks =
         module.resources.values().chain(module.outputs.values()).chain(calls).flat_map(Declaration::blocks);
     let entries =
