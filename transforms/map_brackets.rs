@@ -60,7 +60,7 @@ fn as_one_map<'a>(cx: &Context<'a>, list: Node<'a>, maps: &[Node<'a>]) -> Fix {
         let mut all = pieces!["{"];
         all.extend(outer_comments().flat_map(|comment| pieces!["\n", comment]));
         let bodies = maps.iter().map(|map| Span::new(map.span().start() + 1, map.span().end() - 1));
-        for (index, body) in bodies.enumerate() {
+        for (index, body) in bodies.filter(|body| !list.source(*body).trim().is_empty()).enumerate() {
             let gap = if list.document().is_json && index > 0 { "," } else { "\n" };
             all.extend(pieces![gap, trimmed(list, body)]);
         }
@@ -73,6 +73,7 @@ fn as_one_map<'a>(cx: &Context<'a>, list: Node<'a>, maps: &[Node<'a>]) -> Fix {
         }
         [only] if outer_comments().next().is_none() => Fix::hoist(list, *only),
         // A default or a variable file cannot call a function.
+        _ if !cx.splices(list) && !maps.iter().all(|map| map.is_object()) => Fix::none(),
         _ if maps.is_empty() || !cx.splices(list) => in_one_literal(),
         _ => Fix::expression(list, Precedence::Term, pieces!["merge(", inside, ")"]),
     }

@@ -2,6 +2,8 @@
 
 use serde::de::IgnoredAny;
 
+use super::spell::in_quotes;
+
 /// `text` as it stands inside a JSON string.
 pub(super) fn escape(text: &str) -> String {
     let quoted = serde_json::Value::from(text).to_string();
@@ -38,22 +40,29 @@ pub(super) fn expression_of_value(mut json: &str) -> String {
 
 /// Quotes a template, escaping only what lies outside its interpolations.
 fn expression_of_template(template: &str) -> String {
-    let (mut quoted, mut depth, mut outside) = (String::new(), 0_usize, 0);
-    for (at, next) in template.char_indices() {
-        let opens = template[at..].starts_with("${") && !template[..at].ends_with('$');
+    // The open braces and quotes. Code stands directly inside a brace, and text anywhere else.
+    let (mut quoted, mut open, mut outside, mut rest) = (String::new(), Vec::new(), 0, template);
+    while let Some(next) = rest.chars().next() {
+        let was_outside = open.is_empty();
+        let (length, opened) = match (open.last(), rest.as_bytes()) {
+            (Some('{'), [b'{' | b'"', ..]) => (1, Some(next)),
+            (Some('{'), [b'}', ..]) | (Some('"'), [b'"', ..]) => {
+                open.pop();
+                (1, None)
+            }
+            (Some('"'), [b'\\', b'"' | b'\\', ..]) => (2, None),
+            (None | Some('"'), [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..]) => (3, None),
+            (None | Some('"'), [b'$' | b'%', b'{', ..]) => (2, Some('{')),
+            _ => (next.len_utf8(), None),
+        };
+        open.extend(opened);
+        outside += usize::from(was_outside);
         match next {
-            '{' if depth > 0 && !template[..at].ends_with('$') => depth += 1,
-            '$' if opens => depth += 1,
-            _ => {}
+            '"' | '\\' if was_outside => quoted.extend(['\\', next]),
+            _ if was_outside && next.is_control() => quoted.push_str(&in_quotes(&rest[..length])),
+            _ => quoted.push_str(&rest[..length]),
         }
-        if depth == 0 {
-            outside += 1;
-            quoted.push_str(&escape(next.encode_utf8(&mut [0; 4])));
-        } else {
-            quoted.push(next);
-            depth -= usize::from(next == '}');
-            outside += usize::from(depth == 0);
-        }
+        rest = &rest[length..];
     }
     match quoted.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
         Some(lone) if outside == 1 && !lone.contains(['?', ' ']) => lone.to_owned(),
@@ -69,6 +78,12 @@ mod tests {
     fn json_values_become_hcl() {
         let json = "[\n  \"${var.a}\",\n  \"x\\\"${join(\\\",\\\", var.b)}\"\n]";
         assert_eq!(expression_of_value(json), r#"[var.a, "x\"${join(",", var.b)}"]"#);
+    }
+
+    #[test]
+    fn braces_in_an_inner_string_are_text() {
+        let json = r#""${f(\"$${a}\", \"}\")}\"\b""#;
+        assert_eq!(expression_of_value(json), r#""${f("$${a}", "}")}\"\u0008""#);
     }
 
     #[test]
