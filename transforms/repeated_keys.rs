@@ -3,7 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Item, Kind, Language, Node};
+use crate::syntax::{FileKind, Item, Kind, Language, Node};
 use crate::text::{Piece, Span, line_end, line_start};
 
 manual! {
@@ -65,7 +65,7 @@ fn repeats<'a>(cx: &Context<'a>, body: Node<'a>) -> Vec<Vec<Item<'a>>> {
         Role::MetaBlock => item.name() == "connection",
         _ => item.key().literal().is_some_and(|name| name != "//"),
     };
-    if body.parent().is_none() && body.items().all(|item| item.labels().len() > 0)
+    if body.parent().is_none() && body.document().kind == FileKind::Configuration
         || body.items().all(|item| seen.insert(item.name()))
     {
         return Vec::new();

@@ -1,8 +1,9 @@
-//! Files as people save them, and input past the limits.
+//! Files as people save them, input past the limits, and mistakes.
 #![cfg(test)]
 
 mod forms;
 mod limits;
+mod mistakes;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,8 +1,10 @@
 //! Code that 0.11 parses and then rejects. Most of it passes through a migration unnoticed, so this is
 //! asked only when a rewrite fails: was the input at fault?
 
+use super::convert::{bare_number_text, to_float};
+use super::signature;
 use crate::analysis::{Context, Reference, Role, Target};
-use crate::syntax::{FileKind, Item, Node};
+use crate::syntax::{FileKind, Item, Kind, Node};
 use crate::text::spell::is_identifier;
 
 impl<'a> Context<'a> {
@@ -10,9 +12,13 @@ impl<'a> Context<'a> {
     pub(crate) fn first_mistake(&self, node: Node<'a>) -> Option<(Node<'a>, String)> {
         let files = self.modules_of(node).flat_map(|module| module.folder.all_files());
         files.flat_map(|file| self.estate.documents[file.0].nodes()).find_map(|node| {
-            let mistake = match node.as_item() {
-                Some(item) => self.in_item(item),
-                None => self.in_reference(&Reference::of(node)?),
+            let mistake = match node.kind() {
+                Kind::Item { .. } => {
+                    node.as_item().and_then(|it| self.in_item(it).or_else(|| self.repeat(it)))
+                }
+                Kind::Number => in_number(node),
+                Kind::Call { .. } => self.in_call(node),
+                _ => self.in_reference(&Reference::of(node)?),
             };
             Some((node.as_item().map_or(node, Item::key), mistake?))
         })
@@ -36,6 +42,21 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// `repeated-keys` makes one argument of all other repeats.
+    fn repeat(&self, item: Item<'a>) -> Option<String> {
+        let is_argument = matches!(self.role(item), Role::Argument(_) | Role::Meta | Role::Stored);
+        let mut siblings = item.node.parent().filter(|_| is_argument && item.labels().len() > 0)?.items();
+        siblings.any(|other| other != item && other.name() == item.name()).then(|| {
+            format!("`{}` is set more than once, and has a label here; write it as one value", item.name())
+        })
+    }
+
+    fn in_call(&self, call: Node<'a>) -> Option<String> {
+        let name = call.function()?;
+        (self.is_legacy(call) && signature(name).is_none())
+            .then(|| format!("Terraform 0.11 has no function named `{name}`"))
+    }
+
     fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
         let (node, mut modules) = (reference.node, self.modules_of(reference.node));
         let is_declared = match reference.target {
@@ -52,4 +73,11 @@ impl<'a> Context<'a> {
         let is_read = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
         (!is_read).then(|| format!("`{}` names nothing in this module", node.text()))
     }
+}
+
+fn in_number(number: Node<'_>) -> Option<String> {
+    let text = number.text();
+    let value =
+        if number.is_interpolated() { to_float(text).map(drop) } else { bare_number_text(text).map(drop) };
+    value.is_none().then(|| format!("`{text}` is not a number that Terraform can read"))
 }
