@@ -53,7 +53,8 @@ pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parse
 fn are_all_of(masked: &str, blocks: &[Span]) -> bool {
     let mut done = 0;
     let is_apart = |block: &Span| {
-        let gap = &masked[done..block.start()];
+        // Two blocks on one line share their start.
+        let Some(gap) = masked.get(done..block.start()) else { return false };
         let is_apart = gap.trim_ascii().is_empty() && (done == 0 || gap.contains('\n'));
         done = block.end();
         is_apart
