@@ -138,9 +138,12 @@ fn body(body: Node<'_>) -> Fix {
             fix = fix.and(Fix::text(body, Span::new(end, gap.span.end()), "\n"));
         }
     }
-    // 1.x allows a block on one line if it holds at most one argument.
+    // 1.x allows a block on one line if it holds at most one argument. A rewrite may give a comment
+    // inside that a line of its own.
     let is_simple = body.items().count() <= 1
-        && body.items().all(|item| item.equals.is_some() && !item.value.is_object());
+        && body
+            .items()
+            .all(|item| item.equals.is_some() && !item.value.is_object() && item.node.comments().is_empty());
     if body.parent().is_some() && (!is_simple || body.text().contains('\n')) {
         fix.and(Fix::spread(body))
     } else {

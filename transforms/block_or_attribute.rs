@@ -127,7 +127,7 @@ fn as_blocks(item: Item<'_>) -> Fix {
         _ if item.value.is_object() => {
             let key_end = item.node.span().start()
                 + item.node.source(Span::new(item.node.span().start(), equals.start())).trim_end().len();
-            let has_break = item.node.source(Span::new(key_end, equals.start())).contains('\n');
+            let has_break = item.node.source(item.key().span().until(equals)).contains('\n');
             let gap =
                 if item.node.source(Span::new(equals.end(), equals.end() + 1)) == "{" { " " } else { "" };
             Fix::text(
@@ -135,6 +135,7 @@ fn as_blocks(item: Item<'_>) -> Fix {
                 Span::new(if has_break { equals.start() } else { key_end }, equals.end()),
                 gap,
             )
+            .and(room_for_block(item))
         }
         _ => one_block_each(
             item,
@@ -186,5 +187,10 @@ pub(super) fn one_block_each(item: Item<'_>, blocks: Vec<(Node<'_>, Vec<Piece>)>
         pieces![if text[done..comment.start()].contains('\n') || count == 0 { "\n" } else { " " }, comment]
     }));
     // It starts at the key, so that it holds the edits of other transforms to the key and the `=`.
-    Fix::splice(item.node, item.node.span(), all)
+    Fix::splice(item.node, item.node.span(), all).and(room_for_block(item))
+}
+
+/// A block on one line cannot hold another.
+fn room_for_block(item: Item<'_>) -> Fix {
+    item.node.parent().filter(|body| body.parent().is_some()).map_or_else(Fix::none, Fix::spread)
 }

@@ -52,7 +52,9 @@ impl Fix {
         let end = end_with_comma(text, span.end());
         let (first, last) = (line_start(text, span.start()), line_end(text, end));
         if !text[first..span.start()].trim().is_empty() || !text[end..last].trim().is_empty() {
-            let gap = text[end..last].len() - text[end..last].trim_start().len();
+            // The space before a closing brace is left to `spread`.
+            let rest = text[end..last].trim_start();
+            let gap = if rest.starts_with('}') { 0 } else { last - end - rest.len() };
             return Self::text(node, Span::new(span.start(), end + gap), "").and(far_comma(node));
         }
         // The pipeline closes up the blank lines that this leaves.
