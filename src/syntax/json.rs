@@ -2,6 +2,7 @@
 
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::decode::Decoded;
@@ -22,9 +23,13 @@ pub(super) fn parse(text: &str, kind: FileKind, language: Language) -> Parsed<Tr
         allow_trailing_commas: language == Language::Legacy,
         ..ParseOptions::default()
     };
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
-        SyntaxError::at(error.range().start, format!("this is not valid JSON: {}", error.kind()))
-    })?;
+    let parsed =
+        jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(
+            |error| match error.kind() {
+                ParseErrorKind::NestingDepthExceeded => SyntaxError::too_deep(error.range().start),
+                kind => SyntaxError::at(error.range().start, format!("this is not valid JSON: {kind}")),
+            },
+        )?;
     let Some(root @ Value::Object(_)) = &parsed.value else {
         return Err(SyntaxError::at(0, "a JSON configuration must be one object"));
     };

@@ -14,6 +14,9 @@ use crate::text::{Span, line_end};
 
 /// hcl-edit stops sooner; this only bounds the recursion.
 const MAX_DEPTH: usize = 256;
+
+/// Each index is a level of the tree, though hcl-edit reads any number of them.
+const MAX_INDEXES: usize = 1024;
 /// Shorter text is read faster as it is.
 const MIN_HIDDEN_TEXT: usize = 10;
 /// The length of `\U0001F642`.
@@ -106,7 +109,7 @@ impl<'a> Masker<'a> {
     /// Passes code, up to whatever ends `place`.
     fn code(&mut self, place: Place) -> Parsed<()> {
         let (mut entry, mut open_conditions, mut item_start) = (Entry::Nothing, 0, self.at);
-        let in_object = place == Place::Object;
+        let (in_object, mut indexes) = (place == Place::Object, 0);
         loop {
             let at = self.at;
             let unexpected = |wanted: &str| Err(SyntaxError::at(at, format!("expected {wanted}")));
@@ -131,6 +134,9 @@ impl<'a> Masker<'a> {
                         Place::Brackets | Place::Element if *mark == b'\n' => self.put(at, b' '),
                         _ => {}
                     }
+                    if *mark == b',' || matches!(place, Place::Body | Place::Object) {
+                        indexes = 0;
+                    }
                     (entry, self.at) = (Entry::Nothing, at + 1);
                 }
                 [b'=' | b'<' | b'>' | b'!', b'=', ..] | [b'=', b'>', ..] | [b':', b':', ..] => self.at += 2,
@@ -147,7 +153,9 @@ impl<'a> Masker<'a> {
                     }
                     (entry, self.at) = (Entry::Equals, at + 1);
                 }
-                _ => {
+                [b'[', ..] if indexes == MAX_INDEXES => return Err(SyntaxError::too_deep(at)),
+                next => {
+                    indexes += usize::from(next.starts_with(b"["));
                     let in_key = matches!(entry, Entry::Nothing | Entry::Key);
                     let (in_header, is_first) = (place == Place::Body && in_key, entry == Entry::Nothing);
                     item_start = if is_first { at } else { item_start };

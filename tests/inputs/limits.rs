@@ -16,7 +16,8 @@ fn deep_nesting_is_refused_in_each_language() {
         nested("a ? 1 : ", ""),
         nested("1 + ", ""),
         nested("\"${", "}\""),
-        format!("\"{}\"", nested("%{ if a }", "%{ endif }")),
+        // To 0.11, a directive is plain text.
+        format!("[for a in b : \"{}\"]", nested("%{ if a }", "%{ endif }")),
         format!("a{}", "[0]".repeat(DEEP)),
     ];
     let bare = values.iter().map(|value| format!("locals {{\n  a = {value}\n}}\n"));
