@@ -1,6 +1,6 @@
 //! Code that parses, but that has no rewrite. The error names the mistake, and does not blame tflift.
 
-use super::refusal;
+use super::{Tree, refusal};
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
@@ -14,4 +14,12 @@ fn a_mistake_is_named_with_its_line() {
         assert!(failure.message.contains(cause), "{argument}: {}", failure.message);
         assert_eq!(failure.line, 2, "{argument}");
     }
+}
+
+#[test]
+fn providers_in_brackets_are_named() {
+    let child = b"variable \"a\" {}\nresource \"null_resource\" \"b\" {}\n";
+    let root = r#"module "a" { source = "./child", providers = [{ null = "null.b" }], a = 0x }"#;
+    let migration = Tree::new(&[("main.tf", root.as_bytes()), ("child/main.tf", child)]).plan();
+    assert_eq!(migration.failures()[0].message, "`providers` must be a map");
 }

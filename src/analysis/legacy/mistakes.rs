@@ -4,7 +4,7 @@
 use super::convert::{bare_number_text, to_float};
 use super::signature;
 use crate::analysis::{Context, Reference, Role, Target};
-use crate::syntax::{FileKind, Item, Kind, Node};
+use crate::syntax::{FileKind, Item, Kind, Language, Node};
 use crate::text::spell::is_identifier;
 
 impl<'a> Context<'a> {
@@ -27,6 +27,9 @@ impl<'a> Context<'a> {
     fn in_item(&self, item: Item<'a>) -> Option<String> {
         let name = item.name();
         if item.parent().is_some() || item.node.document().kind != FileKind::Configuration {
+            if name == "providers" && matches!(self.role(item), Role::Meta) && !item.value.is_object() {
+                return Some("`providers` must be a map".to_owned());
+            }
             let is_named = matches!(self.role(item), Role::Entry) || is_identifier(name) || name == "//";
             return (!is_named).then(|| format!("{} cannot be the name of an argument", item.key().text()));
         }
@@ -53,7 +56,7 @@ impl<'a> Context<'a> {
 
     fn in_call(&self, call: Node<'a>) -> Option<String> {
         let name = call.function()?;
-        (self.is_legacy(call) && signature(name).is_none())
+        (call.document().language == Language::Legacy && signature(name).is_none())
             .then(|| format!("Terraform 0.11 has no function named `{name}`"))
     }
 
