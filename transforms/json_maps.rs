@@ -28,7 +28,9 @@ impl Transform for JsonMaps {
                 let mut outer = std::iter::successors(Some(item), |inner| inner.parent());
                 if maps.is_empty()
                     || !maps.iter().all(|map| map.is_object())
-                    || !outer.any(|it| matches!(cx.role(it), Role::Stored))
+                    || !outer.any(|it| {
+                        matches!((cx.role(it), it.name()), (Role::Stored, _) | (Role::Meta, "providers"))
+                    })
                 {
                     continue;
                 }

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{FileKind, Kind, Language, Node, Part, Quoting};
@@ -61,18 +63,29 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
             Quoting::Heredoc(_) | Quoting::Bare => by_line(string, *span, value, finish),
             Quoting::Json => {
                 let spelled = finish(spell::in_template(value));
-                let meant = serde_json::from_str::<String>(&format!("\"{source}\"")).unwrap_or_default();
-                if spelled == meant { Fix::none() } else { Fix::text(string, *span, spelled) }
+                if spelled == as_read(string, source) {
+                    Fix::none()
+                } else {
+                    Fix::text(string, *span, spelled)
+                }
             }
-            // Inside JSON, the source has that file's escapes on top.
-            Quoting::Quotes if string.document().is_json && !value.contains(['$', '%', '\n']) => Fix::none(),
-            Quoting::Quotes if means_the_same(source, value, before_interpolation) => Fix::none(),
+            Quoting::Quotes if means_the_same(&as_read(string, source), value, before_interpolation) => {
+                Fix::none()
+            }
             Quoting::Quotes => {
                 Fix::text(string, *span, finish(spell::in_quotes(&value.replace(is_raw_byte, "\u{FFFD}"))))
             }
         });
     }
     findings.safe(string, fix);
+}
+
+/// `source` without the escapes that a JSON file puts on top.
+fn as_read<'a>(string: Node<'_>, source: &'a str) -> Cow<'a, str> {
+    match string.document().is_json {
+        true => serde_json::from_str::<String>(&format!("\"{source}\"")).unwrap_or_default().into(),
+        false => source.into(),
+    }
 }
 
 /// 1.x takes these strings of a JSON file as they stand, as 0.11 did.

@@ -136,6 +136,10 @@ impl Fix {
 
     /// Replaces the expression `outer` with `inner`, which lies inside it.
     pub(crate) fn hoist(outer: Node<'_>, inner: Node<'_>) -> Self {
+        if outer.document().is_json && !inner.is_interpolated() {
+            // One JSON value takes the place of another as it stands.
+            return Self::splice(outer, outer.span(), pieces![inner.span()]);
+        }
         Self::shaped(outer, None, pieces![inner])
     }
 

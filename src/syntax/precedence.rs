@@ -103,7 +103,8 @@ impl Node<'_> {
 
     /// Whether it has a line break outside all brackets, which would end an argument.
     fn breaks_line(self) -> bool {
-        let breaks = |span: Span| span.of(&self.document().text).contains('\n');
+        let line_feed = if self.document().is_json { "\\n" } else { "\n" };
+        let breaks = |span: Span| self.source(span).contains(line_feed);
         let (span, node) = (self.span(), |id| self.at(id));
         match *self.kind() {
             _ if !breaks(span) => false,
@@ -123,14 +124,14 @@ impl Node<'_> {
             }
             Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } => {
                 let rest = Span::new(node(base).span().end(), span.end()).of(&self.document().text);
-                rest.split('[').next().is_some_and(|gap| gap.contains('\n')) || node(base).breaks_line()
+                rest.split('[').next().is_some_and(|gap| gap.contains(line_feed)) || node(base).breaks_line()
             }
             Kind::Traversal { .. } => true,
             Kind::Call { name, .. } => Span::new(name.end(), span.end())
                 .of(&self.document().text)
                 .split('(')
                 .next()
-                .is_some_and(|gap| gap.contains('\n')),
+                .is_some_and(|gap| gap.contains(line_feed)),
             _ => false,
         }
     }

@@ -17,6 +17,10 @@ impl<'a> Inline<'a> {
     pub(super) fn new(string: Node<'a>) -> Self {
         let inside = match string.kind() {
             Kind::Template(Quoting::Heredoc(heredoc), _) => heredoc.body,
+            // Inside a JSON string, its quotes are escaped.
+            _ if string.text().starts_with('\\') => {
+                Span::new(string.span().start() + 2, string.span().end() - 2)
+            }
             _ => Span::new(string.span().start() + 1, string.span().end() - 1),
         };
         let (mut runs, mut start, mut text) = (Vec::new(), inside.start(), String::new());
@@ -25,7 +29,7 @@ impl<'a> Inline<'a> {
                 Part::Text { span, ref value } => text += value.as_deref().unwrap_or(string.source(span)),
                 // This is how a dollar before an interpolation is spelled.
                 Part::Interpolation { expression, .. }
-                    if string.at(expression).text().starts_with("\"$")
+                    if string.at(expression).text().trim_start_matches('\\').starts_with("\"$")
                         && !string.is_heredoc()
                         && let Some(literal) = string.at(expression).literal() =>
                 {
