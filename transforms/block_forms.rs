@@ -32,6 +32,7 @@ impl Transform for BlockForms {
             }
             for node in document.nodes() {
                 let fix = match (node.kind(), node.as_item()) {
+                    (Kind::Object(_), _) if is_plain(node) => continue,
                     (_, Some(item)) => names(cx, item).and(one_line_header(item)),
                     (Kind::Object(_), _) if is_body(cx, node) => body(node),
                     (Kind::Object(_), _) => map(node),
@@ -42,6 +43,16 @@ impl Transform for BlockForms {
             }
         }
     }
+}
+
+/// Most bodies have one item on each line, and nothing else between them.
+fn is_plain(object: Node<'_>) -> bool {
+    let (span, inset) = (object.span(), usize::from(object.parent().is_some()));
+    let mut done = span.start() + inset;
+    object.items().map(|item| item.node.span()).chain([Span::at(span.end() - inset)]).all(|next| {
+        let gap = object.source(Span::new(std::mem::replace(&mut done, next.end()), next.start()));
+        gap.starts_with('\n') && gap.bytes().all(|byte| byte.is_ascii_whitespace())
+    })
 }
 
 fn is_block(role: Role<'_>) -> bool {

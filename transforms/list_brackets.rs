@@ -68,7 +68,7 @@ fn holds_values<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
 }
 
 fn kind_of<'a>(cx: &Context<'a>, element: Node<'a>) -> Element {
-    if element.is_object() {
+    if element.is_object() || element.peel().is_constant() || !element.peel().parts().is_empty() {
         return Element::Single;
     }
     match cx.value(element) {

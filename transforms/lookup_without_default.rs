@@ -1,11 +1,10 @@
 use crate::analysis::Context;
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::Language;
 use crate::text::Precedence;
 
 manual! {
     name: "lookup-without-default",
-    stage: Repair,
+    stage: Polish,
     switch: Skippable,
 
     /// Writes a `lookup` without a default, which is deprecated, as an index. It changes only 0.11 code.
@@ -24,8 +23,7 @@ impl Transform for LookupWithoutDefault {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for (call, arguments) in cx.calls(&["lookup"]) {
             let &[map, key] = arguments.as_slice() else { continue };
-            let was_legacy =
-                call.document().language == Language::Modern && cx.modules_of(call).all(|it| it.was_legacy());
+            let was_legacy = cx.modules_of(call).all(|it| it.was_legacy());
             // After a splat, an index would apply to each element.
             if was_legacy
                 && !call.text().contains('\n')

@@ -69,7 +69,10 @@ impl Transform for Sets {
                 .filter(|_| becomes_concat)
                 .for_each(|element| make_list(cx, element, findings));
         }
-        for item in cx.items().filter(|item| item.value.literal().is_none() && !item.value.is_object()) {
+        for item in cx
+            .items()
+            .filter(|item| !item.value.is_object() && !item.value.is_constant() && cx.is_legacy(item.node))
+        {
             let keeps_order = match cx.role(item) {
                 Role::Argument(Some(field)) | Role::Block(Some(field)) => matches!(field.ty, Type::List(_)),
                 Role::Stored => {
@@ -77,7 +80,7 @@ impl Transform for Sets {
                 }
                 _ => false,
             };
-            if keeps_order && cx.is_legacy(item.node) && is_unordered(cx, item.value) {
+            if keeps_order && is_unordered(cx, item.value) {
                 report_order(cx, item.value, findings);
             }
         }

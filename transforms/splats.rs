@@ -1,11 +1,11 @@
 use crate::analysis::{Context, Reference};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Kind, Language, Node, StepKind};
+use crate::syntax::{Kind, Node, StepKind};
 use crate::text::{Precedence, Span};
 
 manual! {
     name: "splats",
-    stage: Repair,
+    stage: Polish,
     switch: Skippable,
 
     /// Writes the splats of 0.11 code as `[*]`, and an indexed splat as an index.
@@ -32,10 +32,8 @@ impl Transform for Splats {
         for reference in cx.references() {
             let node = reference.node;
             let ([.., name], [splat, steps @ ..]) = (reference.head, reference.rest) else { continue };
-            // It waits for the other rewrites of the reference, which moving the index would tear apart.
             if splat.kind != StepKind::Splat
                 || steps.iter().any(|step| !matches!(step.kind, StepKind::Name | StepKind::Digits))
-                || node.document().language == Language::Legacy
                 || !cx.modules_of(node).all(|module| module.was_legacy())
             {
                 continue;

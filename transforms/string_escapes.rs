@@ -31,7 +31,9 @@ manual! {
 impl Transform for StringEscapes {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for string in cx.strings().filter(|string| string.document().language == Language::Legacy) {
-            if string.text().bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r')) {
+            let is_special =
+                |text: &str| text.bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r'));
+            if string.texts().any(|(span, _)| is_special(string.source(span))) {
                 respell(cx, string, findings);
             }
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::legacy::Use;
 use super::role::Roles;
 use super::values::Memo;
-use super::{Disk, Estate, Module, ModuleId};
+use super::{Disk, Estate, Module, ModuleId, Reference};
 use crate::Options;
 use crate::schema::Schemas;
 use crate::syntax::{Document, Item, Kind, Language, Node};
@@ -24,6 +24,7 @@ pub(crate) struct Context<'a> {
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
     pub(super) uses: OnceCell<Vec<Use<'a>>>,
     pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
+    pub(super) has_secrets: OnceCell<bool>,
     pub(super) memo: Memo<'a>,
 }
 
@@ -32,7 +33,7 @@ pub(crate) struct Context<'a> {
 struct Index<'a> {
     items: Vec<Item<'a>>,
     strings: Vec<Node<'a>>,
-    references: Vec<Node<'a>>,
+    references: Vec<Reference<'a>>,
     calls: Vec<Node<'a>>,
     lists: Vec<Node<'a>>,
     literals: Vec<Node<'a>>,
@@ -70,6 +71,7 @@ impl<'a> Context<'a> {
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
             uses: OnceCell::new(),
             digits: OnceCell::new(),
+            has_secrets: OnceCell::new(),
             memo: Memo::default(),
         }
     }
@@ -113,7 +115,7 @@ impl<'a> Context<'a> {
                 match node.kind() {
                     Kind::Item { .. } => index.items.extend(node.as_item()),
                     Kind::Template(..) => index.strings.push(node),
-                    Kind::Traversal { base: None, .. } => index.references.push(node),
+                    Kind::Traversal { base: None, .. } => index.references.extend(Reference::of(node)),
                     Kind::Call { .. } => index.calls.push(node),
                     Kind::List(_) => index.lists.push(node),
                     Kind::Bool(_) | Kind::Number => index.literals.push(node),
@@ -142,7 +144,7 @@ impl<'a> Context<'a> {
         self.index().strings.iter().copied()
     }
 
-    pub(super) fn reference_nodes(&self) -> impl Iterator<Item = Node<'a>> {
+    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
         self.index().references.iter().copied()
     }
 

@@ -103,11 +103,6 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// Every reference in the documents that are being migrated.
-    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
-        self.reference_nodes().filter_map(Reference::of)
-    }
-
     /// The resource that `reference` names, `self` included.
     pub(crate) fn resource(&self, reference: &Reference<'a>) -> Option<&Declaration<'a>> {
         match reference.target {

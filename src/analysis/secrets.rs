@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::values::Mark;
 use super::{Context, Declaration, Module, Reference, Target};
+use crate::schema::Field;
 use crate::syntax::{Item, Node};
 
 /// Past this many steps, a value that may be sensitive is taken to be.
@@ -13,6 +14,15 @@ impl<'a> Context<'a> {
     /// A value's marks are those of all the calls of a module together. This follows a marked value back
     /// through the one call that it came from, so that a secret in another call does not count.
     pub(crate) fn is_sensitive(&self, node: Node<'a>) -> bool {
+        if !*self
+            .has_secrets
+            .get_or_init(|| self.all_modules().iter().any(|module| self.starts_secret(module)))
+        {
+            return false;
+        }
+        if node.is_constant() || !self.is_marked(node) {
+            return false;
+        }
         let mut pending = vec![(node, Vec::new())];
         let mut seen = FxHashSet::default();
         while let Some((node, calls)) = pending.pop() {
@@ -25,6 +35,25 @@ impl<'a> Context<'a> {
             }
         }
         false
+    }
+
+    /// Whether a mark can start in `module`. Where none can, no value has to be worked out.
+    fn starts_secret(&self, module: &Module<'a>) -> bool {
+        let reads_secret = |reference: Reference<'a>| {
+            let Some(schema) = self.resource(&reference).and_then(|resource| self.schema(resource.block))
+            else {
+                return false;
+            };
+            match reference.attribute_steps().first() {
+                Some(step) => schema.field(reference.name(step)).is_some_and(holds_secret),
+                None => schema.fields.iter().any(holds_secret),
+            }
+        };
+        let starts = |node: Node<'a>| {
+            node.function() == Some("sensitive") || Reference::of(node).is_some_and(reads_secret)
+        };
+        module.variables.values().chain(module.outputs.values()).any(|it| unless_sensitive(it).is_none())
+            || module.documents.iter().flat_map(|document| document.nodes()).any(starts)
     }
 
     fn is_marked(&self, node: Node<'a>) -> bool {
@@ -72,4 +101,13 @@ impl<'a> Context<'a> {
 /// The variable or output, unless it says itself that it is sensitive.
 fn unless_sensitive<'d, 'a>(declaration: &'d Declaration<'a>) -> Option<&'d Declaration<'a>> {
     declaration.get("sensitive").is_none_or(|flag| flag.value.text() == "false").then_some(declaration)
+}
+
+/// Whether a schema marks the field, or anything inside it.
+fn holds_secret(field: &Field) -> bool {
+    let mut ty = &field.ty;
+    while let Some(element) = ty.element() {
+        ty = element;
+    }
+    field.sensitive || ty.object().is_some_and(|block| block.fields.iter().any(holds_secret))
 }

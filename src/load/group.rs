@@ -41,9 +41,9 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
     let mut pending: BTreeSet<PathBuf> =
         around.filter(|root| !covered(root)).flat_map(folders).chain(inside).collect();
 
-    let mut listings = BTreeMap::new();
+    let (mut listings, pins) = (BTreeMap::new(), super::signs::Pins::default());
     while !pending.is_empty() {
-        let read: Vec<Listing> = pending.par_iter().map(|folder| Listing::read(folder)).collect();
+        let read: Vec<Listing> = pending.par_iter().map(|folder| Listing::read(folder, &pins)).collect();
         let called: Vec<_> =
             read.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
         listings.extend(read.into_iter().map(|listing| (listing.path.clone(), listing)));

@@ -60,7 +60,7 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path) -> Self {
+    pub(super) fn read(path: &Path, pins: &signs::Pins) -> Self {
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
             Ok(entries) => entries.flatten(),
@@ -72,7 +72,8 @@ impl Listing {
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
             // Terraform skips hidden files and editors' leftovers.
-            let is_file = || !name.starts_with(['.', '#']) && !entry.path().is_dir();
+            let is_plain = || entry.file_type().is_ok_and(|kind| kind.is_file());
+            let is_file = || !name.starts_with(['.', '#']) && (is_plain() || !entry.path().is_dir());
             match name.trim_end_matches(".json").rsplit_once('.') {
                 Some((_, "tf")) if is_file() => listing.configuration.push(File::read(entry.path())),
                 Some((_, "tfvars")) if is_file() => listing.variables.push(File::read(entry.path())),
@@ -91,7 +92,7 @@ impl Listing {
         listing.automatic_variables =
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
-            listing.signs = signs::read(path, &names);
+            listing.signs = signs::read(path, &names, pins);
             listing.find_sources();
         }
         listing
@@ -111,7 +112,10 @@ impl Listing {
         sources.sort_unstable();
         sources.dedup();
         for source in sources.into_iter().filter(|source| !source.is_empty() && !source.contains("${")) {
-            match fs::canonicalize(self.path.join(source)).ok().filter(|folder| folder.is_dir()) {
+            match Some(self.path.join(source))
+                .filter(|folder| folder.is_dir())
+                .and_then(|it| it.canonicalize().ok())
+            {
                 Some(folder) => self.sources.push((source.to_owned(), folder)),
                 None => self.remote_sources.push(source.to_owned()),
             }

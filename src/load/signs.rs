@@ -3,6 +3,9 @@
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
 
 use crate::Dialect;
 use crate::analysis::Signs;
@@ -11,7 +14,7 @@ use crate::analysis::version::Version;
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// `names` are the folder's entries.
-pub(super) fn read(folder: &Path, names: &[String]) -> Signs {
+pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> Signs {
     let has = |name: &str| names.iter().any(|entry| entry == name);
     let lock = has(LOCK_FILE).then(|| fs::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
     let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
@@ -20,7 +23,7 @@ pub(super) fn read(folder: &Path, names: &[String]) -> Signs {
         .or_else(|| {
             names.iter().find(|name| is_modern_file(name)).map(|name| (Dialect::Modern, name.clone()))
         })
-        .or_else(|| pinned_dialect(folder));
+        .or_else(|| pins.of(folder));
     let providers = match lock {
         Some(lock) => locked_providers(&lock),
         None if has(".terraform") => plugins(folder),
@@ -44,23 +47,29 @@ fn state_dialect(folder: &Path) -> Option<Dialect> {
     Some(if version <= 3 { Dialect::Legacy } else { Dialect::Modern })
 }
 
-/// The version managers look in each folder up to the repository's root.
-fn pinned_dialect(folder: &Path) -> Option<(Dialect, String)> {
-    for folder in folder.ancestors() {
-        for (name, prefix) in [(".terraform-version", ""), (".tool-versions", "terraform ")] {
-            let text = fs::read_to_string(folder.join(name)).unwrap_or_default();
-            if let Some(version) = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?)) {
-                return Some((
-                    if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },
-                    name.to_owned(),
-                ));
-            }
+/// What version managers pin in the folders that were asked about so far.
+#[derive(Default)]
+pub(super) struct Pins(Mutex<FxHashMap<PathBuf, Option<(Dialect, String)>>>);
+
+impl Pins {
+    /// The managers look in each folder up to the repository's root.
+    fn of(&self, folder: &Path) -> Option<(Dialect, String)> {
+        if let Some(known) = self.0.lock().ok()?.get(folder) {
+            return known.clone();
         }
-        if folder.join(".git").exists() {
-            break;
-        }
+        let own = |(name, prefix): (&str, &str)| {
+            let text = fs::read_to_string(folder.join(name)).ok()?;
+            let version = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?))?;
+            Some((
+                if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },
+                name.to_owned(),
+            ))
+        };
+        let pin = ([(".terraform-version", ""), (".tool-versions", "terraform ")].into_iter().find_map(own))
+            .or_else(|| self.of(folder.parent().filter(|_| !folder.join(".git").exists())?));
+        self.0.lock().ok()?.insert(folder.to_owned(), pin.clone());
+        pin
     }
-    None
 }
 
 fn locked_providers(lock: &str) -> Vec<(String, String)> {

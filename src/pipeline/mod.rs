@@ -16,6 +16,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use passes::Stop;
 pub(crate) use passes::translate_template;
 
 use crate::load::{self, Group, Scope};
@@ -66,13 +67,10 @@ fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outco
     let mut known = Vec::new();
     loop {
         let mut run = start(&known);
-        let refused = refusals::of(&run);
-        if !refused.is_empty() {
-            known.extend(refused);
-        } else if let Err(failure) = passes::run_all(&mut run) {
-            known.push(refusals::behind(failure, &start(&known)));
-        } else {
-            return outcome::of(run, number);
+        match passes::run_all(&mut run) {
+            Ok(()) => return outcome::of(run, number),
+            Err(Stop::Refused(problems)) => known.extend(problems),
+            Err(Stop::Failed(failure)) => known.push(refusals::behind(failure, &start(&known))),
         }
     }
 }

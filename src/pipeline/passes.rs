@@ -1,7 +1,9 @@
 //! The order of the passes over one estate.
 
+use std::collections::VecDeque;
+
 use super::apply::Run;
-use super::half_migrated;
+use super::{half_migrated, refusals};
 use crate::Level;
 use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
@@ -13,58 +15,87 @@ use crate::text::render;
 /// Repairs settle in two or three rounds. More than this would be a bug.
 const MAX_ROUNDS: usize = 10;
 
-pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Problem> {
+#[derive(Clone, Copy)]
+enum Step {
+    /// Looks for input that no Terraform accepts.
+    Check,
+    Alone(&'static dyn Transform),
+    /// Everything that reads the 0.11 text. Afterwards every writable document is HCL 2.
+    Lower,
+    /// The repairs see what a second run would see, so that one finds nothing to do.
+    Repair,
+    Polish,
+}
+
+/// Why the modules of some files must be set aside.
+pub(super) enum Stop {
+    Refused(Vec<Problem>),
+    Failed(Problem),
+}
+
+/// A snapshot, with all that was worked out about it, serves each step until one edits.
+pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
     run.report_old_todos();
-    one_by_one(run, Stage::Prepare)?;
-    half_migrated::doubts(run).iter().for_each(|doubt| run.record(doubt));
-    let mut changed = together(run, &[Stage::Syntax, Stage::Meaning, Stage::Repair])?;
-    changed |= run.estate().documents.iter().any(|document| document.mixing.is_some());
-    changed |= one_by_one(run, Stage::Structure)?;
-    // The repairs see what a second run would see, so that one finds nothing to do.
-    for _ in 0..MAX_ROUNDS {
-        if !changed {
-            break;
+    let transforms = &run.environment.transforms;
+    let of = |stage| transforms.iter().copied().filter(move |it| it.manual().stage == stage);
+    let alone = |stage| of(stage).map(Step::Alone);
+    let mut steps: VecDeque<_> =
+        ([Step::Check].into_iter().chain(alone(Stage::Prepare)).chain([Step::Lower]))
+            .chain(alone(Stage::Structure))
+            .chain([Step::Repair, Step::Polish])
+            .chain(alone(Stage::Stamp))
+            .collect();
+    let (mut needs_repair, mut rounds) = (false, 0);
+    while !steps.is_empty() {
+        let cx = run.context();
+        let together = |stages: &[Stage]| -> Vec<Note> {
+            let chosen = transforms.iter().filter(|it| stages.contains(&it.manual().stage));
+            chosen.flat_map(|transform| notes_of(*transform, &cx)).collect()
+        };
+        let (mut notes, mut doubts, mut last) = (Vec::new(), Vec::new(), Step::Check);
+        while let Some(step) = steps.pop_front() {
+            let mut found = match step {
+                Step::Check => refusals::of(&cx).map(|()| Vec::new()).map_err(Stop::Refused)?,
+                Step::Alone(transform) => notes_of(transform, &cx),
+                Step::Lower => {
+                    doubts = half_migrated::doubts(run);
+                    together(&[Stage::Syntax, Stage::Meaning, Stage::Repair])
+                }
+                Step::Repair if needs_repair => together(&[Stage::Repair]),
+                Step::Polish if needs_repair => together(&[Stage::Polish]),
+                Step::Repair | Step::Polish => Vec::new(),
+            };
+            // A `TFLIFT-TODO` is an edit too: a later insertion must not come between it and its place.
+            let edits = found.iter().any(|note| !note.fix.is_empty() || note.level == Level::Manual);
+            found.splice(..0, notes);
+            (notes, last) = (found, step);
+            if matches!(step, Step::Lower) || edits && !matches!(step, Step::Polish) {
+                break;
+            }
         }
-        changed = together(run, &[Stage::Repair])?;
+        drop(cx);
+        doubts.iter().for_each(|doubt| run.record(doubt));
+        let changed = run
+            .apply(notes, matches!(last, Step::Lower).then_some(Language::Modern))
+            .map_err(Stop::Failed)?;
+        match last {
+            Step::Lower => {
+                needs_repair = changed || run.estate().documents.iter().any(|it| it.mixing.is_some())
+            }
+            Step::Repair if changed && rounds < MAX_ROUNDS => {
+                rounds += 1;
+                steps.push_front(Step::Repair);
+            }
+            _ => needs_repair |= changed,
+        }
     }
-    one_by_one(run, Stage::Stamp).map(drop)
+    Ok(())
 }
 
 pub(super) fn notes_of(transform: &dyn Transform, cx: &Context<'_>) -> Vec<Note> {
     let mut findings = Findings::new(transform.manual());
     transform.run(cx, &mut findings);
     findings.into_notes()
-}
-
-/// Runs the transforms of `stages` on one snapshot. Afterwards every writable document is HCL 2.
-fn together(run: &mut Run<'_>, stages: &[Stage]) -> Result<bool, Problem> {
-    let transforms =
-        run.environment.transforms.iter().filter(|transform| stages.contains(&transform.manual().stage));
-    let notes = {
-        let cx = run.context();
-        transforms.flat_map(|transform| notes_of(*transform, &cx)).collect()
-    };
-    run.apply(notes, Some(Language::Modern))
-}
-
-/// Runs each transform of `stage` on the result of the one before. A snapshot serves until one edits,
-/// as a `TFLIFT-TODO` does: a later insertion must not come between it and its place.
-fn one_by_one(run: &mut Run<'_>, stage: Stage) -> Result<bool, Problem> {
-    let mut transforms =
-        run.environment.transforms.iter().filter(|transform| transform.manual().stage == stage).peekable();
-    let mut changed = false;
-    while transforms.peek().is_some() {
-        let mut notes = Vec::new();
-        let cx = run.context();
-        while notes.iter().all(|note: &Note| note.fix.is_empty() && note.level != Level::Manual)
-            && let Some(transform) = transforms.next()
-        {
-            notes.extend(notes_of(*transform, &cx));
-        }
-        drop(cx);
-        changed |= run.apply(notes, None)?;
-    }
-    Ok(changed)
 }
 
 /// Takes the text of a 0.11 template through `transforms`. Gives the new text, and what they reported.

@@ -1,12 +1,14 @@
 //! Input that parses, but that no Terraform accepts. Its modules are left as they are.
 
 use super::apply::Run;
+use crate::analysis::Context;
 use crate::load::Problem;
 use crate::syntax::Node;
 
 /// What stops modules before any pass.
-pub(super) fn of(run: &Run<'_>) -> Vec<Problem> {
-    run.context().cycles().into_iter().map(problem).collect()
+pub(super) fn of(cx: &Context<'_>) -> Result<(), Vec<Problem>> {
+    let problems: Vec<_> = cx.cycles().into_iter().map(problem).collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
 /// The mistake in the input that explains a failed rewrite, or else the failure. `run` has not started.

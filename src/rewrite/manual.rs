@@ -13,6 +13,8 @@ pub(crate) enum Stage {
     Repair,
     /// Edits HCL 2 across files. Each runs on the result of the one before.
     Structure,
+    /// Respells migrated code in a way that no other transform depends on. These run with the first of `Stamp`.
+    Polish,
     /// Writes version constraints, and advises on the final text.
     Stamp,
 }

@@ -114,10 +114,16 @@ impl Plan {
         let Placed { entry, resource, instance, .. } = placed;
         let (old, new) = (|| entry.resource.within(placed.old_path), || resource.within(&instance.path));
         // A data source that is gone holds nothing of value, and would keep its provider needed.
-        let is_gone =
-            resource.mode == Mode::Data && placed.block.is_none() && !matches!(instance.code, Code::Unread);
+        // 0.11 also took a remote state as a resource, which the migration has made a data source.
+        let was_remote_state =
+            resource.mode == Mode::Managed && resource.type_name == "terraform_remote_state";
+        let is_gone = (resource.mode == Mode::Data || was_remote_state)
+            && placed.block.is_none()
+            && !matches!(instance.code, Code::Unread);
         if is_gone
-            && (resource.type_name == "template_file" || provider.is_err() && self.format == Format::Version3)
+            && (was_remote_state
+                || resource.type_name == "template_file"
+                || provider.is_err() && self.format == Format::Version3)
         {
             self.dropped.insert(old());
             return Edit { dropped: true, ..Edit::default() };

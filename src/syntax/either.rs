@@ -5,7 +5,12 @@ use crate::text::{Span, is_raw_byte, line_end, line_start};
 
 /// Parses `document` as 0.11 if it can be, or else as 1.x, or else as a mixture of the two.
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
-    if let Err(legacy) = document.parse(Language::Legacy)
+    let as_legacy = document.parse(Language::Legacy);
+    // Such a file may well be 0.11, and must not pass for 1.x.
+    if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.message.contains("tflift's limit")) {
+        return Err(limit.clone());
+    }
+    if let Err(legacy) = as_legacy
         && let Err(modern) = document.parse(Language::Modern)
         && let Err(mixed) = document.parse_mixed(Mixing::PrefersModern)
     {
@@ -51,9 +56,6 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
     if in_string && text[first..].starts_with("\\\"") {
         let message = "only Terraform before 0.7 takes `\\\"` inside `${ }`; write plain quotes there".into();
         return SyntaxError { message, ..legacy };
-    }
-    if legacy.message.contains("limit") {
-        return legacy;
     }
     if modern.message.contains("limit") || modern.message.contains("expected at most") {
         return SyntaxError { message: "this is nested or chained beyond tflift's limit".into(), ..modern };

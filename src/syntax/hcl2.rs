@@ -188,9 +188,7 @@ impl Reader<'_> {
             // The mask leaves none.
             Expression::Object(_) => Kind::Object(Box::default()),
             Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
-            Expression::Variable(_) => {
-                Kind::Traversal { base: None, steps: Box::new([Step { span, kind: StepKind::Name }]) }
-            }
+            Expression::Variable(_) => Kind::Traversal { base: None, steps: self.names(span).into() },
             Expression::Traversal(traversal) => return self.traversal(traversal, span),
             Expression::Conditional(choice) => Kind::Conditional(
                 self.expression(&choice.cond_expr),
@@ -244,7 +242,9 @@ impl Reader<'_> {
         let (mut items, mut elements) = (Vec::with_capacity(masked.len() / 2), masked.iter());
         while let Some((key, value)) = elements.next().zip(elements.next()) {
             let key = match key {
-                Expression::Variable(_) => self.tree.push(self.span(key), Kind::Name),
+                Expression::Variable(_) if !self.span(key).of(self.source).contains('.') => {
+                    self.tree.push(self.span(key), Kind::Name)
+                }
                 _ => self.expression(key),
             };
             items.push(self.assignment(key, value));
@@ -252,11 +252,22 @@ impl Reader<'_> {
         Kind::Object(items.into())
     }
 
+    /// The steps that the mask has joined into one name.
+    fn names(&self, span: Span) -> Vec<Step> {
+        let (text, mut start) = (span.of(self.source), span.start());
+        let mut steps = Vec::with_capacity(1 + text.bytes().filter(|byte| *byte == b'.').count());
+        for name in text.as_bytes().split(|byte| *byte == b'.') {
+            steps.push(Step { span: Span::new(start, start + name.len()), kind: StepKind::Name });
+            start += name.len() + 1;
+        }
+        steps
+    }
+
     /// Dotted steps gather in one node; each index is a node of its own.
     fn traversal(&mut self, traversal: &expr::Traversal, span: Span) -> NodeId {
         let mut end = self.span(&traversal.expr);
         let (mut base, mut steps) = match traversal.expr {
-            Expression::Variable(_) => (None, vec![Step { span: end, kind: StepKind::Name }]),
+            Expression::Variable(_) => (None, self.names(end)),
             _ => (Some(self.expression(&traversal.expr)), Vec::new()),
         };
         for operator in &traversal.operators {

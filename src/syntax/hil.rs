@@ -227,12 +227,12 @@ impl Parser<'_> {
             return Ok(self.push(start, Kind::Call { name, arguments: arguments.into(), expands: false }));
         }
         let mut step_start = start;
-        let steps = name.split('.').map(|step| {
+        let steps = name.as_bytes().split(|byte| *byte == b'.').map(|step| {
             let span = self.decoded.span(step_start, step_start + step.len());
             step_start += step.len() + 1;
             let kind = match step {
-                "*" => StepKind::Splat,
-                _ if !step.is_empty() && step.bytes().all(|byte| byte.is_ascii_digit()) => StepKind::Digits,
+                b"*" => StepKind::Splat,
+                _ if !step.is_empty() && step.iter().all(u8::is_ascii_digit) => StepKind::Digits,
                 _ => StepKind::Name,
             };
             Step { span, kind }

@@ -7,6 +7,7 @@
 //! | A heredoc with a line that only starts with its marker | another marker |
 //! | An empty heredoc | a quoted string |
 //! | Plain text in a string or a label, which hcl-edit reads slowly | a name, in a string inside `${ }` |
+//! | Names with dots between them, likewise | one name |
 
 use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
@@ -190,9 +191,30 @@ impl<'a> Masker<'a> {
                 let is_plain =
                     |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | 0x80..);
                 self.at += rest.iter().take_while(is_plain).count().max(1);
+                if !brace_opens_block {
+                    self.join_names(start);
+                }
             }
         }
         Ok(())
+    }
+
+    /// Hides the dots in the first names of the word that starts at `start` and has just been passed.
+    fn join_names(&mut self, start: usize) {
+        let (before, word) = self.text.as_bytes()[..self.at].split_at(start);
+        let is_name =
+            |step: &&[u8]| step.first().is_some_and(|first| first.is_ascii_alphabetic() || *first == b'_');
+        // A word after a dash may be the rest of a later step.
+        if before.ends_with(b"-") || self.rest().trim_ascii_start().starts_with(b"(") {
+            return;
+        }
+        let mut at = start;
+        for step in word.split(|byte| *byte == b'.').take_while(is_name) {
+            if at > start {
+                self.put(at - 1, b'_');
+            }
+            at += step.len() + 1;
+        }
     }
 
     fn opens_for(&self) -> Parsed<bool> {

@@ -246,7 +246,8 @@ impl<'a> Item<'a> {
 
     /// The text of its key; empty if that is computed.
     pub(crate) fn name(self) -> &'a str {
-        self.key().literal().unwrap_or_default()
+        let key = self.key();
+        if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
     }
 
     fn is_named(self, name: &str) -> bool {

@@ -207,7 +207,7 @@ fn causes_in(path: &Path, migration: &Migration) -> Vec<(Cause, bool)> {
     let findings = migration.findings.iter().filter(|it| it.path == path && it.level != Level::Advice);
     let changes = migration.changes.iter().filter(|it| it.renamed_from.as_ref().unwrap_or(&it.path) == path);
     let respellings: HashSet<&str> = transforms::manuals()
-        .filter(|manual| matches!(manual.stage, Stage::Syntax | Stage::Repair | Stage::Stamp))
+        .filter(|manual| matches!(manual.stage, Stage::Syntax | Stage::Repair | Stage::Polish | Stage::Stamp))
         .map(|manual| manual.name)
         .collect();
     let rewrites = changes.flat_map(|change| &change.rewrites);

@@ -31,6 +31,12 @@ fn deep_nesting_is_refused_in_each_language() {
 }
 
 #[test]
+fn what_only_the_newer_parser_takes_for_its_depth_does_not_pass_for_modern() {
+    let text = format!("locals {{\n  a = {}\"${{7 / 2}}\"{}\n}}\n", "[".repeat(50), "]".repeat(50));
+    assert!(refusal(text.as_bytes()).message.contains("limit"));
+}
+
+#[test]
 fn a_huge_file_is_refused_unread() {
     let tree = Tree::new(&[]);
     std::fs::File::create(tree.path("main.tf")).unwrap().set_len(1 << 30).unwrap();
