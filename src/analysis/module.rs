@@ -170,11 +170,13 @@ impl<'a> Module<'a> {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };
             let in_library = self.folder.path.iter().rev().take(3).skip(1).any(|name| name == "modules");
+            let is_example = self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
             let needs_input = || self.variables.values().any(|variable| variable.get("default").is_none());
             let has_interface = || !self.variables.is_empty() && !self.outputs.is_empty();
             self.is_uncalled()
                 && (has_state
                     || !self.folder.variable_files.is_empty()
+                    || is_example
                     || !in_library
                         && (self.providers.iter().any(configured) || !needs_input() && !has_interface()))
         })

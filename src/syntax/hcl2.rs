@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::decode::Decoded;
 use super::mask::Place;
+use super::plain_line::PlainLine;
 use super::tokens::skip_trivia;
 use super::tree::NodeId;
 use super::{
@@ -26,7 +27,7 @@ pub(super) fn parse(text: &str) -> Parsed<Tree> {
 /// Reads one top-level block at a time, since hcl-edit's tree is large. A block that `earlier`, a text
 /// with its tree, also has is taken from there.
 pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parsed<Tree> {
-    let ((masked, mut pieces), whole) = (mask::body(text)?, Span::new(0, text.len()));
+    let ((masked, mut pieces, lines), whole) = (mask::body(text)?, Span::new(0, text.len()));
     if !are_all_of(&masked, &pieces) {
         pieces = vec![whole];
     }
@@ -41,7 +42,10 @@ pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parse
         let body = parse_masked(piece.of(text), piece.of(&masked), parser::parse_body)
             .map_err(|error| SyntaxError::at(piece.start() + error.span.start(), error.message))?;
         let mut reader = Reader { source: text, decoded: &Decoded::unchanged(text, piece), tree: &mut tree };
-        items.extend(body.iter().map(|structure| reader.structure(structure)));
+        let mut lines = &lines[lines.partition_point(|line| line.key.start() < piece.start())..];
+        for structure in &body {
+            items.push(reader.structure(structure, &mut lines)?);
+        }
     }
     tree.push(whole, Kind::Object(items.into()));
     tree.binds_no_names = !masked.contains("dynamic")
@@ -119,13 +123,58 @@ impl Reader<'_> {
         Span::new(at, at + 1)
     }
 
-    fn body(&mut self, body: &Body, span: Span) -> NodeId {
-        let items = body.iter().map(|structure| self.structure(structure)).collect();
-        self.tree.push(span, Kind::Object(items))
+    /// `lines` are the plain lines from here on, which `body` lacks.
+    fn body(&mut self, body: &Body, span: Span, lines: &mut &[PlainLine]) -> Parsed<NodeId> {
+        let mut items = Vec::new();
+        for structure in body.iter().map(Some).chain([None]) {
+            let next = structure.map_or(span.end(), |structure| self.span(structure).start());
+            while let [line, rest @ ..] = *lines
+                && line.key.start() < next
+            {
+                items.push(self.plain_line(*line));
+                *lines = rest;
+            }
+            items.extend(structure.map(|structure| self.structure(structure, lines)).transpose()?);
+        }
+        if items.len() > body.len().max(1) {
+            self.refuse_repeats(&items)?;
+        }
+        Ok(self.tree.push(span, Kind::Object(items.into())))
     }
 
-    fn structure(&mut self, structure: &Structure) -> NodeId {
-        match structure {
+    fn plain_line(&mut self, PlainLine { key, equals, value }: PlainLine) -> NodeId {
+        let (name, text) = (self.tree.push(key, Kind::Name), value.of(self.source));
+        let node = match text.as_bytes() {
+            [b'"', ..] => self.string(value, text.trim_matches('"')),
+            [b'0'..=b'9', ..] => self.tree.push(value, Kind::Number),
+            b"true" | b"false" => self.tree.push(value, Kind::Bool(text == "true")),
+            b"null" => self.tree.push(value, Kind::Null),
+            _ => self.tree.push(value, Kind::Traversal { base: None, steps: self.names(value).into() }),
+        };
+        self.tree.push(
+            key.through(value),
+            Kind::Item { keys: Box::new([name]), equals: Some(equals), value: node },
+        )
+    }
+
+    fn refuse_repeats(&self, items: &[NodeId]) -> Parsed<()> {
+        let key = |item: &NodeId| match &self.tree.nodes[item.0 as usize].kind {
+            Kind::Item { keys, equals: Some(_), .. } => Some(self.tree.span(*keys.first()?)),
+            _ => None,
+        };
+        let mut keys: Vec<_> =
+            items.iter().filter_map(key).map(|key| (key.len(), key.of(self.source), key)).collect();
+        keys.sort_unstable();
+        match keys.windows(2).find(|pair| pair[0].1 == pair[1].1) {
+            Some(pair) => {
+                Err(SyntaxError { span: pair[1].2, message: format!("`{}` is set twice", pair[1].1) })
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn structure(&mut self, structure: &Structure, lines: &mut &[PlainLine]) -> Parsed<NodeId> {
+        Ok(match structure {
             Structure::Attribute(attribute) => {
                 let key = self.tree.push(self.span(&attribute.key), Kind::Name);
                 self.assignment(key, &attribute.value)
@@ -144,10 +193,10 @@ impl Reader<'_> {
                         BlockLabel::String(text) => self.string(last, text),
                     });
                 }
-                let value = self.body(&block.body, self.mark_after(last).through(span));
+                let value = self.body(&block.body, self.mark_after(last).through(span), lines)?;
                 self.tree.push(span, Kind::Item { keys: keys.into(), equals: None, value })
             }
-        }
+        })
     }
 
     fn assignment(&mut self, key: NodeId, value: &Expression) -> NodeId {

@@ -8,7 +8,9 @@
 //! | An empty heredoc | a quoted string |
 //! | Plain text in a string or a label, which hcl-edit reads slowly | a name, in a string inside `${ }` |
 //! | Names with dots between them, likewise | one name |
+//! | A [`PlainLine`] in a block, likewise | spaces |
 
+use super::plain_line::PlainLine;
 use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
 use crate::text::{Span, line_end};
@@ -45,12 +47,12 @@ enum Entry {
     Value,
 }
 
-/// The copy of a whole file, and the span of each of its top-level blocks.
-pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>)> {
+/// The copy of a whole file, the span of each of its top-level blocks, and the lines that the copy lacks.
+pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>, Vec<PlainLine>)> {
     let mut masker = Masker::new(text);
     masker.code(Place::Body)?;
-    let blocks = std::mem::take(&mut masker.blocks);
-    Ok((masker.finish(), blocks))
+    let (blocks, lines) = (std::mem::take(&mut masker.blocks), std::mem::take(&mut masker.lines));
+    Ok((masker.finish(), blocks, lines))
 }
 
 pub(super) fn template(text: &str) -> Parsed<String> {
@@ -76,11 +78,12 @@ struct Masker<'a> {
     /// Each span is overwritten with a byte. They start and end between characters.
     masks: Vec<(Span, u8)>,
     blocks: Vec<Span>,
+    lines: Vec<PlainLine>,
 }
 
 impl<'a> Masker<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, masks: Vec::new(), blocks: Vec::new() }
+        Self { text, at: 0, depth: 0, masks: Vec::new(), blocks: Vec::new(), lines: Vec::new() }
     }
 
     fn finish(mut self) -> String {
@@ -115,7 +118,9 @@ impl<'a> Masker<'a> {
             let at = self.at;
             let unexpected = |wanted: &str| Err(SyntaxError::at(at, format!("expected {wanted}")));
             match self.rest() {
-                [b' ' | b'\t', ..] => self.at += 1,
+                rest @ [b' ' | b'\t', ..] => {
+                    self.at += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+                }
                 [b'#', ..] | [b'/', b'/', ..] => self.blank_until(line_end(self.text, at)),
                 [b'/', b'*', ..] => match self.text[at + 2..].find("*/") {
                     Some(length) => self.blank_until(at + length + 4),
@@ -153,6 +158,14 @@ impl<'a> Masker<'a> {
                         self.put(at, b',');
                     }
                     (entry, self.at) = (Entry::Equals, at + 1);
+                }
+                _ if entry == Entry::Nothing
+                    && place == Place::Body
+                    && self.depth > 0
+                    && let Some(line) = PlainLine::at(self.text, at) =>
+                {
+                    self.lines.push(line);
+                    self.blank_until(line.value.end());
                 }
                 [b'[', ..] if indexes == MAX_INDEXES => return Err(SyntaxError::too_deep(at)),
                 next => {

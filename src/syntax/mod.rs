@@ -12,6 +12,7 @@ mod json;
 mod mask;
 mod mixed;
 mod node;
+mod plain_line;
 mod precedence;
 #[cfg(test)]
 mod tests;
