@@ -48,8 +48,15 @@ fn of_one_type<'a>(cx: &Context<'a>, branches: [Node<'a>; 2]) -> Fix {
     numbers.map(|side| Fix::call(branches[side].peel(), "tostring")).collect()
 }
 
+/// A conditional in a branch hands its text on as it is.
+fn outermost(conditional: Node<'_>) -> Node<'_> {
+    let branch = conditional.with_wrappers();
+    let holds = |outer: &Node<'_>| matches!(*outer.kind(), Kind::Conditional(condition, ..) if condition != branch.id());
+    branch.parent().filter(holds).map_or(conditional, outermost)
+}
+
 fn converted<'a>(cx: &Context<'a>, conditional: Node<'a>, branch: Node<'a>, old: OldType) -> Fix {
-    let (value, (need, exact)) = (cx.value(branch), cx.need(conditional));
+    let (value, (need, exact)) = (cx.value(branch), cx.need(outermost(conditional)));
     let keeps_text = |scalar: &Scalar<'a>| match (old, scalar.text()) {
         (OldType::Bool, _) if let Some(literal) = scalar.bare_bool => !cx.digits().contains(&literal),
         (OldType::Bool, Some(text)) => matches!(text, "true" | "false"),

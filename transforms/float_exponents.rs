@@ -1,7 +1,7 @@
 use crate::analysis::Context;
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
-use crate::syntax::Kind;
+use crate::syntax::{BinaryOperator, Kind, Node};
 
 manual! {
     name: "float-exponents",
@@ -42,6 +42,9 @@ impl Transform for FloatExponents {
                     findings.safe(node, Fix::replace(node, format!("\"{text}\"")))
                 }
                 Some(_) => findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")")),
+                None if !used.value.is_known() && used.value.inputs().next().is_none() && may_grow(node) => {
+                    findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")"));
+                }
                 None if used.need == Need::Text => assumed.about(&used.value),
                 None => {}
             }
@@ -49,4 +52,15 @@ impl Transform for FloatExponents {
         assumed
             .report(findings, "so that a float in text reaches a million, from where 0.11 wrote an exponent");
     }
+}
+
+/// Whether small operands, such as lengths, can give a result beyond the bounds.
+fn may_grow(node: Node<'_>) -> bool {
+    node.descendants().any(|part| match part.kind() {
+        Kind::Number => part.text().len() > 5,
+        Kind::Binary(BinaryOperator::Multiply, ..) => {
+            part.children().iter().any(|factor| factor.text().parse::<f64>().is_ok_and(|it| it >= 1000.0))
+        }
+        _ => part.function() == Some("pow"),
+    })
 }

@@ -30,7 +30,10 @@ manual! {
 }
 
 /// The functions whose result shows each byte of their argument.
-const BYTE_READERS: [&str; 9] = [
+const BYTE_READERS: [&str; 12] = [
+    "replace",
+    "split",
+    "substr",
     "base64encode",
     "base64gzip",
     "base64sha256",

@@ -32,6 +32,15 @@ manual! {
 impl Transform for StringMembers {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for used in cx.uses().iter().filter(|used| used.need == Need::Text && used.exact) {
+            let has_short_escape = |text: &str| text.contains(['\u{8}', '\u{c}']);
+            if used.leaves().iter().filter_map(|(leaf, _)| leaf.text()).any(has_short_escape)
+                && is_encoded(used)
+            {
+                findings.manual(
+                    used.node,
+                    "1.x's `jsonencode` spells a backspace or a form feed differently; write this JSON out",
+                );
+            }
             if used.value.is_scalar() {
                 // `bare-bools` makes a string of a switch.
                 let fix = if cx.stays_switch(&used.value) {

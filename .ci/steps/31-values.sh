@@ -3,5 +3,5 @@
 set -euo pipefail
 cd tests/fixtures
 ../oracle/same-plan {attribute-paths,bool-spellings,conditional-branches,count-references,dynamic-blocks,equality}/* \
-  {float-rounding,integer-division,json-files,json-maps,list-and-map,list-brackets,map-brackets,merged-maps}/* \
+  {float-exponents,float-rounding,integer-division,json-files,json-maps,list-and-map,list-brackets,map-brackets,merged-maps}/* \
   {number-spellings,remote-state,repeated-keys,string-members,variable-types}/* bare-bools/{conditions,root}-*

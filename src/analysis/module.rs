@@ -170,7 +170,8 @@ impl<'a> Module<'a> {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };
             let in_library = self.folder.path.iter().rev().take(3).skip(1).any(|name| name == "modules");
-            let is_example = self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
+            let is_example =
+                self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
             let needs_input = || self.variables.values().any(|variable| variable.get("default").is_none());
             let has_interface = || !self.variables.is_empty() && !self.outputs.is_empty();
             self.is_uncalled()

@@ -1,7 +1,7 @@
 //! Runs each `diff` block of each manual through the whole pipeline.
 //!
 //! A block is `main.tf`, unless `@@ path @@` lines split it into files. It is read as 0.11, or as 1.x
-//! if it opens with `diff modern`; `regions=a,b` there passes `--regions`. Files that it does not show
+//! if it opens with `diff modern`; `regions:a,b` there passes `--regions`. Files that it does not show
 //! are not compared.
 
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ fn check(manual: &Manual, settings: &str, diff: &str) {
         fs::write(folder.path().join(name), before).unwrap();
     }
     let regions =
-        settings.split_once("regions=").map(|(_, regions)| regions.split(',').map(str::to_owned).collect());
+        settings.split_once("regions:").map(|(_, regions)| regions.split(',').map(str::to_owned).collect());
     let options = Options {
         from: Some(if settings.contains("modern") { Dialect::Modern } else { Dialect::Legacy }),
         enable: (manual.switch == Switch::Optional).then(|| manual.name.to_owned()).into_iter().collect(),

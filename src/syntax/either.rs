@@ -76,14 +76,15 @@ fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: Syntax
     SyntaxError { message, ..modern }
 }
 
-/// Whether the parsers got as far as the last line, or the file ends inside a top-level block.
+/// Whether the parsers got as far as an unfinished last line, or the file ends inside a top-level block.
 fn is_cut_short(text: &str, furthest: usize) -> bool {
-    let text = text.trim_end();
+    let (ends_line, text) = (text.ends_with('\n'), text.trim_end());
     let last_line = &text[line_start(text, text.len())..];
     let is_closed =
         last_line.starts_with(['#', '/']) || last_line.ends_with('}') && !last_line.starts_with([' ', '\t']);
     !is_closed
-        && (furthest >= text.len() - last_line.len() || text.matches('{').count() > text.matches('}').count())
+        && (!ends_line && furthest >= text.len() - last_line.len()
+            || text.matches('{').count() > text.matches('}').count())
 }
 
 fn known_cause(text: &str) -> Option<SyntaxError> {

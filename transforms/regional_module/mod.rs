@@ -21,7 +21,7 @@ manual! {
     /// named after the alias. What its resources read in the root becomes its variables, and what the root
     /// reads of them becomes its outputs.
     ///
-    /// ```diff regions=us-east-1,us-west-2
+    /// ```diff regions:us-east-1,us-west-2
     /// @@ queues.tf @@
     /// -provider "aws" {
     /// -  alias  = "site-${var.region}"

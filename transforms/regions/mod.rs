@@ -25,7 +25,7 @@ manual! {
     /// default, enables others. The providers and the calls move to `regions.tf`, and what read a call's
     /// outputs reads those of the present region. With `--target opentofu`, both take `for_each` instead.
     ///
-    /// ```diff regions=us-east-1,us-west-2
+    /// ```diff regions:us-east-1,us-west-2
     /// @@ main.tf @@
     ///  variable "region" {
     ///    default = "us-east-1"

@@ -171,6 +171,8 @@ impl<'a> Context<'a> {
                     (node.source(name), arguments.iter().position(|id| *id == node.id()).unwrap_or(0));
                 match signature(name).map_or(Parameter::Any, |signature| signature.parameter(position)) {
                     _ if name == "map" && position % 2 == 0 => Need::Text,
+                    // `map()` makes a digit of it, whatever reads the map.
+                    _ if name == "map" && old_type(node) == OldType::Bool => Need::Unknown,
                     Parameter::Text => Need::Text,
                     Parameter::ExactText => return (Need::Text, true),
                     Parameter::Int => Need::Int,
