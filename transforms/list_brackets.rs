@@ -47,10 +47,9 @@ impl Transform for ListBrackets {
                 continue;
             }
             let kinds: Vec<_> = elements.iter().map(|element| kind_of(cx, *element)).collect();
+            let may_nest = kinds.contains(&Element::List) || splices && kinds.contains(&Element::Either);
             let fix = match (elements.as_slice(), kinds.as_slice()) {
-                _ if !kinds.contains(&Element::List) && !(splices && kinds.contains(&Element::Either)) => {
-                    continue;
-                }
+                _ if !may_nest => continue,
                 ([only], [Element::List]) if list.comments().is_empty() => Fix::hoist(list, *only),
                 _ if !splices => Fix::call(list, "flatten"),
                 _ if kinds.contains(&Element::Either) => flattened(cx, list, &elements, &kinds),

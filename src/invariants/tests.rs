@@ -26,7 +26,7 @@ fn for_each_seed(usual: u64, input: impl Fn(&mut Rng) -> Vec<u8>, check: fn(&[u8
 fn trees() -> impl Fn(&mut Rng) -> Vec<u8> {
     let (native, variables, json) = (samples(".tf"), samples(".tfvars"), samples(".tf.json"));
     move |rng| {
-        let mut parts = vec![mutant(rng, &native), Vec::new(), Vec::new(), Vec::new()];
+        let mut parts = [mutant(rng, &native), Vec::new(), Vec::new(), Vec::new()];
         match rng.usize(..8) {
             0 => parts[2] = mutant(rng, &variables),
             1 => parts[3] = mutant(rng, &json),

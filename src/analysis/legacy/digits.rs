@@ -31,7 +31,8 @@ impl<'a> Context<'a> {
             return Vec::new();
         }
         let is_beyond = |module: &&Module<'a>| {
-            !module.callers.is_empty() && !(module.folder.writable && module.was_legacy())
+            let is_migrated_now = module.folder.writable && module.was_legacy();
+            !module.callers.is_empty() && !is_migrated_now
         };
         let documents = self.all_modules().iter().filter(is_beyond).flat_map(|module| &module.documents);
         let mut literals = Vec::new();
