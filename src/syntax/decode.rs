@@ -111,6 +111,9 @@ impl Builder {
             self.pending.1 = offset;
         }
         self.pending.0.extend(bytes);
+        if bytes.is_ascii() {
+            self.flush();
+        }
     }
 
     fn flush(&mut self) {
