@@ -1,8 +1,9 @@
 use super::settings::{Place, allows, is_stamped};
+use crate::Dialect;
 use crate::analysis::version::{Constraint, Version};
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, manual};
-use crate::syntax::{Document, Item};
+use crate::syntax::{Document, Item, Language};
 
 manual! {
     name: "required-version",
@@ -34,7 +35,7 @@ impl Transform for RequiredVersion {
             let first = needed(module);
             let is_set = module.setting("required_version").any(|item| !item.node.document().is_override());
             if !is_set
-                && (is_stamped(cx, module) || first > FIRST)
+                && (is_stamped(cx, module) || first > FIRST || has_lost_its_signs(module))
                 && let Some(at) = module.documents.iter().min_by_key(|it| it.history.is_empty())
                 && let Some(place) = Place::of(cx, module)
             {
@@ -42,6 +43,14 @@ impl Transform for RequiredVersion {
             }
         }
     }
+}
+
+/// Whether the repairs took all 1.x syntax out of a half-migrated module, so that it would pass for 0.11 next time.
+fn has_lost_its_signs(module: &Module<'_>) -> bool {
+    let passes = |document: &&Document| {
+        Document { mixing: None, ..(*document).clone() }.read_as(Language::Legacy).is_ok()
+    };
+    module.folder.dialect == Dialect::HalfMigrated && module.documents.iter().all(passes)
 }
 
 fn from(first: Version) -> String {

@@ -321,7 +321,7 @@ impl<'a> Masker<'a> {
         let body = opening.end() + 1;
         self.at = body;
         let closing = loop {
-            if self.at >= text.len() || marker.is_empty() {
+            if self.at >= text.len() || marker.starts_with(char::is_numeric) || marker.is_empty() {
                 return Err(SyntaxError::at(
                     start,
                     "this heredoc is never closed by its marker on a line of its own",
