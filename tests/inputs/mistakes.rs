@@ -8,6 +8,7 @@ fn a_mistake_is_named_with_its_line() {
         ("a = 0x", "`0x` is not a number"),
         ("a = 1e999", "`1e999` is not a number"),
         (r#"a = "${sort.(list())}""#, "no function named `sort.`"),
+        (r#"a = "${b_c.d.01.id}" } resource "b_c" "d" {"#, "`b_c.d.01.id` names nothing"),
         (r#"a "b" {} a "c" {}"#, "`a` is set more than once"),
     ] {
         let failure = refusal(format!("locals {{\n  {argument}\n}}\n").as_bytes());

@@ -4,7 +4,7 @@
 use super::convert::{bare_number_text, to_float};
 use super::signature;
 use crate::analysis::{Context, Reference, Role, Target};
-use crate::syntax::{FileKind, Item, Kind, Language, Node};
+use crate::syntax::{FileKind, Item, Kind, Language, Node, StepKind};
 use crate::text::spell::is_identifier;
 
 impl<'a> Context<'a> {
@@ -67,7 +67,10 @@ impl<'a> Context<'a> {
             Target::Variable(name) => modules.any(|module| module.variables.contains_key(name)),
             Target::Local(name) => modules.any(|module| module.locals.contains_key(name)),
             Target::Call(name) => modules.any(|module| module.calls.contains_key(name)),
-            Target::Resource(_) | Target::This => self.resource(reference).is_some(),
+            Target::Resource(_) | Target::This => self.resource(reference).is_some_and(|resource| {
+                let index = reference.rest.first().filter(|step| step.kind == StepKind::Digits);
+                resource.get("count").is_some() || index.is_none_or(|it| reference.name(it) == "0")
+            }),
             Target::Builtin(_, name) => is_identifier(name),
             Target::Bound => !self.is_legacy(node),
         };
