@@ -2,6 +2,7 @@ use crate::analysis::Context;
 use crate::analysis::lifecycle::provisioner::{has_host, is_remote, reads_outside, runs_on_destroy};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::Item;
+use crate::text::Span;
 
 manual! {
     name: "connection-scope",
@@ -96,7 +97,10 @@ fn move_down(block: Item<'_>, connection: Item<'_>) -> Fix {
                 if settings.is_empty() { Fix::none() } else { Fix::append(own.value, settings) }
             }
             None if is_json => {
-                Fix::append(provisioner.value, pieces!["\"connection\": ", connection.value.span()])
+                // In an array, the braces are all of the item, and its removal would take a copy of them too.
+                let body = connection.value.span();
+                let settings = Span::new(body.start() + 1, body.end() - 1);
+                Fix::append(provisioner.value, pieces!["\"connection\": {", settings, "}"])
             }
             None => {
                 comments_moved = true;

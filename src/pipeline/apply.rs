@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Environment, blank_lines, half_migrated, todo};
+use super::{Environment, blank_lines, half_migrated, spare_commas, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, Problem};
@@ -229,8 +229,11 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
     let before = document.text.clone();
     let changed = !edits.is_empty() && revise(document, edits);
-    if changed && !document.is_json {
-        let closed = blank_lines::close_up(&document.text, document.history.touched());
+    if changed {
+        let closed = match document.is_json {
+            true => spare_commas::drop_all(&document.text),
+            false => blank_lines::close_up(&document.text, document.history.touched()),
+        };
         revise(document, &closed.iter().collect::<Vec<_>>());
     }
     if changed || document.writable && document.language != language {

@@ -16,9 +16,8 @@ pub(super) fn comment(document: &Document, note: &Note) -> Option<Edit> {
     let line = format!("{mark}: {}", note.message.replace(['\n', '\r'], " "));
     if document.is_json {
         let comma = if text[at..].trim_start().starts_with('}') { "" } else { "," };
-        let mut present =
-            text[at..].split("\"//\": ").skip(1).take_while(|_| text[at..].starts_with(" \"//\": "));
-        let is_new = !present.any(|rest| rest.trim_start_matches('"').starts_with(&mark));
+        let block = document.items().map(|top| top.value).find(|body| body.span().start() + 1 == at);
+        let is_new = !block.unwrap_or(document.root()).text().contains(&format!("\"//\": \"{mark}"));
         return is_new
             .then(|| Edit::text(Span::at(at), format!(" \"//\": {}{comma}", serde_json::Value::from(line))));
     }

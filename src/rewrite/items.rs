@@ -43,11 +43,9 @@ impl Fix {
     pub(crate) fn cut(node: Node<'_>, span: Span) -> Self {
         let text = &*node.document().text;
         if node.document().is_json {
+            // The last has no comma of its own, and the pipeline drops the one before it.
             let end = comma_after(text, span.end()).map_or(span.end(), Span::end);
-            // Without a comma of its own it is the last, and the one before it loses its comma.
-            let before = text[..span.start()].trim_end();
-            let start = if end == span.end() { before.trim_end_matches(',').len() } else { before.len() };
-            return Self::text(node, Span::new(start, end), "");
+            return Self::text(node, Span::new(text[..span.start()].trim_end().len(), end), "");
         }
         let end = end_with_comma(text, span.end());
         let (first, last) = (line_start(text, span.start()), line_end(text, end));

@@ -1,0 +1,40 @@
+//! Drops the commas that edits leave over in JSON. No one edit can, since it does not know which of its
+//! neighbours stay.
+
+use crate::text::{Edit, Span};
+
+/// Removes each comma that does not stand between two members.
+pub(super) fn drop_all(json: &str) -> Vec<Edit> {
+    let (mut edits, mut after_member) = (Vec::new(), false);
+    let mut bytes = json.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b',' if after_member && !json[at + 1..].trim_start().starts_with([',', '}', ']']) => {
+                after_member = false;
+            }
+            b',' => edits.push(Edit::text(Span::new(json[..at].trim_end().len(), at + 1), "")),
+            b'"' => {
+                while let Some((_, b'\\')) = bytes.find(|(_, byte)| matches!(byte, b'"' | b'\\')) {
+                    bytes.next();
+                }
+                after_member = true;
+            }
+            _ if byte.is_ascii_whitespace() => {}
+            _ => after_member = !matches!(byte, b'{' | b'['),
+        }
+    }
+    edits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::render;
+
+    #[test]
+    fn only_commas_between_members_stay() {
+        let json = r#"{, "a": [1, , 2,], "b": ",]\",}", }"#;
+        let edits = drop_all(json);
+        assert_eq!(render(json, &edits.iter().collect::<Vec<_>>()).0, r#"{ "a": [1, 2], "b": ",]\",}" }"#);
+    }
+}
