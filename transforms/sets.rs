@@ -1,3 +1,5 @@
+use crate::analysis::flow::Hop;
+use crate::analysis::values::Value;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Type;
@@ -80,7 +82,8 @@ impl Transform for Sets {
                 }
                 _ => false,
             };
-            if keeps_order && is_unordered(cx, item.value) {
+            let is_output = matches!(cx.role(item), Role::Stored);
+            if keeps_order && (is_unordered(cx, item.value) || is_output && holds_unordered(cx, item.value)) {
                 report_order(cx, item.value, findings);
             }
         }
@@ -101,16 +104,29 @@ fn is_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     cx.value(node).lists().any(|list| list.unordered)
 }
 
+fn holds_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.value(node).members().flat_map(Value::lists).any(|list| list.unordered)
+}
+
 /// Whether `node` stands in an output that no module in the tree reads.
 fn is_in_final_output<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let output = node.top_item().filter(|top| top.name() == "output");
     output.and_then(|output| output.get("value")).is_some_and(|value| cx.later_readers(value).is_empty())
 }
 
+fn reaches_only_outputs<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let mut only_outputs = true;
+    cx.trace(node, |_, hop| {
+        only_outputs &= matches!(hop, Hop::Into(_) | Hop::Read(_) | Hop::Output(_));
+        only_outputs
+    });
+    only_outputs
+}
+
 fn report_order<'a>(cx: &Context<'a>, at: Node<'a>, findings: &mut Findings) {
-    if is_in_final_output(cx, at) {
-        let message = "this output shows the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
-                       this assumes that no reader of the output rests on that order";
+    if reaches_only_outputs(cx, at) {
+        let message = "this shows the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
+                       this assumes that no reader of the outputs that it reaches rests on that order";
         findings.review(at, Fix::none(), message);
     } else {
         let message = "this rests on the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
