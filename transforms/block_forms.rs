@@ -34,7 +34,7 @@ impl Transform for BlockForms {
                 let fix = match (node.kind(), node.as_item()) {
                     (Kind::Object(_), _) if is_plain(node) => continue,
                     (_, Some(item)) => names(cx, item).and(one_line_header(item)),
-                    (Kind::Object(_), _) if is_body(cx, node) => body(node),
+                    (Kind::Object(_), _) if is_body(cx, node) => body(cx, node),
                     (Kind::Object(_), _) => map(node),
                     (Kind::List(_), _) if !holds_blocks(cx, node) => list(node),
                     _ => continue,
@@ -140,7 +140,7 @@ impl Gap {
     }
 }
 
-fn body(body: Node<'_>) -> Fix {
+fn body<'a>(cx: &Context<'a>, body: Node<'a>) -> Fix {
     let mut fix = Fix::none();
     for (gap, last) in gaps(body) {
         fix = fix.and(gap.without_commas(body, 0));
@@ -151,10 +151,11 @@ fn body(body: Node<'_>) -> Fix {
     }
     // 1.x allows a block on one line if it holds at most one argument. A rewrite may give a comment
     // inside that a line of its own.
-    let is_simple = body.items().count() <= 1
-        && body
-            .items()
-            .all(|item| item.equals.is_some() && !item.value.is_object() && item.node.comments().is_empty());
+    let stays_on_its_line = |item: Item<'a>| {
+        let may_grow = item.value.items().next().is_some() || is_block(cx.role(item));
+        item.equals.is_some() && !may_grow && item.node.comments().is_empty()
+    };
+    let is_simple = body.items().count() <= 1 && body.items().all(stays_on_its_line);
     if body.parent().is_some() && (!is_simple || body.text().contains('\n')) {
         fix.and(Fix::spread(body))
     } else {

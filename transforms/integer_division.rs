@@ -40,7 +40,7 @@ impl Transform for IntegerDivision {
         for division in cx.operations().filter(|node| cx.is_legacy(*node)) {
             let Some((BinaryOperator::Divide, left, right)) = division.as_binary() else { continue };
             let operands = [left, right].map(|operand| cx.converted(operand, OldType::Int));
-            if old_type(division) != OldType::Int || is_exact(&operands) {
+            if old_type(division) != OldType::Int || is_exact(left, &operands) {
                 continue;
             }
             if operands.iter().any(|operand| operand.scalars().any(Scalar::may_be_negative)) {
@@ -60,11 +60,13 @@ impl Transform for IntegerDivision {
     }
 }
 
-fn is_exact([dividend, divisor]: &[Value<'_>; 2]) -> bool {
+/// A value that happens to divide evenly is no reason to let the next one yield a fraction.
+fn is_exact(left: Node<'_>, [dividend, divisor]: &[Value<'_>; 2]) -> bool {
     let Some(divisor) = divisor.constant().and_then(|text| text.parse::<i64>().ok()) else { return false };
     let divides =
         |text: &str| text.parse::<i64>().ok().and_then(|number| number.checked_rem(divisor)) == Some(0);
-    divisor == 1 || dividend.is_known() && dividend.inputs().next().is_none() && dividend.texts().all(divides)
+    let is_spelled_out = left.descendants().all(|part| part.as_reference().is_none());
+    divisor == 1 || is_spelled_out && dividend.is_known() && dividend.texts().all(divides)
 }
 
 /// A `ceil` around the division never had a fraction to round up.

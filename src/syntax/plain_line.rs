@@ -19,7 +19,7 @@ impl PlainLine {
         let blanks = |at| skip(at, |byte| matches!(byte, b' ' | b'\t'));
         let name = |at: usize| {
             bytes.get(at).filter(|first| first.is_ascii_alphabetic() || **first == b'_')?;
-            Some(skip(at, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')))
+            Some(skip(at, is_in_name))
         };
         let key = Span::new(start, name(start)?);
         let equals = Some(blanks(key.end())).filter(|at| bytes.get(*at) == Some(&b'='))?;
@@ -46,6 +46,28 @@ impl PlainLine {
             value: Span::new(value, end),
         })
     }
+}
+
+/// The keys and the body of the block at `span`, if the mask has left only names and empty braces of it.
+pub(super) fn header(masked: &str, span: Span) -> Option<(Vec<Span>, Span)> {
+    let (header, inside) = span.of(masked).strip_suffix('}')?.split_once('{')?;
+    if !inside.trim_ascii_start().is_empty() || inside.contains(['\r', '\x0c']) {
+        return None;
+    }
+    let (mut keys, mut at) = (Vec::with_capacity(3), span.start());
+    for word in header.as_bytes().split(|byte| *byte == b' ') {
+        match word {
+            [] => {}
+            [first, ..] if !first.is_ascii_alphabetic() || !word.iter().all(is_in_name) => return None,
+            _ => keys.push(Span::new(at, at + word.len())),
+        }
+        at += word.len() + 1;
+    }
+    (!keys.is_empty()).then(|| (keys, Span::new(span.start() + header.len(), span.end())))
+}
+
+fn is_in_name(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }
 
 #[cfg(test)]

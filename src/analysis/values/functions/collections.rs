@@ -1,0 +1,139 @@
+//! Functions that give a list or a map, or pick from one.
+
+use crate::analysis::Context;
+use crate::analysis::legacy::convert::to_float;
+use crate::analysis::legacy::{OldType, old_type};
+use crate::analysis::values::collections::{concat, flatten, merge};
+use crate::analysis::values::{Case, List, Map, Mark, NewType, Scalar, Value};
+use crate::syntax::Node;
+
+/// Lists nested more deeply than this flatten to unknown elements.
+const FLATTEN_DEPTH: usize = 4;
+
+impl<'a> Context<'a> {
+    pub(super) fn collection_function(
+        &self,
+        call: Node<'a>,
+        nodes: &[Node<'a>],
+        arguments: &[Value<'a>],
+    ) -> Option<Value<'a>> {
+        let strings = |items: Vec<Value<'a>>| List::of(items).into();
+        Some(match (call.function()?, arguments) {
+            ("list", _) => List::of(nodes.iter().map(|node| self.element(*node)).collect()).into(),
+            ("map", _) => {
+                let mut map = Map::default();
+                for pair in nodes.chunks_exact(2) {
+                    map.insert(&self.value(pair[0]), self.map_argument(pair[1]));
+                }
+                map.into()
+            }
+            ("concat", _) => concat(arguments),
+            ("merge", _) => merge(arguments),
+            ("flatten", [list]) => list.map_lists(|list| flatten(list, FLATTEN_DEPTH)),
+            ("coalescelist", _) => {
+                let never_empty = arguments.iter().any(Value::has_elements);
+                let first =
+                    arguments.iter().position(Value::has_elements).map_or(arguments.len(), |first| first + 1);
+                Value::union(arguments[..first].to_vec())
+                    .map_lists(|list| List { never_empty, is_set: false, ..list.clone() }.into())
+            }
+            ("element", [list, index]) => list.member(index).or_text(self.is_legacy(call)),
+            ("lookup", [map, key, default @ ..]) => {
+                let always_found = map.is_map()
+                    && key.inputs().next().is_none()
+                    && map.maps().all(|map| map.others.is_none() && map.has(key));
+                // 1.x converts the default to the type of a map's values.
+                let default = default.iter().filter(|_| !always_found).map(|default| {
+                    default.map_scalars(|scalar| Scalar {
+                        loose: !scalar.is_surely(NewType::String),
+                        ..scalar.clone()
+                    })
+                });
+                Value::union(default.chain([map.member(key)])).or_text(self.is_legacy(call))
+            }
+            ("slice", [list, from, to]) => list.map_lists(|list| {
+                let range = || from.constant()?.parse::<usize>().ok().zip(to.constant()?.parse().ok());
+                match range()
+                    .and_then(|(from, to)| list.items.get(from..to))
+                    .filter(|_| list.exact && !list.unordered)
+                {
+                    Some(items) => List::of(items.to_vec()).into(),
+                    None => list.loosened().into(),
+                }
+            }),
+            ("chunklist", [list, _]) => list.map_lists(|list| List::any_of(list.loosened().into()).into()),
+            ("distinct" | "matchkeys", [list, ..]) => {
+                list.read_as_text().map_lists(|list| list.loosened().into())
+            }
+            ("compact", [list]) => list.read_as_text().with_strings().map_lists(|list| {
+                let filled = |item: &Value<'a>| {
+                    let filled = item
+                        .scalars()
+                        .filter(|it| it.text() != Some(""))
+                        .map(|it| Scalar { never_empty: true, ..it.clone() });
+                    Value::of(filled.map(Case::Scalar)).or_text(true).marked(item.marks().iter().copied())
+                };
+                let items =
+                    list.items.iter().filter(|item| item.constant() != Some("")).map(filled).collect();
+                match list.exact && !list.unordered && list.items.iter().all(|item| item.constant().is_some())
+                {
+                    true => List::of(items).into(),
+                    false => List { items, ..list.loosened() }.into(),
+                }
+            }),
+            ("sort", [list]) => list.read_as_text().with_strings().map_lists(|list| {
+                let mut items: Vec<_> = list.items.iter().map(|item| item.clone().or_text(true)).collect();
+                items.sort_by(|left, right| left.constant().cmp(&right.constant()));
+                let exact = list.exact && items.iter().all(|item| item.constant().is_some());
+                List { items, exact, never_empty: list.never_empty, ..List::default() }.into()
+            }),
+            ("keys", [map]) => map.map_maps(|map| {
+                let keys = map.entries.keys().map(|key| Value::string(key));
+                match map.others {
+                    None => strings(keys.collect()),
+                    Some(_) => List::any_of(Value::union(keys.chain([Value::some(NewType::String)]))).into(),
+                }
+            }),
+            ("values", [map]) => map.map_maps(|map| {
+                let list = List::of(map.values().map(|(_, value)| value.clone()).collect());
+                if map.others.is_none() { list } else { list.loosened() }.into()
+            }),
+            ("zipmap", [_, values]) => Map { others: Some(values.element()), ..Map::default() }.into(),
+            ("transpose", [map]) => {
+                let keys = map.maps().flat_map(|map| map.entries.keys()).map(|key| Value::string(key));
+                let keys = List::any_of(Value::union(keys.chain([Value::some(NewType::String)])));
+                Value::from(Map { others: Some(keys.into()), ..Map::default() }).marked(map.deep_marks())
+            }
+            ("tolist", [list]) => list.map_lists(|list| List { is_set: false, ..list.clone() }.into()),
+            ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.loosened() }.into()),
+            ("tomap" | "sensitive" | "nonsensitive", [value]) => match call.function()? {
+                "sensitive" => value.clone().marked([Mark::Sensitive]),
+                "nonsensitive" => value.clone().without(|mark| *mark == Mark::Sensitive),
+                _ => value.clone(),
+            },
+            ("try", _) => Value::union(arguments.to_vec()),
+            ("one", [list]) => list.element(),
+            _ => return None,
+        })
+    }
+
+    /// A value of `map()`. 0.11 stores a bool there as a digit, and an empty list as a map.
+    fn map_argument(&self, node: Node<'a>) -> Value<'a> {
+        let value = self.element(node);
+        match old_type(node) {
+            _ if !self.is_legacy(node) => value,
+            OldType::Bool => value.map_scalars(|scalar| match scalar.text() {
+                Some(text) => Scalar::known(NewType::String, if text == "true" { "1" } else { "0" }),
+                None => Scalar { never_empty: true, ..Scalar::unknown(NewType::String) },
+            }),
+            OldType::Float => value.map_scalars(|scalar| Scalar {
+                text: scalar.text().and_then(to_float).map(|number| number.to_string().into()),
+                ..scalar.clone()
+            }),
+            _ if node.peel().call_to("list").is_some_and(|elements| elements.is_empty()) => {
+                Map::default().into()
+            }
+            _ => value,
+        }
+    }
+}

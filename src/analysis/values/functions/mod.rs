@@ -1,0 +1,74 @@
+//! Evaluates calls.
+
+mod collections;
+mod numbers;
+mod strings;
+
+use super::{Case, Mark, NewType, Scalar, Value};
+use crate::analysis::Context;
+use crate::analysis::legacy::{OldType, signature};
+use crate::syntax::{Kind, Node};
+
+impl<'a> Context<'a> {
+    pub(super) fn call(&self, call: Node<'a>) -> Value<'a> {
+        let (function, nodes) = (call.function().unwrap_or_default(), call.children());
+        let wanted =
+            |index: usize| signature(function).map_or(OldType::Text, |it| it.parameter(index).old_type());
+        let arguments: Vec<_> =
+            nodes.iter().enumerate().map(|(index, node)| self.converted(*node, wanted(index))).collect();
+        let marks = || arguments.iter().flat_map(Value::deep_marks);
+        let is_sensitive = |mark: &Mark<'_>| *mark == Mark::Sensitive;
+        if matches!(call.kind(), Kind::Call { expands: true, .. }) {
+            return Value::unknown().marked(marks());
+        }
+        (self.collection_function(call, &nodes, &arguments))
+            .or_else(|| self.number_function(call, &arguments))
+            .or_else(|| self.string_function(call, &nodes, &arguments))
+            .map(|value| {
+                value.marked(hides_all(function).then(marks).into_iter().flatten().find(is_sensitive))
+            })
+            .unwrap_or_else(|| Value::unknown().marked(marks()))
+    }
+}
+
+impl Value<'_> {
+    /// In 0.11, where the function gives only strings, an unknown result is at least a scalar.
+    pub(super) fn or_text(self, legacy: bool) -> Self {
+        if !legacy || !self.may_be_anything() {
+            return self;
+        }
+        let some = Case::Scalar(Scalar { loose: true, ..Scalar::unknown(NewType::String) });
+        let known = self.cases().iter().filter(|case| !matches!(case, Case::Unknown)).cloned();
+        Self::of(known.chain([some])).marked(self.marks().iter().copied())
+    }
+
+    /// Whether it is text with something in it, whatever comes from outside the tree.
+    pub(crate) fn is_never_empty(&self) -> bool {
+        self.is_scalar() && self.scalars().all(|scalar| scalar.never_empty)
+    }
+}
+
+/// Whether one sensitive member of an argument makes the whole result sensitive in 1.x.
+fn hides_all(function: &str) -> bool {
+    !matches!(
+        function,
+        "chunklist"
+            | "concat"
+            | "element"
+            | "flatten"
+            | "keys"
+            | "length"
+            | "list"
+            | "lookup"
+            | "map"
+            | "merge"
+            | "nonsensitive"
+            | "reverse"
+            | "slice"
+            | "tolist"
+            | "tomap"
+            | "try"
+            | "values"
+            | "zipmap"
+    )
+}

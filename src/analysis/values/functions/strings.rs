@@ -1,0 +1,112 @@
+//! Functions that give text.
+
+use crate::analysis::Context;
+use crate::analysis::legacy::{old_type, signature, sprintf};
+use crate::analysis::values::collections::concat;
+use crate::analysis::values::fold::{combine, text_function};
+use crate::analysis::values::{Case, List, Mark, NewType, Scalar, Value};
+use crate::syntax::{Node, Part};
+
+impl<'a> Context<'a> {
+    pub(super) fn string_function(
+        &self,
+        call: Node<'a>,
+        nodes: &[Node<'a>],
+        arguments: &[Value<'a>],
+    ) -> Option<Value<'a>> {
+        let (function, legacy) = (call.function()?, self.is_legacy(call));
+        let text = Value::some(NewType::String);
+        let filled = Value::from(Scalar { never_empty: true, ..Scalar::unknown(NewType::String) });
+        let marks = || arguments.iter().flat_map(Value::deep_marks);
+        let is_path = |mark: &Mark<'_>| matches!(mark, Mark::Path(_));
+        let types: Vec<_> = nodes.iter().skip(1).map(|node| old_type(*node)).collect();
+        let format = |texts: &[&str]| {
+            let arguments: Vec<_> = types.iter().copied().zip(texts.iter().skip(1).copied()).collect();
+            sprintf::format(texts.first()?, &arguments).map(|text| Value::string(&text))
+        };
+        Some(match (function, arguments) {
+            ("coalesce", _) => {
+                let is_filled = |value: &Value<'_>| value.is_never_empty();
+                let last = arguments.iter().position(is_filled).unwrap_or(arguments.len().checked_sub(1)?);
+                let earlier = arguments[..last].iter().map(|argument| {
+                    argument.map_cases(|case| match case {
+                        Case::Scalar(scalar) if scalar.text() == Some("") => Value::of([]),
+                        Case::Scalar(scalar) => Scalar { never_empty: true, ..scalar.clone() }.into(),
+                        other => other.clone().into(),
+                    })
+                });
+                Value::union(earlier.chain([arguments[last].clone()])).read_as_text().or_text(legacy)
+            }
+            ("tostring", [value]) => value.with_strings(),
+            ("format", [pattern, ..]) => {
+                let has_text =
+                    pattern.is_known() && pattern.texts().all(|it| !it.is_empty() && !it.starts_with('%'));
+                combine(arguments, if has_text { filled } else { text }, format)
+            }
+            ("formatlist", _) => {
+                let each = |argument: &Value<'a>| {
+                    if argument.lists().next().is_some() { argument.element() } else { argument.clone() }
+                };
+                let unordered = arguments.iter().flat_map(Value::lists).any(|list| list.unordered);
+                List {
+                    unordered,
+                    ..List::any_of(combine(&arguments.iter().map(each).collect::<Vec<_>>(), text, format))
+                }
+                .into()
+            }
+            ("join", [separator, lists @ ..]) => {
+                concat(lists).map_lists(|list| match list.exact && !list.unordered {
+                    true => {
+                        let parts: Vec<_> = [separator].into_iter().chain(&list.items).cloned().collect();
+                        combine(&parts, text.clone(), |texts| Some(Value::string(&texts[1..].join(texts[0]))))
+                    }
+                    // Of a list with one element, as a splat over an optional resource is, it is that element.
+                    false => {
+                        let alone = list.element().read_as_text().with_strings();
+                        Value::of(
+                            alone.scalars().cloned().map(Case::Scalar).chain(text.cases().iter().cloned()),
+                        )
+                        .marked(marks())
+                    }
+                })
+            }
+            ("split", _) => combine(arguments, List { never_empty: true, ..List::any_of(text) }, |it| {
+                text_function(function, it, legacy)
+            }),
+            ("basename", [_]) if nodes.first().is_some_and(|path| ends_in_own_name(*path)) => {
+                text.marked(marks()).without(is_path)
+            }
+            ("file" | "templatefile" | "filebase64", _) => {
+                text.marked(marks()).without(|mark| *mark != Mark::Sensitive)
+            }
+            (
+                "filemd5" | "filesha1" | "filesha256" | "filesha512" | "filebase64sha256"
+                | "filebase64sha512",
+                _,
+            ) => filled,
+            ("base64gzip" | "base64sha256" | "base64sha512", _) => {
+                filled.marked(marks()).without(|mark| *mark == Mark::NotAscii).marked([Mark::Binary])
+            }
+            (
+                "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "bcrypt" | "cidrhost"
+                | "cidrsubnet" | "cidrnetmask",
+                _,
+            ) => filled.marked(marks()).without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
+            ("base64encode", _) => text.marked(marks()).without(|mark| *mark == Mark::Binary),
+            ("jsonencode" | "abspath" | "dirname", _) => filled.marked(marks()),
+            _ if signature(function).is_some() => {
+                combine(arguments, text, |texts| text_function(function, texts, legacy))
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Whether the last part of the path is spelled out after a slash, so that it says nothing of the folder.
+fn ends_in_own_name(path: Node<'_>) -> bool {
+    let path = path.peel();
+    let has_name = |text: &str| text.rsplit_once('/').is_some_and(|(_, name)| !matches!(name, "." | ".."));
+    let ends_in_slash =
+        matches!(path.parts().last(), Some(Part::Text { span, .. }) if path.source(*span).ends_with('/'));
+    !ends_in_slash && path.texts().any(|(_, text)| has_name(text))
+}
