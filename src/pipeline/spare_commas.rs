@@ -6,10 +6,11 @@ use crate::text::{Edit, Span};
 /// Removes each comma that does not stand between two members.
 pub(super) fn drop_all(json: &str) -> Vec<Edit> {
     let (mut edits, mut after_member) = (Vec::new(), false);
+    let is_idle = |next: char| next == ',' || next.is_ascii_whitespace();
     let mut bytes = json.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
-            b',' if after_member && !json[at + 1..].trim_start().starts_with([',', '}', ']']) => {
+            b',' if after_member && !json[at..].trim_start_matches(is_idle).starts_with(['}', ']']) => {
                 after_member = false;
             }
             b',' => edits.push(Edit::text(Span::new(json[..at].trim_end().len(), at + 1), "")),
