@@ -24,3 +24,11 @@ fn providers_in_brackets_are_named() {
     let migration = Tree::new(&[("main.tf", root.as_bytes()), ("child/main.tf", child)]).plan();
     assert_eq!(migration.failures()[0].message, "`providers` must be a map");
 }
+
+#[test]
+fn a_provider_with_an_impossible_name_is_named() {
+    let root = b"module \"a\" {\n  source = \"./child\"\n  region = \"b\"\n}\n";
+    let child = b"provider \"@aws\" {\n  alias = \"c-${var.region}\"\n}\n";
+    let migration = Tree::new(&[("main.tf", root), ("child/main.tf", child)]).plan();
+    assert_eq!(migration.failures()[0].message, "no provider or resource type can be named \"@aws\"");
+}

@@ -8,9 +8,10 @@ use crate::syntax::{FileKind, Item, Kind, Language, Node, StepKind};
 use crate::text::spell::is_identifier;
 
 impl<'a> Context<'a> {
-    /// The first mistake in the modules that hold `node`.
+    /// The first mistake in the modules that hold `node`, or else in those below, from which code can move up.
     pub(crate) fn first_mistake(&self, node: Node<'a>) -> Option<(Node<'a>, String)> {
-        let files = self.modules_of(node).flat_map(|module| module.folder.all_files());
+        let below = self.modules_of(node).flat_map(|module| self.modules_below(module));
+        let files = self.modules_of(node).chain(below).flat_map(|module| module.folder.all_files());
         files.flat_map(|file| self.estate.documents[file.0].nodes()).find_map(|node| {
             let mistake = match node.kind() {
                 Kind::Item { .. } => {
@@ -39,6 +40,10 @@ impl<'a> Context<'a> {
             "locals" | "terraform" | "atlas" | "//" => 0,
             _ => return Some(format!("Terraform 0.11 has no top-level block named {}", item.key().text())),
         };
+        let names_plugin = matches!(name, "provider" | "resource" | "data");
+        if let Some(label) = item.labels().next().filter(|_| names_plugin && !is_identifier(item.label(0))) {
+            return Some(format!("no provider or resource type can be named {}", label.text()));
+        }
         let is_whole = item.labels().len() == labels && (item.value.is_object() || name == "//");
         (!is_whole).then(|| {
             format!("a `{name}` block takes {} and a body", ["no label", "one label", "two labels"][labels])
