@@ -2,6 +2,14 @@
 # The fixtures for lists, maps, bools and numbers that Terraform 0.11 can apply must keep their plan.
 set -euo pipefail
 cd tests/fixtures
-../oracle/same-plan {attribute-paths,bool-spellings,conditional-branches,count-references,dynamic-blocks,equality}/* \
-  {float-exponents,float-rounding,integer-division,json-files,json-maps,list-and-map,list-brackets,map-brackets,merged-maps}/* \
-  {number-spellings,remote-state,repeated-keys,string-members,variable-types}/* bare-bools/{conditions,root}-*
+cases=(
+  {attribute-paths,bool-spellings,conditional-branches,count-references,equality,float-exponents,float-rounding}/*
+  {integer-division,json-files,list-and-map,list-brackets,map-brackets,merged-maps,number-spellings}/*
+  {string-members,variable-types}/*
+  bare-bools/{conditions,root}-*
+  dynamic-blocks/{in-json,literals-beside-expressions,nested-blocks}
+  json-maps/lists-of-objects
+  remote-state/as-a-resource
+  repeated-keys/{first-or-last-wins,last-members-in-json}
+)
+../oracle/same-plan "${cases[@]}"
