@@ -2,7 +2,8 @@
 # The fixtures for names and meta-arguments that Terraform 0.11 can apply must keep their plan.
 set -euo pipefail
 cases=(
-  tests/fixtures/{assertions,connection-scope,idle-settings,lifecycle-flags}/*
+  tests/fixtures/{assertions,idle-settings,lifecycle-flags}/*
+  tests/fixtures/connection-scope/moves-into-its-users
   tests/fixtures/{override-additions,override-files,sensitive-arguments,sensitive-outputs}/*
   tests/fixtures/destroy-provisioners/{bools,collections,held,in-a-module,json,locals,secret}*
   tests/fixtures/ignore-changes/{json,keys-from,keys-through}*

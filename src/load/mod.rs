@@ -14,3 +14,6 @@ pub(crate) use assemble::{Assembled, Problem, assemble};
 pub(crate) use group::{Group, discover};
 pub(crate) use root::root;
 pub(crate) use scope::Scope;
+
+/// Waking another thread costs more than the work on fewer files than this.
+pub(crate) const FILES_A_TASK: usize = 16;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{Environment, blank_lines, half_migrated, spare_commas, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
-use crate::load::{Assembled, Problem};
+use crate::load::{Assembled, FILES_A_TASK, Problem};
 use crate::rewrite::{FileChange, Note, Stage};
 use crate::syntax::{Document, FileId, FileKind, Language};
 use crate::text::{Edit, Span, crossing_edit, render};
@@ -70,6 +70,7 @@ impl<'a> Run<'a> {
         let results: Vec<_> = documents
             .par_iter_mut()
             .zip(edits)
+            .with_min_len(FILES_A_TASK)
             .map(|(document, edits)| edit(document, &edits, language))
             .collect();
         self.input.estate.documents = documents;
@@ -140,15 +141,22 @@ impl<'a> Run<'a> {
 
     /// Equal edits count once, since several uses may ask for one change at their source.
     fn edits_by_file<'n>(&self, notes: &'n [Note]) -> Result<Vec<Vec<&'n Edit>>, Problem> {
-        let mut by_file = vec![(Vec::new(), Vec::new()); self.estate().documents.len()];
-        let mut seen = FxHashSet::default();
-        for (note, edit) in notes.iter().flat_map(|note| note.fix.edits.iter().map(move |edit| (note, edit)))
-        {
-            if seen.insert(edit) {
-                by_file[edit.0.0].0.push(&edit.1);
-                by_file[edit.0.0].1.push(note.manual.name);
-            }
+        let mut all = vec![Vec::new(); self.estate().documents.len()];
+        for note in notes {
+            note.fix.edits.iter().for_each(|(file, edit)| all[file.0].push((edit, note.manual.name)));
         }
+        let by_file = all.into_iter().map(|mut edits| {
+            // Only among edits of one span does the order matter.
+            edits.sort_by_key(|(edit, _)| edit.span);
+            let mut distinct = (Vec::with_capacity(edits.len()), Vec::with_capacity(edits.len()));
+            for same_span in edits.chunk_by(|left, right| left.0.span == right.0.span) {
+                let mut seen = FxHashSet::default();
+                distinct.extend(
+                    same_span.iter().copied().filter(|(edit, _)| same_span.len() == 1 || seen.insert(*edit)),
+                );
+            }
+            distinct
+        });
         let check =
             |((edits, names), document): ((Vec<&'n Edit>, Vec<&str>), &Document)| match crossing_edit(&edits)
             {
@@ -159,7 +167,7 @@ impl<'a> Run<'a> {
                 )),
                 None => Ok(edits),
             };
-        by_file.into_iter().zip(&self.estate().documents).map(check).collect()
+        by_file.zip(&self.estate().documents).map(check).collect()
     }
 
     fn change_file(&mut self, change: &FileChange) {

@@ -9,7 +9,7 @@ use super::apply::{Record, Run, revise};
 use super::place::Place;
 use super::roots;
 use crate::analysis::Disk;
-use crate::load::Problem;
+use crate::load::{FILES_A_TASK, Problem};
 use crate::migration::Rewrite;
 use crate::syntax::Document;
 use crate::text::{Edit, LineIndex, Span};
@@ -61,7 +61,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         (change, findings)
     };
     let (changes, findings): (Vec<_>, Vec<_>) =
-        input.estate.documents.into_par_iter().zip(by_file).map(finish).unzip();
+        input.estate.documents.into_par_iter().zip(by_file).with_min_len(FILES_A_TASK).map(finish).unzip();
     let other_file = |(path, before, after): (std::path::PathBuf, _, _)| Change {
         path: scope.display(&path),
         renamed_from: None,
