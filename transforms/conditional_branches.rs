@@ -50,9 +50,7 @@ fn of_one_type<'a>(cx: &Context<'a>, branches: [Node<'a>; 2]) -> Fix {
 
 /// A conditional in a branch hands its text on as it is.
 fn outermost(conditional: Node<'_>) -> Node<'_> {
-    let branch = conditional.with_wrappers();
-    let holds = |outer: &Node<'_>| matches!(*outer.kind(), Kind::Conditional(condition, ..) if condition != branch.id());
-    branch.parent().filter(holds).map_or(conditional, outermost)
+    conditional.branch_of().map_or(conditional, outermost)
 }
 
 fn converted<'a>(cx: &Context<'a>, conditional: Node<'a>, branch: Node<'a>, old: OldType) -> Fix {

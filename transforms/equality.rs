@@ -73,7 +73,7 @@ impl<'a> Comparison<'_, 'a> {
     fn as_condition(&self, side: Node<'a>, wanted: bool) -> Fix {
         match (wanted == self.is_equal, self.cx.need(self.node)) {
             (false, _) => Fix::negate(self.node, side),
-            (true, (Need::Bool, false)) if !is_branch(self.node) => Fix::reduce(self.node, side),
+            (true, (Need::Bool, false)) if self.node.branch_of().is_none() => Fix::reduce(self.node, side),
             (true, _) => Fix::reduce(self.node, side).and(Fix::coerce(self.cx, side, NewType::Bool)),
         }
     }
@@ -130,12 +130,4 @@ impl<'a> Comparison<'_, 'a> {
             false => Fix::coerce(self.cx, side, NewType::String),
         }
     }
-}
-
-/// A branch of a conditional hands on its type.
-fn is_branch(node: Node<'_>) -> bool {
-    let node = node.with_wrappers();
-    node.parent().is_some_and(
-        |outer| matches!(*outer.kind(), crate::syntax::Kind::Conditional(first, ..) if first != node.id()),
-    )
 }

@@ -20,7 +20,7 @@ impl<'a> Context<'a> {
         {
             return false;
         }
-        if node.is_constant() || !self.is_marked(node) {
+        if node.is_constant() {
             return false;
         }
         let mut pending = vec![(node, Vec::new())];

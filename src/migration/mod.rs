@@ -65,6 +65,24 @@ impl Migration {
         crate::pipeline::plan(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), options)
     }
 
+    /// Takes in the migrations of other modules, and puts all but the findings in order.
+    pub(crate) fn absorb(&mut self, parts: impl IntoIterator<Item = Self>) {
+        for part in parts {
+            self.modules.extend(part.modules);
+            self.changes.extend(part.changes);
+            self.findings.extend(part.findings);
+            self.failures.extend(part.failures);
+            self.notes.extend(part.notes);
+            self.roots.extend(part.roots);
+            self.read_only.extend(part.read_only);
+        }
+        self.modules.sort_by(|left, right| left.path.cmp(&right.path));
+        self.changes.sort_by(|left, right| left.path.cmp(&right.path));
+        self.failures.sort_by(|left, right| left.path.cmp(&right.path));
+        // A root may read the state of one in another part.
+        self.roots = crate::pipeline::roots::in_order(std::mem::take(&mut self.roots));
+    }
+
     /// The modules under the paths, in order of path.
     pub fn modules(&self) -> &[Module] {
         &self.modules

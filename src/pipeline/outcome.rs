@@ -128,18 +128,7 @@ fn failure(problem: Problem, disk: &dyn Disk) -> Failure {
 /// The order of everything follows from paths and lines, never from threads.
 pub(super) fn merge(outcomes: Vec<Outcome>, notes: Vec<String>, options: &Options) -> Migration {
     let mut all = Migration { notes, target: options.target, ..Migration::default() };
-    for Outcome(part) in outcomes {
-        all.modules.extend(part.modules);
-        all.changes.extend(part.changes);
-        all.findings.extend(part.findings);
-        all.failures.extend(part.failures);
-        all.notes.extend(part.notes);
-        all.roots.extend(part.roots);
-        all.read_only.extend(part.read_only);
-    }
-    all.modules.sort_by(|left, right| left.path.cmp(&right.path));
-    all.changes.sort_by(|left, right| left.path.cmp(&right.path));
-    all.failures.sort_by(|left, right| left.path.cmp(&right.path));
+    all.absorb(outcomes.into_iter().map(|Outcome(part)| part));
     all.findings.sort_by(|left, right| {
         (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
     });
@@ -156,6 +145,5 @@ pub(super) fn merge(outcomes: Vec<Outcome>, notes: Vec<String>, options: &Option
             finding.message.clone(),
         )),
     });
-    all.roots = roots::in_order(all.roots);
     all
 }

@@ -65,22 +65,10 @@ pub(crate) struct PathError {
 impl Report {
     /// Adds the migration of other paths, keeping everything in order of path.
     pub(crate) fn extend(&mut self, migrations: impl IntoIterator<Item = Migration>) {
-        let all = &mut self.migration;
-        for migration in migrations {
-            all.target = migration.target;
-            all.modules.extend(migration.modules);
-            all.changes.extend(migration.changes);
-            all.findings.extend(migration.findings);
-            all.failures.extend(migration.failures);
-            all.notes.extend(migration.notes);
-            all.roots.extend(migration.roots);
-        }
-        all.modules.sort_by(|a, b| a.path.cmp(&b.path));
-        all.changes.sort_by(|a, b| a.path.cmp(&b.path));
-        all.findings.sort_by(|a, b| a.path.cmp(&b.path));
-        all.failures.sort_by(|a, b| a.path.cmp(&b.path));
-        // A root may read the state of one in another repository.
-        all.roots = crate::pipeline::roots::in_order(std::mem::take(&mut all.roots));
+        let mut target = self.migration.target;
+        self.migration.absorb(migrations.into_iter().inspect(|part| target = part.target));
+        self.migration.target = target;
+        self.migration.findings.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
     /// The totals of all paths.

@@ -115,6 +115,14 @@ impl<'a> Node<'a> {
         self.parent().filter(wraps).map_or(self, Self::with_wrappers)
     }
 
+    /// The conditional that has this expression as a branch.
+    pub(crate) fn branch_of(self) -> Option<Self> {
+        let branch = self.with_wrappers();
+        branch.parent().filter(
+            |outer| matches!(*outer.kind(), Kind::Conditional(condition, ..) if condition != branch.id),
+        )
+    }
+
     /// The value of a string without interpolations, or the text of a bare name.
     pub(crate) fn literal(self) -> Option<&'a str> {
         match self.kind() {

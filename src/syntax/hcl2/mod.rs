@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::decode::Decoded;
 use super::mask::Place;
-use super::plain_line::{self};
+use super::plain_line;
 use super::tokens::skip_trivia;
 use super::tree::NodeId;
 use super::{Kind, Parsed, Part, Quoting, SyntaxError, Tree, mask};
