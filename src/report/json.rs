@@ -111,6 +111,13 @@ fn change(change: &Change, headers: Headers) -> Value {
 }
 
 fn finding(finding: &Finding) -> Value {
+    let mut fields = finding_fields(finding);
+    fields["headline"] = json!(finding.headline);
+    fields
+}
+
+/// What every JSON report says of a finding.
+pub(crate) fn finding_fields(finding: &Finding) -> Value {
     json!({
         "name": finding.name,
         "level": level_name(finding.level),
@@ -118,7 +125,6 @@ fn finding(finding: &Finding) -> Value {
         "line": finding.line.max(1),
         "column": finding.column.max(1),
         "message": finding.message,
-        "headline": finding.headline,
     })
 }
 

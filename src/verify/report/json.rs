@@ -5,8 +5,8 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::notes;
-use crate::Finding;
 use crate::report::escape::{self, slashed};
+use crate::report::json::finding_fields;
 use crate::report::level_name;
 use crate::verify::outcome::{Attribute, Cause, Changed, Comparison, Harmless, Origin, Shown};
 use crate::verify::{Error, Outcome, Verdict};
@@ -36,7 +36,7 @@ pub(crate) fn render(outcome: &Outcome) -> io::Result<Vec<u8>> {
         "harmless": comparison.harmless.iter().map(harmless).collect::<Value>(),
         "state_repairs": outcome.repairs,
         "state_obstacles": outcome.obstacles,
-        "findings": outcome.findings.iter().map(finding).collect::<Value>(),
+        "findings": outcome.findings.iter().map(finding_fields).collect::<Value>(),
         "notes": notes(outcome),
         "error": outcome.error.as_ref().map(error),
     });
@@ -77,17 +77,6 @@ fn with_origin(mut fields: Value, origin: &Origin) -> Value {
     fields["line"] = json!(origin.place.as_ref().map(|place| place.line));
     fields["causes"] = origin.causes.iter().map(cause).collect();
     fields
-}
-
-fn finding(finding: &Finding) -> Value {
-    json!({
-        "name": finding.name,
-        "level": level_name(finding.level),
-        "path": slashed(&finding.path),
-        "line": finding.line.max(1),
-        "column": finding.column.max(1),
-        "message": finding.message,
-    })
 }
 
 fn error(error: &Error) -> Value {
