@@ -102,7 +102,7 @@ fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> 
 fn condition(count: Node<'_>) -> Vec<Piece> {
     let count = count.peel();
     let never = pieces!["count.index < 0"];
-    let Kind::Conditional(test, yes, no) = *count.kind() else { return never };
+    let Kind::Conditional(test, yes, no) = count.kind() else { return never };
     let test = count.at(test).peel();
     if !test.descendants().any(|node| node.as_reference().is_some()) {
         return never;

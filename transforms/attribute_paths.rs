@@ -98,7 +98,7 @@ fn full_splat(reference: &Reference<'_>, splat: Option<&Step>) -> Fix {
     let (node, Some(splat)) = (reference.node, splat) else { return Fix::none() };
     let fix = Fix::text(node, Span::new(splat.span.start() - 1, splat.span.end()), "[*]");
     match node.parent().map(|outer| outer.kind()) {
-        Some(Kind::Index { base, .. }) if *base == node.id() => fix.and(Fix::wrap(node, "(", ")")),
+        Some(Kind::Index { base, .. }) if base == node.id() => fix.and(Fix::wrap(node, "(", ")")),
         _ => fix,
     }
 }

@@ -90,7 +90,7 @@ fn one_line_header(item: Item<'_>) -> Fix {
         return Fix::none();
     }
     let mut marks: Vec<Span> =
-        [item.key()].into_iter().chain(item.labels()).map(Node::span).chain(item.equals).collect();
+        [item.key()].into_iter().chain(item.labels()).map(Node::span).chain(item.equals()).collect();
     marks.push(item.value.span());
     let gaps = marks
         .windows(2)
@@ -153,7 +153,7 @@ fn body<'a>(cx: &Context<'a>, body: Node<'a>) -> Fix {
     // inside that a line of its own.
     let stays_on_its_line = |item: Item<'a>| {
         let may_grow = item.value.items().next().is_some() || is_block(cx.role(item));
-        item.equals.is_some() && !may_grow && item.node.comments().is_empty()
+        item.equals().is_some() && !may_grow && item.node.comments().is_empty()
     };
     let is_simple = body.items().count() <= 1 && body.items().all(stays_on_its_line);
     if body.parent().is_some() && (!is_simple || body.text().contains('\n')) {

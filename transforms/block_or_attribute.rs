@@ -41,10 +41,10 @@ impl Transform for BlockOrAttribute {
         for item in cx.items().filter(|item| !item.node.document().is_json) {
             let role = cx.role(item);
             let fix = match role {
-                Role::Section(_) | Role::MetaBlock | Role::Block(_) if item.equals.is_some() => {
+                Role::Section(_) | Role::MetaBlock | Role::Block(_) if item.equals().is_some() => {
                     as_blocks(item)
                 }
-                Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry if item.equals.is_none() => {
+                Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry if item.equals().is_none() => {
                     as_attribute(cx, item)
                 }
                 _ => Fix::none(),
@@ -114,7 +114,7 @@ fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
 }
 
 fn as_blocks(item: Item<'_>) -> Fix {
-    let Some(equals) = item.equals else { return Fix::none() };
+    let Some(equals) = item.equals() else { return Fix::none() };
     let is_modern = item.node.document().language == Language::Modern;
     let bodies = item.value.as_list().unwrap_or_else(|| vec![item.value]);
     // In a body, 1.x takes neither commas nor quoted names; for 0.11 code `block-forms` sees to those.
@@ -156,7 +156,7 @@ fn is_valid_body(body: Node<'_>) -> bool {
     starts_below
         && body.items().all(|item| {
             item.key().text() == item.name()
-                && item.equals.is_some_and(|it| it.of(text) == "=")
+                && item.equals().is_some_and(|it| it.of(text) == "=")
                 && ends_plainly(item)
                 && names.insert(item.name())
         })

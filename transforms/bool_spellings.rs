@@ -87,7 +87,7 @@ fn is_operator(node: Node<'_>) -> bool {
 
 /// `c ? 1 : 0` as `c`, and `c ? 0 : 1` as `!c`.
 fn without_digits(node: Node<'_>) -> Option<Fix> {
-    let Kind::Conditional(condition, yes, no) = *node.kind() else { return None };
+    let Kind::Conditional(condition, yes, no) = node.kind() else { return None };
     match (node.at(yes).text(), node.at(no).text()) {
         ("1", "0") => Some(Fix::reduce(node, node.at(condition))),
         ("0", "1") => Some(Fix::negate(node, node.at(condition))),

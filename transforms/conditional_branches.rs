@@ -27,7 +27,7 @@ manual! {
 impl Transform for ConditionalBranches {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for node in cx.operations().filter(|node| cx.is_legacy(*node)) {
-            let Kind::Conditional(_, yes, no) = *node.kind() else { continue };
+            let Kind::Conditional(_, yes, no) = node.kind() else { continue };
             let branches = [yes, no].map(|branch| node.at(branch));
             let fix = match old_type(node) {
                 OldType::Text => of_one_type(cx, branches),

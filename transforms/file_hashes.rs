@@ -77,7 +77,7 @@ impl Transform for FileHashes {
 /// Each call to `file` that `node` is or picks by a condition, with its path; `None` if it can be anything else.
 fn branches(node: Node<'_>) -> Option<Vec<(Node<'_>, Node<'_>)>> {
     let node = node.peel();
-    match *node.kind() {
+    match node.kind() {
         Kind::Conditional(_, yes, no) => Some([branches(node.at(yes))?, branches(node.at(no))?].concat()),
         _ => Some(vec![(node, *node.call_to("file")?.first()?)]),
     }

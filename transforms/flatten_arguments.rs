@@ -21,7 +21,7 @@ manual! {
 impl Transform for FlattenArguments {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for (call, arguments) in cx.calls(&["flatten"]) {
-            let Kind::Call { name, expands: false, .. } = *call.kind() else { continue };
+            let Kind::Call { name, expands: false, .. } = call.kind() else { continue };
             let Some(opening) = call.text().find('(').map(|at| name.start() + at + 1) else { continue };
             if arguments.len() > 1 && !cx.is_legacy(call) && !error_is_caught(call) {
                 findings.safe(

@@ -52,7 +52,7 @@ impl Transform for Heredocs {
 /// The text of the heredoc's last line, which has no line feed.
 fn last_line<'a>(string: Node<'a>) -> &'a str {
     match string.parts().last() {
-        Some(Part::Text { .. }) => {
+        Some(Part::Text(_)) => {
             string.texts().last().and_then(|(_, text)| text.rsplit('\n').next()).unwrap_or_default()
         }
         Some(_) => "}",

@@ -73,7 +73,7 @@ fn is_exact(left: Node<'_>, [dividend, divisor]: &[Value<'_>; 2]) -> bool {
 fn rounded_down(division: Node<'_>) -> Fix {
     match division.with_wrappers().parent().map(|outer| (outer, outer.kind(), outer.function())) {
         Some((_, _, Some("floor"))) => Fix::none(),
-        Some((call, Kind::Call { name, .. }, Some("ceil"))) => Fix::text(call, *name, "floor"),
+        Some((call, Kind::Call { name, .. }, Some("ceil"))) => Fix::text(call, name, "floor"),
         _ => Fix::call(division, "floor"),
     }
 }

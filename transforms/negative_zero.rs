@@ -31,7 +31,7 @@ impl Transform for NegativeZero {
         for node in cx.operations().filter(|node| cx.is_legacy(*node)) {
             let is_negative =
                 |operand| cx.converted(operand, OldType::Int).scalars().any(Scalar::may_be_negative);
-            let signs_zero = match *node.kind() {
+            let signs_zero = match node.kind() {
                 Kind::Unary(UnaryOperator::Negate, _) => true,
                 // A float has a signed zero in 0.11 too.
                 Kind::Binary(..) if old_type(node) != OldType::Int => false,

@@ -73,7 +73,7 @@ fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Dec
     let index = reference
         .node
         .parent()
-        .filter(|it| matches!(*it.kind(), Kind::Index { base, .. } if base == reference.node.id()));
+        .filter(|it| matches!(it.kind(), Kind::Index { base, .. } if base == reference.node.id()));
     let steps = match (reference.rest, index.and_then(Node::parent).map(Node::kind)) {
         ([], Some(Kind::Traversal { steps, .. })) => steps,
         _ => reference.attribute_steps(),

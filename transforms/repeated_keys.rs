@@ -180,7 +180,7 @@ fn joined(items: &[Item<'_>]) -> Fix {
     let is_tall = is_tall && !first.node.document().is_json;
     let mut all = elements.join(&Piece::from(if is_tall { "\n" } else { " " }));
     all.pop_if(|last| !is_tall && *last == Piece::from(","));
-    let equals = if first.equals.is_none() { "= " } else { "" };
+    let equals = if first.equals().is_none() { "= " } else { "" };
     let (open, close) = if is_tall { ("[\n", "\n]") } else { ("[", "]") };
     Fix::splice(first.node, first.value.span(), [pieces![equals, open], all, pieces![close]].concat())
 }

@@ -62,7 +62,7 @@ impl Transform for Splats {
 /// The index expression that has `node` as its base, and its key.
 fn picked(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let outer = node.parent()?;
-    match *outer.kind() {
+    match outer.kind() {
         Kind::Index { base, key } if base == node.id() => Some((outer, node.at(key))),
         _ => None,
     }

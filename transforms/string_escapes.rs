@@ -49,9 +49,9 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
     }
     let mut fix = Fix::none();
     for (index, part) in parts.iter().enumerate() {
-        let Part::Text { span, value } = part else { continue };
-        let (source, before_interpolation) = (string.source(*span), index + 1 < parts.len());
-        let value = value.as_deref().unwrap_or(source);
+        let Part::Text(run) = part else { continue };
+        let (span, value, before_interpolation) = (run.span, string.meaning(run), index + 1 < parts.len());
+        let source = string.source(span);
         if value.contains(is_raw_byte) && string.document().kind != FileKind::Template {
             findings.manual(
                 string,
@@ -62,20 +62,20 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
             if before_interpolation { spell::before_interpolation(&spelled) } else { spelled }
         };
         fix = fix.and(match quoting {
-            Quoting::Heredoc(_) | Quoting::Bare => by_line(string, *span, value, finish),
+            Quoting::Heredoc(_) | Quoting::Bare => by_line(string, span, value, finish),
             Quoting::Json => {
                 let spelled = finish(spell::in_template(value));
                 if spelled == as_read(string, source) {
                     Fix::none()
                 } else {
-                    Fix::text(string, *span, spelled)
+                    Fix::text(string, span, spelled)
                 }
             }
             Quoting::Quotes if means_the_same(&as_read(string, source), value, before_interpolation) => {
                 Fix::none()
             }
             Quoting::Quotes => {
-                Fix::text(string, *span, finish(spell::in_quotes(&value.replace(is_raw_byte, "\u{FFFD}"))))
+                Fix::text(string, span, finish(spell::in_quotes(&value.replace(is_raw_byte, "\u{FFFD}"))))
             }
         });
     }

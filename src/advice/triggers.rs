@@ -81,7 +81,7 @@ fn attribute_read<'a>(reader: Node<'a>, attribute: &str) -> Option<(Node<'a>, &'
         [] => {
             let node = reader.parent().filter(|it| matches!(it.kind(), Kind::Index { .. }))?.parent()?;
             let Kind::Traversal { steps, .. } = node.kind() else { return None };
-            (node, &**steps)
+            (node, steps)
         }
         steps => (reader, steps),
     };
@@ -108,7 +108,7 @@ fn comes_from<'a>(cx: &Context<'a>, node: Node<'a>, attribute: &str) -> bool {
         if !seen.insert(node) {
             continue;
         }
-        if let Kind::Conditional(_, yes, no) = *node.kind() {
+        if let Kind::Conditional(_, yes, no) = node.kind() {
             pending.extend([node.at(yes), node.at(no)]);
         }
         let root = node.descendants().next().and_then(Reference::of);

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::legacy::Use;
 use super::role::Roles;
@@ -10,7 +10,7 @@ use super::values::Memo;
 use super::{Disk, Estate, Module, ModuleId, Reference};
 use crate::Options;
 use crate::schema::Schemas;
-use crate::syntax::{Document, Item, Kind, Language, Node};
+use crate::syntax::{Class, Document, FileKind, Item, Language, Node};
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -20,24 +20,13 @@ pub(crate) struct Context<'a> {
     modules: Vec<Module<'a>>,
     /// The modules that each document belongs to.
     owners: Vec<Vec<ModuleId>>,
-    index: OnceCell<Index<'a>>,
+    references: OnceCell<Vec<Reference<'a>>>,
+    blocks: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
     pub(super) uses: OnceCell<Vec<Use<'a>>>,
     pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
     pub(super) has_secrets: OnceCell<bool>,
     pub(super) memo: Memo<'a>,
-}
-
-/// The nodes of the writable documents by kind, so that no transform walks whole trees.
-#[derive(Default)]
-struct Index<'a> {
-    items: Vec<Item<'a>>,
-    strings: Vec<Node<'a>>,
-    references: Vec<Reference<'a>>,
-    calls: Vec<Node<'a>>,
-    lists: Vec<Node<'a>>,
-    literals: Vec<Node<'a>>,
-    operations: Vec<Node<'a>>,
 }
 
 impl<'a> Context<'a> {
@@ -67,7 +56,8 @@ impl<'a> Context<'a> {
             disk,
             modules,
             owners,
-            index: OnceCell::new(),
+            references: OnceCell::new(),
+            blocks: OnceCell::new(),
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
             uses: OnceCell::new(),
             digits: OnceCell::new(),
@@ -108,54 +98,46 @@ impl<'a> Context<'a> {
             && !node.document().is_modern_at(node.span())
     }
 
-    fn index(&self) -> &Index<'a> {
-        self.index.get_or_init(|| {
-            let mut index = Index::default();
-            for node in self.documents().flat_map(Document::nodes) {
-                match node.kind() {
-                    Kind::Item { .. } => index.items.extend(node.as_item()),
-                    Kind::Template(..) => index.strings.push(node),
-                    Kind::Traversal { base: None, .. } => index.references.extend(Reference::of(node)),
-                    Kind::Call { .. } => index.calls.push(node),
-                    Kind::List(_) => index.lists.push(node),
-                    Kind::Bool(_) | Kind::Number => index.literals.push(node),
-                    Kind::Name | Kind::Null | Kind::Object(_) | Kind::Parentheses(_) => {}
-                    _ => index.operations.push(node),
-                }
-            }
-            index
-        })
+    fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.documents().flat_map(move |document| document.all(class))
     }
 
     /// Every argument, block and map entry. Like the lists below, it has inner nodes before outer ones.
     pub(crate) fn items(&self) -> impl Iterator<Item = Item<'a>> {
-        self.index().items.iter().copied()
+        self.all(Class::Item).filter_map(Node::as_item)
     }
 
     /// The top-level blocks of one kind, such as `resource`.
     pub(crate) fn blocks(&self, kind: &'static str) -> impl Iterator<Item = Item<'a>> {
-        let configuration =
-            self.documents().filter(|document| document.kind == crate::syntax::FileKind::Configuration);
-        configuration.flat_map(Document::items).filter(move |block| block.name() == kind)
+        let by_kind = self.blocks.get_or_init(|| {
+            let mut by_kind: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let configuration = self.documents().filter(|document| document.kind == FileKind::Configuration);
+            configuration
+                .flat_map(Document::items)
+                .for_each(|it| by_kind.entry(it.name()).or_default().push(it.node));
+            by_kind
+        });
+        by_kind.get(kind).into_iter().flatten().filter_map(|node| node.as_item())
     }
 
     /// Quoted strings and heredocs, keys and labels among them.
     pub(crate) fn strings(&self) -> impl Iterator<Item = Node<'a>> {
-        self.index().strings.iter().copied()
+        self.all(Class::String)
     }
 
     pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
-        self.index().references.iter().copied()
+        self.references
+            .get_or_init(|| self.all(Class::Reference).filter_map(Reference::of).collect())
+            .iter()
+            .copied()
     }
 
     /// The calls to any of `functions`, each with its arguments.
     pub(crate) fn calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
         let calls = self
-            .index()
-            .calls
-            .iter()
+            .all(Class::Call)
             .filter(|call| call.function().is_some_and(|name| functions.contains(&name)));
-        calls.map(|call| (*call, call.children()))
+        calls.map(|call| (call, call.children()))
     }
 
     /// As [`Context::calls`], but only in code that has its 0.11 meaning.
@@ -165,16 +147,16 @@ impl<'a> Context<'a> {
 
     /// Lists in brackets.
     pub(crate) fn lists(&self) -> impl Iterator<Item = Node<'a>> {
-        self.index().lists.iter().copied()
+        self.all(Class::List)
     }
 
     /// Numbers and bools.
     pub(crate) fn literals(&self) -> impl Iterator<Item = Node<'a>> {
-        self.index().literals.iter().copied()
+        self.all(Class::Literal)
     }
 
     /// Operators, conditionals, indexes, steps after another expression, and `for` expressions.
     pub(crate) fn operations(&self) -> impl Iterator<Item = Node<'a>> {
-        self.index().operations.iter().copied()
+        self.all(Class::Operation)
     }
 }

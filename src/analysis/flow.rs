@@ -65,7 +65,7 @@ impl<'a> Context<'a> {
 
     /// The expressions that `node` only names or picks from; `None` if it makes a value of its own.
     pub(crate) fn sources(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
-        if let Kind::Conditional(_, yes, no) = *node.kind() {
+        if let Kind::Conditional(_, yes, no) = node.kind() {
             return Some(vec![node.at(yes), node.at(no)]);
         }
         if let Some(arguments) = node.call_to("coalesce") {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Address, Context, Declaration, Module};
 use crate::schema::Mode;
-use crate::syntax::{Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
+use crate::syntax::{Class, FileKind, Item, Kind, Language, Node, Step, StepKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target<'a> {
@@ -92,7 +92,7 @@ impl<'a> Module<'a> {
         let all = self.references.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for reference in
-                self.documents.iter().copied().flat_map(Document::nodes).filter_map(Reference::of)
+                self.documents.iter().flat_map(|it| it.all(Class::Reference)).filter_map(Reference::of)
             {
                 all.entry(reference.target).or_default().push(reference.node);
             }

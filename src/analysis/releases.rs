@@ -134,7 +134,7 @@ fn misfits(block: Item<'_>, schema: &Block) -> usize {
             "dynamic" => (item.label(0), item.get("content").unwrap_or(item)),
             name => (name, item),
         };
-        match (schema.field(name), item.equals) {
+        match (schema.field(name), item.equals()) {
             (None, _) => 2 * usize::from(!META.contains(&name)),
             (Some(field), Some(_)) => usize::from(field.is_block),
             (field, None) => field.and_then(Field::body).map_or(1, |body| misfits(content, body)),

@@ -157,7 +157,7 @@ impl<'a> Roles<'a> {
                 self.set(item, Role::Stored);
             }
             (Section::Terraform, "backend" | "required_providers") => self.meta_block(item, None),
-            _ if modern && item.equals.is_none() => self.meta_block(item, None),
+            _ if modern && item.equals().is_none() => self.meta_block(item, None),
             _ => self.set(item, Role::Meta),
         }
     }
@@ -172,7 +172,7 @@ impl<'a> Roles<'a> {
                 | ("lifecycle", "ignore_changes" | "replace_triggered_by")
                 | ("required_providers", _) => self.set(item, Role::Meta),
                 ("backend", "workspaces") => self.meta_block(item, None),
-                ("lifecycle", _) if modern && item.equals.is_none() => self.meta_block(item, None),
+                ("lifecycle", _) if modern && item.equals().is_none() => self.meta_block(item, None),
                 _ => self.assign_by_schema(item, schema),
             }
         }
@@ -180,14 +180,14 @@ impl<'a> Roles<'a> {
 
     fn assign_by_schema(&mut self, item: Item<'a>, schema: Option<&'a Block>) {
         let modern = item.node.document().language == Language::Modern;
-        if modern && item.name() == "dynamic" && item.equals.is_none() {
+        if modern && item.name() == "dynamic" && item.equals().is_none() {
             let body = schema.and_then(|schema| schema.field(item.label(0))).and_then(Field::body);
             self.set(item, Role::MetaBlock);
             for inner in item.items() {
-                self.set(inner, if inner.equals.is_none() { Role::MetaBlock } else { Role::Meta });
+                self.set(inner, if inner.equals().is_none() { Role::MetaBlock } else { Role::Meta });
                 inner
                     .items()
-                    .filter(|_| inner.equals.is_none())
+                    .filter(|_| inner.equals().is_none())
                     .for_each(|item| self.assign_by_schema(item, body));
             }
             return;
@@ -198,11 +198,11 @@ impl<'a> Roles<'a> {
             // An attribute that also takes blocks needs every key in attribute syntax, so 0.11's lists
             // become blocks; but only `= []` says "none".
             Some(field) if field.body().is_some() => match modern {
-                true => item.equals.is_none(),
+                true => item.equals().is_none(),
                 false => item.value.as_list().is_none_or(|elements| !elements.is_empty()),
             },
             Some(_) => false,
-            None if modern => item.equals.is_none(),
+            None if modern => item.equals().is_none(),
             None => looks_like_block(item),
         };
         self.set(item, if is_block { Role::Block(field) } else { Role::Argument(field) });
@@ -222,7 +222,7 @@ fn looks_like_block(item: Item<'_>) -> bool {
     let bodies = bodies(item);
     let has_arguments =
         |body: &Node<'_>| body.is_object() && body.items().all(|item| spell::is_identifier(item.name()));
-    let spelled_as_block = item.equals.is_none() || !item.value.is_object();
+    let spelled_as_block = item.equals().is_none() || !item.value.is_object();
     spelled_as_block
         && !USUAL_MAPS.contains(&item.name())
         && !bodies.is_empty()

@@ -71,7 +71,7 @@ fn duration(command: Node<'_>) -> Option<String> {
             (is_decimal && amount.parse::<f64>().is_ok()).then_some((amount, unit))?
         }
         (
-            [Part::Text { .. }, Part::Interpolation { span, expression, strips: false }, rest @ ..],
+            [Part::Text(_), Part::Interpolation { span, expression, strips: false }, rest @ ..],
             [before, after @ ..],
         ) if rest.len() == after.len() && after_program(before)?.is_empty() => {
             let reads_self = command.at(*expression).descendants().any(|it| it.text().starts_with("self."));

@@ -67,7 +67,7 @@ impl<'a> Context<'a> {
             return combinations(spelled).into_iter().map(format).collect();
         }
         let part = |part: &Part| match part {
-            Part::Text { span, value } => vec![value.as_deref().unwrap_or(node.source(*span)).to_owned()],
+            Part::Text(run) => vec![node.meaning(run).to_owned()],
             Part::Interpolation { expression, .. } => self.spell(node.at(*expression), steps),
             Part::Directive(_) => vec![HOLE.into()],
         };

@@ -132,7 +132,7 @@ impl<'a> Context<'a> {
             return value.texts().map(str::to_owned).collect();
         }
         let piece = |part: &Part| match part {
-            Part::Text { span, value } => value.as_deref().unwrap_or(node.source(*span)).to_owned(),
+            Part::Text(run) => node.meaning(run).to_owned(),
             Part::Interpolation { expression, .. } => match node.at(*expression).text() {
                 "path.module" | "abspath(path.module)" => module.folder.path.to_string_lossy().into_owned(),
                 "path.root" | "path.cwd" | "abspath(path.root)" => {

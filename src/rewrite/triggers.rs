@@ -33,7 +33,7 @@ fn set(resource: &Declaration<'_>, triggers: &[Trigger]) -> Fix {
         }
         None => {
             let map = format!("triggers = {{\n{}\n}}", entries(false, "\n"));
-            match resource.block.items().take_while(|item| item.equals.is_some()).last() {
+            match resource.block.items().take_while(|item| item.equals().is_some()).last() {
                 Some(argument) => Fix::add_after(argument, pieces!["\n", map]),
                 None => Fix::prepend(resource.block.value, pieces![map, "\n"]),
             }

@@ -74,7 +74,7 @@ fn keyword(node: Node<'_>) -> &str {
 fn key_of<'a>(node: Node<'a>, path: &[&'a str]) -> Option<&'a str> {
     let steps =
         |node: Node<'a>| Some(node.as_reference()?.iter().map(|it| node.source(it.span)).collect::<Vec<_>>());
-    let (map, key) = match *node.kind() {
+    let (map, key) = match node.kind() {
         Kind::Index { base, key } => (node.at(base), node.at(key)),
         Kind::Call { .. } => node.call_to("lookup").and_then(|it| Some((*it.first()?, *it.get(1)?)))?,
         _ => return steps(node)?.strip_prefix(path)?.first().copied(),

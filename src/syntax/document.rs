@@ -127,7 +127,7 @@ impl Document {
     }
 
     /// The nodes of one kind, such as all calls.
-    pub(crate) fn nodes_where(&self, test: impl Fn(&Kind) -> bool) -> impl Iterator<Item = Node<'_>> {
+    pub(crate) fn nodes_where(&self, test: impl Fn(Kind<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
         self.nodes().filter(move |node| test(node.kind()))
     }
 

@@ -2,85 +2,81 @@
 
 use std::ops::Range;
 
-use super::tree::{NodeData, NodeId};
-use super::{Kind, Part, Quoting, Tree};
+use super::tree::{Ids, NodeId, Parts, Steps};
+use super::{Heredoc, Kind, Part, Quoting, Step, Tree};
 use crate::text::Span;
 
 impl Tree {
-    /// The text and the nodes of each top-level item.
-    pub(super) fn blocks<'t>(&self, text: &'t str) -> Vec<(&'t str, Range<usize>)> {
-        let Some(Kind::Object(items)) = self.nodes.last().map(|root| &root.kind) else { return Vec::new() };
-        let mut first = 0;
-        let block = |item: &NodeId| {
-            let end = item.0 as usize + 1;
-            (self.span(*item).of(text), std::mem::replace(&mut first, end)..end)
+    /// The span and the nodes of each top-level item.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (Span, Range<u32>)> {
+        let items = match self.len().checked_sub(1).map(|root| self.kind(NodeId(root as u32))) {
+            Some(Kind::Object(items)) => items,
+            _ => &[],
         };
-        items.iter().map(block).collect()
+        let mut first = 0;
+        items
+            .iter()
+            .map(move |item| (self.span(*item), std::mem::replace(&mut first, item.0 + 1)..item.0 + 1))
     }
 
     /// Adds a copy of the block that `nodes` of `other` make up, which now starts at the offset `start`.
-    pub(super) fn graft(&mut self, other: &Self, nodes: Range<usize>, start: usize) -> NodeId {
+    pub(super) fn graft(&mut self, other: &Self, nodes: Range<u32>, start: usize) -> NodeId {
         let (old_start, old_first, first) =
-            (other.nodes[nodes.end - 1].span.start(), nodes.start, self.len());
-        let id = |id: &mut NodeId| id.0 = (id.0 as usize - old_first + first) as u32;
-        let span = |span: &mut Span| {
-            *span = Span::new(span.start() + start - old_start, span.end() + start - old_start)
-        };
-        self.nodes.extend(other.nodes[nodes].iter().map(|node| {
-            let mut node: NodeData = node.clone();
-            span(&mut node.span);
-            node.parent.iter_mut().for_each(id);
-            node.kind.shift(id, span);
-            node
-        }));
-        NodeId(self.len() as u32 - 1)
-    }
-}
-
-impl Kind {
-    /// Passes each node and each span that it names through `id` or `span`.
-    fn shift(&mut self, id: impl Fn(&mut NodeId) + Copy, span: impl Fn(&mut Span) + Copy) {
-        match self {
-            Self::Null | Self::Bool(_) | Self::Number | Self::Name => {}
-            Self::Template(quoting, parts) => {
-                if let Quoting::Heredoc(heredoc) = quoting {
-                    [&mut heredoc.marker, &mut heredoc.body, &mut heredoc.closing_marker]
-                        .into_iter()
-                        .for_each(span);
-                }
-                for part in parts {
-                    match part {
-                        Part::Text { span: text, .. } => span(text),
-                        Part::Interpolation { span: whole, expression, .. } => {
-                            span(whole);
-                            id(expression);
+            (other.span(NodeId(nodes.end - 1)).start(), nodes.start, self.len());
+        let id = |id: NodeId| NodeId(id.0 - old_first + first as u32);
+        let ids = |old: &[NodeId]| old.iter().copied().map(id).collect::<Ids>();
+        let span = |span: Span| Span::new(span.start() + start - old_start, span.end() + start - old_start);
+        for old in nodes.map(NodeId) {
+            let whole = span(other.span(old));
+            match other.kind(old) {
+                leaf @ (Kind::Null | Kind::Bool(_) | Kind::Number | Kind::Name) => self.push(whole, leaf),
+                Kind::Template(quoting, parts) => {
+                    let part = |part: &Part| match *part {
+                        Part::Text(text) => self.decoded_text(span(text.span), other.decoded(text)),
+                        Part::Interpolation { span: whole, expression, strips } => {
+                            Part::Interpolation { span: span(whole), expression: id(expression), strips }
                         }
-                        Part::Directive(directive) => id(directive),
-                    }
+                        Part::Directive(directive) => Part::Directive(id(directive)),
+                    };
+                    let parts: Parts = parts.iter().map(part).collect();
+                    let quoting = match quoting {
+                        Quoting::Heredoc(old) => Quoting::Heredoc(&Heredoc {
+                            marker: span(old.marker),
+                            body: span(old.body),
+                            closing_marker: span(old.closing_marker),
+                            ..*old
+                        }),
+                        other => other,
+                    };
+                    self.push(whole, Kind::Template(quoting, &parts))
                 }
-            }
-            Self::List(children) | Self::Object(children) => children.iter_mut().for_each(id),
-            Self::Item { keys, equals, value } => {
-                keys.iter_mut().chain([value]).for_each(id);
-                equals.iter_mut().for_each(span);
-            }
-            Self::Traversal { base, steps } => {
-                base.iter_mut().for_each(id);
-                steps.iter_mut().for_each(|step| span(&mut step.span));
-            }
-            Self::Call { name, arguments, .. } => {
-                span(name);
-                arguments.iter_mut().for_each(id);
-            }
-            Self::Control { names, children } => {
-                names.iter_mut().for_each(span);
-                children.iter_mut().for_each(id);
-            }
-            Self::Unary(_, child) | Self::Parentheses(child) => id(child),
-            Self::Index { base: left, key: right } | Self::Binary(_, left, right) => {
-                [left, right].into_iter().for_each(id)
-            }
-            Self::Conditional(condition, yes, no) => [condition, yes, no].into_iter().for_each(id),
+                Kind::List(elements) => self.push(whole, Kind::List(&ids(elements))),
+                Kind::Object(items) => self.push(whole, Kind::Object(&ids(items))),
+                Kind::Item { keys, equals, value } => self
+                    .push(whole, Kind::Item { keys: &ids(keys), equals: equals.map(span), value: id(value) }),
+                Kind::Traversal { base, steps } => {
+                    let steps: Steps =
+                        steps.iter().map(|step| Step { span: span(step.span), ..*step }).collect();
+                    self.push(whole, Kind::Traversal { base: base.map(id), steps: &steps })
+                }
+                Kind::Index { base, key } => self.push(whole, Kind::Index { base: id(base), key: id(key) }),
+                Kind::Call { name, arguments, expands } => {
+                    self.push(whole, Kind::Call { name: span(name), arguments: &ids(arguments), expands })
+                }
+                Kind::Unary(operator, operand) => self.push(whole, Kind::Unary(operator, id(operand))),
+                Kind::Binary(operator, left, right) => {
+                    self.push(whole, Kind::Binary(operator, id(left), id(right)))
+                }
+                Kind::Conditional(test, yes, no) => {
+                    self.push(whole, Kind::Conditional(id(test), id(yes), id(no)))
+                }
+                Kind::Parentheses(inner) => self.push(whole, Kind::Parentheses(id(inner))),
+                Kind::Control { names, children } => {
+                    let names: Vec<Span> = names.iter().copied().map(span).collect();
+                    self.push(whole, Kind::Control { names: &names, children: &ids(children) })
+                }
+            };
         }
+        NodeId(self.len() as u32 - 1)
     }
 }

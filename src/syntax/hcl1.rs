@@ -3,16 +3,15 @@
 use super::decode::Decoded;
 use super::mask::Place;
 use super::tokens::{Token, skip_trivia, token};
-use super::tree::NodeId;
+use super::tree::{Ids, NodeId};
 use super::verbatim::is_verbatim;
 use super::{FileKind, Kind, MAX_NESTING, Mixing, Parsed, Quoting, SyntaxError, Tree, hil};
 use crate::text::Span;
 
 pub(super) fn parse(text: &str, kind: FileKind, mixing: Option<Mixing>) -> Parsed<Tree> {
-    let mut parser = Parser { text, mixing, ..Parser::default() };
-    parser.tree.nodes.reserve(text.len() / 12);
+    let mut parser = Parser { text, mixing, tree: Tree::for_text(text.len()), ..Parser::default() };
     let items = parser.items(None, kind == FileKind::Variables)?;
-    parser.tree.push(Span::new(0, text.len()), Kind::Object(items));
+    parser.tree.push(Span::new(0, text.len()), Kind::Object(&items));
     Ok(parser.tree)
 }
 
@@ -47,12 +46,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The items up to the brace that closes `opening`, or up to the end of the file.
-    fn items(&mut self, opening: Option<Span>, verbatim: bool) -> Parsed<Box<[NodeId]>> {
-        let mut items = Vec::new();
+    fn items(&mut self, opening: Option<Span>, verbatim: bool) -> Parsed<Ids> {
+        let mut items = Ids::new();
         let mut comma_allowed = false;
         loop {
             match (self.next()?, opening) {
-                ((Token::End, _), None) | ((Token::Mark(b'}'), _), Some(_)) => return Ok(items.into()),
+                ((Token::End, _), None) | ((Token::Mark(b'}'), _), Some(_)) => return Ok(items),
                 ((Token::End, _), Some(span)) => {
                     return Err(SyntaxError {
                         span,
@@ -70,7 +69,7 @@ impl<'a> Parser<'a> {
 
     fn item(&mut self, mut next: (Token, Span), verbatim: bool) -> Parsed<NodeId> {
         let start = next.1;
-        let mut keys = Vec::with_capacity(1);
+        let mut keys = Ids::new();
         let equals = loop {
             match next {
                 (Token::Word, span) => keys.push(self.tree.push(span, Kind::Name)),
@@ -95,14 +94,14 @@ impl<'a> Parser<'a> {
         if self.mixing.is_some() {
             self.settle_item(span, name, equals.is_none());
         }
-        Ok(self.tree.push(span, Kind::Item { keys: keys.into(), equals, value }))
+        Ok(self.tree.push(span, Kind::Item { keys: &keys, equals, value }))
     }
 
     /// A key that is not valid HIL is plain text.
     fn key(&mut self, span: Span, verbatim: bool) -> Parsed<NodeId> {
         let length = self.tree.len();
         self.quoted(span, verbatim).or_else(|_| {
-            self.tree.nodes.truncate(length);
+            self.tree.truncate(length);
             self.quoted(span, true)
         })
     }
@@ -110,7 +109,7 @@ impl<'a> Parser<'a> {
     fn quoted(&mut self, span: Span, verbatim: bool) -> Parsed<NodeId> {
         let decoded = Decoded::quoted(self.text, Span::new(span.start() + 1, span.end() - 1))?;
         let parts = hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?;
-        Ok(self.tree.push(span, Kind::Template(Quoting::Quotes, parts)))
+        Ok(self.tree.push(span, Kind::Template(Quoting::Quotes, &parts)))
     }
 
     fn next_value(&mut self, verbatim: bool, place: Place) -> Parsed<NodeId> {
@@ -127,9 +126,11 @@ impl<'a> Parser<'a> {
             return Err(SyntaxError::too_deep(span.start()));
         }
         self.depth += 1;
-        let kind = match token {
-            Token::Number => Kind::Number,
-            Token::Word if matches!(span.of(self.text), "true" | "false") => Kind::Bool(span.len() == 4),
+        let node = match token {
+            Token::Number => self.tree.push(span, Kind::Number),
+            Token::Word if matches!(span.of(self.text), "true" | "false") => {
+                self.tree.push(span, Kind::Bool(span.len() == 4))
+            }
             Token::Quoted => {
                 self.depth -= 1;
                 return self.quoted(span, verbatim);
@@ -137,24 +138,30 @@ impl<'a> Parser<'a> {
             Token::Heredoc(heredoc) => {
                 let decoded = Decoded::heredoc(self.text, &heredoc);
                 let parts = hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?;
-                Kind::Template(Quoting::Heredoc(heredoc.into()), parts)
+                self.tree.push(span, Kind::Template(Quoting::Heredoc(&heredoc), &parts))
             }
-            Token::Mark(b'{') => Kind::Object(self.items(Some(span), verbatim)?),
-            Token::Mark(b'[') => Kind::List(self.elements(verbatim)?),
+            Token::Mark(b'{') => {
+                let items = self.items(Some(span), verbatim)?;
+                self.tree.push(Span::new(span.start(), self.at), Kind::Object(&items))
+            }
+            Token::Mark(b'[') => {
+                let elements = self.elements(verbatim)?;
+                self.tree.push(Span::new(span.start(), self.at), Kind::List(&elements))
+            }
             _ => return Err(self.unexpected(span, "a value")),
         };
         self.depth -= 1;
-        Ok(self.tree.push(Span::new(span.start(), self.at), kind))
+        Ok(node)
     }
 
     /// Spare commas are allowed, and none is needed after a nested list.
-    fn elements(&mut self, verbatim: bool) -> Parsed<Box<[NodeId]>> {
-        let mut elements = Vec::new();
+    fn elements(&mut self, verbatim: bool) -> Parsed<Ids> {
+        let mut elements = Ids::new();
         let mut needs_comma = false;
         loop {
             self.at = skip_trivia(self.text, self.at)?;
             match self.text.as_bytes().get(self.at) {
-                Some(b']') => return self.next().map(|_| elements.into()),
+                Some(b']') => return self.next().map(|_| elements),
                 Some(b',') => (needs_comma, self.at) = (false, self.at + 1),
                 _ if needs_comma => {
                     let (_, span) = self.next()?;

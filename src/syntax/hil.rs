@@ -1,7 +1,9 @@
 //! Parses HIL: the language inside the strings of Terraform 0.11.
 
+use std::borrow::Cow;
+
 use super::decode::Decoded;
-use super::tree::NodeId;
+use super::tree::{Ids, NodeId, Parts, Steps};
 use super::{
     BinaryOperator, Kind, MAX_NESTING, Parsed, Part, Quoting, Step, StepKind, SyntaxError, Tree,
     UnaryOperator,
@@ -18,13 +20,13 @@ pub(super) fn parts(
     tree: &mut Tree,
     verbatim: bool,
     depth: usize,
-) -> Parsed<Box<[Part]>> {
+) -> Parsed<Parts> {
     let text = &*decoded.text;
     if text.is_empty() {
-        return Ok(Box::default());
+        return Ok(Parts::new());
     }
     if verbatim || memchr::memchr(b'$', text.as_bytes()).is_none() {
-        return Ok(Box::new([Part::text(source, decoded.span(0, text.len()), text)]));
+        return Ok(smallvec::smallvec![tree.text(source, decoded.span(0, text.len()), text)]);
     }
     Parser { source, decoded, text, at: 0, tree, depth, operators: 0 }.parts(None)
 }
@@ -33,7 +35,7 @@ pub(super) fn parts(
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
     let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
     let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree, false, 0)?;
-    tree.push(whole, Kind::Template(Quoting::Bare, parts));
+    tree.push(whole, Kind::Template(Quoting::Bare, &parts));
     Ok(tree)
 }
 
@@ -47,23 +49,27 @@ struct Parser<'a> {
     operators: usize,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn error(&self, message: impl Into<String>) -> SyntaxError {
         SyntaxError::at(self.decoded.offset(self.at), message)
     }
 
-    fn push(&mut self, start: usize, kind: Kind) -> NodeId {
+    fn push(&mut self, start: usize, kind: Kind<'_>) -> NodeId {
         self.tree.push(self.decoded.span(start, self.at), kind)
     }
 
     /// The first offset from here that is not white space.
     fn next_start(&self) -> usize {
-        self.text.len() - self.text[self.at..].trim_start().len()
+        match self.text.as_bytes().get(self.at) {
+            Some(b'!'..=b'~') => self.at,
+            _ => self.text.len() - self.text[self.at..].trim_start().len(),
+        }
     }
 
+    #[inline]
     fn eat(&mut self, mark: &str) -> bool {
         let start = self.next_start();
-        let found = self.text[start..].starts_with(mark);
+        let found = self.text.as_bytes()[start..].starts_with(mark.as_bytes());
         if found {
             self.at = start + mark.len();
         }
@@ -83,20 +89,20 @@ impl Parser<'_> {
     }
 
     /// Text and interpolations, up to the end or, for an inner string opened at `quote`, its closing quote.
-    fn parts(&mut self, quote: Option<usize>) -> Parsed<Box<[Part]>> {
-        let mut parts = Vec::with_capacity(1);
+    fn parts(&mut self, quote: Option<usize>) -> Parsed<Parts> {
+        let mut parts = Parts::new();
         loop {
             let start = self.at;
             let value = self.literal(quote.is_some())?;
             if self.at > start {
-                parts.push(Part::text(self.source, self.decoded.span(start, self.at), &value));
+                parts.push(self.tree.text(self.source, self.decoded.span(start, self.at), &value));
             }
             if !self.text[self.at..].starts_with("${") {
                 return match quote {
                     Some(quote) if self.at == self.text.len() => {
                         Err(SyntaxError::at(self.decoded.offset(quote), "this string is never closed"))
                     }
-                    _ => Ok(parts.into()),
+                    _ => Ok(parts),
                 };
             }
             let start = self.at;
@@ -114,8 +120,8 @@ impl Parser<'_> {
         }
     }
 
-    fn literal(&mut self, in_quotes: bool) -> Parsed<String> {
-        let mut value = String::new();
+    fn literal(&mut self, in_quotes: bool) -> Parsed<Cow<'a, str>> {
+        let mut value = Cow::Borrowed("");
         loop {
             let rest = &self.text[self.at..];
             let special = match in_quotes {
@@ -123,7 +129,7 @@ impl Parser<'_> {
                 false => memchr::memchr(b'$', rest.as_bytes()),
             };
             let plain = special.unwrap_or(rest.len());
-            value.push_str(&rest[..plain]);
+            value += &rest[..plain];
             self.at += plain;
             let (character, length) = match rest.as_bytes()[plain..] {
                 [] | [b'"', ..] | [b'$', b'{', ..] => return Ok(value),
@@ -133,7 +139,7 @@ impl Parser<'_> {
                 [_, same @ (b'\\' | b'"'), ..] => (char::from(same), 2),
                 _ => return Err(self.error("inside `${ }`, only `\\\\`, `\\\"` and `\\n` are escapes")),
             };
-            value.push(character);
+            value.to_mut().push(character);
             self.at += length;
         }
     }
@@ -191,7 +197,7 @@ impl Parser<'_> {
         } else if self.eat("\"") {
             let parts = self.parts(Some(start))?;
             self.at += 1;
-            Kind::Template(Quoting::Quotes, parts)
+            return Ok(self.push(start, Kind::Template(Quoting::Quotes, &parts)));
         } else if self.eat("-") {
             Kind::Unary(UnaryOperator::Negate, self.nested(Self::term)?)
         } else if self.eat("!") {
@@ -215,7 +221,7 @@ impl Parser<'_> {
             return Ok(self.push(start, Kind::Bool(value)));
         }
         if self.eat("(") {
-            let mut arguments = Vec::new();
+            let mut arguments = Ids::new();
             while !self.eat(")") {
                 arguments.push(self.expression()?);
                 if !self.eat(",") {
@@ -224,7 +230,7 @@ impl Parser<'_> {
                 }
             }
             let name = self.decoded.span(start, start + name.len());
-            return Ok(self.push(start, Kind::Call { name, arguments: arguments.into(), expands: false }));
+            return Ok(self.push(start, Kind::Call { name, arguments: &arguments, expands: false }));
         }
         let mut step_start = start;
         let steps = name.as_bytes().split(|byte| *byte == b'.').map(|step| {
@@ -237,8 +243,8 @@ impl Parser<'_> {
             };
             Step { span, kind }
         });
-        let reference = Kind::Traversal { base: None, steps: steps.collect() };
-        let base = self.push(start, reference);
+        let steps: Steps = steps.collect();
+        let base = self.push(start, Kind::Traversal { base: None, steps: &steps });
         if !self.eat("[") {
             return Ok(base);
         }

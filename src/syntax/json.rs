@@ -6,7 +6,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::decode::Decoded;
-use super::tree::NodeId;
+use super::tree::{Ids, NodeId};
 use super::verbatim::is_verbatim;
 use super::{FileKind, Kind, Language, MAX_NESTING, Parsed, Quoting, SyntaxError, Tree, hcl2, hil};
 use crate::text::Span;
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
             Language::Modern => hil::parts(self.text, &decoded, &mut self.tree, true, self.depth)?,
             Language::Legacy => hil::parts(self.text, &decoded, &mut self.tree, verbatim, self.depth)?,
         };
-        Ok(self.tree.push(span, Kind::Template(Quoting::Json, parts)))
+        Ok(self.tree.push(span, Kind::Template(Quoting::Json, &parts)))
     }
 
     fn value(&mut self, value: &'a Value<'a>, verbatim: bool) -> Parsed<NodeId> {
@@ -83,6 +83,7 @@ impl<'a> Reader<'a> {
             return Err(SyntaxError::too_deep(value.start()));
         }
         self.depth += 1;
+        let mut children = Vec::new();
         let kind = match value {
             Value::StringLit(_) => {
                 self.depth -= 1;
@@ -91,15 +92,17 @@ impl<'a> Reader<'a> {
             Value::NumberLit(_) => Kind::Number,
             Value::BooleanLit(literal) => Kind::Bool(literal.value),
             Value::NullKeyword(_) => Kind::Null,
-            Value::Array(array) => Kind::List(
-                array.elements.iter().map(|element| self.value(element, verbatim)).collect::<Parsed<_>>()?,
-            ),
-            Value::Object(object) => {
-                let mut items = Vec::new();
-                for property in object.properties.iter().filter(|property| property.name.as_str() != "//") {
-                    self.property(property, verbatim, &mut items)?;
+            Value::Array(array) => {
+                for element in &array.elements {
+                    children.push(self.value(element, verbatim)?);
                 }
-                Kind::Object(items.into())
+                Kind::List(&children)
+            }
+            Value::Object(object) => {
+                for property in object.properties.iter().filter(|property| property.name.as_str() != "//") {
+                    self.property(property, verbatim, &mut children)?;
+                }
+                Kind::Object(&children)
             }
         };
         self.depth -= 1;
@@ -122,7 +125,7 @@ impl<'a> Reader<'a> {
                 self.blocks(&mut vec![key], labels, property, &property.value, inner_verbatim, items)?
             }
             None => {
-                let keys = Box::new([self.string(key, verbatim)?]);
+                let keys = &[self.string(key, verbatim)?];
                 let value = self.value(&property.value, inner_verbatim)?;
                 let equals = Some(key.until(span_of(&property.value)));
                 items.push(self.tree.push(span_of(property), Kind::Item { keys, equals, value }));
@@ -156,7 +159,7 @@ impl<'a> Reader<'a> {
                 }
             }
             Value::Object(_) => {
-                let keys = keys.iter().map(|key| self.string(*key, true)).collect::<Parsed<_>>()?;
+                let keys = &keys.iter().map(|key| self.string(*key, true)).collect::<Parsed<Ids>>()?;
                 let span =
                     if std::ptr::eq(value, &property.value) { span_of(property) } else { span_of(value) };
                 let value = self.value(value, verbatim)?;

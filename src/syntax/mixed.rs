@@ -57,7 +57,7 @@ impl Parser<'_> {
             Ok(_) if self.expression_goes_on(place) => None,
             Ok(value) => {
                 let span = self.tree.span(value);
-                let is_string = matches!(self.tree.nodes[value.0 as usize].kind, Kind::Template(..));
+                let is_string = matches!(self.tree.kind(value), Kind::Template(..));
                 let wants_modern = self.mixing == Some(Mixing::PrefersModern)
                     || is_string && ["%{", "${~"].iter().any(|mark| span.of(self.text).contains(mark));
                 if !wants_modern || !hcl2::is_expression(span.of(self.text)) {
@@ -67,7 +67,7 @@ impl Parser<'_> {
             }
             Err(error) => Some(error),
         };
-        self.tree.nodes.truncate(nodes);
+        self.tree.truncate(nodes);
         self.tree.modern_parts.truncate(parts);
         self.keys.truncate(keys);
         self.depth = depth;

@@ -1,6 +1,7 @@
 //! The front ends. Each reads one language into the same [`Tree`], which only points into the text:
 //! no tree is ever printed.
 
+mod classes;
 mod decode;
 mod document;
 mod either;
@@ -8,7 +9,9 @@ mod graft;
 mod hcl1;
 mod hcl2;
 mod hil;
+mod item;
 mod json;
+mod kind;
 mod mask;
 mod mixed;
 mod node;
@@ -20,12 +23,15 @@ mod tokens;
 mod tree;
 mod verbatim;
 
+pub(crate) use classes::Class;
 pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
+pub(crate) use item::Item;
+pub(crate) use kind::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Text, UnaryOperator};
 pub(crate) use mixed::Mixing;
-pub(crate) use node::{Item, Node};
+pub(crate) use node::Node;
 pub(crate) use tokens::{comma_after, comments, line_break};
-pub(crate) use tree::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Tree, UnaryOperator};
+pub(crate) use tree::Tree;
 
 use crate::text::Span;
 

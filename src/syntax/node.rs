@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::tree::{NodeData, NodeId};
-use super::{BinaryOperator, Document, Kind, Part, Quoting, Step, comments};
+use super::tree::NodeId;
+use super::{BinaryOperator, Document, Item, Kind, Part, Quoting, Step, Text, comments};
 use crate::text::Span;
 
 #[derive(Clone, Copy)]
@@ -15,10 +15,6 @@ pub(crate) struct Node<'a> {
 impl<'a> Node<'a> {
     pub(super) fn new(document: &'a Document, id: NodeId) -> Self {
         Self { document, id }
-    }
-
-    fn data(self) -> &'a NodeData {
-        &self.document.tree.nodes[self.index()]
     }
 
     /// Another node of the same tree.
@@ -39,12 +35,13 @@ impl<'a> Node<'a> {
         self.document
     }
 
-    pub(crate) fn kind(self) -> &'a Kind {
-        &self.data().kind
+    #[inline(always)]
+    pub(crate) fn kind(self) -> Kind<'a> {
+        self.document.tree.kind(self.id)
     }
 
     pub(crate) fn span(self) -> Span {
-        self.data().span
+        self.document.tree.span(self.id)
     }
 
     /// Its source text.
@@ -58,7 +55,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn parent(self) -> Option<Self> {
-        self.data().parent.map(|id| self.at(id))
+        self.document.tree.parent(self.id).map(|id| self.at(id))
     }
 
     /// The node itself, then its parent, and so on.
@@ -101,7 +98,7 @@ impl<'a> Node<'a> {
 
     /// The expression without the parentheses and lone interpolations around it.
     pub(crate) fn peel(self) -> Self {
-        match *self.kind() {
+        match self.kind() {
             Kind::Parentheses(inner) => self.at(inner).peel(),
             _ => self.lone_interpolation().map_or(self, Self::peel),
         }
@@ -119,7 +116,7 @@ impl<'a> Node<'a> {
     pub(crate) fn branch_of(self) -> Option<Self> {
         let branch = self.with_wrappers();
         branch.parent().filter(
-            |outer| matches!(*outer.kind(), Kind::Conditional(condition, ..) if condition != branch.id),
+            |outer| matches!(outer.kind(), Kind::Conditional(condition, ..) if condition != branch.id),
         )
     }
 
@@ -127,9 +124,9 @@ impl<'a> Node<'a> {
     pub(crate) fn literal(self) -> Option<&'a str> {
         match self.kind() {
             Kind::Name => Some(self.text()),
-            Kind::Template(_, parts) => match &**parts {
+            Kind::Template(_, parts) => match parts {
                 [] => Some(""),
-                [Part::Text { span, value }] => Some(value.as_deref().unwrap_or(self.source(*span))),
+                [Part::Text(text)] => Some(self.meaning(text)),
                 _ => None,
             },
             _ => None,
@@ -140,25 +137,28 @@ impl<'a> Node<'a> {
         if let Kind::Template(_, parts) = self.kind() { parts } else { &[] }
     }
 
+    /// The value of a run of this string's text, in the string's own language.
+    pub(crate) fn meaning(self, text: &Text) -> &'a str {
+        self.document.tree.decoded(*text).unwrap_or_else(|| self.source(text.span))
+    }
+
     /// The span and the value of each run of literal text in a string.
     pub(crate) fn texts(self) -> impl Iterator<Item = (Span, &'a str)> {
         self.parts().iter().filter_map(move |part| match part {
-            Part::Text { span, value } => Some((*span, value.as_deref().unwrap_or(self.source(*span)))),
+            Part::Text(text) => Some((text.span, self.meaning(text))),
             _ => None,
         })
     }
 
     /// The items of an object; none for any other node.
     pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Item<'a>> + Clone {
-        let ids = if let Kind::Object(ids) = self.kind() { &**ids } else { &[] };
+        let ids = if let Kind::Object(ids) = self.kind() { ids } else { &[] };
         ids.iter().filter_map(move |id| self.at(*id).as_item())
     }
 
     pub(crate) fn as_item(self) -> Option<Item<'a>> {
         match self.kind() {
-            Kind::Item { keys, equals, value } => {
-                Some(Item { node: self, keys, equals: *equals, value: self.at(*value) })
-            }
+            Kind::Item { value, .. } => Some(Item { node: self, value: self.at(value) }),
             _ => None,
         }
     }
@@ -184,7 +184,7 @@ impl<'a> Node<'a> {
 
     /// The name of the function, if this is a call.
     pub(crate) fn function(self) -> Option<&'a str> {
-        if let Kind::Call { name, .. } = self.kind() { Some(self.source(*name)) } else { None }
+        if let Kind::Call { name, .. } = self.kind() { Some(self.source(name)) } else { None }
     }
 
     /// The arguments, if this is a call to `function`.
@@ -193,7 +193,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn as_binary(self) -> Option<(BinaryOperator, Self, Self)> {
-        let Kind::Binary(operator, left, right) = *self.kind() else { return None };
+        let Kind::Binary(operator, left, right) = self.kind() else { return None };
         Some((operator, self.at(left), self.at(right)))
     }
 
@@ -236,74 +236,3 @@ impl std::fmt::Debug for Node<'_> {
         write!(out, "`{}`", self.text())
     }
 }
-
-/// An argument, a block, or an entry of a map.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Item<'a> {
-    pub(crate) node: Node<'a>,
-    keys: &'a [NodeId],
-    /// The `=` or `:`; `None` for block syntax.
-    pub(crate) equals: Option<Span>,
-    pub(crate) value: Node<'a>,
-}
-
-impl<'a> Item<'a> {
-    pub(crate) fn key(self) -> Node<'a> {
-        self.node.at(self.keys[0])
-    }
-
-    /// The text of its key; empty if that is computed.
-    pub(crate) fn name(self) -> &'a str {
-        let key = self.key();
-        if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
-    }
-
-    fn is_named(self, name: &str) -> bool {
-        // No spelling is shorter than its text, and a bare one is as long.
-        let key = self.key();
-        let fits = if matches!(key.kind(), Kind::Name) {
-            key.span().len() == name.len()
-        } else {
-            key.span().len() >= name.len()
-        };
-        fits && self.name() == name
-    }
-
-    /// The keys after the first.
-    pub(crate) fn labels(self) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator {
-        self.keys[1..].iter().map(move |id| self.node.at(*id))
-    }
-
-    /// The text of a label, counted from 0; empty if there is none.
-    pub(crate) fn label(self, index: usize) -> &'a str {
-        self.labels().nth(index).and_then(Node::literal).unwrap_or_default()
-    }
-
-    /// The items in its body.
-    pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        self.value.items()
-    }
-
-    /// The items in its body with this name.
-    pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
-        self.items().filter(move |item| item.is_named(name))
-    }
-
-    /// The last item in its body with this name.
-    pub(crate) fn get(self, name: &str) -> Option<Self> {
-        self.all(name).next_back()
-    }
-
-    /// The item in whose value this one stands.
-    pub(crate) fn parent(self) -> Option<Self> {
-        self.node.parent()?.enclosing_item()
-    }
-}
-
-impl PartialEq for Item<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.node == other.node
-    }
-}
-
-impl Eq for Item<'_> {}

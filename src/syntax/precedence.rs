@@ -87,7 +87,7 @@ impl Node<'_> {
     /// How tightly an expression must bind to stand in this one's place without parentheses.
     pub(crate) fn needs(self) -> Precedence {
         let Some(parent) = self.parent() else { return Precedence::Multiline };
-        match *parent.kind() {
+        match parent.kind() {
             Kind::Item { value, .. } if value == self.id() => Precedence::Conditional,
             Kind::Item { .. } => Precedence::Key,
             Kind::Binary(operator, left, _) if left == self.id() => operator.precedence(),
@@ -106,7 +106,7 @@ impl Node<'_> {
         let line_feed = if self.document().is_json { "\\n" } else { "\n" };
         let breaks = |span: Span| self.source(span).contains(line_feed);
         let (span, node) = (self.span(), |id| self.at(id));
-        match *self.kind() {
+        match self.kind() {
             _ if !breaks(span) => false,
             Kind::Binary(_, left, right) => {
                 breaks(node(left).span().until(node(right).span()))
@@ -139,7 +139,7 @@ impl Node<'_> {
     /// The expression of a string that is one interpolation and nothing else, and so has its value.
     pub(crate) fn lone_interpolation(self) -> Option<Self> {
         match self.kind() {
-            Kind::Template(Quoting::Quotes | Quoting::Json, parts) => match **parts {
+            Kind::Template(Quoting::Quotes | Quoting::Json, parts) => match *parts {
                 [Part::Interpolation { expression, .. }] => Some(self.at(expression)),
                 _ => None,
             },

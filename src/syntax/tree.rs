@@ -1,199 +1,268 @@
-//! The syntax tree that all front ends share.
+//! How a file's nodes are stored.
+//!
+//! Trees take most of a run's memory, and transforms pass over them many times. So a node is 24 bytes
+//! that own nothing: its lists lie in tables of the tree, and [`Tree::kind`] puts the two together.
 
+use std::num::NonZeroU32;
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::classes::Classes;
+use super::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, Text, UnaryOperator};
 use crate::text::Span;
 
 /// A node's place in its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(pub(super) u32);
 
-/// A file's nodes, children before their parents. The last one is the root.
+/// What a front end gathers for a node that is still open.
+pub(super) type Ids = SmallVec<[NodeId; 8]>;
+pub(super) type Parts = SmallVec<[Part; 3]>;
+pub(super) type Steps = SmallVec<[Step; 4]>;
+
+/// A file's nodes, each right after its last child. The last one is the root.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
-    pub(super) nodes: Vec<NodeData>,
+    nodes: Vec<Stored>,
+    ids: Vec<NodeId>,
+    parts: Vec<Part>,
+    steps: Vec<Step>,
+    decoded: Vec<Box<str>>,
+    heredocs: Vec<(Heredoc, Run)>,
+    controls: Vec<(Box<[Span]>, Run)>,
+    pub(super) classes: OnceLock<Classes>,
     /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
     pub(crate) binds_no_names: bool,
     /// The parts of a mixed file that are HCL 2, in order.
     pub(super) modern_parts: Vec<Span>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct NodeData {
-    pub(super) span: Span,
-    pub(super) parent: Option<NodeId>,
-    pub(super) kind: Kind,
+#[derive(Clone, Copy, Debug)]
+struct Stored {
+    span: Span,
+    /// The first node is no parent.
+    parent: Option<NonZeroU32>,
+    kind: Packed,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Kind {
+/// A [`Kind`] without its last child, and with runs for its lists.
+#[derive(Clone, Copy, Debug)]
+enum Packed {
     Null,
     Bool(bool),
     Number,
-    /// A key or a label without quotes.
     Name,
-    /// A string of any form.
-    Template(Quoting, Box<[Part]>),
-    List(Box<[NodeId]>),
-    /// Items: a map, a block's body or a whole file. 0.11 does not tell them apart, so neither does the tree.
-    Object(Box<[NodeId]>),
-    /// `key = value`, or `key "label" { }` with an object as its value.
-    Item {
-        keys: Box<[NodeId]>,
-        equals: Option<Span>,
-        value: NodeId,
-    },
-    /// Dotted steps. Without a base it is a reference, and the first step is its root, such as `var`.
+    Quoted(Run),
+    Json(Run),
+    Bare(Run),
+    Heredoc(u32),
+    List(Run),
+    Object(Run),
+    Block(Run),
+    /// The key, and the offset of an `=` or a `:`.
+    Assignment(NodeId, u32),
+    /// In JSON, all between the key and the value counts as the `:`.
+    Member(NodeId),
     Traversal {
-        base: Option<NodeId>,
-        steps: Box<[Step]>,
+        has_base: bool,
+        steps: Run,
     },
-    Index {
-        base: NodeId,
-        key: NodeId,
-    },
+    Index(NodeId),
     Call {
-        name: Span,
-        arguments: Box<[NodeId]>,
         expands: bool,
+        name_length: u16,
+        arguments: Run,
     },
-    Unary(UnaryOperator, NodeId),
-    Binary(BinaryOperator, NodeId, NodeId),
-    Conditional(NodeId, NodeId, NodeId),
-    Parentheses(NodeId),
-    /// A `for` expression, or a directive in a template. The collection, if any, is the first child.
-    Control {
-        names: Box<[Span]>,
-        children: Box<[NodeId]>,
-    },
+    Unary(UnaryOperator),
+    Binary(BinaryOperator, NodeId),
+    Conditional(NodeId, NodeId),
+    Parentheses,
+    Control(u32),
 }
 
-/// What encloses a string.
-#[derive(Clone, Debug)]
-pub(crate) enum Quoting {
-    Quotes,
-    Heredoc(Box<Heredoc>),
-    Json,
-    /// Nothing: a template file, or the inside of a directive.
-    Bare,
-}
+const _: () = assert!(size_of::<Stored>() == 24);
 
-#[derive(Clone, Debug)]
-pub(crate) struct Heredoc {
-    /// It opens with `<<-`.
-    pub(crate) indented: bool,
-    pub(crate) marker: Span,
-    /// From the first line of text up to the closing marker, with all that precedes it on its line.
-    pub(crate) body: Span,
-    pub(crate) closing_marker: Span,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Part {
-    /// `value` is what the text means in its own language; `None` if it means what it says.
-    Text {
-        span: Span,
-        value: Option<Box<str>>,
-    },
-    /// The span includes `${` and `}`. `strips` says that it has a `~`.
-    Interpolation {
-        span: Span,
-        expression: NodeId,
-        strips: bool,
-    },
-    Directive(NodeId),
-}
-
+/// A range of one of the tree's tables.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
-    /// Without the dot.
-    pub(crate) span: Span,
-    pub(crate) kind: StepKind,
-}
+struct Run(u32, u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StepKind {
-    Name,
-    /// `.0`
-    Digits,
-    /// `.*`
-    Splat,
-    /// `[*]`
-    FullSplat,
-}
+impl Run {
+    fn append<T: Copy>(table: &mut Vec<T>, rows: &[T]) -> Self {
+        let start = table.len() as u32;
+        rows.iter().for_each(|row| table.push(*row));
+        Self(start, table.len() as u32)
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum UnaryOperator {
-    Negate,
-    Not,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BinaryOperator {
-    Or,
-    And,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Modulo,
+    fn of<T>(self, table: &[T]) -> &[T] {
+        table.get(self.0 as usize..self.1 as usize).unwrap_or_default()
+    }
 }
 
 impl Tree {
-    /// Adds a node, and makes it the parent of the nodes that it names.
-    pub(super) fn push(&mut self, span: Span, kind: Kind) -> NodeId {
-        let id = NodeId(self.nodes.len() as u32);
-        kind.for_each_child(|child| self.nodes[child.0 as usize].parent = Some(id));
-        self.nodes.push(NodeData { span, parent: None, kind });
-        id
-    }
-
-    pub(super) fn span(&self, id: NodeId) -> Span {
-        self.nodes[id.0 as usize].span
+    /// With room for the nodes that a text of `length` bytes tends to have.
+    pub(super) fn for_text(length: usize) -> Self {
+        Self {
+            nodes: Vec::with_capacity(length / 8),
+            ids: Vec::with_capacity(length / 16),
+            parts: Vec::with_capacity(length / 24),
+            steps: Vec::with_capacity(length / 24),
+            ..Self::default()
+        }
     }
 
     /// The tree of a file with nothing in it.
     pub(crate) fn empty() -> Self {
         let mut tree = Self::default();
-        tree.push(Span::default(), Kind::Object(Box::default()));
+        tree.push(Span::default(), Kind::Object(&[]));
         tree
     }
 
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
     }
-}
 
-impl Kind {
-    pub(super) fn for_each_child(&self, mut visit: impl FnMut(NodeId)) {
-        match self {
-            Self::Null | Self::Bool(_) | Self::Number | Self::Name => {}
-            Self::Template(_, parts) => parts.iter().for_each(|part| match part {
-                Part::Text { .. } => {}
-                Part::Interpolation { expression: child, .. } | Part::Directive(child) => visit(*child),
-            }),
-            Self::List(children)
-            | Self::Object(children)
-            | Self::Call { arguments: children, .. }
-            | Self::Control { children, .. } => children.iter().copied().for_each(visit),
-            Self::Item { keys, value, .. } => keys.iter().chain([value]).copied().for_each(visit),
-            Self::Traversal { base, .. } => base.iter().copied().for_each(visit),
-            Self::Unary(_, child) | Self::Parentheses(child) => visit(*child),
-            Self::Index { base: left, key: right } | Self::Binary(_, left, right) => {
-                [*left, *right].into_iter().for_each(visit);
+    /// Adds a node, and makes it the parent of the nodes that it names.
+    #[inline(always)]
+    pub(super) fn push(&mut self, span: Span, kind: Kind<'_>) -> NodeId {
+        let (id, mut last) = (NodeId(self.nodes.len() as u32), None);
+        kind.for_each_child(|child| {
+            self.nodes[child.0 as usize].parent = NonZeroU32::new(id.0);
+            last = Some(child);
+        });
+        debug_assert!(last.is_none_or(|last| last.0 + 1 == id.0));
+        let kind = match kind {
+            Kind::Null => Packed::Null,
+            Kind::Bool(value) => Packed::Bool(value),
+            Kind::Number => Packed::Number,
+            Kind::Name => Packed::Name,
+            Kind::Template(quoting, parts) => {
+                let parts = Run::append(&mut self.parts, parts);
+                match quoting {
+                    Quoting::Quotes => Packed::Quoted(parts),
+                    Quoting::Json => Packed::Json(parts),
+                    Quoting::Bare => Packed::Bare(parts),
+                    Quoting::Heredoc(heredoc) => Packed::Heredoc(add(&mut self.heredocs, (*heredoc, parts))),
+                }
             }
-            Self::Conditional(condition, yes, no) => [*condition, *yes, *no].into_iter().for_each(visit),
+            Kind::List(elements) => Packed::List(Run::append(&mut self.ids, elements)),
+            Kind::Object(items) => Packed::Object(Run::append(&mut self.ids, items)),
+            Kind::Item { keys: &[key], equals: Some(mark), .. } if mark.len() == 1 => {
+                Packed::Assignment(key, mark.start() as u32)
+            }
+            Kind::Item { keys: &[key], equals: Some(_), .. } => Packed::Member(key),
+            Kind::Item { keys, .. } => Packed::Block(Run::append(&mut self.ids, keys)),
+            Kind::Traversal { base, steps } => {
+                Packed::Traversal { has_base: base.is_some(), steps: Run::append(&mut self.steps, steps) }
+            }
+            Kind::Index { base, .. } => Packed::Index(base),
+            Kind::Call { name, arguments, expands } => Packed::Call {
+                expands,
+                // Cut short, so long a name is still that of no function.
+                name_length: name.len().try_into().unwrap_or(u16::MAX),
+                arguments: Run::append(&mut self.ids, arguments),
+            },
+            Kind::Unary(operator, _) => Packed::Unary(operator),
+            Kind::Binary(operator, left, _) => Packed::Binary(operator, left),
+            Kind::Conditional(condition, yes, _) => Packed::Conditional(condition, yes),
+            Kind::Parentheses(_) => Packed::Parentheses,
+            Kind::Control { names, children } => {
+                let children = Run::append(&mut self.ids, children);
+                Packed::Control(add(&mut self.controls, (names.into(), children)))
+            }
+        };
+        self.nodes.push(Stored { span, parent: None, kind });
+        id
+    }
+
+    /// Takes back the nodes after the first `length`.
+    pub(super) fn truncate(&mut self, length: usize) {
+        self.nodes.truncate(length);
+    }
+
+    /// Inlined, so that a caller pays only for the kinds that it asks about.
+    #[inline(always)]
+    pub(super) fn kind(&self, id: NodeId) -> Kind<'_> {
+        let (node, last) = (&self.nodes[id.0 as usize], NodeId(id.0.wrapping_sub(1)));
+        let after = |start: usize, length: usize| Span::new(start, start + length);
+        let span = |id: NodeId| self.nodes.get(id.0 as usize).map(|node| node.span).unwrap_or_default();
+        match node.kind {
+            Packed::Null => Kind::Null,
+            Packed::Bool(value) => Kind::Bool(value),
+            Packed::Number => Kind::Number,
+            Packed::Name => Kind::Name,
+            Packed::Quoted(parts) => Kind::Template(Quoting::Quotes, parts.of(&self.parts)),
+            Packed::Json(parts) => Kind::Template(Quoting::Json, parts.of(&self.parts)),
+            Packed::Bare(parts) => Kind::Template(Quoting::Bare, parts.of(&self.parts)),
+            Packed::Heredoc(at) => {
+                let (heredoc, parts) = &self.heredocs[at as usize];
+                Kind::Template(Quoting::Heredoc(heredoc), parts.of(&self.parts))
+            }
+            Packed::List(elements) => Kind::List(elements.of(&self.ids)),
+            Packed::Object(items) => Kind::Object(items.of(&self.ids)),
+            Packed::Block(keys) => Kind::Item { keys: keys.of(&self.ids), equals: None, value: last },
+            Packed::Assignment(ref key, mark) => Kind::Item {
+                keys: std::slice::from_ref(key),
+                equals: Some(after(mark as usize, 1)),
+                value: last,
+            },
+            Packed::Member(ref key) => Kind::Item {
+                keys: std::slice::from_ref(key),
+                equals: Some(span(*key).until(span(last))),
+                value: last,
+            },
+            Packed::Traversal { has_base, steps } => {
+                Kind::Traversal { base: has_base.then_some(last), steps: steps.of(&self.steps) }
+            }
+            Packed::Index(base) => Kind::Index { base, key: last },
+            Packed::Call { expands, name_length, arguments } => Kind::Call {
+                name: after(node.span.start(), name_length.into()),
+                arguments: arguments.of(&self.ids),
+                expands,
+            },
+            Packed::Unary(operator) => Kind::Unary(operator, last),
+            Packed::Binary(operator, left) => Kind::Binary(operator, left, last),
+            Packed::Conditional(condition, yes) => Kind::Conditional(condition, yes, last),
+            Packed::Parentheses => Kind::Parentheses(last),
+            Packed::Control(at) => {
+                let (names, children) = &self.controls[at as usize];
+                Kind::Control { names, children: children.of(&self.ids) }
+            }
         }
     }
+
+    pub(super) fn span(&self, id: NodeId) -> Span {
+        self.nodes[id.0 as usize].span
+    }
+
+    pub(super) fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.nodes[id.0 as usize].parent.map(|parent| NodeId(parent.get()))
+    }
+
+    pub(super) fn has_control(&self) -> bool {
+        !self.controls.is_empty()
+    }
+
+    /// Literal text at `span` of `source` that means `value`.
+    pub(super) fn text(&mut self, source: &str, span: Span, value: &str) -> Part {
+        let written = span.of(source);
+        self.decoded_text(span, (!std::ptr::eq(written, value) && written != value).then_some(value))
+    }
+
+    /// Literal text that means `decoded`, or else what it says.
+    pub(super) fn decoded_text(&mut self, span: Span, decoded: Option<&str>) -> Part {
+        let decoded = decoded.and_then(|value| NonZeroU32::new(add(&mut self.decoded, value.into()) + 1));
+        Part::Text(Text { span, decoded })
+    }
+
+    /// What `text` means, unless that is what it says.
+    pub(super) fn decoded(&self, text: Text) -> Option<&str> {
+        self.decoded.get(text.decoded?.get() as usize - 1).map(Box::as_ref)
+    }
 }
 
-impl Part {
-    /// Literal text at `span` of `source` that means `value`.
-    pub(super) fn text(source: &str, span: Span, value: &str) -> Self {
-        Self::Text { span, value: (span.of(source) != value).then(|| value.into()) }
-    }
+/// Adds `row`, and gives its place.
+fn add<T>(table: &mut Vec<T>, row: T) -> u32 {
+    table.push(row);
+    table.len() as u32 - 1
 }

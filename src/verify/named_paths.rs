@@ -47,7 +47,7 @@ fn is_planned(string: Node<'_>) -> bool {
 /// The string's text, with a stand-in for each interpolation.
 fn sketch(string: Node<'_>) -> String {
     let part = |part: &Part| match part {
-        Part::Text { span, value } => value.as_deref().unwrap_or(string.source(*span)).to_owned(),
+        Part::Text(run) => string.meaning(run).to_owned(),
         Part::Interpolation { expression, .. } => folder(string.at(*expression)).unwrap_or(ANY.into()),
         Part::Directive(_) => ANY.into(),
     };

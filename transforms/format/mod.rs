@@ -230,7 +230,7 @@ impl<'a> Call<'_, 'a> {
 /// The text of a string, with a hole for each interpolation.
 fn skeleton(string: Node<'_>) -> String {
     let text = |part: &Part| match part {
-        Part::Text { span, value } => value.as_deref().unwrap_or(string.source(*span)).to_owned(),
+        Part::Text(run) => string.meaning(run).to_owned(),
         _ => HOLE.into(),
     };
     string.parts().iter().map(text).collect()

@@ -33,7 +33,10 @@ impl Budget {
 
 /// The arguments of `block`, those of its nested blocks too.
 pub(super) fn arguments(block: Item<'_>) -> Vec<Item<'_>> {
-    block.items().flat_map(|item| if item.equals.is_some() { vec![item] } else { arguments(item) }).collect()
+    block
+        .items()
+        .flat_map(|item| if item.equals().is_some() { vec![item] } else { arguments(item) })
+        .collect()
 }
 
 /// Whether `node` stands in a `depends_on`, which takes only plain references.
@@ -83,9 +86,7 @@ fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
         Kind::Template(Quoting::Quotes, parts) if node.lone_interpolation().is_none() => {
             let mut inner = children.iter();
             let chunks = parts.iter().map(|part| match part {
-                Part::Text { span, value } => {
-                    Some(vec![Chunk::Text(value.as_deref().unwrap_or(node.source(*span)).into())])
-                }
+                Part::Text(run) => Some(vec![Chunk::Text(node.meaning(run).into())]),
                 Part::Interpolation { strips: false, .. } => inner.next().map(Restated::chunks),
                 _ => None,
             });
@@ -127,7 +128,7 @@ fn fold(node: Node<'_>, children: &[Restated], shape: &Shape) -> Option<Restated
             _,
             [left, right],
         ) if left.is_string() && right.is_string() => {
-            let holds = (left.constant()? == right.constant()?) == (*operator == BinaryOperator::Equal);
+            let holds = (left.constant()? == right.constant()?) == (operator == BinaryOperator::Equal);
             Some(Restated::term(holds.to_string()))
         }
         // Branches of different types would be converted.

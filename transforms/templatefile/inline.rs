@@ -56,7 +56,7 @@ fn with_holes(string: Node<'_>) -> Converted<(String, Vec<Node<'_>>)> {
     let (mut text, mut holes) = (String::new(), Vec::new());
     for part in string.parts() {
         match part {
-            Part::Text { span, value } => text += value.as_deref().unwrap_or(string.source(*span)),
+            Part::Text(run) => text += string.meaning(run),
             Part::Interpolation { expression, strips: false, .. } => {
                 text += &format!("${{{HOLE}{}}}", holes.len());
                 holes.push(string.at(*expression));
@@ -112,7 +112,8 @@ fn substitutions<'a>(
 fn plain_interpolation(reference: Node<'_>) -> Option<Span> {
     let parts = reference.parent()?.parts();
     let at = parts.partition_point(|part| match part {
-        Part::Text { span, .. } | Part::Interpolation { span, .. } => span.end() <= reference.span().start(),
+        Part::Text(run) => run.span.end() <= reference.span().start(),
+        Part::Interpolation { span, .. } => span.end() <= reference.span().start(),
         Part::Directive(directive) => reference.at(*directive).span().end() <= reference.span().start(),
     });
     if let Part::Interpolation { span, strips: false, .. } = parts.get(at)? { Some(*span) } else { None }

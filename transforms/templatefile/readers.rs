@@ -44,7 +44,7 @@ fn one(reader: &Reference<'_>, local: &str, is_repeated: bool) -> Option<Fix> {
             let whole = picked.parent()?;
             let Kind::Traversal { steps, .. } = whole.kind() else { return None };
             let shortened = renamed.and(Fix::hoist(whole, picked));
-            match (picked.kind(), picked.function(), &**steps) {
+            match (picked.kind(), picked.function(), steps) {
                 (Kind::Index { .. }, _, [attribute]) | (_, Some("element"), [attribute]) => {
                     instance(whole, attribute, shortened)
                 }

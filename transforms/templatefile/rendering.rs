@@ -53,7 +53,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
         if let Some(&[path]) = template.call_to("file").as_deref() {
             return self.file(path, path.into());
         }
-        match *template.kind() {
+        match template.kind() {
             Kind::Conditional(condition, yes, no) => {
                 let [yes, no] = [self.of(template.at(yes))?, self.of(template.at(no))?];
                 if ends_in_heredoc(&yes) || ends_in_heredoc(&no) {

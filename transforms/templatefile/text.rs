@@ -62,7 +62,7 @@ pub(super) fn ignores_type(reference: Node<'_>) -> bool {
 }
 
 fn names_bound_by(node: Node<'_>) -> impl Iterator<Item = &str> {
-    let names = if let Kind::Control { names, .. } = node.kind() { &**names } else { &[] };
+    let names = if let Kind::Control { names, .. } = node.kind() { names } else { &[] };
     names.iter().map(move |name| node.source(*name))
 }
 

@@ -26,7 +26,7 @@ impl<'a> Inline<'a> {
         let (mut runs, mut start, mut text) = (Vec::new(), inside.start(), String::new());
         for part in string.parts() {
             match *part {
-                Part::Text { span, ref value } => text += value.as_deref().unwrap_or(string.source(span)),
+                Part::Text(run) => text += string.meaning(&run),
                 // This is how a dollar before an interpolation is spelled.
                 Part::Interpolation { expression, .. }
                     if string.at(expression).text().trim_start_matches('\\').starts_with("\"$")

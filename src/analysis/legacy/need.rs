@@ -142,7 +142,7 @@ impl<'a> Context<'a> {
             (need, exact) if hands_need_down(parent, need) => (need, exact),
             _ => (Need::Stored, false),
         };
-        let need = match *parent.kind() {
+        let need = match parent.kind() {
             Kind::Item { .. } => {
                 return parent.as_item().map_or((Need::Unknown, false), |item| self.need_in_item(item, node));
             }
@@ -166,7 +166,7 @@ impl<'a> Context<'a> {
                 base if base.maps().next().is_some() => Need::Text,
                 _ => Need::of_old_type(old_type(node).min_int()),
             },
-            Kind::Call { name, ref arguments, .. } => {
+            Kind::Call { name, arguments, .. } => {
                 let (name, position) =
                     (node.source(name), arguments.iter().position(|id| *id == node.id()).unwrap_or(0));
                 match signature(name).map_or(Parameter::Any, |signature| signature.parameter(position)) {

@@ -15,7 +15,7 @@ pub(crate) enum OldType {
 }
 
 pub(crate) fn old_type(node: Node<'_>) -> OldType {
-    match *node.kind() {
+    match node.kind() {
         Kind::Bool(_) | Kind::Number if !node.is_interpolated() => OldType::Text,
         Kind::Bool(_) | Kind::Unary(UnaryOperator::Not, _) => OldType::Bool,
         Kind::Number if node.text().contains('.') => OldType::Float,

@@ -21,11 +21,11 @@ pub(in crate::analysis) fn has_legacy_only_usage<'a>(
 
 fn in_item<'a>(cx: &Context<'a>, item: Item<'a>) -> Option<&'static str> {
     match cx.role(item) {
-        Role::Argument(Some(_)) | Role::Stored | Role::Meta if item.equals.is_none() => {
+        Role::Argument(Some(_)) | Role::Stored | Role::Meta if item.equals().is_none() => {
             Some("a map in block syntax")
         }
-        Role::Block(Some(field)) if field.is_block && item.equals.is_some() => Some("a block with `=`"),
-        Role::MetaBlock | Role::Section(_) if item.equals.is_some() => Some("a block with `=`"),
+        Role::Block(Some(field)) if field.is_block && item.equals().is_some() => Some("a block with `=`"),
+        Role::MetaBlock | Role::Section(_) if item.equals().is_some() => Some("a block with `=`"),
         Role::Meta if item.name() == "description" && is_unescaped(item.value) => {
             Some("`${` in a description")
         }

@@ -36,7 +36,7 @@ impl<'c, 'a> Held<'c, 'a> {
     pub(crate) fn by(cx: &'c Context<'a>, resource: &'c Declaration<'a>) -> Self {
         let mut held = Self { cx, resource, paths: FxHashMap::default() };
         let schema = cx.schema(resource.block);
-        let arguments = resource.blocks().flat_map(Item::items).filter(|it| it.equals.is_some());
+        let arguments = resource.blocks().flat_map(Item::items).filter(|it| it.equals().is_some());
         for argument in arguments.filter(|it| resource.get(it.name()) == Some(*it)) {
             let field = schema.and_then(|schema| schema.field(argument.name()));
             if is_stored_as_given(argument.name(), field, schema.is_some()) {
@@ -128,7 +128,7 @@ impl<'c, 'a> Held<'c, 'a> {
             return Some(format!("self{}", node.source(Span::new(name.end(), node.span().end()))));
         }
         let (list, key) = match (node.kind(), node.call_to("element").as_deref()) {
-            (&Kind::Index { base, key }, _) => (node.at(base), node.at(key)),
+            (Kind::Index { base, key }, _) => (node.at(base), node.at(key)),
             (_, Some(&[list, key])) => (list, key),
             _ => return None,
         };

@@ -87,7 +87,7 @@ pub(crate) fn with_type<'a>(cx: &Context<'a>, node: Node<'a>, path: &str) -> Str
 pub(super) fn stretches<'p>(node: Node<'_>, paths: &'p FxHashMap<String, String>) -> Vec<(Span, &'p str)> {
     let is_in_text = |at: usize| {
         node.parts().iter().any(|part| match part {
-            Part::Text { span, .. } => span.start() <= at && at <= span.end(),
+            Part::Text(run) => run.span.start() <= at && at <= run.span.end(),
             Part::Interpolation { span, .. } => span.start() == at || span.end() == at,
             Part::Directive(_) => false,
         })

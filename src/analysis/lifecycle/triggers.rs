@@ -89,7 +89,7 @@ fn is_scalar<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 
 /// Whether `outer` is an index or an attribute of `inner`.
 fn reads_from(outer: Node<'_>, inner: Node<'_>) -> bool {
-    matches!(*outer.kind(), Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } if base == inner.id())
+    matches!(outer.kind(), Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } if base == inner.id())
 }
 
 /// `region` for `var.region`, and `web_public_ip` for `aws_instance.web[0].public_ip`.

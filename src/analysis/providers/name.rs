@@ -35,7 +35,7 @@ impl<'a> ProviderName<'a> {
     /// What a `provider` argument, or either side of an entry in a `providers` map, names.
     pub(crate) fn of_reference(node: Node<'a>) -> Option<Self> {
         // OpenTofu picks an instance with an index.
-        let node = if let Kind::Index { base, .. } = node.kind() { node.at(*base) } else { node };
+        let node = if let Kind::Index { base, .. } = node.kind() { node.at(base) } else { node };
         let text = unevaluated(node);
         let (provider, alias) = text.split_once('.').unwrap_or((text, ""));
         spell::is_identifier(provider).then(|| Self::aliased(provider, alias))

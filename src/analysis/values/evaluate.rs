@@ -80,7 +80,7 @@ impl<'a> Context<'a> {
     }
 
     fn evaluate(&self, node: Node<'a>) -> Value<'a> {
-        match *node.kind() {
+        match node.kind() {
             Kind::Null => Case::Null.into(),
             Kind::Bool(on) if self.is_legacy(node) && !node.is_interpolated() => {
                 let digit = Scalar::known(NewType::Bool, if on { "1" } else { "0" });
@@ -95,7 +95,7 @@ impl<'a> Context<'a> {
             Kind::List(_) => self.list(node),
             Kind::Object(_) => self.object(node),
             Kind::Traversal { base: None, .. } => self.reference(node),
-            Kind::Traversal { base: Some(base), ref steps } => {
+            Kind::Traversal { base: Some(base), steps } => {
                 self.follow(node, &self.value(node.at(base)), steps)
             }
             Kind::Index { base, key } => self.indexed(node.at(base), &self.value(node.at(key))),
@@ -132,7 +132,7 @@ impl<'a> Context<'a> {
 
     fn template(&self, node: Node<'a>) -> Value<'a> {
         let part = |part: &Part| match part {
-            Part::Text { span, value } => Value::string(value.as_deref().unwrap_or(node.source(*span))),
+            Part::Text(run) => Value::string(node.meaning(run)),
             Part::Interpolation { expression, strips: false, .. } => self.value(node.at(*expression)),
             Part::Interpolation { expression: inner, .. } | Part::Directive(inner) => {
                 Value::some(NewType::String).marked(self.value(node.at(*inner)).deep_marks())

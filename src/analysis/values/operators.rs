@@ -36,7 +36,7 @@ impl<'a> Context<'a> {
         let operands_are = operand_type(node);
         let mut operands: Vec<_> =
             node.children().into_iter().map(|operand| self.converted(operand, operands_are)).collect();
-        let operator = match *node.kind() {
+        let operator = match node.kind() {
             Kind::Binary(operator, ..) => operator,
             Kind::Unary(UnaryOperator::Not, _) => {
                 let not = |texts: &[&str]| Some(bool_value(!to_bool(texts[0])?));

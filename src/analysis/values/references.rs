@@ -172,8 +172,8 @@ fn instances<'a>(block: &Declaration<'a>, instance: Value<'a>) -> Value<'a> {
 
 /// An index after `[*]` applies to each element.
 fn is_in_full_splat(node: Node<'_>) -> bool {
-    match *node.kind() {
-        Kind::Traversal { base, ref steps } => {
+    match node.kind() {
+        Kind::Traversal { base, steps } => {
             steps.iter().any(|step| step.kind == StepKind::FullSplat)
                 || base.is_some_and(|base| is_in_full_splat(node.at(base)))
         }

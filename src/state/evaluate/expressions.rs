@@ -17,7 +17,7 @@ impl<'a> Evaluator<'_, 'a> {
         let node = node.peel();
         let at = |id| self.value(node.at(id), scope);
         let member = |node| self.value(node, scope).unwrap_or_else(Value::Unknown);
-        match *node.kind() {
+        match node.kind() {
             Kind::Null => Ok(Value::Null),
             Kind::Bool(on) => Ok(Value::Bool(on)),
             Kind::Number => Ok(Value::of_digits(node.text())),
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'_, 'a> {
                 Ok(Value::Map(Rc::new(entries.collect::<Known<_>>()?)))
             }
             Kind::Traversal { base: None, .. } => self.reference(node, scope),
-            Kind::Traversal { base: Some(base), ref steps } => {
+            Kind::Traversal { base: Some(base), steps } => {
                 each_at(splats(node.at(base)), &at(base)?, &|value| self.follow(node, value, steps))
             }
             Kind::Index { base, key } => {
@@ -42,7 +42,7 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Unary(UnaryOperator::Negate, operand) => Ok(Value::Number(-at(operand)?.number()?)),
             Kind::Binary(operator, left, right) => operation(operator, &at(left)?, &at(right)?),
             Kind::Conditional(condition, yes, no) => at(if at(condition)?.bool()? { yes } else { no }),
-            Kind::Control { ref names, .. } => self.comprehension(node, names, scope),
+            Kind::Control { names, .. } => self.comprehension(node, names, scope),
             Kind::Item { .. } | Kind::Parentheses(_) => unsupported("this kind of expression"),
         }
     }
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'_, 'a> {
         let mut text = String::new();
         for part in node.parts() {
             match part {
-                Part::Text { span, value } => text += value.as_deref().unwrap_or(node.source(*span)),
+                Part::Text(run) => text += node.meaning(run),
                 Part::Interpolation { expression, strips: false, .. } => {
                     text += &self.value(node.at(*expression), scope)?.text()?;
                 }
@@ -192,8 +192,8 @@ impl<'a> Evaluator<'_, 'a> {
 
 /// How many `[*]` stand before the end of `node`. All that follows one applies to each member.
 fn splats(node: Node<'_>) -> usize {
-    match *node.kind() {
-        Kind::Traversal { base, ref steps } => {
+    match node.kind() {
+        Kind::Traversal { base, steps } => {
             let own = steps.iter().filter(|step| step.kind == StepKind::FullSplat).count();
             own + base.map_or(0, |base| splats(node.at(base)))
         }

@@ -1,13 +1,13 @@
 //! Reads expressions.
 
 use super::Reader;
-use crate::syntax::tree::NodeId;
+use crate::syntax::tree::{Ids, NodeId, Steps};
 use crate::syntax::{BinaryOperator, Heredoc, Kind, Quoting, Step, StepKind, UnaryOperator};
 use crate::text::{Span, line_end};
 use hcl_edit::expr::{self, Expression, TraversalOperator};
 
 impl Reader<'_> {
-    pub(super) fn all<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expression>) -> Box<[NodeId]> {
+    pub(super) fn all<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expression>) -> Ids {
         expressions.into_iter().map(|expression| self.expression(expression)).collect()
     }
 
@@ -18,21 +18,23 @@ impl Reader<'_> {
             Expression::Bool(value) => Kind::Bool(**value),
             Expression::Number(_) => Kind::Number,
             Expression::String(_) if span.of(self.source).starts_with("<<") => {
-                Kind::Template(self.heredoc(span), Box::default())
+                Kind::Template(Quoting::Heredoc(&self.heredoc(span)), &[])
             }
             Expression::String(text) => return self.string(span, text),
             Expression::StringTemplate(template) => {
-                Kind::Template(Quoting::Quotes, self.parts(template.iter()))
+                Kind::Template(Quoting::Quotes, &self.parts(template.iter()))
             }
             Expression::HeredocTemplate(heredoc) => {
-                Kind::Template(self.heredoc(span), self.parts(heredoc.template.iter()))
+                Kind::Template(Quoting::Heredoc(&self.heredoc(span)), &self.parts(heredoc.template.iter()))
             }
-            Expression::Array(masked) if span.of(self.source).starts_with('{') => self.object(masked),
-            Expression::Array(elements) => Kind::List(self.all(elements.iter())),
+            Expression::Array(masked) if span.of(self.source).starts_with('{') => {
+                Kind::Object(&self.object(masked))
+            }
+            Expression::Array(elements) => Kind::List(&self.all(elements.iter())),
             // The mask leaves none.
-            Expression::Object(_) => Kind::Object(Box::default()),
+            Expression::Object(_) => Kind::Object(&[]),
             Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
-            Expression::Variable(_) => Kind::Traversal { base: None, steps: self.names(span).into() },
+            Expression::Variable(_) => Kind::Traversal { base: None, steps: &self.names(span) },
             Expression::Traversal(traversal) => return self.traversal(traversal, span),
             Expression::Conditional(choice) => Kind::Conditional(
                 self.expression(&choice.cond_expr),
@@ -45,7 +47,7 @@ impl Reader<'_> {
                     span.start(),
                     span.start() + text.find('(').map_or(0, |at| text[..at].trim_end().len()),
                 );
-                Kind::Call { name, arguments: self.all(call.args.iter()), expands: call.args.expand_final() }
+                Kind::Call { name, arguments: &self.all(call.args.iter()), expands: call.args.expand_final() }
             }
             Expression::UnaryOp(unary) => {
                 let operator = match *unary.operator {
@@ -61,29 +63,28 @@ impl Reader<'_> {
             }
             Expression::ForExpr(each) => {
                 let names = each.intro.key_var.iter().chain([&each.intro.value_var]);
-                let names = names.map(|name| self.span(name)).collect();
                 let children =
                     [&each.intro.collection_expr].into_iter().chain(&each.key_expr).chain([&each.value_expr]);
                 Kind::Control {
-                    names,
-                    children: self.all(children.chain(each.cond.iter().map(|cond| &cond.expr))),
+                    names: &names.map(|name| self.span(name)).collect::<Vec<_>>(),
+                    children: &self.all(children.chain(each.cond.iter().map(|cond| &cond.expr))),
                 }
             }
         };
         self.tree.push(span, kind)
     }
 
-    fn heredoc(&self, span: Span) -> Quoting {
+    fn heredoc(&self, span: Span) -> Heredoc {
         let indented = span.of(self.source).starts_with("<<-");
         let marker = Span::new(span.start() + 2 + usize::from(indented), line_end(self.source, span.start()));
         let closing_marker = Span::new(span.end().saturating_sub(marker.len()), span.end());
         let body = Span::new((marker.end() + 1).min(closing_marker.start()), closing_marker.start());
-        Quoting::Heredoc(Heredoc { indented, marker, body, closing_marker }.into())
+        Heredoc { indented, marker, body, closing_marker }
     }
 
     /// An object, which the mask has made a list of keys and values.
-    fn object(&mut self, masked: &expr::Array) -> Kind {
-        let (mut items, mut elements) = (Vec::with_capacity(masked.len() / 2), masked.iter());
+    fn object(&mut self, masked: &expr::Array) -> Ids {
+        let (mut items, mut elements) = (Ids::new(), masked.iter());
         while let Some((key, value)) = elements.next().zip(elements.next()) {
             let key = match key {
                 Expression::Variable(_) if !self.span(key).of(self.source).contains('.') => {
@@ -93,13 +94,13 @@ impl Reader<'_> {
             };
             items.push(self.assignment(key, value));
         }
-        Kind::Object(items.into())
+        items
     }
 
     /// The steps that the mask has joined into one name.
-    pub(super) fn names(&self, span: Span) -> Vec<Step> {
+    pub(super) fn names(&self, span: Span) -> Steps {
         let (text, mut start) = (span.of(self.source), span.start());
-        let mut steps = Vec::with_capacity(1 + text.bytes().filter(|byte| *byte == b'.').count());
+        let mut steps = Steps::new();
         for name in text.as_bytes().split(|byte| *byte == b'.') {
             steps.push(Step { span: Span::new(start, start + name.len()), kind: StepKind::Name });
             start += name.len() + 1;
@@ -112,7 +113,7 @@ impl Reader<'_> {
         let mut end = self.span(&traversal.expr);
         let (mut base, mut steps) = match traversal.expr {
             Expression::Variable(_) => (None, self.names(end)),
-            _ => (Some(self.expression(&traversal.expr)), Vec::new()),
+            _ => (Some(self.expression(&traversal.expr)), Steps::new()),
         };
         for operator in &traversal.operators {
             let whole = self.span(operator);
@@ -123,7 +124,7 @@ impl Reader<'_> {
                 TraversalOperator::AttrSplat(_) => (tail(1), StepKind::Splat),
                 TraversalOperator::FullSplat(_) => (whole, StepKind::FullSplat),
                 TraversalOperator::Index(key) => {
-                    let indexed = self.steps(base, std::mem::take(&mut steps), span.through(end));
+                    let indexed = self.steps(base, &std::mem::take(&mut steps), span.through(end));
                     let key = self.expression(key);
                     base = Some(self.tree.push(span.through(whole), Kind::Index { base: indexed, key }));
                     end = whole;
@@ -133,13 +134,13 @@ impl Reader<'_> {
             steps.push(Step { span: span_of_step, kind });
             end = whole;
         }
-        self.steps(base, steps, span)
+        self.steps(base, &steps, span)
     }
 
-    fn steps(&mut self, base: Option<NodeId>, steps: Vec<Step>, span: Span) -> NodeId {
+    fn steps(&mut self, base: Option<NodeId>, steps: &[Step], span: Span) -> NodeId {
         match base {
             Some(base) if steps.is_empty() => base,
-            _ => self.tree.push(span, Kind::Traversal { base, steps: steps.into() }),
+            _ => self.tree.push(span, Kind::Traversal { base, steps }),
         }
     }
 }

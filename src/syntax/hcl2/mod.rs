@@ -11,8 +11,8 @@ use super::decode::Decoded;
 use super::mask::Place;
 use super::plain_line;
 use super::tokens::skip_trivia;
-use super::tree::NodeId;
-use super::{Kind, Parsed, Part, Quoting, SyntaxError, Tree, mask};
+use super::tree::{NodeId, Parts};
+use super::{Kind, Parsed, Quoting, SyntaxError, Tree, mask};
 use crate::text::Span;
 
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
@@ -26,9 +26,11 @@ pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parse
     if !are_all_of(&masked, &pieces) {
         pieces = vec![whole];
     }
-    let known: FxHashMap<_, _> = earlier.iter().flat_map(|(text, tree)| tree.blocks(text)).collect();
-    let (mut tree, mut items) = (Tree::default(), Vec::with_capacity(pieces.len()));
-    tree.nodes.reserve(earlier.map_or(text.len() / 16, |(_, tree)| tree.len() + 16));
+    let known: FxHashMap<_, _> = earlier
+        .iter()
+        .flat_map(|(text, tree)| tree.blocks().map(|(span, nodes)| (span.of(text), nodes)))
+        .collect();
+    let (mut tree, mut items) = (Tree::for_text(text.len()), Vec::with_capacity(pieces.len()));
     for piece in pieces {
         if let Some(((_, old), nodes)) = earlier.zip(known.get(piece.of(text))) {
             items.push(tree.graft(old, nodes.clone(), piece.start()));
@@ -46,9 +48,8 @@ pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parse
             items.push(reader.structure(structure, &mut lines)?);
         }
     }
-    tree.push(whole, Kind::Object(items.into()));
-    tree.binds_no_names = !masked.contains("dynamic")
-        && tree.nodes.iter().all(|node| !matches!(node.kind, Kind::Control { .. }));
+    tree.push(whole, Kind::Object(&items));
+    tree.binds_no_names = !masked.contains("dynamic") && !tree.has_control();
     Ok(tree)
 }
 
@@ -66,7 +67,7 @@ fn are_all_of(masked: &str, blocks: &[Span]) -> bool {
 }
 
 /// The parts of a template that stands on its own, as in a JSON string.
-pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<Box<[Part]>> {
+pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<Parts> {
     let template = mask::template(&decoded.text)
         .and_then(|masked| parse_masked(&decoded.text, &masked, parser::parse_template))
         .map_err(|error| SyntaxError::at(decoded.offset(error.span.start()), error.message))?;
@@ -77,7 +78,7 @@ pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<
 pub(super) fn parse_template(text: &str) -> Parsed<Tree> {
     let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
     let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree)?;
-    tree.push(whole, Kind::Template(Quoting::Bare, parts));
+    tree.push(whole, Kind::Template(Quoting::Bare, &parts));
     Ok(tree)
 }
 

@@ -1,7 +1,7 @@
 //! Reads the parts of strings.
 
 use super::Reader;
-use crate::syntax::tree::NodeId;
+use crate::syntax::tree::{NodeId, Parts};
 use crate::syntax::{Kind, Part, Quoting};
 use crate::text::Span;
 use hcl_edit::Span as _;
@@ -9,9 +9,9 @@ use hcl_edit::template::{Directive, Element, Template};
 use std::borrow::Cow;
 
 impl Reader<'_> {
-    pub(super) fn parts<'e>(&mut self, elements: impl Iterator<Item = &'e Element>) -> Box<[Part]> {
+    pub(super) fn parts<'e>(&mut self, elements: impl Iterator<Item = &'e Element>) -> Parts {
         let (source, decoded) = (self.source, self.decoded);
-        let mut parts = Vec::with_capacity(1);
+        let mut parts = Parts::new();
         // Text comes in runs, since the mask has made interpolations of parts of it.
         let mut text: Option<(Span, Cow<'_, str>)> = None;
         for element in elements {
@@ -28,7 +28,7 @@ impl Reader<'_> {
                     all.to_mut().push_str(value);
                 }
                 (Some(value), None) => text = Some((span, value.into())),
-                (None, _) => parts.extend(text.take().map(|(run, all)| Part::text(source, run, &all))),
+                (None, _) => parts.extend(text.take().map(|(run, all)| self.tree.text(source, run, &all))),
             }
             match element {
                 Element::Interpolation(inner) if value.is_none() => {
@@ -43,8 +43,8 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        parts.extend(text.map(|(run, all)| Part::text(source, run, &all)));
-        parts.into()
+        parts.extend(text.map(|(run, all)| self.tree.text(source, run, &all)));
+        parts
     }
 
     fn directive(&mut self, directive: &Directive, span: Span) -> NodeId {
@@ -66,12 +66,12 @@ impl Reader<'_> {
                 )
             }
         };
-        let names = names.into_iter().map(|name| self.span(name)).collect();
+        let names: Vec<_> = names.into_iter().map(|name| self.span(name)).collect();
         let mut children = vec![self.expression(subject)];
         for body in bodies {
             let parts = self.parts(body.iter());
-            children.push(self.tree.push(self.span(body), Kind::Template(Quoting::Bare, parts)));
+            children.push(self.tree.push(self.span(body), Kind::Template(Quoting::Bare, &parts)));
         }
-        self.tree.push(span, Kind::Control { names, children: children.into() })
+        self.tree.push(span, Kind::Control { names: &names, children: &children })
     }
 }

@@ -107,6 +107,6 @@ fn ends_in_own_name(path: Node<'_>) -> bool {
     let path = path.peel();
     let has_name = |text: &str| text.rsplit_once('/').is_some_and(|(_, name)| !matches!(name, "." | ".."));
     let ends_in_slash =
-        matches!(path.parts().last(), Some(Part::Text { span, .. }) if path.source(*span).ends_with('/'));
+        matches!(path.parts().last(), Some(Part::Text(run)) if path.source(run.span).ends_with('/'));
     !ends_in_slash && path.texts().any(|(_, text)| has_name(text))
 }

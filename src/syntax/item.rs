@@ -1,0 +1,82 @@
+//! Handles to arguments, blocks and the entries of maps.
+
+use super::tree::NodeId;
+use super::{Kind, Node};
+use crate::text::Span;
+
+/// An argument, a block, or an entry of a map.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item<'a> {
+    pub(crate) node: Node<'a>,
+    pub(crate) value: Node<'a>,
+}
+
+impl<'a> Item<'a> {
+    fn keys(self) -> &'a [NodeId] {
+        if let Kind::Item { keys, .. } = self.node.kind() { keys } else { &[] }
+    }
+
+    pub(crate) fn key(self) -> Node<'a> {
+        self.node.at(self.keys()[0])
+    }
+
+    /// The `=` or `:`; `None` for block syntax.
+    pub(crate) fn equals(self) -> Option<Span> {
+        if let Kind::Item { equals, .. } = self.node.kind() { equals } else { None }
+    }
+
+    /// The text of its key; empty if that is computed.
+    pub(crate) fn name(self) -> &'a str {
+        let key = self.key();
+        if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
+    }
+
+    fn is_named(self, name: &str) -> bool {
+        // No spelling is shorter than its text, and a bare one is as long.
+        let key = self.key();
+        let fits = if matches!(key.kind(), Kind::Name) {
+            key.span().len() == name.len()
+        } else {
+            key.span().len() >= name.len()
+        };
+        fits && self.name() == name
+    }
+
+    /// The keys after the first.
+    pub(crate) fn labels(self) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator {
+        self.keys()[1..].iter().map(move |id| self.node.at(*id))
+    }
+
+    /// The text of a label, counted from 0; empty if there is none.
+    pub(crate) fn label(self, index: usize) -> &'a str {
+        self.labels().nth(index).and_then(Node::literal).unwrap_or_default()
+    }
+
+    /// The items in its body.
+    pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.value.items()
+    }
+
+    /// The items in its body with this name.
+    pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
+        self.items().filter(move |item| item.is_named(name))
+    }
+
+    /// The last item in its body with this name.
+    pub(crate) fn get(self, name: &str) -> Option<Self> {
+        self.all(name).next_back()
+    }
+
+    /// The item in whose value this one stands.
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.node.parent()?.enclosing_item()
+    }
+}
+
+impl PartialEq for Item<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+}
+
+impl Eq for Item<'_> {}

@@ -1,0 +1,154 @@
+//! What a node is. All front ends share these kinds.
+
+use std::num::NonZeroU32;
+
+use super::tree::NodeId;
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind<'a> {
+    Null,
+    Bool(bool),
+    Number,
+    /// A key or a label without quotes.
+    Name,
+    /// A string of any form.
+    Template(Quoting<'a>, &'a [Part]),
+    List(&'a [NodeId]),
+    /// Items: a map, a block's body or a whole file. 0.11 does not tell them apart, so neither does the tree.
+    Object(&'a [NodeId]),
+    /// `key = value`, or `key "label" { }` with an object as its value. With `equals`, it has one key.
+    Item {
+        keys: &'a [NodeId],
+        equals: Option<Span>,
+        value: NodeId,
+    },
+    /// Dotted steps. Without a base it is a reference, and the first step is its root, such as `var`.
+    Traversal {
+        base: Option<NodeId>,
+        steps: &'a [Step],
+    },
+    Index {
+        base: NodeId,
+        key: NodeId,
+    },
+    Call {
+        name: Span,
+        arguments: &'a [NodeId],
+        expands: bool,
+    },
+    Unary(UnaryOperator, NodeId),
+    Binary(BinaryOperator, NodeId, NodeId),
+    Conditional(NodeId, NodeId, NodeId),
+    Parentheses(NodeId),
+    /// A `for` expression, or a directive in a template. The collection, if any, is the first child.
+    Control {
+        names: &'a [Span],
+        children: &'a [NodeId],
+    },
+}
+
+/// What encloses a string.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Quoting<'a> {
+    Quotes,
+    Heredoc(&'a Heredoc),
+    Json,
+    /// Nothing: a template file, or the inside of a directive.
+    Bare,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Heredoc {
+    /// It opens with `<<-`.
+    pub(crate) indented: bool,
+    pub(crate) marker: Span,
+    /// From the first line of text up to the closing marker, with all that precedes it on its line.
+    pub(crate) body: Span,
+    pub(crate) closing_marker: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Part {
+    Text(Text),
+    /// The span includes `${` and `}`. `strips` says that it has a `~`.
+    Interpolation {
+        span: Span,
+        expression: NodeId,
+        strips: bool,
+    },
+    Directive(NodeId),
+}
+
+/// A run of literal text in a string. [`super::Node::meaning`] gives its value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Text {
+    pub(crate) span: Span,
+    /// Which of the tree's decoded texts it means, counted from 1; `None` if it means what it says.
+    pub(super) decoded: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    /// Without the dot.
+    pub(crate) span: Span,
+    pub(crate) kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StepKind {
+    Name,
+    /// `.0`
+    Digits,
+    /// `.*`
+    Splat,
+    /// `[*]`
+    FullSplat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnaryOperator {
+    Negate,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BinaryOperator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+impl Kind<'_> {
+    #[inline]
+    pub(super) fn for_each_child(self, mut visit: impl FnMut(NodeId)) {
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number | Self::Name => {}
+            Self::Template(_, parts) => parts.iter().for_each(|part| match part {
+                Part::Text(_) => {}
+                Part::Interpolation { expression: child, .. } | Part::Directive(child) => visit(*child),
+            }),
+            Self::List(children)
+            | Self::Object(children)
+            | Self::Call { arguments: children, .. }
+            | Self::Control { children, .. } => children.iter().copied().for_each(visit),
+            Self::Item { keys, value, .. } => keys.iter().copied().chain([value]).for_each(visit),
+            Self::Traversal { base, .. } => base.into_iter().for_each(visit),
+            Self::Unary(_, child) | Self::Parentheses(child) => visit(child),
+            Self::Index { base: left, key: right } | Self::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(visit);
+            }
+            Self::Conditional(condition, yes, no) => [condition, yes, no].into_iter().for_each(visit),
+        }
+    }
+}
