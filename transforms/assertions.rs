@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{BinaryOperator, Item, Kind, Language, Node};
 use crate::text::{Piece, Precedence, spell};
@@ -33,8 +33,8 @@ manual! {
 }
 
 impl Transform for Assertions {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for block in cx.blocks("resource").chain(cx.blocks("data")) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for block in slice.blocks("resource").chain(slice.blocks("data")) {
             let Some(count) = block.get("count") else { continue };
             let messages: Vec<_> = block.items().filter(|item| is_message(cx, block, *item)).collect();
             if let Some(first) = messages.first() {

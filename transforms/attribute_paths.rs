@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Reference};
+use crate::analysis::{Context, Reference, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Type;
 use crate::syntax::{Kind, Language, Step, StepKind};
@@ -31,8 +31,8 @@ manual! {
 }
 
 impl Transform for AttributePaths {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references().filter(|it| it.node.document().language == Language::Legacy) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references().filter(|it| it.node.document().language == Language::Legacy) {
             if reference.attribute_steps().len() > 1 {
                 respell(cx, &reference, findings);
             }

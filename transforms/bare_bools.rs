@@ -49,7 +49,7 @@ impl Transform for BareBools {
             findings.safe(literal, Fix::replace(literal, digit(literal, Need::Text)));
         }
         let mut unindexed = BTreeSet::new();
-        for used in cx.uses().iter().filter(|used| used.value.has_bare_bool()) {
+        for used in cx.uses().filter(|used| used.value.has_bare_bool()) {
             match used.need {
                 // `equality` sees to it.
                 Need::Compared => {}
@@ -61,7 +61,7 @@ impl Transform for BareBools {
             }
         }
         // `map()` stores even a computed bool as a digit.
-        for (_, arguments) in cx.legacy_calls(&["map"]) {
+        for (_, arguments) in cx.slices().flat_map(|slice| slice.legacy_calls(cx, &["map"])) {
             for value in
                 arguments.into_iter().skip(1).step_by(2).filter(|value| old_type(*value) == OldType::Bool)
             {

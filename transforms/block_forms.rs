@@ -1,7 +1,7 @@
-use crate::analysis::{Context, Role, Section};
+use crate::analysis::{Context, Role, Section, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
-use crate::syntax::{Document, Item, Kind, Language, Node, comments};
-use crate::text::{Span, spell};
+use crate::syntax::{Item, Kind, Language, Node, comments};
+use crate::text::{Span, spare_commas, spell};
 
 manual! {
     name: "block-forms",
@@ -24,14 +24,12 @@ manual! {
 }
 
 impl Transform for BlockForms {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for document in cx.documents().filter(|document| document.language == Language::Legacy) {
-            if document.is_json {
-                findings.safe(document.root(), trailing_commas(document));
-                continue;
-            }
-            for node in document.nodes() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for stretch in slice.stretches().filter(|it| it.document.language == Language::Legacy) {
+            for node in stretch.nodes() {
                 let fix = match (node.kind(), node.as_item()) {
+                    _ if stretch.document.is_json && node.parent().is_none() => trailing_commas(node),
+                    _ if stretch.document.is_json => continue,
                     (Kind::Object(_), _) if is_plain(node) => continue,
                     (_, Some(item)) => names(cx, item).and(one_line_header(item)),
                     (Kind::Object(_), _) if is_body(cx, node) => body(cx, node),
@@ -186,14 +184,10 @@ fn list(list: Node<'_>) -> Fix {
 }
 
 /// 0.11's JSON parser takes a comma before a closing bracket.
-fn trailing_commas(document: &Document) -> Fix {
-    let (text, root) = (&document.text, document.root());
-    let strings: Vec<Span> =
-        document.nodes_where(|kind| matches!(kind, Kind::Template(..))).map(Node::span).collect();
-    let trailing = text
-        .match_indices(',')
-        .map(|(at, _)| at)
-        .filter(|at| text[at + 1..].trim_start().starts_with(['}', ']']));
-    let outside_strings = trailing.filter(|at| !strings.iter().any(|string| string.range().contains(at)));
-    outside_strings.map(|at| Fix::text(root, Span::new(at, at + 1), "")).collect()
+fn trailing_commas(root: Node<'_>) -> Fix {
+    let commas = spare_commas::drop_all(&root.document().text);
+    commas
+        .into_iter()
+        .map(|comma| Fix::text(root, Span::new(comma.span.end() - 1, comma.span.end()), ""))
+        .collect()
 }

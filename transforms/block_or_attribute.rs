@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::values::Shape;
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Language, Node, comments, line_break};
 use crate::text::{Piece, Span};
@@ -37,8 +37,8 @@ manual! {
 }
 
 impl Transform for BlockOrAttribute {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for item in cx.items().filter(|item| !item.node.document().is_json) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| !item.node.document().is_json) {
             let role = cx.role(item);
             let fix = match role {
                 Role::Section(_) | Role::MetaBlock | Role::Block(_) if item.equals().is_some() => {

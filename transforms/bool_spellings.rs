@@ -1,7 +1,7 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::convert::{is_modern_bool, to_bool};
 use crate::analysis::legacy::{Need, OldType, Use, old_type};
 use crate::analysis::values::{NewType, Scalar};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Kind, Node};
 use crate::text::Precedence;
@@ -30,8 +30,8 @@ manual! {
 }
 
 impl Transform for BoolSpellings {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for used in cx.uses() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for used in slice.uses(cx) {
             if used.value.may_be_collection() {
                 in_members(cx, used, findings);
             } else if used.need == Need::Bool && old_type(used.node) != OldType::Bool {

@@ -1,8 +1,8 @@
 use super::number_spellings::is_misread;
-use crate::analysis::Context;
 use crate::analysis::legacy::convert::{is_number_text, to_int};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::{NewType, Scalar};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Kind, Node};
 
@@ -25,8 +25,8 @@ manual! {
 }
 
 impl Transform for ConditionalBranches {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for node in cx.operations().filter(|node| cx.is_legacy(*node)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
             let Kind::Conditional(_, yes, no) = node.kind() else { continue };
             let branches = [yes, no].map(|branch| node.at(branch));
             let fix = match old_type(node) {

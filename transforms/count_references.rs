@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Declaration, Reference, Target};
+use crate::analysis::{Context, Declaration, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Language, Node, Part, Step, StepKind};
 use crate::text::{Precedence, Span};
@@ -33,8 +33,8 @@ manual! {
 }
 
 impl Transform for CountReferences {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references() {
             let node = reference.node;
             let resource = match reference.target {
                 Target::Builtin("count", "index") => {

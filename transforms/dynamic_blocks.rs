@@ -1,6 +1,6 @@
 use super::block_or_attribute::one_block_each;
 use crate::analysis::values::Value;
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::schema::{Block, Field};
 use crate::syntax::{Item, Node};
@@ -43,8 +43,8 @@ manual! {
 const MAX_UNSEEN_DEPTH: usize = 3;
 
 impl Transform for DynamicBlocks {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for item in cx.items().filter(|item| !item.value.is_object() && item.value.literal().is_none()) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| !item.value.is_object() && item.value.literal().is_none()) {
             match cx.role(item) {
                 Role::Block(Some(field)) => {
                     let sources = item.value.as_list().unwrap_or_else(|| vec![item.value]);

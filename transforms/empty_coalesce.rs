@@ -1,6 +1,6 @@
 use crate::analysis::flow::Hop;
 use crate::analysis::values::{NewType, Value};
-use crate::analysis::{Context, Reference, Target};
+use crate::analysis::{Context, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{FileKind, Kind, Node};
 use crate::text::{Precedence, Span};
@@ -29,8 +29,8 @@ manual! {
 }
 
 impl Transform for EmptyCoalesce {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.legacy_calls(&["coalesce"]) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &["coalesce"]) {
             let values: Vec<_> = arguments.iter().map(|argument| cx.value(*argument)).collect();
             // 1.x finds no one type for a number and a bool, unless a string is among them.
             let shows = |ty| values.iter().any(|value| value.shows_type(ty));
@@ -50,7 +50,7 @@ impl Transform for EmptyCoalesce {
                 findings.safe(call, or_empty(call, "\"\"", ("compact([", "])")));
             }
         }
-        for (call, arguments) in cx.legacy_calls(&["coalescelist"]) {
+        for (call, arguments) in slice.legacy_calls(cx, &["coalescelist"]) {
             if !arguments
                 .iter()
                 .any(|argument| cx.value(*argument).has_elements() || is_filled_attribute(cx, *argument))

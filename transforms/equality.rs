@@ -1,8 +1,8 @@
 use super::number_spellings::is_misread;
-use crate::analysis::Context;
 use crate::analysis::legacy::convert::{is_number_text, looks_typed};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::NewType;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{BinaryOperator, Node};
 
@@ -30,8 +30,8 @@ manual! {
 }
 
 impl Transform for Equality {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for node in cx.operations().filter(|node| cx.is_legacy(*node)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
             let Some((operator @ (BinaryOperator::Equal | BinaryOperator::NotEqual), left, right)) =
                 node.as_binary()
             else {

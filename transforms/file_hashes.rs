@@ -32,7 +32,7 @@ const ARCHIVES: [&str; 6] = ["gz", "jar", "p12", "pfx", "tgz", "zip"];
 impl Transform for FileHashes {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let (mut replaced, mut locals) = (FxHashSet::default(), Vec::new());
-        for (call, arguments) in cx.calls(&HASHES) {
+        for (call, arguments) in cx.slices().flat_map(|slice| slice.calls(&HASHES)) {
             let [argument] = arguments[..] else { continue };
             let chain = chain_of_locals(cx, argument);
             let content = chain.last().map_or(argument, |local| local.value).peel();

@@ -1,5 +1,5 @@
 use super::for_each_splat::error_is_caught;
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::Kind;
 
@@ -19,8 +19,8 @@ manual! {
 }
 
 impl Transform for FlattenArguments {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.calls(&["flatten"]) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.calls(&["flatten"]) {
             let Kind::Call { name, expands: false, .. } = call.kind() else { continue };
             let Some(opening) = call.text().find('(').map(|at| name.start() + at + 1) else { continue };
             if arguments.len() > 1 && !cx.is_legacy(call) && !error_is_caught(call) {

@@ -1,7 +1,7 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::Scalar;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{BinaryOperator, Kind, Node};
 
@@ -25,9 +25,9 @@ manual! {
 }
 
 impl Transform for FloatAsInteger {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for used in
-            cx.uses().iter().filter(|used| used.need == Need::Int && old_type(used.node) == OldType::Float)
+            slice.uses(cx).filter(|used| used.need == Need::Int && old_type(used.node) == OldType::Float)
         {
             let node = used.node;
             if !used.is_direct() || is_whole(cx, node) {

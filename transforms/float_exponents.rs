@@ -27,9 +27,7 @@ manual! {
 impl Transform for FloatExponents {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut assumed = Assumed::default();
-        for used in
-            cx.uses().iter().filter(|used| matches!(used.need, Need::Text | Need::Stored | Need::Compared))
-        {
+        for used in cx.uses().filter(|used| matches!(used.need, Need::Text | Need::Stored | Need::Compared)) {
             let node = used.node;
             // `map()` writes all of the digits.
             let is_in_map = used.is_direct()

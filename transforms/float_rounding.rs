@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::{Need, OldType, old_type, operand_type};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{BinaryOperator, Kind, Node};
 use crate::text::Precedence;
@@ -39,9 +39,9 @@ enum Error {
 }
 
 impl Transform for FloatRounding {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let candidates =
-            cx.operations().chain(cx.calls(&["abs", "log", "max", "min", "pow"]).map(|(call, _)| call));
+            slice.operations().chain(slice.calls(&["abs", "log", "max", "min", "pow"]).map(|(call, _)| call));
         for node in candidates.filter(|node| cx.is_legacy(*node)) {
             let is_comparison =
                 node.as_binary().is_some_and(|(operator, ..)| operator.precedence() < Precedence::Sum);

@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Declaration, Reference, Target};
+use crate::analysis::{Context, Declaration, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Type;
 use crate::syntax::{Node, Step, StepKind};
@@ -30,8 +30,8 @@ manual! {
 }
 
 impl Transform for ForEachSplat {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references() {
             let [
                 Step { kind: StepKind::Splat | StepKind::FullSplat, .. },
                 step @ Step { kind: StepKind::Name, .. },

@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::OldType;
 use crate::analysis::values::{Scalar, Value};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{FileKind, Node};
 use crate::text::Precedence;
@@ -33,9 +33,9 @@ manual! {
 }
 
 impl Transform for FunctionEdges {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let functions = ["substr", "chunklist", "cidrnetmask", "timeadd", "upper", "lower"];
-        for (call, arguments) in cx.legacy_calls(&functions) {
+        for (call, arguments) in slice.legacy_calls(cx, &functions) {
             let shows = |node, test: fn(&str) -> bool| cx.value(node).texts().any(test);
             let cause = match (call.function().unwrap_or_default(), &arguments[..]) {
                 ("substr", &[text, offset, length]) => {

@@ -1,4 +1,4 @@
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{FileKind, Heredoc, Kind, Language, Node, Part, Quoting};
 use crate::text::{Precedence, Span, line_start, spell};
@@ -32,8 +32,8 @@ manual! {
 }
 
 impl Transform for Heredocs {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for string in cx.strings().filter(|string| string.document().language == Language::Legacy) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for string in slice.strings().filter(|string| string.document().language == Language::Legacy) {
             let Kind::Template(Quoting::Heredoc(heredoc), _) = string.kind() else { continue };
             let fix = match string.literal().filter(|_| becomes_quoted(string)) {
                 Some(text) => Fix::replace(string, spell::quoted(text)),

@@ -30,7 +30,7 @@ impl Transform for IdleSettings {
             }
         };
         for document in cx.documents().filter(|document| document.kind == FileKind::Configuration) {
-            remove(&mut document.items().filter(|block| block.name() == "atlas"));
+            remove(&mut document.whole().blocks("atlas"));
         }
         for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));

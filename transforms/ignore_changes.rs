@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::lifecycle::flat_keys::{Coverage, Doubt, coverage};
-use crate::analysis::{Context, Declaration};
+use crate::analysis::{Context, Declaration, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
@@ -38,8 +38,8 @@ manual! {
 }
 
 impl Transform for IgnoreChanges {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for block in cx.blocks("resource") {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for block in slice.blocks("resource") {
             for list in block.all("lifecycle").flat_map(|lifecycle| lifecycle.all("ignore_changes")) {
                 if let Some(resource) = cx.enclosing_resource(block.node) {
                     rewrite(cx, findings, resource, list);

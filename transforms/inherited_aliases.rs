@@ -88,7 +88,7 @@ impl<'a> Search<'_, 'a> {
         self.needs.insert(module.id, Names::default());
         let wiring = module.wiring();
         let mut needs: BTreeSet<_> = wiring.uses.keys().cloned().chain(module.declared_aliases()).collect();
-        for (name, call) in &module.calls {
+        for (name, call) in module.calls.iter() {
             if let Some(callee) = module.callee(call) {
                 needs.extend(self.repair_call(module, name, self.cx.module(callee)));
             }

@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::{OldType, old_type};
 use crate::analysis::values::{Scalar, Value};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Assumed, Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{BinaryOperator, Kind, Node};
 use crate::text::Precedence;
@@ -37,7 +37,7 @@ const MAX_REPEATED: usize = 80;
 impl Transform for IntegerDivision {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut assumed = Assumed::default();
-        for division in cx.operations().filter(|node| cx.is_legacy(*node)) {
+        for division in cx.slices().flat_map(Slice::operations).filter(|node| cx.is_legacy(*node)) {
             let Some((BinaryOperator::Divide, left, right)) = division.as_binary() else { continue };
             let operands = [left, right].map(|operand| cx.converted(operand, OldType::Int));
             if old_type(division) != OldType::Int || is_exact(left, &operands) {

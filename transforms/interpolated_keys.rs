@@ -1,4 +1,4 @@
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::text::spell;
 
@@ -27,8 +27,8 @@ manual! {
 }
 
 impl Transform for InterpolatedKeys {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for item in cx.items().filter(|item| cx.keeps_key_unexpanded(*item)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| cx.keeps_key_unexpanded(*item)) {
             let key = item.key().text();
             let stored = key.get(1..key.len() - 1).unwrap_or(key);
             let entry = match item.node.document().is_json {

@@ -1,5 +1,5 @@
-use crate::analysis::Context;
 use crate::analysis::values::NewType;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Kind, Node, comments};
 use crate::text::{Piece, Precedence, Span, spell};
@@ -25,8 +25,8 @@ manual! {
 }
 
 impl Transform for ListAndMap {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.calls(&["list", "map"]).filter(|(call, _)| !is_in_type(*call)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.calls(&["list", "map"]).filter(|(call, _)| !is_in_type(*call)) {
             let is_list = call.function() == Some("list");
             let expands = matches!(call.kind(), Kind::Call { expands: true, .. });
             if expands || !is_list && arguments.len() % 2 == 1 {

@@ -1,5 +1,5 @@
 use crate::analysis::values::Shape;
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::Node;
 use crate::text::{Piece, Precedence, Span, line_end};
@@ -36,8 +36,8 @@ enum Element {
 }
 
 impl Transform for ListBrackets {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for list in cx.lists() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for list in slice.lists() {
             let elements = list.children();
             let splices = cx.splices(list);
             if elements.iter().all(|element| element.literal().is_some())

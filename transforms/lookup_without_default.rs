@@ -1,4 +1,4 @@
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::text::Precedence;
 
@@ -20,8 +20,8 @@ manual! {
 }
 
 impl Transform for LookupWithoutDefault {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.calls(&["lookup"]) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.calls(&["lookup"]) {
             let &[map, key] = arguments.as_slice() else { continue };
             let was_legacy = cx.modules_of(call).all(|it| it.was_legacy());
             // After a splat, an index would apply to each element.

@@ -1,5 +1,5 @@
 use crate::analysis::values::Shape;
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Node};
 use crate::text::{Precedence, Span};
@@ -22,8 +22,8 @@ manual! {
 }
 
 impl Transform for MapBrackets {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for item in cx.items().filter(|item| item.labels().len() == 0) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| item.labels().len() == 0) {
             let value = item.value;
 
             let is_value = || matches!(cx.role(item), Role::Argument(_) | Role::Stored | Role::Entry);

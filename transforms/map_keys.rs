@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Item, Kind, Language};
 use crate::text::spell;
@@ -23,8 +23,8 @@ manual! {
 }
 
 impl Transform for MapKeys {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for item in cx.items().filter(|item| item.node.document().language == Language::Legacy) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| item.node.document().language == Language::Legacy) {
             let is_entry = matches!(cx.role(item), Role::Entry) && !names_provider(item);
             let labels = item
                 .labels()

@@ -39,7 +39,7 @@ manual! {
 impl Transform for MergedMaps {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
-            for (name, variable) in &module.variables {
+            for (name, variable) in module.variables.iter() {
                 let Some(assignments) = module.assignments.get(name) else { continue };
                 if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
                     complete(module, variable.get("default"), assignments, findings);

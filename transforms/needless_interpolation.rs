@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Kind, Language, Node, Part, Quoting};
 use crate::text::Span;
@@ -24,8 +24,8 @@ manual! {
 }
 
 impl Transform for NeedlessInterpolation {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for string in cx.strings() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for string in slice.strings() {
             let (Kind::Template(Quoting::Quotes, _), [Part::Interpolation { span, strips: false, .. }]) =
                 (string.kind(), string.parts())
             else {

@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::Scalar;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
 use crate::text::Precedence;
@@ -27,8 +27,8 @@ manual! {
 }
 
 impl Transform for NegativeZero {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for node in cx.operations().filter(|node| cx.is_legacy(*node)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
             let is_negative =
                 |operand| cx.converted(operand, OldType::Int).scalars().any(Scalar::may_be_negative);
             let signs_zero = match node.kind() {

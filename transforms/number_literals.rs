@@ -1,5 +1,5 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::convert;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Kind, Language};
 
@@ -22,8 +22,8 @@ manual! {
 }
 
 impl Transform for NumberLiterals {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let numbers = cx.literals().filter(|node| {
+    fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        let numbers = slice.literals().filter(|node| {
             matches!(node.kind(), Kind::Number) && node.document().language == Language::Legacy
         });
         for number in numbers {

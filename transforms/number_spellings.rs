@@ -28,7 +28,7 @@ manual! {
 impl Transform for NumberSpellings {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut assumed = Assumed::default();
-        for used in cx.uses().iter().filter(|used| old_type(used.node) == OldType::Text) {
+        for used in cx.uses().filter(|used| old_type(used.node) == OldType::Text) {
             if used.value.may_be_collection() {
                 report_members(used, findings);
                 continue;

@@ -37,9 +37,7 @@ impl Transform for OutsideValues {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let (mut as_text, mut as_bool, mut merged) =
             (Assumed::default(), Assumed::default(), Assumed::default());
-        for used in
-            cx.uses().iter().filter(|used| used.need.reads_digit() && used.value.inputs().next().is_some())
-        {
+        for used in cx.uses().filter(|used| used.need.reads_digit() && used.value.inputs().next().is_some()) {
             // As a number, any other spelling of a switch was an error.
             if used.need.is_number() && cx.stays_switch(&used.value) {
                 continue;

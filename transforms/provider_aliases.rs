@@ -47,7 +47,7 @@ impl Transform for ProviderAliases {
             }
         }
         for caller in cx.all_modules() {
-            for (name, call) in &caller.calls {
+            for (name, call) in caller.calls.iter() {
                 let callee = caller.callee(call).map(|id| cx.module(id));
                 if !caller.folder.writable && !callee.is_some_and(|callee| callee.folder.writable) {
                     continue;

@@ -2,9 +2,9 @@ use base64::Engine;
 use unicode_normalization::is_nfc;
 
 use super::file_hashes::is_binary;
-use crate::analysis::Context;
 use crate::analysis::flow::Hop;
 use crate::analysis::values::Mark;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Transform, manual};
 use crate::syntax::Node;
 
@@ -46,9 +46,9 @@ const BYTE_READERS: [&str; 12] = [
 ];
 
 impl Transform for RawBytes {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let was_legacy = |node: &Node<'_>| cx.modules_of(*node).any(|module| module.was_legacy());
-        for (call, arguments) in cx.calls(&["file", "base64decode"]).filter(|(call, _)| was_legacy(call)) {
+        for (call, arguments) in slice.calls(&["file", "base64decode"]).filter(|(call, _)| was_legacy(call)) {
             let [argument] = arguments[..] else { continue };
             let (is_binary, contents, cause): (_, Vec<_>, _) = match call.function() {
                 Some("file") => (
@@ -76,7 +76,7 @@ impl Transform for RawBytes {
         }
         let is_decomposed =
             |string: &Node<'_>| string.texts().any(|(_, text)| !text.is_ascii() && !is_nfc(text));
-        for string in cx.strings().filter(is_decomposed).filter(was_legacy) {
+        for string in slice.strings().filter(is_decomposed).filter(was_legacy) {
             mark_byte_readers(cx, string, findings);
         }
     }

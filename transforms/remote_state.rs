@@ -1,4 +1,4 @@
-use crate::analysis::{Address, Context, Declaration, Reference, Target};
+use crate::analysis::{Address, Context, Declaration, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Mode;
 use crate::syntax::{Kind, Node, StepKind};
@@ -31,8 +31,8 @@ manual! {
 }
 
 impl Transform for RemoteState {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for block in cx.blocks("data").chain(cx.blocks("resource")) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for block in slice.blocks("data").chain(slice.blocks("resource")) {
             if !Address::of(block).is_some_and(Address::is_remote_state) {
                 continue;
             }
@@ -54,7 +54,7 @@ impl Transform for RemoteState {
                 }
             }
         }
-        for reference in cx.references() {
+        for reference in slice.references() {
             let Target::Resource(address) = reference.target else { continue };
             let Some(source) = cx.resource(&reference).filter(|_| address.is_remote_state()) else {
                 continue;

@@ -30,7 +30,7 @@ manual! {
 
 impl Transform for SensitiveArguments {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for module in cx.modules().filter(|module| module.was_legacy()) {
+        for module in cx.modules().filter(|module| module.was_legacy() && cx.has_secrets()) {
             let managed = module.resources.iter().filter(|(_, resource)| resource.block.name() == "resource");
             let marked: Vec<_> = managed
                 .filter_map(|(address, resource)| {

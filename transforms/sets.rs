@@ -1,6 +1,6 @@
 use crate::analysis::flow::Hop;
 use crate::analysis::values::Value;
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Type;
 use crate::syntax::{Kind, Node};
@@ -40,13 +40,13 @@ const TAKE_NO_SET: [&str; 6] = ["coalescelist", "concat", "element", "index", "s
 const SHOW_ORDER: [&str; 7] = ["chunklist", "element", "index", "join", "jsonencode", "slice", "zipmap"];
 
 impl Transform for Sets {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.legacy_calls(&TAKE_NO_SET) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &TAKE_NO_SET) {
             let lists =
                 if call.function() == Some("zipmap") { arguments.get(1..) } else { arguments.get(..) };
             lists.unwrap_or_default().iter().for_each(|list| make_list(cx, *list, findings));
         }
-        for (call, arguments) in cx.legacy_calls(&SHOW_ORDER) {
+        for (call, arguments) in slice.legacy_calls(cx, &SHOW_ORDER) {
             // Two lists from one set keep their pairs.
             let unordered = arguments.iter().filter(|argument| is_unordered(cx, **argument)).count();
             if unordered > 0 && (unordered, call.function()) != (2, Some("zipmap")) {
@@ -54,7 +54,7 @@ impl Transform for Sets {
             }
         }
         for index in
-            cx.operations().filter(|node| matches!(node.kind(), Kind::Index { .. }) && cx.is_legacy(*node))
+            slice.operations().filter(|node| matches!(node.kind(), Kind::Index { .. }) && cx.is_legacy(*node))
         {
             let base = index.children()[0];
             make_list(cx, base, findings);
@@ -62,7 +62,7 @@ impl Transform for Sets {
                 report_order(cx, index, findings);
             }
         }
-        for list in cx.lists().filter(|list| cx.splices(*list)) {
+        for list in slice.lists().filter(|list| cx.splices(*list)) {
             let elements = list.children();
             let becomes_concat =
                 (elements.len() > 1 || !list.comments().is_empty()) && !stands_for_blocks(cx, list);
@@ -71,7 +71,7 @@ impl Transform for Sets {
                 .filter(|_| becomes_concat)
                 .for_each(|element| make_list(cx, element, findings));
         }
-        for item in cx
+        for item in slice
             .items()
             .filter(|item| !item.value.is_object() && !item.value.is_constant() && cx.is_legacy(item.node))
         {

@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Reference};
+use crate::analysis::{Context, Reference, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Kind, Node, StepKind};
 use crate::text::{Precedence, Span};
@@ -28,8 +28,8 @@ manual! {
 }
 
 impl Transform for Splats {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references() {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references() {
             let node = reference.node;
             let ([.., name], [splat, steps @ ..]) = (reference.head, reference.rest) else { continue };
             if splat.kind != StepKind::Splat

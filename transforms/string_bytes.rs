@@ -1,9 +1,9 @@
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::analysis::Context;
 use crate::analysis::legacy::OldType;
 use crate::analysis::legacy::convert::to_int;
 use crate::analysis::values::{Mark, Value, byte_range};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{BinaryOperator, Node};
 use crate::text::{Piece, Precedence};
@@ -41,8 +41,8 @@ manual! {
 const WIDER: [(char, &str); 3] = [('\u{7f}', r"\\x7f"), ('\u{7ff}', r"\\x{7ff}"), ('\u{ffff}', r"\\x{ffff}")];
 
 impl Transform for StringBytes {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, arguments) in cx.legacy_calls(&["length", "substr"]) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &["length", "substr"]) {
             let Some(&text) = arguments.first() else { continue };
             let value = cx.value(text);
             if value.may_be_collection() || !has_wide_characters(cx, text, &value) {

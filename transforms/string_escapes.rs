@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{FileKind, Kind, Language, Node, Part, Quoting};
 use crate::text::{Span, is_raw_byte, spell};
@@ -29,8 +29,8 @@ manual! {
 }
 
 impl Transform for StringEscapes {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for string in cx.strings().filter(|string| string.document().language == Language::Legacy) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for string in slice.strings().filter(|string| string.document().language == Language::Legacy) {
             let is_special =
                 |text: &str| text.bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r'));
             if string.texts().any(|(span, _)| is_special(string.source(span))) {

@@ -1,6 +1,6 @@
-use crate::analysis::Context;
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::{NewType, Value};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 
 manual! {
@@ -30,8 +30,8 @@ manual! {
 }
 
 impl Transform for StringMembers {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for used in cx.uses().iter().filter(|used| used.need == Need::Text && used.exact) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for used in slice.uses(cx).filter(|used| used.need == Need::Text && used.exact) {
             let has_short_escape = |text: &str| text.contains(['\u{8}', '\u{c}']);
             if used.leaves().iter().filter_map(|(leaf, _)| leaf.text()).any(has_short_escape)
                 && is_encoded(used)

@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Target};
+use crate::analysis::{Context, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 
 manual! {
@@ -17,8 +17,8 @@ manual! {
 }
 
 impl Transform for TerraformEnv {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references().filter(|it| it.target == Target::Builtin("terraform", "env")) {
+    fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references().filter(|it| it.target == Target::Builtin("terraform", "env")) {
             findings.safe(reference.node, Fix::text(reference.node, reference.head[1].span, "workspace"));
         }
     }

@@ -1,4 +1,4 @@
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::Item;
 use crate::text::spell;
@@ -40,8 +40,8 @@ manual! {
 }
 
 impl Transform for VariableTypes {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for block in cx.blocks("variable") {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for block in slice.blocks("variable") {
             let is_json = block.node.document().is_json;
             // JSON spells every type in quotes.
             let Some(ty) = cx.variable_type(block).filter(|_| !is_json || cx.is_legacy(block.node)) else {

@@ -153,7 +153,7 @@ fn chosen_provider<'a>(resource: &Declaration<'a>) -> Option<&'a str> {
 
 /// The resources that `import` blocks name and the module lacks, since Terraform is to generate their code.
 fn undeclared_imports<'a>(module: &Module<'a>) -> impl Iterator<Item = (Node<'a>, Address<'a>)> {
-    let imports = module.documents.iter().flat_map(|it| it.items()).filter(|it| it.name() == "import");
+    let imports = module.documents.iter().flat_map(|it| it.whole().blocks("import"));
     imports.filter_map(|import| match Reference::of(import.get("to")?.value)? {
         Reference { node, target: Target::Resource(address), .. }
             if !module.resources.contains_key(&address) =>

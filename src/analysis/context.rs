@@ -2,15 +2,14 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::legacy::Use;
 use super::role::Roles;
 use super::values::Memo;
-use super::{Disk, Estate, Module, ModuleId, Reference};
+use super::{Disk, Estate, Module, ModuleId, Slice};
 use crate::Options;
 use crate::schema::Schemas;
-use crate::syntax::{Class, Document, FileKind, Item, Language, Node};
+use crate::syntax::{Document, Item, Language, Node};
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -20,10 +19,8 @@ pub(crate) struct Context<'a> {
     modules: Vec<Module<'a>>,
     /// The modules that each document belongs to.
     owners: Vec<Vec<ModuleId>>,
-    references: OnceCell<Vec<Reference<'a>>>,
-    blocks: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
+    slices: OnceCell<Vec<Slice<'a>>>,
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
-    pub(super) uses: OnceCell<Vec<Use<'a>>>,
     pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
     pub(super) has_secrets: OnceCell<bool>,
     pub(super) memo: Memo<'a>,
@@ -56,10 +53,8 @@ impl<'a> Context<'a> {
             disk,
             modules,
             owners,
-            references: OnceCell::new(),
-            blocks: OnceCell::new(),
+            slices: OnceCell::new(),
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
-            uses: OnceCell::new(),
             digits: OnceCell::new(),
             has_secrets: OnceCell::new(),
             memo: Memo::default(),
@@ -98,65 +93,13 @@ impl<'a> Context<'a> {
             && !node.document().is_modern_at(node.span())
     }
 
-    fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> + use<'a> {
-        self.documents().flat_map(move |document| document.all(class))
-    }
-
-    /// Every argument, block and map entry. Like the lists below, it has inner nodes before outer ones.
-    pub(crate) fn items(&self) -> impl Iterator<Item = Item<'a>> {
-        self.all(Class::Item).filter_map(Node::as_item)
+    /// All of the documents that are being migrated, in order.
+    pub(crate) fn slices(&self) -> std::slice::Iter<'_, Slice<'a>> {
+        self.slices.get_or_init(|| Slice::all_of(self.estate)).iter()
     }
 
     /// The top-level blocks of one kind, such as `resource`.
     pub(crate) fn blocks(&self, kind: &'static str) -> impl Iterator<Item = Item<'a>> {
-        let by_kind = self.blocks.get_or_init(|| {
-            let mut by_kind: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            let configuration = self.documents().filter(|document| document.kind == FileKind::Configuration);
-            configuration
-                .flat_map(Document::items)
-                .for_each(|it| by_kind.entry(it.name()).or_default().push(it.node));
-            by_kind
-        });
-        by_kind.get(kind).into_iter().flatten().filter_map(|node| node.as_item())
-    }
-
-    /// Quoted strings and heredocs, keys and labels among them.
-    pub(crate) fn strings(&self) -> impl Iterator<Item = Node<'a>> {
-        self.all(Class::String)
-    }
-
-    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
-        self.references
-            .get_or_init(|| self.all(Class::Reference).filter_map(Reference::of).collect())
-            .iter()
-            .copied()
-    }
-
-    /// The calls to any of `functions`, each with its arguments.
-    pub(crate) fn calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
-        let calls = self
-            .all(Class::Call)
-            .filter(|call| call.function().is_some_and(|name| functions.contains(&name)));
-        calls.map(|call| (call, call.children()))
-    }
-
-    /// As [`Context::calls`], but only in code that has its 0.11 meaning.
-    pub(crate) fn legacy_calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
-        self.calls(functions).filter(|(call, _)| self.is_legacy(*call))
-    }
-
-    /// Lists in brackets.
-    pub(crate) fn lists(&self) -> impl Iterator<Item = Node<'a>> {
-        self.all(Class::List)
-    }
-
-    /// Numbers and bools.
-    pub(crate) fn literals(&self) -> impl Iterator<Item = Node<'a>> {
-        self.all(Class::Literal)
-    }
-
-    /// Operators, conditionals, indexes, steps after another expression, and `for` expressions.
-    pub(crate) fn operations(&self) -> impl Iterator<Item = Node<'a>> {
-        self.all(Class::Operation)
+        self.slices().flat_map(move |slice| slice.blocks(kind))
     }
 }

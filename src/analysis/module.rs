@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::table::{Code, Table};
 use super::{Estate, Folder, ModuleId, Target};
 use crate::Dialect;
 use crate::schema::Mode;
@@ -21,12 +22,12 @@ pub(crate) struct Address<'a> {
 impl<'a> Address<'a> {
     /// The address of a `resource` or `data` block.
     pub(crate) fn of(block: Item<'a>) -> Option<Self> {
-        let mode = match block.name() {
-            "resource" => Mode::Managed,
-            "data" => Mode::Data,
-            _ => return None,
-        };
-        Some(Self { mode, type_name: block.label(0), name: block.label(1) })
+        matches!(block.name(), "resource" | "data").then(|| Self::declared_by(block))
+    }
+
+    fn declared_by(block: Item<'a>) -> Self {
+        let mode = if block.name() == "data" { Mode::Data } else { Mode::Managed };
+        Self { mode, type_name: block.label(0), name: block.label(1) }
     }
 
     /// The provider that the type implies.
@@ -74,12 +75,12 @@ pub(crate) struct Module<'a> {
     pub(crate) folder: &'a Folder,
     /// The configuration files.
     pub(crate) documents: Vec<&'a Document>,
-    pub(crate) variables: BTreeMap<&'a str, Declaration<'a>>,
-    pub(crate) locals: BTreeMap<&'a str, Item<'a>>,
-    pub(crate) outputs: BTreeMap<&'a str, Declaration<'a>>,
-    pub(crate) resources: BTreeMap<Address<'a>, Declaration<'a>>,
+    pub(crate) variables: Table<'a, &'a str, Declaration<'a>>,
+    pub(crate) locals: Table<'a, &'a str, Item<'a>>,
+    pub(crate) outputs: Table<'a, &'a str, Declaration<'a>>,
+    pub(crate) resources: Table<'a, Address<'a>, Declaration<'a>>,
     /// The `module` blocks.
-    pub(crate) calls: BTreeMap<&'a str, Declaration<'a>>,
+    pub(crate) calls: Table<'a, &'a str, Declaration<'a>>,
     /// The `provider` blocks, those of override files too.
     pub(crate) providers: Vec<Item<'a>>,
     /// The `terraform` blocks.
@@ -97,48 +98,32 @@ pub(crate) struct Module<'a> {
 impl<'a> Module<'a> {
     pub(super) fn new(estate: &'a Estate, id: ModuleId) -> Self {
         let folder = &estate.folders[id.0];
-        let mut module = Self {
+        let code = Code { estate, folder };
+        let mut assignments: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for assignment in folder.variable_files.iter().flat_map(|file| estate.documents[file.0].items()) {
+            assignments.entry(assignment.name()).or_default().push(assignment);
+        }
+        Self {
             id,
             folder,
-            documents: folder.files.iter().map(|file| &estate.documents[file.0]).collect(),
-            variables: BTreeMap::new(),
-            locals: BTreeMap::new(),
-            outputs: BTreeMap::new(),
-            resources: BTreeMap::new(),
-            calls: BTreeMap::new(),
-            providers: Vec::new(),
-            settings: Vec::new(),
+            documents: code.documents().collect(),
+            variables: Table::new(code, |code| by_label(code.blocks("variable"))),
+            locals: Table::new(code, |code| {
+                code.blocks("locals").flat_map(Item::items).map(|local| (local.name(), local)).collect()
+            }),
+            outputs: Table::new(code, |code| by_label(code.blocks("output"))),
+            resources: Table::new(code, |code| {
+                declarations(code.blocks("resource").chain(code.blocks("data")), Address::declared_by)
+            }),
+            calls: Table::new(code, |code| by_label(code.blocks("module"))),
+            providers: code.blocks("provider").collect(),
+            settings: code.blocks("terraform").collect(),
             callers: Vec::new(),
-            assignments: FxHashMap::default(),
+            assignments,
             references: OnceCell::new(),
             wiring: OnceCell::new(),
             known: Default::default(),
             is_root: OnceCell::new(),
-        };
-        for block in folder.files.iter().flat_map(|file| estate.documents[file.0].items()) {
-            module.declare(block);
-        }
-        for assignment in folder.variable_files.iter().flat_map(|file| estate.documents[file.0].items()) {
-            module.assignments.entry(assignment.name()).or_default().push(assignment);
-        }
-        module
-    }
-
-    fn declare(&mut self, block: Item<'a>) {
-        fn add<'a, K: Ord>(table: &mut BTreeMap<K, Declaration<'a>>, key: K, block: Item<'a>) {
-            let declaration = table.entry(key).or_insert(Declaration { block, overrides: Vec::new() });
-            if declaration.block != block {
-                declaration.overrides.push(block);
-            }
-        }
-        match block.name() {
-            "variable" => add(&mut self.variables, block.label(0), block),
-            "output" => add(&mut self.outputs, block.label(0), block),
-            "module" => add(&mut self.calls, block.label(0), block),
-            "locals" => self.locals.extend(block.items().map(|local| (local.name(), local))),
-            "provider" => self.providers.push(block),
-            "terraform" => self.settings.push(block),
-            _ => Address::of(block).into_iter().for_each(|address| add(&mut self.resources, address, block)),
         }
     }
 
@@ -182,4 +167,20 @@ impl<'a> Module<'a> {
                         && (self.providers.iter().any(configured) || !needs_input() && !has_interface()))
         })
     }
+}
+
+fn by_label<'a>(blocks: impl Iterator<Item = Item<'a>>) -> BTreeMap<&'a str, Declaration<'a>> {
+    declarations(blocks, |block| block.label(0))
+}
+
+fn declarations<'a, K: Ord>(
+    blocks: impl Iterator<Item = Item<'a>>,
+    key: impl Fn(Item<'a>) -> K,
+) -> BTreeMap<K, Declaration<'a>> {
+    let mut table = BTreeMap::new();
+    for block in blocks {
+        let declaration = table.entry(key(block)).or_insert(Declaration { block, overrides: Vec::new() });
+        declaration.overrides.extend((declaration.block != block).then_some(block));
+    }
+    table
 }

@@ -91,8 +91,11 @@ impl<'a> Module<'a> {
     pub(crate) fn references_to(&self, target: Target<'a>) -> &[Node<'a>] {
         let all = self.references.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for reference in
-                self.documents.iter().flat_map(|it| it.all(Class::Reference)).filter_map(Reference::of)
+            for reference in self
+                .documents
+                .iter()
+                .flat_map(|it| it.whole().all(Class::Reference))
+                .filter_map(Reference::of)
             {
                 all.entry(reference.target).or_default().push(reference.node);
             }

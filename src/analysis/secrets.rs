@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::values::Mark;
 use super::{Context, Declaration, Module, Reference, Target};
 use crate::schema::Field;
-use crate::syntax::{Item, Node};
+use crate::syntax::{Class, Document, Item, Node};
 
 /// Past this many steps, a value that may be sensitive is taken to be.
 const MAX_STEPS: usize = 500;
@@ -14,13 +14,7 @@ impl<'a> Context<'a> {
     /// A value's marks are those of all the calls of a module together. This follows a marked value back
     /// through the one call that it came from, so that a secret in another call does not count.
     pub(crate) fn is_sensitive(&self, node: Node<'a>) -> bool {
-        if !*self
-            .has_secrets
-            .get_or_init(|| self.all_modules().iter().any(|module| self.starts_secret(module)))
-        {
-            return false;
-        }
-        if node.is_constant() {
+        if !self.has_secrets() || node.is_constant() {
             return false;
         }
         let mut pending = vec![(node, Vec::new())];
@@ -37,7 +31,11 @@ impl<'a> Context<'a> {
         false
     }
 
-    /// Whether a mark can start in `module`. Where none can, no value has to be worked out.
+    /// Where no mark can start, no value has to be worked out.
+    pub(crate) fn has_secrets(&self) -> bool {
+        *self.has_secrets.get_or_init(|| self.all_modules().iter().any(|module| self.starts_secret(module)))
+    }
+
     fn starts_secret(&self, module: &Module<'a>) -> bool {
         let reads_secret = |reference: Reference<'a>| {
             let Some(schema) = self.resource(&reference).and_then(|resource| self.schema(resource.block))
@@ -49,11 +47,16 @@ impl<'a> Context<'a> {
                 None => schema.fields.iter().any(holds_secret),
             }
         };
-        let starts = |node: Node<'a>| {
-            node.function() == Some("sensitive") || Reference::of(node).is_some_and(reads_secret)
+        let names_it = |document: &'a Document| {
+            let whole = document.whole();
+            let mut declarations = whole.blocks("variable").chain(whole.blocks("output"));
+            declarations.any(|it| it.get("sensitive").is_some_and(|flag| flag.value.text() != "false"))
+                || whole.all(Class::Call).any(|call| call.function() == Some("sensitive"))
         };
-        module.variables.values().chain(module.outputs.values()).any(|it| unless_sensitive(it).is_none())
-            || module.documents.iter().flat_map(|document| document.nodes()).any(starts)
+        module.documents.iter().any(|&document| {
+            document.may_name("sensitive") && names_it(document)
+                || document.whole().all(Class::Reference).filter_map(Reference::of).any(reads_secret)
+        })
     }
 
     fn is_marked(&self, node: Node<'a>) -> bool {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::spellings::Paths;
 use super::version::{Constraint, Version};
 use super::{Context, Declaration, Module, ModuleId};
-use crate::syntax::{Document, FileKind, Kind, Language, Node};
+use crate::syntax::{Document, Kind, Language, Node};
 
 /// The first release of the template provider that renders in the language of 1.x.
 const FIRST_MODERN: Version = Version(2, 0, 0);
@@ -124,8 +124,7 @@ impl<'a> Context<'a> {
 
 /// The text of a template as a document, if it is valid in `language`.
 pub(crate) fn parse_template(text: &str, language: Language) -> Option<Document> {
-    let mut document =
-        Document { text: text.into(), ..Document::new(PathBuf::new(), FileKind::Template, &[]) };
+    let mut document = Document::template(text);
     document.parse(language).ok().map(|()| document)
 }
 

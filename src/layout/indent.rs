@@ -39,7 +39,7 @@ pub(super) fn reindent(page: &mut Page<'_>) {
 
     for (number, (line, place)) in lines.iter().zip(&places).enumerate() {
         if line.is_blank() {
-            let emptied = line.edits.iter().any(|edit| edit.end() > gaps.tokens[line.first].gap.start());
+            let emptied = line.edits.iter().any(|edit| edit.end() > gaps.tokens[line.first].gap().start());
             if emptied || line.origin == Origin::Added {
                 gaps.set(line.first, "");
             }

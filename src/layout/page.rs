@@ -56,12 +56,12 @@ impl Line<'_> {
 impl<'a> Page<'a> {
     pub(super) fn read(text: &'a str, mut touched: &'a [Span]) -> Self {
         let tokens = tokenize(text);
-        let mut lines: Vec<Line<'a>> = Vec::new();
+        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
         let mut first = 0;
         for row in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
             let end = first + row.len() - 1;
             let head = tokens[first];
-            let extent = head.gap.through(Span::at(tokens[end].span.start()));
+            let extent = head.gap().through(Span::at(tokens[end].span.start()));
             touched = &touched[touched.iter().take_while(|edit| edit.end() < extent.start()).count()..];
             let edits = &touched[..touched.iter().take_while(|edit| edit.start() <= extent.end()).count()];
             let origin = edits.iter().find_map(|&edit| origin(text, head, extent, edit));
@@ -72,12 +72,12 @@ impl<'a> Page<'a> {
                 edits,
                 origin: origin.unwrap_or(Origin::Kept),
                 touched: edits.iter().any(|&edit| edit.is_empty() || overlap(edit, extent)),
-                follows_deletion: edits.iter().any(|&edit| edit.is_empty() && head.gap.contains(edit)),
+                follows_deletion: edits.iter().any(|&edit| edit.is_empty() && head.gap().contains(edit)),
                 broken: edits.last().is_some_and(|edit| edit.end() > extent.end()),
             });
             first = end + 1;
         }
-        let mut gaps = Gaps { text, decided: vec![None; tokens.len()], tokens };
+        let mut gaps = Gaps { text, decided: vec![0; tokens.len()], new: Vec::new(), tokens };
         for line in &mut lines {
             if let Origin::Pushed(indentation) = line.origin
                 && !line.is_blank()
@@ -101,7 +101,7 @@ fn origin(text: &str, head: Token, extent: Span, edit: Span) -> Option<Origin> {
         let indentation = Span::new(code_before.len(), before.len());
         return if !code_before.is_empty() && !code_before.ends_with('\n') {
             Some(Origin::Added)
-        } else if !head.gap.is_empty() {
+        } else if !head.gap().is_empty() {
             None
         } else if !indentation.is_empty() && head.kind.nesting() >= 0 {
             Some(Origin::Pushed(indentation))
@@ -128,7 +128,9 @@ pub(super) fn overlap(a: Span, b: Span) -> bool {
 pub(super) struct Gaps<'a> {
     text: &'a str,
     pub(super) tokens: Vec<Token>,
-    decided: Vec<Option<Cow<'a, str>>>,
+    /// For each token, one more than its place in `new`, or 0 if its gap stays.
+    decided: Vec<u32>,
+    new: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Gaps<'a> {
@@ -141,20 +143,24 @@ impl<'a> Gaps<'a> {
     }
 
     pub(super) fn original(&self, token: usize) -> &'a str {
-        self.tokens[token].gap.of(self.text)
+        self.tokens[token].gap().of(self.text)
     }
 
     pub(super) fn current(&self, token: usize) -> &str {
-        self.decided[token].as_deref().unwrap_or_else(|| self.original(token))
+        self.decided[token].checked_sub(1).map_or_else(|| self.original(token), |at| &self.new[at as usize])
     }
 
     pub(super) fn is_changed(&self, token: usize) -> bool {
-        self.decided[token].is_some()
+        self.decided[token] > 0
     }
 
     pub(super) fn set(&mut self, token: usize, gap: impl Into<Cow<'a, str>>) {
         let gap = gap.into();
-        self.decided[token] = (gap != self.original(token)).then_some(gap);
+        self.decided[token] = 0;
+        if gap != self.original(token) {
+            self.new.push(gap);
+            self.decided[token] = self.new.len() as u32;
+        }
     }
 
     /// The columns that `tokens` fill, each with the gap before it.
@@ -169,8 +175,8 @@ impl<'a> Gaps<'a> {
     }
 
     pub(super) fn into_replacements(self) -> Vec<(Span, String)> {
-        let gaps = self.tokens.iter().zip(self.decided);
-        gaps.filter_map(|(token, gap)| Some((token.gap, gap?.into_owned()))).collect()
+        let changed = (0..self.tokens.len()).filter(|token| self.is_changed(*token));
+        changed.map(|token| (self.tokens[token].gap(), self.current(token).to_owned())).collect()
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn respace(page: &mut Page<'_>) {
         let aligned = [Column::Equals, Column::Comment].map(|column| column.token(gaps, line));
         let mut edits = line.edits.iter().peekable();
         for token in line.first + 1..=line.end {
-            let gap = gaps.tokens[token].gap;
+            let gap = gaps.tokens[token].gap();
             while edits.next_if(|edit| edit.end() < gap.start()).is_some() {}
             if edits.peek().is_some_and(|edit| edit.start() <= gap.end()) && !aligned.contains(&Some(token)) {
                 gaps.set(token, if wants_space(gaps, line, token) { " " } else { "" });

@@ -1,6 +1,6 @@
 //! Cuts HCL 2 into tokens, telling apart only what layout depends on.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr3, memmem};
 
 use crate::text::Span;
 
@@ -57,15 +57,21 @@ impl Kind {
 pub(super) struct Token {
     pub(super) kind: Kind,
     pub(super) span: Span,
+    gap_start: u32,
+}
+
+impl Token {
     /// The spaces and tabs before it.
-    pub(super) gap: Span,
+    pub(super) fn gap(self) -> Span {
+        Span::new(self.gap_start as usize, self.span.start())
+    }
 }
 
 /// The tokens of `text`. The last is always a [`Kind::LineEnd`].
 pub(super) fn tokenize(text: &str) -> Vec<Token> {
     let at = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut scanner = Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 };
-    let mut tokens = Vec::with_capacity(text.len() / 6);
+    let mut tokens = Vec::with_capacity(text.len() / 4);
     loop {
         let gap_start = scanner.at;
         scanner.skip(is_blank);
@@ -76,7 +82,7 @@ pub(super) fn tokenize(text: &str) -> Vec<Token> {
             scanner.token();
             kind = Kind::Text;
         }
-        tokens.push(Token { kind, span: Span::new(start, scanner.at), gap: Span::new(gap_start, start) });
+        tokens.push(Token { kind, span: Span::new(start, scanner.at), gap_start: gap_start as u32 });
         if start == text.len() {
             return tokens;
         }
@@ -184,6 +190,7 @@ impl<'a> Scanner<'a> {
     /// Reads literal text, and says whether an expression ended it rather than the closing quote.
     fn quoted(&mut self) -> bool {
         loop {
+            self.skip(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%'));
             match self.rest() {
                 [] => return false,
                 [b'"', ..] => {
@@ -207,9 +214,11 @@ impl<'a> Scanner<'a> {
 
     /// Reads a heredoc up to its next expression, or through its closing marker.
     fn heredoc(&mut self, marker: &'a [u8]) -> Kind {
-        while let Some(&byte) = self.rest().first() {
+        while let Some(plain) = memchr3(b'$', b'%', b'\n', self.rest()) {
+            self.at += plain;
+            let byte = self.text[self.at];
             if self.template_step(Outer::Heredoc { marker }) {
-                break;
+                return Kind::Text;
             }
             if byte != b'\n' {
                 continue;
@@ -218,9 +227,10 @@ impl<'a> Scanner<'a> {
             if line.trim_ascii() == marker {
                 self.at += line.len();
                 self.heredocs -= 1;
-                break;
+                return Kind::Text;
             }
         }
+        self.at = self.text.len();
         Kind::Text
     }
 

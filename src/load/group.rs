@@ -43,7 +43,8 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
 
     let (mut listings, pins) = (BTreeMap::new(), super::signs::Pins::default());
     while !pending.is_empty() {
-        let read: Vec<Listing> = pending.par_iter().map(|folder| Listing::read(folder, &pins)).collect();
+        let read: Vec<Listing> =
+            pending.par_iter().map(|folder| Listing::read(folder, &pins, &scope.links)).collect();
         let called: Vec<_> =
             read.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
         listings.extend(read.into_iter().map(|listing| (listing.path.clone(), listing)));

@@ -1,9 +1,13 @@
 //! The Terraform files of one folder.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use memchr::memmem::Finder;
+
+use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
 use super::signs;
 use crate::analysis::Signs;
@@ -38,19 +42,29 @@ pub(super) struct Listing {
 
 impl File {
     pub(super) fn read(path: PathBuf) -> Self {
+        Self::of(path, false)
+    }
+
+    /// `is_plain` says that its folder lists it as a regular file, which spares a question to the system.
+    fn of(path: PathBuf, is_plain: bool) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let read = || {
-            let link = fs::symlink_metadata(&path)?;
-            let real = if link.is_symlink() { fs::canonicalize(&path)? } else { path.clone() };
-            let file = if link.is_symlink() { fs::metadata(&real)? } else { link };
-            let bytes = match file.len() {
-                _ if !file.is_file() => Err("this is not a regular file".to_owned()),
-                size if size > MAX_FILE_SIZE => {
-                    Err(format!("this file is larger than tflift's limit of {} MiB", MAX_FILE_SIZE >> 20))
-                }
-                _ => Ok(fs::read(&real)?.into()),
-            };
-            Ok((real, bytes))
+            let is_link = !is_plain && fs::symlink_metadata(&path)?.is_symlink();
+            let real = if is_link { fs::canonicalize(&path)? } else { path.clone() };
+            if !is_plain && !fs::metadata(&real)?.is_file() {
+                return Ok((real, Err("this is not a regular file".to_owned())));
+            }
+            let file = fs::File::open(&real)?;
+            let size = file.metadata()?.len();
+            if size > MAX_FILE_SIZE {
+                return Ok((
+                    real,
+                    Err(format!("this file is larger than tflift's limit of {} MiB", MAX_FILE_SIZE >> 20)),
+                ));
+            }
+            let mut bytes = Vec::with_capacity(size as usize + 1);
+            file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+            Ok((real, Ok(bytes.into())))
         };
         let (path, bytes) = read().unwrap_or_else(|error: std::io::Error| {
             (path.clone(), Err(format!("cannot read this file: {error}")))
@@ -60,7 +74,7 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path, pins: &signs::Pins) -> Self {
+    pub(super) fn read(path: &Path, pins: &signs::Pins, links: &Links) -> Self {
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
             Ok(entries) => entries.flatten(),
@@ -75,8 +89,12 @@ impl Listing {
             let is_plain = || entry.file_type().is_ok_and(|kind| kind.is_file());
             let is_file = || !name.starts_with(['.', '#']) && (is_plain() || !entry.path().is_dir());
             match name.trim_end_matches(".json").rsplit_once('.') {
-                Some((_, "tf")) if is_file() => listing.configuration.push(File::read(entry.path())),
-                Some((_, "tfvars")) if is_file() => listing.variables.push(File::read(entry.path())),
+                Some((_, "tf")) if is_file() => {
+                    listing.configuration.push(File::of(entry.path(), is_plain()))
+                }
+                Some((_, "tfvars")) if is_file() => {
+                    listing.variables.push(File::of(entry.path(), is_plain()))
+                }
                 _ if crate::write::is_journal(&entry.file_name()) => {
                     let advice = "an earlier `tflift --write` was cut short here; run it again, which first undoes or finishes that one";
                     listing.problem = Some(advice.to_owned());
@@ -93,7 +111,7 @@ impl Listing {
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
             listing.signs = signs::read(path, &names, pins);
-            listing.find_sources();
+            listing.find_sources(links);
         }
         listing
     }
@@ -102,7 +120,7 @@ impl Listing {
         self.configuration.iter().chain(&self.variables)
     }
 
-    fn find_sources(&mut self) {
+    fn find_sources(&mut self, links: &Links) {
         let mut sources: Vec<&str> = self
             .configuration
             .iter()
@@ -112,10 +130,7 @@ impl Listing {
         sources.sort_unstable();
         sources.dedup();
         for source in sources.into_iter().filter(|source| !source.is_empty() && !source.contains("${")) {
-            match Some(self.path.join(source))
-                .filter(|folder| folder.is_dir())
-                .and_then(|it| it.canonicalize().ok())
-            {
+            match links.folder(&self.path.join(source)) {
                 Some(folder) => self.sources.push((source.to_owned(), folder)),
                 None => self.remote_sources.push(source.to_owned()),
             }
@@ -133,7 +148,8 @@ fn load_order(name: &str) -> u8 {
 
 /// The string after each `source =` or `"source":`.
 fn source_strings(bytes: &[u8]) -> impl Iterator<Item = &str> {
-    memchr::memmem::find_iter(bytes, "source").filter_map(|at| {
+    static SOURCE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("source"));
+    SOURCE.find_iter(bytes).filter_map(|at| {
         let rest = &bytes[at + "source".len()..];
         let [b'=' | b':', rest @ ..] = past_comments(rest.strip_prefix(b"\"").unwrap_or(rest))? else {
             return None;

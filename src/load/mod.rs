@@ -4,6 +4,7 @@
 mod assemble;
 mod downloads;
 mod group;
+mod links;
 mod listing;
 mod root;
 mod scope;

@@ -12,8 +12,8 @@ use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 /// The root is the first module. Its variable files are those of its folder, then `given`. Each file is
 /// read as 1.x if it can be, and a file that cannot be read is left empty.
 pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
-    let pins = super::signs::Pins::default();
-    let mut listings = vec![Listing::read(folder, &pins)];
+    let (pins, links) = (super::signs::Pins::default(), super::links::Links::default());
+    let mut listings = vec![Listing::read(folder, &pins, &links)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let (mut estate, mut problems) = (Estate::default(), Vec::new());
     let manifest = downloads::manifest(folder);
@@ -24,7 +24,7 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
         for (source, path) in listing.sources {
             let id = *ids.entry(path).or_insert_with_key(|path| {
-                listings.push(Listing::read(path, &pins));
+                listings.push(Listing::read(path, &pins, &links));
                 ModuleId(listings.len() - 1)
             });
             module.sources.insert(Folder::source_key(&source).to_owned(), id);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::links::Links;
 use crate::analysis::Disk;
 use crate::{Error, Options};
 
@@ -15,6 +16,7 @@ pub(crate) struct Scope {
     working_folder: PathBuf,
     pub(super) paths: Vec<ScopePath>,
     excluded: GlobSet,
+    pub(super) links: Links,
 }
 
 /// One of the paths that the caller named, with links resolved.
@@ -51,6 +53,7 @@ impl Scope {
             working_folder: real(Path::new("."))?,
             paths: paths.iter().map(scope_path).collect::<Result<_, Error>>()?,
             excluded: excluded.build().map_err(invalid)?,
+            links: Links::default(),
         })
     }
 
@@ -81,8 +84,8 @@ impl Scope {
 
 impl Disk for Scope {
     fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
-        let real = fs::canonicalize(path).ok()?;
-        fs::metadata(&real).ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_SIZE)?;
+        let (real, _) =
+            self.links.resolve(path).filter(|(_, it)| it.is_file() && it.len() <= MAX_FILE_SIZE)?;
         fs::read(&real).ok().map(|bytes| (real, bytes))
     }
 

@@ -23,7 +23,7 @@ pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> Signs {
         .or_else(|| {
             names.iter().find(|name| is_modern_file(name)).map(|name| (Dialect::Modern, name.clone()))
         })
-        .or_else(|| pins.of(folder));
+        .or_else(|| pins.at(folder, has));
     let providers = match lock {
         Some(lock) => locked_providers(&lock),
         None if has(".terraform") => plugins(folder),
@@ -52,21 +52,25 @@ fn state_dialect(folder: &Path) -> Option<Dialect> {
 pub(super) struct Pins(Mutex<FxHashMap<PathBuf, Option<(Dialect, String)>>>);
 
 impl Pins {
-    /// The managers look in each folder up to the repository's root.
-    fn of(&self, folder: &Path) -> Option<(Dialect, String)> {
-        if let Some(known) = self.0.lock().ok()?.get(folder) {
-            return known.clone();
-        }
+    /// The managers look in each folder up to the repository's root. `has` tells what is in this one.
+    fn at(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Option<(Dialect, String)> {
         let own = |(name, prefix): (&str, &str)| {
-            let text = fs::read_to_string(folder.join(name)).ok()?;
+            let text = has(name).then(|| fs::read_to_string(folder.join(name)))?.ok()?;
             let version = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?))?;
             Some((
                 if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },
                 name.to_owned(),
             ))
         };
-        let pin = ([(".terraform-version", ""), (".tool-versions", "terraform ")].into_iter().find_map(own))
-            .or_else(|| self.of(folder.parent().filter(|_| !folder.join(".git").exists())?));
+        ([(".terraform-version", ""), (".tool-versions", "terraform ")].into_iter().find_map(own))
+            .or_else(|| self.above(folder.parent().filter(|_| !has(".git"))?))
+    }
+
+    fn above(&self, folder: &Path) -> Option<(Dialect, String)> {
+        if let Some(known) = self.0.lock().ok()?.get(folder) {
+            return known.clone();
+        }
+        let pin = self.at(folder, |name| folder.join(name).exists());
         self.0.lock().ok()?.insert(folder.to_owned(), pin.clone());
         pin
     }

@@ -5,28 +5,29 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::{Environment, blank_lines, half_migrated, spare_commas, todo};
+use super::{Environment, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, FILES_A_TASK, Problem};
-use crate::rewrite::{FileChange, Note, Stage};
+use crate::rewrite::{FileChange, Manual, Note, Stage};
 use crate::syntax::{Document, FileId, FileKind, Language};
-use crate::text::{Edit, Span, crossing_edit, render};
+use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
 /// One estate on its way through the passes.
 pub(super) struct Run<'a> {
     pub(super) environment: &'a Environment<'a>,
     pub(super) input: Assembled,
     pub(super) records: Vec<Record>,
+    /// For each document: each transform that changed it, and where in the text as it was read.
+    pub(super) rewrites: Vec<Vec<(&'static Manual, usize)>>,
     /// Files that are no documents: path, old content, new content.
     pub(super) written: Vec<(PathBuf, Option<Vec<u8>>, Vec<u8>)>,
     /// The modules whose entries in the state must change.
     pub(super) state_changes: BTreeSet<ModuleId>,
 }
 
-/// A note, placed in the text as it was read.
+/// A note that is listed, placed in the text as it was read.
 pub(super) struct Record {
     pub(super) name: std::borrow::Cow<'static, str>,
     pub(super) level: Level,
@@ -34,13 +35,18 @@ pub(super) struct Record {
     pub(super) span: Span,
     pub(super) message: String,
     pub(super) headline: bool,
-    /// The transform's name, if the note changed something.
-    pub(super) rewrite: Option<&'static str>,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(input: Assembled, environment: &'a Environment<'a>) -> Self {
-        Self { environment, input, records: Vec::new(), written: Vec::new(), state_changes: BTreeSet::new() }
+        Self {
+            environment,
+            input,
+            records: Vec::new(),
+            rewrites: Vec::new(),
+            written: Vec::new(),
+            state_changes: BTreeSet::new(),
+        }
     }
 
     pub(super) fn estate(&self) -> &Estate {
@@ -58,7 +64,8 @@ impl<'a> Run<'a> {
         mut notes: Vec<Note>,
         language: Option<Language>,
     ) -> Result<bool, Problem> {
-        notes.retain_mut(|note| self.vet(note));
+        let guessed = self.guessed();
+        notes.retain_mut(|note| self.vet(note, &guessed));
         let mut changed = false;
         for change in notes.iter().flat_map(|note| &note.fix.files) {
             self.change_file(change);
@@ -78,7 +85,7 @@ impl<'a> Run<'a> {
     }
 
     /// Settles the note's level, and says whether to keep it.
-    fn vet(&self, note: &mut Note) -> bool {
+    fn vet(&self, note: &mut Note, guessed: &[bool]) -> bool {
         let documents = &self.estate().documents;
         // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
         if documents[note.file.0].is_modern_at(note.span) {
@@ -100,8 +107,7 @@ impl<'a> Run<'a> {
             );
             (note.level, note.fix) = (Level::Review, Default::default());
         }
-        if note.level == Level::Safe && note.manual.stage == Stage::Meaning && self.rests_on_guess(note.file)
-        {
+        if note.level == Level::Safe && note.manual.stage == Stage::Meaning && guessed[note.file.0] {
             note.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \
                             if it already runs on 0.12 or later, pass `--from 0.12`".to_owned();
             note.level = Level::Review;
@@ -113,61 +119,56 @@ impl<'a> Run<'a> {
         true
     }
 
-    fn rests_on_guess(&self, file: FileId) -> bool {
-        let folder = self.estate().documents[file.0].path.parent();
-        let found = self.estate().folders.binary_search_by(|other| Some(&*other.path).cmp(&folder));
-        found.is_ok_and(|at| self.estate().folders[at].guessed)
+    /// For each document, whether it lies in a module whose language is a guess.
+    fn guessed(&self) -> Vec<bool> {
+        let Estate { folders, documents } = self.estate();
+        let mut guessed = vec![false; documents.len()];
+        for folder in folders.iter().filter(|folder| folder.guessed) {
+            folder
+                .all_files()
+                .for_each(|it| guessed[it.0] |= documents[it.0].path.parent() == Some(&folder.path));
+        }
+        guessed
     }
 
     pub(super) fn record(&mut self, note: &Note) {
-        let history = &self.estate().documents[note.file.0].history;
-        let span = Span::new(
-            history.origin(note.span.start()),
-            history.origin(note.span.end().saturating_sub(1)) + 1,
-        );
-        let rewrite = (!note.fix.is_empty() && note.level != Level::Manual).then_some(note.manual.name);
-        let (name, message) = (note.manual.name.into(), note.message.clone());
-        self.records.push(Record {
-            name,
-            level: note.level,
-            file: note.file,
-            span,
-            message,
-            headline: note.headline,
-            rewrite,
-        });
+        let documents = &self.input.estate.documents;
+        let history = &documents[note.file.0].history;
+        let start = history.origin(note.span.start());
+        if !note.fix.is_empty() && note.level != Level::Manual {
+            self.rewrites.resize(documents.len(), Vec::new());
+            self.rewrites[note.file.0].push((note.manual, start));
+        }
+        if note.level != Level::Safe {
+            self.records.push(Record {
+                name: note.manual.name.into(),
+                level: note.level,
+                file: note.file,
+                span: Span::new(start, history.origin(note.span.end().saturating_sub(1)) + 1),
+                message: note.message.clone(),
+                headline: note.headline,
+            });
+        }
         self.state_changes.extend(note.state_of);
     }
 
-    /// Equal edits count once, since several uses may ask for one change at their source.
     fn edits_by_file<'n>(&self, notes: &'n [Note]) -> Result<Vec<Vec<&'n Edit>>, Problem> {
         let mut all = vec![Vec::new(); self.estate().documents.len()];
-        for note in notes {
-            note.fix.edits.iter().for_each(|(file, edit)| all[file.0].push((edit, note.manual.name)));
-        }
-        let by_file = all.into_iter().map(|mut edits| {
-            // Only among edits of one span does the order matter.
-            edits.sort_by_key(|(edit, _)| edit.span);
-            let mut distinct = (Vec::with_capacity(edits.len()), Vec::with_capacity(edits.len()));
-            for same_span in edits.chunk_by(|left, right| left.0.span == right.0.span) {
-                let mut seen = FxHashSet::default();
-                distinct.extend(
-                    same_span.iter().copied().filter(|(edit, _)| same_span.len() == 1 || seen.insert(*edit)),
-                );
-            }
-            distinct
-        });
-        let check =
-            |((edits, names), document): ((Vec<&'n Edit>, Vec<&str>), &Document)| match crossing_edit(&edits)
-            {
-                Some(at) => Err(our_fault(
+        notes.iter().flat_map(|note| &note.fix.edits).for_each(|(file, edit)| all[file.0].push(edit));
+        for (edits, document) in all.iter_mut().zip(&self.estate().documents) {
+            *edits = distinct(std::mem::take(edits));
+            if let Some(edit) = crossing_edit(edits).map(|at| edits[at]) {
+                let owner =
+                    notes.iter().find(|note| note.fix.edits.iter().any(|(_, own)| std::ptr::eq(own, edit)));
+                let name = owner.map_or("", |note| note.manual.name);
+                return Err(our_fault(
                     document,
-                    edits[at].span.start(),
-                    &format!("`{}` collides with another edit here", names[at]),
-                )),
-                None => Ok(edits),
-            };
-        by_file.zip(&self.estate().documents).map(check).collect()
+                    edit.span.start(),
+                    &format!("`{name}` collides with another edit here"),
+                ));
+            }
+        }
+        Ok(all)
     }
 
     fn change_file(&mut self, change: &FileChange) {

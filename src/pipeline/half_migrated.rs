@@ -4,10 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::apply::Run;
-use super::passes::notes_of;
 use crate::analysis::Context;
 use crate::load::Problem;
-use crate::rewrite::{Fix, Note, Stage};
+use crate::rewrite::{Fix, Note, Stage, notes_of};
 use crate::syntax::{Document, FileId, SyntaxError};
 use crate::text::{Span, line_end};
 use crate::{Dialect, Level, Options};
@@ -25,7 +24,7 @@ pub(super) fn doubts(run: &Run<'_>) -> Vec<Note> {
     }
     let rewrites = |cx: &Context<'_>| -> Vec<Note> {
         let transforms = environment.transforms.iter().filter(|it| it.manual().stage == Stage::Meaning);
-        let mut notes: Vec<Note> = transforms.flat_map(|transform| notes_of(*transform, cx)).collect();
+        let mut notes = notes_of(&transforms.copied().collect::<Vec<_>>(), cx);
         notes.retain(|note| {
             let differs = !note.fix.is_empty() || note.level == Level::Manual;
             differs && files.contains(&note.file) && !cx.estate.documents[note.file.0].is_modern_at(note.span)

@@ -10,7 +10,6 @@ mod place;
 mod refusals;
 mod regions_flag;
 pub(crate) mod roots;
-mod spare_commas;
 mod todo;
 
 use std::path::Path;

@@ -11,7 +11,8 @@ use super::roots;
 use crate::analysis::Disk;
 use crate::load::{FILES_A_TASK, Problem};
 use crate::migration::Rewrite;
-use crate::syntax::Document;
+use crate::rewrite::Manual;
+use crate::syntax::{Document, Tree};
 use crate::text::{Edit, LineIndex, Span};
 use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, advice, layout};
 
@@ -21,7 +22,8 @@ pub(super) struct Outcome(Migration);
 pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
     let scope = run.environment.scope;
     let roots = roots::of(&run);
-    let Run { input, records, written, .. } = run;
+    let Run { input, records, mut rewrites, written, .. } = run;
+    rewrites.resize(input.estate.documents.len(), Vec::new());
     let mut by_file: Vec<Vec<Record>> = input.estate.documents.iter().map(|_| Vec::new()).collect();
     records.into_iter().for_each(|record| by_file[record.file.0].push(record));
 
@@ -34,34 +36,44 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         was_legacy[file.0] |= folder.dialect == Dialect::Legacy;
         owners[file.0] += 1;
     }
-    let finish = |(mut document, records): (Document, Vec<Record>)| {
+    let finish = |((mut document, records), rewrites): ((Document, Vec<Record>), Vec<_>)| {
         let id = document.id.0;
         let original = document.original.clone().unwrap_or_default();
-        let lines = if records.is_empty() { LineIndex::default() } else { LineIndex::new(&original) };
+        let lines = if records.is_empty() && rewrites.is_empty() {
+            LineIndex::default()
+        } else {
+            LineIndex::new(&original)
+        };
         let path = scope.display(&document.path);
-        let rewrite =
-            |record: &Record| Some(Rewrite { name: record.rewrite?, line: lines.line(record.span.start()) });
-        let rewrites = records.iter().filter_map(rewrite).collect();
-        let before = input.bytes.get(id).map(|bytes| bytes.to_vec());
-        let after = final_bytes(&mut document, was_legacy[id]).filter(|after| before.as_ref() != Some(after));
+        let rewrite = |(manual, at): (&Manual, _)| Rewrite { name: manual.name, line: lines.line(at) };
+        let rewrites = rewrites.into_iter().map(rewrite).collect();
+        let before = input.bytes.get(id);
+        let after = final_bytes(&mut document, was_legacy[id])
+            .filter(|after| before.is_none_or(|it| **it != **after));
         let change = (after.is_some() || document.new_path.is_some()).then(|| Change {
             path: document.new_path.as_ref().map_or_else(|| path.clone(), |new| scope.display(new)),
             renamed_from: document.new_path.as_ref().map(|_| path.clone()),
             // A link would be left dangling.
             after: after
-                .or_else(|| before.clone())
+                .or_else(|| before.map(|bytes| bytes.to_vec()))
                 .filter(|after| !after.trim_ascii().is_empty() || owners[id] > 1),
-            before,
+            before: before.map(|bytes| bytes.to_vec()),
             group,
             rewrites,
         });
-        let listed = records.into_iter().filter(|record| record.level != Level::Safe);
         let findings: Vec<_> =
-            listed.map(|record| finding(record, path.clone(), &original, &lines)).collect();
+            records.into_iter().map(|record| finding(record, path.clone(), &original, &lines)).collect();
         (change, findings)
     };
-    let (changes, findings): (Vec<_>, Vec<_>) =
-        input.estate.documents.into_par_iter().zip(by_file).with_min_len(FILES_A_TASK).map(finish).unzip();
+    let (changes, findings): (Vec<_>, Vec<_>) = input
+        .estate
+        .documents
+        .into_par_iter()
+        .zip(by_file)
+        .zip(rewrites)
+        .with_min_len(FILES_A_TASK)
+        .map(finish)
+        .unzip();
     let other_file = |(path, before, after): (std::path::PathBuf, _, _)| Change {
         path: scope.display(&path),
         renamed_from: None,
@@ -95,6 +107,9 @@ fn final_bytes(document: &mut Document, was_legacy: bool) -> Option<Vec<u8>> {
     let keeps_lf = was_legacy && document.writable && document.form.has_crlf(Span::new(0, usize::MAX >> 32));
     if document.history.is_empty() && !keeps_lf {
         return None;
+    }
+    if !keeps_lf {
+        document.tree = Tree::empty();
     }
     if !document.is_json {
         let tidied = layout::tidy(&document.text, document.history.touched());

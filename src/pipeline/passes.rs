@@ -8,9 +8,9 @@ use crate::Level;
 use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
 use crate::load::Problem;
-use crate::rewrite::{Findings, Note, Stage, Transform};
-use crate::syntax::{Document, FileKind, Language, SyntaxError};
-use crate::text::render;
+use crate::rewrite::{Note, Stage, Transform, notes_of};
+use crate::syntax::{Document, Language, SyntaxError};
+use crate::text::{distinct, render};
 
 /// Repairs settle in two or three rounds. More than this would be a bug.
 const MAX_ROUNDS: usize = 10;
@@ -50,13 +50,13 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
         let cx = run.context();
         let together = |stages: &[Stage]| -> Vec<Note> {
             let chosen = transforms.iter().filter(|it| stages.contains(&it.manual().stage));
-            chosen.flat_map(|transform| notes_of(*transform, &cx)).collect()
+            notes_of(&chosen.copied().collect::<Vec<_>>(), &cx)
         };
         let (mut notes, mut doubts, mut last) = (Vec::new(), Vec::new(), Step::Check);
         while let Some(step) = steps.pop_front() {
             let mut found = match step {
                 Step::Check => refusals::of(&cx).map(|()| Vec::new()).map_err(Stop::Refused)?,
-                Step::Alone(transform) => notes_of(transform, &cx),
+                Step::Alone(transform) => notes_of(&[transform], &cx),
                 Step::Lower => {
                     doubts = half_migrated::doubts(run);
                     together(&[Stage::Syntax, Stage::Meaning, Stage::Repair])
@@ -92,12 +92,6 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-pub(super) fn notes_of(transform: &dyn Transform, cx: &Context<'_>) -> Vec<Note> {
-    let mut findings = Findings::new(transform.manual());
-    transform.run(cx, &mut findings);
-    findings.into_notes()
-}
-
 /// Takes the text of a 0.11 template through `transforms`. Gives the new text, and what they reported.
 pub(crate) fn translate_template(
     outer: &Context<'_>,
@@ -105,20 +99,13 @@ pub(crate) fn translate_template(
     vars: &[TemplateVar],
     transforms: &[&dyn Transform],
 ) -> Result<(String, Vec<Note>), SyntaxError> {
-    let mut document =
-        Document { text: text.into(), ..Document::new(Default::default(), FileKind::Template, &[]) };
+    let mut document = Document::template(text);
     document.parse(Language::Legacy)?;
     let estate = Estate { folders: Vec::new(), documents: vec![document] };
     let cx = Context::new(&estate, outer.options, outer.schemas, outer.disk).with_template_vars(vars);
-    let notes: Vec<Note> = transforms.iter().flat_map(|transform| notes_of(*transform, &cx)).collect();
-    let mut seen = rustc_hash::FxHashSet::default();
-    let edits: Vec<_> = notes
-        .iter()
-        .flat_map(|note| &note.fix.edits)
-        .map(|(_, edit)| edit)
-        .filter(|edit| seen.insert(*edit))
-        .collect();
+    let notes = notes_of(transforms, &cx);
+    let edits = distinct(notes.iter().flat_map(|note| &note.fix.edits).map(|(_, edit)| edit).collect());
     let translated = render(text, &edits).0;
-    Document { text: translated.as_str().into(), ..estate.documents[0].clone() }.read_as(Language::Modern)?;
+    Document::template(&translated).parse(Language::Modern)?;
     Ok((translated, notes))
 }

@@ -52,7 +52,6 @@ impl Run<'_> {
                     span,
                     message,
                     headline: false,
-                    rewrite: None,
                 });
             }
         }

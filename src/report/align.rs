@@ -27,12 +27,41 @@ pub(super) fn lines(text: &[u8]) -> Vec<&[u8]> {
     lines
 }
 
+/// Longer texts are compared in pieces, whose tables fit the processor's cache.
+const WINDOW: usize = 8192;
+
 /// What turns `old` into `new`, in order.
-///
+pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
+    let (mut found, mut from) = (Vec::new(), (0, 0));
+    while from != (old.len(), new.len()) {
+        let rest = (&old[from.0..], &new[from.1..]);
+        let (old_length, new_length) = cut(rest.0, rest.1).unwrap_or((rest.0.len(), rest.1.len()));
+        found.extend(compare(&rest.0[..old_length], &rest.1[..new_length]).into_iter().map(|it| {
+            Replacement {
+                old: it.old.start + from.0..it.old.end + from.0,
+                new: it.new.start + from.1..it.new.end + from.1,
+            }
+        }));
+        from = (from.0 + old_length, from.1 + new_length);
+    }
+    slide_down(&mut found, old, new);
+    found
+}
+
+/// The end, in each text, of a line about a window ahead that has no twin nearby and did not change.
+fn cut(old: &[&[u8]], new: &[&[u8]]) -> Option<(usize, usize)> {
+    let only = |lines: &[&[u8]], line: &[u8]| {
+        let mut places = (0..lines.len().min(2 * WINDOW)).filter(|at| lines[*at] == line);
+        places.next().filter(|_| places.next().is_none())
+    };
+    let mut candidates = old.get(WINDOW..2 * WINDOW)?.iter().take(WINDOW / 64);
+    candidates.find_map(|line| Some((only(old, line)? + 1, only(new, line)? + 1)))
+}
+
 /// A rewritten line seldom occurs on the other side. Leaving such lines out gives two sequences that
 /// are nearly equal, but for new braces and blank lines. Those would cost Myers' algorithm more than
 /// linear time in a large file, so patience first cuts it up at the lines that occur once.
-pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
+fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     let mut numbers = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
     let old_numbers: Vec<usize> =
         old.iter().enumerate().map(|(at, line)| *numbers.entry(*line).or_insert(at)).collect();
@@ -48,7 +77,6 @@ pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     let mut gaps = Gaps { old_places, new_places, next: (0, 0), found: Vec::new() };
     let Ok(()) = diff_slices(Algorithm::Patience, &mut gaps, &old_shared, &new_shared);
     gaps.keep(old.len(), new.len());
-    slide_down(&mut gaps.found, old, new);
     gaps.found
 }
 
@@ -109,6 +137,17 @@ mod tests {
         let new = lines(b"new {\n}\n\nadded {\n}\n\nlast {\n}\n");
         let expected = [Replacement { old: 0..1, new: 0..1 }, Replacement { old: 3..3, new: 3..6 }];
         assert_eq!(replacements(&old, &new), expected);
+    }
+
+    #[test]
+    fn a_long_text_is_compared_as_a_short_one_is() {
+        let text =
+            |value: &str| -> String { (0..WINDOW).map(|at| format!("block {at} {{\n{value}}}\n")).collect() };
+        let (before, after) = (text("  a = 1\n"), text("  a = 2\n  b = 3\n"));
+        let (old, new) = (lines(before.as_bytes()), lines(after.as_bytes()));
+        assert!(cut(&old, &new).is_some());
+        let each = |at| Replacement { old: 3 * at + 1..3 * at + 2, new: 4 * at + 1..4 * at + 3 };
+        assert_eq!(replacements(&old, &new), (0..WINDOW).map(each).collect::<Vec<_>>());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! One finding a module for an assumption about the values that come from outside the tree.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::{Findings, Fix};
@@ -9,12 +10,12 @@ use crate::syntax::Item;
 
 /// The variables that one assumption is about, by folder and name.
 #[derive(Default)]
-pub(crate) struct Assumed<'a>(BTreeMap<Option<&'a Path>, BTreeMap<&'a str, Item<'a>>>);
+pub(crate) struct Assumed<'a>(BTreeMap<Option<&'a OsStr>, BTreeMap<&'a str, Item<'a>>>);
 
 impl<'a> Assumed<'a> {
     /// Adds the variables through which other values can reach `value`.
     pub(crate) fn about(&mut self, value: &Value<'a>) {
-        for mark in value.deep_marks() {
+        for &mark in value.deep_marks().iter() {
             if let Mark::Input(variable) = mark {
                 self.about_variable(variable);
             }
@@ -24,7 +25,10 @@ impl<'a> Assumed<'a> {
     pub(crate) fn about_variable(&mut self, block: Item<'a>) {
         let document = block.node.document();
         if document.writable {
-            self.0.entry(document.path.parent()).or_default().insert(block.label(0), block);
+            self.0
+                .entry(document.path.parent().map(Path::as_os_str))
+                .or_default()
+                .insert(block.label(0), block);
         }
     }
 

@@ -40,8 +40,10 @@ impl Findings {
         Self { manual, notes: Vec::new() }
     }
 
-    pub(crate) fn into_notes(self) -> Vec<Note> {
-        self.notes
+    pub(super) fn join(all: Vec<Self>) -> Vec<Note> {
+        let mut notes = Vec::with_capacity(all.iter().map(|findings| findings.notes.len()).sum());
+        all.into_iter().for_each(|findings| notes.extend(findings.notes));
+        notes
     }
 
     fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Note {

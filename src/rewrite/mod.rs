@@ -19,9 +19,23 @@ pub(crate) use findings::{Findings, Note};
 pub(crate) use fix::{FileChange, Fix, pieces};
 pub(crate) use manual::{Described, Manual, Stage, Switch, manual};
 
-use crate::analysis::Context;
+use crate::analysis::{Context, Slice};
 
 /// One named change. It reads a snapshot and reports; the pipeline applies the fixes.
 pub(crate) trait Transform: Described + Sync {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings);
+    /// Called for each slice of the code. It suits a transform that judges each place on its own.
+    fn visit<'a>(&self, _: &Context<'a>, _: &Slice<'a>, _: &mut Findings) {}
+
+    /// Called once, after the last slice. It suits one that goes by module, or gathers places.
+    fn run(&self, _: &Context<'_>, _: &mut Findings) {}
+}
+
+/// What `transforms` report about one snapshot, in their order.
+pub(crate) fn notes_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Vec<Note> {
+    let mut all: Vec<_> = transforms.iter().map(|it| (it, Findings::new(it.manual()))).collect();
+    for slice in cx.slices() {
+        all.iter_mut().for_each(|(transform, findings)| transform.visit(cx, slice, findings));
+    }
+    all.iter_mut().for_each(|(transform, findings)| transform.run(cx, findings));
+    Findings::join(all.into_iter().map(|(_, findings)| findings).collect())
 }

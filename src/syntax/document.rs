@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::index::Index;
 use super::tree::NodeId;
 use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
 use crate::text::{Form, History};
@@ -80,6 +81,11 @@ impl Document {
         }
     }
 
+    /// A template that is no file of its own, yet to be parsed. Its line endings are part of its text.
+    pub(crate) fn template(text: &str) -> Self {
+        Self { text: text.into(), ..Self::new(PathBuf::new(), FileKind::Template, &[]) }
+    }
+
     /// The tree of the present text in `language`.
     pub(crate) fn read_as(&self, language: Language) -> Parsed<Tree> {
         let hidden =
@@ -96,20 +102,27 @@ impl Document {
 
     /// Reads the present text in `language`. On an error the document stays as it is.
     pub(crate) fn parse(&mut self, language: Language) -> Parsed<()> {
-        self.tree = self.read_as(language)?;
+        self.plant(self.read_as(language)?);
         self.language = language;
         Ok(())
     }
 
-    /// As [`Document::parse`], where the tree is still that of the text `before`.
+    /// As [`Document::parse`], where the tree is still that of the text `before`. An error may lose it.
     pub(crate) fn parse_revised(&mut self, before: &str, language: Language) -> Parsed<()> {
         if (self.kind, self.is_json, self.language, language)
             != (FileKind::Configuration, false, Language::Modern, Language::Modern)
         {
+            // Two trees at once would be the peak of a run's memory.
+            self.tree = Tree::empty();
             return self.parse(language);
         }
-        self.tree = hcl2::parse_revised(&self.text, Some((before, &self.tree)))?;
+        self.plant(hcl2::parse_revised(&self.text, Some((before, &self.tree)))?);
         Ok(())
+    }
+
+    fn plant(&mut self, tree: Tree) {
+        self.tree = tree;
+        self.tree.index = Index::of(self);
     }
 
     pub(crate) fn root(&self) -> Node<'_> {

@@ -12,6 +12,11 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
+    /// `node` must be an item. Its value is the node before it, so nothing has to be read.
+    pub(super) fn at(node: Node<'a>) -> Self {
+        Self { node, value: node.at(NodeId(node.id().0.saturating_sub(1))) }
+    }
+
     fn keys(self) -> &'a [NodeId] {
         if let Kind::Item { keys, .. } = self.node.kind() { keys } else { &[] }
     }
@@ -58,8 +63,10 @@ impl<'a> Item<'a> {
     }
 
     /// The items in its body with this name.
+    #[inline]
     pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
-        self.items().filter(move |item| item.is_named(name))
+        let items = if self.node.document().may_name(name) { self.value.item_ids() } else { &[] };
+        items.iter().map(move |id| Self::at(self.node.at(*id))).filter(move |item| item.is_named(name))
     }
 
     /// The last item in its body with this name.

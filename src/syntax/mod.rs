@@ -1,7 +1,6 @@
 //! The front ends. Each reads one language into the same [`Tree`], which only points into the text:
 //! no tree is ever printed.
 
-mod classes;
 mod decode;
 mod document;
 mod either;
@@ -9,6 +8,7 @@ mod graft;
 mod hcl1;
 mod hcl2;
 mod hil;
+mod index;
 mod item;
 mod json;
 mod kind;
@@ -23,9 +23,9 @@ mod tokens;
 mod tree;
 mod verbatim;
 
-pub(crate) use classes::Class;
 pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
+pub(crate) use index::{Class, Stretch};
 pub(crate) use item::Item;
 pub(crate) use kind::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Text, UnaryOperator};
 pub(crate) use mixed::Mixing;

@@ -152,15 +152,15 @@ impl<'a> Node<'a> {
 
     /// The items of an object; none for any other node.
     pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Item<'a>> + Clone {
-        let ids = if let Kind::Object(ids) = self.kind() { ids } else { &[] };
-        ids.iter().filter_map(move |id| self.at(*id).as_item())
+        self.item_ids().iter().map(move |id| Item::at(self.at(*id)))
+    }
+
+    pub(super) fn item_ids(self) -> &'a [NodeId] {
+        if let Kind::Object(ids) = self.kind() { ids } else { &[] }
     }
 
     pub(crate) fn as_item(self) -> Option<Item<'a>> {
-        match self.kind() {
-            Kind::Item { value, .. } => Some(Item { node: self, value: self.at(value) }),
-            _ => None,
-        }
+        matches!(self.kind(), Kind::Item { .. }).then(|| Item::at(self))
     }
 
     /// The innermost item that holds the node, or is it.

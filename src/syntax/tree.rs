@@ -4,11 +4,10 @@
 //! that own nothing: its lists lie in tables of the tree, and [`Tree::kind`] puts the two together.
 
 use std::num::NonZeroU32;
-use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::classes::Classes;
+use super::index::Index;
 use super::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, Text, UnaryOperator};
 use crate::text::Span;
 
@@ -31,7 +30,7 @@ pub(crate) struct Tree {
     decoded: Vec<Box<str>>,
     heredocs: Vec<(Heredoc, Run)>,
     controls: Vec<(Box<[Span]>, Run)>,
-    pub(super) classes: OnceLock<Classes>,
+    pub(super) index: Index,
     /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
     pub(crate) binds_no_names: bool,
     /// The parts of a mixed file that are HCL 2, in order.

@@ -8,6 +8,7 @@ mod likeness;
 mod lines;
 mod render;
 mod span;
+pub(crate) mod spare_commas;
 pub(crate) mod spell;
 
 pub(crate) use edit::{Edit, Embedding, Piece, Precedence, Shape};
@@ -15,5 +16,5 @@ pub(crate) use form::{Form, is_raw_byte, text_of_bytes};
 pub(crate) use history::History;
 pub(crate) use likeness::did_you_mean;
 pub(crate) use lines::{LineIndex, line_end, line_start};
-pub(crate) use render::{crossing_edit, render};
+pub(crate) use render::{crossing_edit, distinct, render};
 pub(crate) use span::Span;

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::history::{Copied, Revision};
 use super::{Edit, Embedding, Piece, Precedence, Span, json};
 
@@ -11,10 +13,22 @@ const MAX_DEPTH: usize = 2000;
 /// The text with `edits` applied, and where each part of it came from.
 pub(crate) fn render(source: &str, edits: &[&Edit]) -> (String, Revision) {
     let edits = outermost_first(edits).into_iter().map(|index| edits[index]).collect();
-    let out = String::with_capacity(source.len() + 64);
+    let out = String::with_capacity(source.len() + source.len() / 16);
     let mut renderer = Renderer { source, edits, out, revision: Revision::default(), depth: 0 };
     renderer.range(Span::new(0, source.len()), 0, true);
     (renderer.out, renderer.revision)
+}
+
+/// Equal edits count once, since several uses may ask for one change at their source.
+pub(crate) fn distinct(mut edits: Vec<&Edit>) -> Vec<&Edit> {
+    // Only among edits of one span does the order matter.
+    edits.sort_by_cached_key(|edit| edit.span);
+    let mut kept = Vec::with_capacity(edits.len());
+    for same_span in edits.chunk_by(|left, right| left.span == right.span) {
+        let mut seen = FxHashSet::default();
+        kept.extend(same_span.iter().filter(|edit| same_span.len() == 1 || seen.insert(**edit)));
+    }
+    kept
 }
 
 /// The index of an edit that overlaps an earlier one with neither holding the other.
@@ -34,7 +48,7 @@ pub(crate) fn crossing_edit(edits: &[&Edit]) -> Option<usize> {
 /// Insertions keep their order, and come before a replacement that starts at the same place.
 fn outermost_first(edits: &[&Edit]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..edits.len()).collect();
-    order.sort_unstable_by_key(|&index| {
+    order.sort_by_cached_key(|&index| {
         let span = edits[index].span;
         let rank = if span.is_empty() { index } else { usize::MAX - index };
         // A replacement would drop a wrap inside it.

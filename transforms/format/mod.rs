@@ -7,7 +7,7 @@ use translation::{STAR, Translation};
 use verb::{Caveat, Operand};
 
 use crate::analysis::spellings::HOLE;
-use crate::analysis::{Context, Reference};
+use crate::analysis::{Context, Reference, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Kind, Node, Part};
 use crate::text::{Piece, Precedence, spell};
@@ -54,8 +54,8 @@ manual! {
 }
 
 impl Transform for FormatVerbs {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (node, operands) in cx.legacy_calls(&["format", "formatlist"]) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (node, operands) in slice.legacy_calls(cx, &["format", "formatlist"]) {
             let Some((&pattern, rest)) = operands.split_first() else { continue };
             let walks_lists = node.function() == Some("formatlist");
             let arguments = rest.iter().map(|argument| Argument::new(cx, *argument, walks_lists)).collect();

@@ -2,7 +2,7 @@ mod fate;
 
 use fate::Fate;
 
-use crate::analysis::{Address, Context, Target};
+use crate::analysis::{Address, Context, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::Item;
 
@@ -39,8 +39,8 @@ manual! {
 }
 
 impl Transform for ModulePaths {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for reference in cx.references().filter(|reference| cx.is_legacy(reference.node)) {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references().filter(|reference| cx.is_legacy(reference.node)) {
             let (node, Target::Builtin("path", name @ ("module" | "root"))) =
                 (reference.node, reference.target)
             else {

@@ -1,7 +1,7 @@
 //! The text of a template, parsed.
 
 use super::Converted;
-use crate::syntax::{Document, FileKind, Kind, Language, Node, Part};
+use crate::syntax::{Document, Kind, Language, Node, Part};
 use crate::text::{Piece, Precedence, Span};
 use crate::transforms::templates::scanner;
 
@@ -9,8 +9,7 @@ pub(super) struct Text(Document);
 
 impl Text {
     pub(super) fn parse(text: &str) -> Converted<Self> {
-        let mut document =
-            Document { text: text.into(), ..Document::new(Default::default(), FileKind::Template, &[]) };
+        let mut document = Document::template(text);
         document.parse(Language::Modern).map_err(|_| "its text is not a template that 1.x can parse")?;
         if document.nodes().any(|node| matches!(node.function(), Some("list" | "map"))) {
             return Err("its text calls `list()` or `map()`, which only the provider still has");

@@ -6,7 +6,7 @@ use super::{Templates, scanner};
 use crate::Level;
 use crate::analysis::templates::parse_template;
 use crate::analysis::values::{TemplateVar, Value};
-use crate::analysis::{Context, Declaration};
+use crate::analysis::{Context, Declaration, Slice};
 use crate::pipeline::translate_template;
 use crate::rewrite::{Described, Findings, Fix, Manual, Stage, Transform};
 use crate::syntax::{Document, Kind, Language};
@@ -120,12 +120,12 @@ impl Described for Spellings {
 }
 
 impl Transform for Spellings {
-    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for (call, _) in cx.calls(&["list", "map"]).filter(|(_, arguments)| arguments.is_empty()) {
+    fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, _) in slice.calls(&["list", "map"]).filter(|(_, arguments)| arguments.is_empty()) {
             findings
                 .safe(call, Fix::replace(call, if call.function() == Some("list") { "[]" } else { "{}" }));
         }
-        for var in cx.references().map(|reference| reference.node) {
+        for var in slice.references().map(|reference| reference.node) {
             if !spell::is_identifier(var.text()) || var.text() == "null" {
                 findings.safe(var, Fix::replace(var, new_name(var.text())));
             }

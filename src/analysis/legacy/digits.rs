@@ -14,9 +14,7 @@ impl<'a> Context<'a> {
     pub(crate) fn digits(&self) -> &FxHashSet<Node<'a>> {
         self.digits.get_or_init(|| {
             let mut literals = FxHashSet::default();
-            for used in
-                self.uses().iter().filter(|used| used.value.may_be_collection() || self.needs_source(used))
-            {
+            for used in self.uses().filter(|used| used.value.may_be_collection() || self.needs_source(used)) {
                 let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
                 literals.extend(leaves.filter_map(|(leaf, _)| leaf.bare_bool));
             }
@@ -27,7 +25,7 @@ impl<'a> Context<'a> {
 
     /// The bare bools that a module reads as text which is migrated at another time, or already was.
     fn read_beyond_migration(&self) -> Vec<Node<'a>> {
-        if self.uses().is_empty() {
+        if self.uses().next().is_none() {
             return Vec::new();
         }
         let is_beyond = |module: &&Module<'a>| {

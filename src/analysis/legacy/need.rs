@@ -4,9 +4,9 @@
 use super::signature::{Parameter, signature};
 use super::{OldType, old_type, operand_type};
 use crate::analysis::values::{Scalar, Value};
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::schema::{Block, Type};
-use crate::syntax::{BinaryOperator, FileKind, Item, Kind, Node};
+use crate::syntax::{BinaryOperator, FileKind, Item, Kind, Node, Stretch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Need<'a> {
@@ -104,13 +104,21 @@ impl<'a> Need<'a> {
     }
 }
 
-impl<'a> Context<'a> {
+impl<'a> Slice<'a> {
     /// Every expression of 0.11 code whose conversion can matter, inner ones first.
-    pub(crate) fn uses(&self) -> &[Use<'a>] {
-        self.uses.get_or_init(|| {
-            let documents = self.documents().filter(|document| self.is_legacy(document.root()));
-            documents.flat_map(|document| document.nodes()).filter_map(|node| self.use_of(node)).collect()
-        })
+    pub(crate) fn uses(&self, cx: &Context<'a>) -> std::slice::Iter<'_, Use<'a>> {
+        let find = || {
+            let legacy = self.stretches().filter(|it| cx.is_legacy(it.document.root()));
+            legacy.flat_map(Stretch::nodes).filter_map(|node| cx.use_of(node)).collect()
+        };
+        self.uses.get_or_init(find).iter()
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The uses in all slices.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = &Use<'a>> {
+        self.slices().flat_map(|slice| slice.uses(self))
     }
 
     pub(super) fn use_of(&self, node: Node<'a>) -> Option<Use<'a>> {

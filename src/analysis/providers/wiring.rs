@@ -35,7 +35,7 @@ impl<'a> Wiring<'a> {
             let declaration = wiring.blocks.entry(ProviderName::of_block(block)).or_insert(first);
             declaration.overrides.extend((declaration.block != block).then_some(block));
         }
-        for (address, resource) in &module.resources {
+        for (address, resource) in module.resources.iter() {
             let mut is_named = false;
             for argument in resource.blocks().filter_map(|block| block.get("provider")) {
                 is_named |= wiring.add_use(argument.value).is_some();
@@ -44,7 +44,7 @@ impl<'a> Wiring<'a> {
                 wiring.implied.entry(address.provider()).or_insert(resource.block);
             }
         }
-        for (name, call) in &module.calls {
+        for (name, call) in module.calls.iter() {
             let maps = call.blocks().flat_map(|block| block.all("providers"));
             let bodies = maps.flat_map(|map| map.value.as_list().unwrap_or_else(|| vec![map.value]));
             for entry in bodies.flat_map(Node::items) {

@@ -30,7 +30,8 @@ impl<'a> Context<'a> {
             ("template_file" | "template_cloudinit_config", "rendered") | ("null_data_source", "outputs") => {
                 self.value(block.value)
                     .deep_marks()
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .filter(|mark| matches!(mark, Mark::Path(_)))
                     .collect()
             }
@@ -90,9 +91,10 @@ fn of_type<'a>(ty: &Type, configured: Option<&Value<'a>>, depth: usize) -> Value
         Type::Object(block) if depth < MAX_DEPTH => object(block, depth + 1),
         Type::Object(_) | Type::Any => Value::unknown(),
     };
-    let marks = configured
-        .map(|value| if matches!(ty, Type::Map(_)) { value.marks().to_vec() } else { value.deep_marks() });
-    value.marked(marks.into_iter().flatten())
+    match configured {
+        Some(map) if matches!(ty, Type::Map(_)) => value.marked(map.marks().iter().copied()),
+        _ => value.derived_from(configured),
+    }
 }
 
 fn object<'a>(block: &Block, depth: usize) -> Value<'a> {

@@ -105,13 +105,13 @@ impl<'a> Context<'a> {
                 self.conditional(node, [condition, yes, no].map(|id| node.at(id)))
             }
             Kind::Control { .. } => {
-                let marks = node.children().into_iter().flat_map(|child| self.value(child).deep_marks());
+                let sources: Vec<_> = node.children().into_iter().map(|child| self.value(child)).collect();
                 let shape = match node.text().as_bytes() {
                     [b'[', ..] => List::any_of(Value::unknown()).into(),
                     [b'{', ..] => Map { others: Some(Value::unknown()), ..Map::default() }.into(),
                     _ => Value::some(NewType::String),
                 };
-                shape.marked(marks)
+                shape.derived_from(&sources)
             }
             Kind::Name | Kind::Item { .. } | Kind::Parentheses(_) => Value::unknown(),
         }
@@ -135,7 +135,7 @@ impl<'a> Context<'a> {
             Part::Text(run) => Value::string(node.meaning(run)),
             Part::Interpolation { expression, strips: false, .. } => self.value(node.at(*expression)),
             Part::Interpolation { expression: inner, .. } | Part::Directive(inner) => {
-                Value::some(NewType::String).marked(self.value(node.at(*inner)).deep_marks())
+                Value::some(NewType::String).derived_from([&self.value(node.at(*inner))])
             }
         };
         let parts: Vec<_> = node.parts().iter().map(part).collect();

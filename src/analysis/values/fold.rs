@@ -1,9 +1,13 @@
 //! Works out functions of texts whose arguments are known.
 
+use smallvec::SmallVec;
+
 use super::{List, Scalar, Value};
 
 /// More combinations of arguments than this are not all tried.
 const MAX_COMBINATIONS: usize = 64;
+
+type Texts<'t> = SmallVec<[&'t str; 4]>;
 
 /// `apply` over the known texts of `arguments`, and `other` for what it cannot tell.
 pub(super) fn combine<'a>(
@@ -11,24 +15,25 @@ pub(super) fn combine<'a>(
     other: impl Into<Value<'a>>,
     apply: impl Fn(&[&str]) -> Option<Value<'a>>,
 ) -> Value<'a> {
-    let texts: Vec<Vec<&str>> = arguments.iter().map(|argument| argument.texts().collect()).collect();
+    let texts: SmallVec<[Texts<'_>; 4]> =
+        arguments.iter().map(|argument| argument.texts().collect()).collect();
     let total = texts.iter().fold(1_usize, |total, texts| total.saturating_mul(texts.len()));
     let mut complete = total <= MAX_COMBINATIONS && arguments.iter().all(Value::is_known);
-    let mut results = Vec::new();
+    let mut results = SmallVec::<[_; 4]>::new();
     for round in 0..total.min(MAX_COMBINATIONS) {
         // When there are too many, step through all arguments at once, so that each text is seen.
         let mut rest = round;
-        let pick = |texts: &Vec<_>| {
+        let pick = |texts: &SmallVec<_>| {
             let picked = texts[rest % texts.len()];
             rest = if total <= MAX_COMBINATIONS { rest / texts.len() } else { rest };
             picked
         };
-        let result = apply(&texts.iter().map(pick).collect::<Vec<&str>>());
+        let result = apply(&texts.iter().map(pick).collect::<Texts<'_>>());
         complete &= result.is_some();
         results.extend(result);
     }
     results.extend((!complete).then(|| other.into()));
-    Value::union(results).marked(arguments.iter().flat_map(Value::deep_marks))
+    Value::union(results).derived_from(arguments)
 }
 
 /// The result of a function that takes only texts and whole numbers, where it is simple to tell.

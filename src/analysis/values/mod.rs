@@ -3,18 +3,23 @@
 //! not grow with the number of paths through the module graph.
 
 mod attributes;
+mod case;
 mod collections;
 mod demand;
 mod evaluate;
 mod fold;
 mod functions;
+mod marks;
+mod merge;
 mod operators;
 mod references;
 mod value;
 mod variables;
 
+pub(crate) use case::{Case, List, Map, NewType, Scalar};
 pub(super) use evaluate::Memo;
 pub(crate) use evaluate::TemplateVar;
 pub(crate) use fold::byte_range;
-pub(crate) use value::{Case, List, Map, Mark, NewType, Scalar, Value};
+pub(crate) use marks::Mark;
+pub(crate) use value::Value;
 pub(crate) use variables::{Shape, VariableType};

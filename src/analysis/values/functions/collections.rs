@@ -102,7 +102,7 @@ impl<'a> Context<'a> {
             ("transpose", [map]) => {
                 let keys = map.maps().flat_map(|map| map.entries.keys()).map(|key| Value::string(key));
                 let keys = List::any_of(Value::union(keys.chain([Value::some(NewType::String)])));
-                Value::from(Map { others: Some(keys.into()), ..Map::default() }).marked(map.deep_marks())
+                Value::from(Map { others: Some(keys.into()), ..Map::default() }).derived_from([map])
             }
             ("tolist", [list]) => list.map_lists(|list| List { is_set: false, ..list.clone() }.into()),
             ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.loosened() }.into()),

@@ -16,18 +16,19 @@ impl<'a> Context<'a> {
             |index: usize| signature(function).map_or(OldType::Text, |it| it.parameter(index).old_type());
         let arguments: Vec<_> =
             nodes.iter().enumerate().map(|(index, node)| self.converted(*node, wanted(index))).collect();
-        let marks = || arguments.iter().flat_map(Value::deep_marks);
-        let is_sensitive = |mark: &Mark<'_>| *mark == Mark::Sensitive;
+        let is_sensitive = |argument: &Value<'a>| argument.deep_marks().contains(&Mark::Sensitive);
         if matches!(call.kind(), Kind::Call { expands: true, .. }) {
-            return Value::unknown().marked(marks());
+            return Value::unknown().derived_from(&arguments);
         }
         (self.collection_function(call, &nodes, &arguments))
             .or_else(|| self.number_function(call, &arguments))
             .or_else(|| self.string_function(call, &nodes, &arguments))
             .map(|value| {
-                value.marked(hides_all(function).then(marks).into_iter().flatten().find(is_sensitive))
+                value.marked(
+                    (hides_all(function) && arguments.iter().any(is_sensitive)).then_some(Mark::Sensitive),
+                )
             })
-            .unwrap_or_else(|| Value::unknown().marked(marks()))
+            .unwrap_or_else(|| Value::unknown().derived_from(&arguments))
     }
 }
 

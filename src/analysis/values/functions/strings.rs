@@ -17,7 +17,6 @@ impl<'a> Context<'a> {
         let (function, legacy) = (call.function()?, self.is_legacy(call));
         let text = Value::some(NewType::String);
         let filled = Value::from(Scalar { never_empty: true, ..Scalar::unknown(NewType::String) });
-        let marks = || arguments.iter().flat_map(Value::deep_marks);
         let is_path = |mark: &Mark<'_>| matches!(mark, Mark::Path(_));
         let types: Vec<_> = nodes.iter().skip(1).map(|node| old_type(*node)).collect();
         let format = |texts: &[&str]| {
@@ -66,7 +65,7 @@ impl<'a> Context<'a> {
                         Value::of(
                             alone.scalars().cloned().map(Case::Scalar).chain(text.cases().iter().cloned()),
                         )
-                        .marked(marks())
+                        .derived_from(arguments)
                     }
                 })
             }
@@ -74,10 +73,10 @@ impl<'a> Context<'a> {
                 text_function(function, it, legacy)
             }),
             ("basename", [_]) if nodes.first().is_some_and(|path| ends_in_own_name(*path)) => {
-                text.marked(marks()).without(is_path)
+                text.derived_from(arguments).without(is_path)
             }
             ("file" | "templatefile" | "filebase64", _) => {
-                text.marked(marks()).without(|mark| *mark != Mark::Sensitive)
+                text.derived_from(arguments).without(|mark| *mark != Mark::Sensitive)
             }
             (
                 "filemd5" | "filesha1" | "filesha256" | "filesha512" | "filebase64sha256"
@@ -85,15 +84,15 @@ impl<'a> Context<'a> {
                 _,
             ) => filled,
             ("base64gzip" | "base64sha256" | "base64sha512", _) => {
-                filled.marked(marks()).without(|mark| *mark == Mark::NotAscii).marked([Mark::Binary])
+                filled.derived_from(arguments).without(|mark| *mark == Mark::NotAscii).marked([Mark::Binary])
             }
             (
                 "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "bcrypt" | "cidrhost"
                 | "cidrsubnet" | "cidrnetmask",
                 _,
-            ) => filled.marked(marks()).without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
-            ("base64encode", _) => text.marked(marks()).without(|mark| *mark == Mark::Binary),
-            ("jsonencode" | "abspath" | "dirname", _) => filled.marked(marks()),
+            ) => filled.derived_from(arguments).without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
+            ("base64encode", _) => text.derived_from(arguments).without(|mark| *mark == Mark::Binary),
+            ("jsonencode" | "abspath" | "dirname", _) => filled.derived_from(arguments),
             _ if signature(function).is_some() => {
                 combine(arguments, text, |texts| text_function(function, texts, legacy))
             }

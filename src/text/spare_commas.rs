@@ -1,10 +1,10 @@
 //! Drops the commas that edits leave over in JSON. No one edit can, since it does not know which of its
 //! neighbours stay.
 
-use crate::text::{Edit, Span};
+use super::{Edit, Span};
 
 /// Removes each comma that does not stand between two members.
-pub(super) fn drop_all(json: &str) -> Vec<Edit> {
+pub(crate) fn drop_all(json: &str) -> Vec<Edit> {
     let (mut edits, mut after_member) = (Vec::new(), false);
     let is_idle = |next: char| next == ',' || next.is_ascii_whitespace();
     let mut bytes = json.bytes().enumerate();

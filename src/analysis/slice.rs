@@ -1,0 +1,98 @@
+//! The code that is being migrated, in slices that fit the processor's cache.
+//!
+//! Dozens of transforms each pass over the same nodes. Taking turns on one slice, they fetch it from
+//! memory once, so a line costs no more in a huge module than in a small one.
+
+use std::cell::OnceCell;
+
+use super::legacy::Use;
+use super::{Context, Estate, Reference};
+use crate::syntax::{Class, FileKind, Item, Node, Stretch};
+
+/// About 1,000 lines.
+const NODES: usize = 4096;
+
+/// Whole top-level blocks, of one document or of several. In each list, inner nodes come before outer ones.
+#[derive(Default)]
+pub(crate) struct Slice<'a> {
+    stretches: Vec<Stretch<'a>>,
+    references: OnceCell<Vec<Reference<'a>>>,
+    pub(super) uses: OnceCell<Vec<Use<'a>>>,
+}
+
+impl<'a> Slice<'a> {
+    pub(super) fn all_of(estate: &'a Estate) -> Vec<Self> {
+        let (mut slices, mut nodes) = (Vec::<Self>::new(), NODES);
+        for stretch in estate.documents.iter().filter(|it| it.writable).flat_map(|it| it.stretches(NODES)) {
+            if nodes >= NODES {
+                slices.push(Self::default());
+                nodes = 0;
+            }
+            nodes += stretch.len();
+            slices.last_mut().into_iter().for_each(|slice| slice.stretches.push(stretch.clone()));
+        }
+        slices
+    }
+
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = &Stretch<'a>> {
+        self.stretches.iter()
+    }
+
+    fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> {
+        self.stretches().flat_map(move |stretch| stretch.all(class))
+    }
+
+    /// Every argument, block and map entry.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item<'a>> {
+        self.stretches().flat_map(Stretch::items)
+    }
+
+    /// The top-level blocks of one kind, such as `resource`.
+    pub(crate) fn blocks(&self, kind: &'static str) -> impl Iterator<Item = Item<'a>> {
+        let configuration = self.stretches().filter(|it| it.document.kind == FileKind::Configuration);
+        configuration.flat_map(move |stretch| stretch.blocks(kind))
+    }
+
+    /// Quoted strings and heredocs, keys and labels among them.
+    pub(crate) fn strings(&self) -> impl Iterator<Item = Node<'a>> {
+        self.all(Class::String)
+    }
+
+    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
+        let find = || self.all(Class::Reference).filter_map(Reference::of).collect();
+        self.references.get_or_init(find).iter().copied()
+    }
+
+    /// The calls to any of `functions`, each with its arguments.
+    pub(crate) fn calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
+        let likely = self.stretches().filter(|it| functions.iter().any(|name| it.document.may_name(name)));
+        let calls = likely.flat_map(|stretch| stretch.all(Class::Call));
+        calls
+            .filter(|call| call.function().is_some_and(|name| functions.contains(&name)))
+            .map(|call| (call, call.children()))
+    }
+
+    /// As [`Slice::calls`], but only in code that has its 0.11 meaning.
+    pub(crate) fn legacy_calls(
+        &self,
+        cx: &Context<'a>,
+        functions: &[&str],
+    ) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
+        self.calls(functions).filter(|(call, _)| cx.is_legacy(*call))
+    }
+
+    /// Lists in brackets.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = Node<'a>> {
+        self.all(Class::List)
+    }
+
+    /// Numbers and bools.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = Node<'a>> {
+        self.all(Class::Literal)
+    }
+
+    /// Operators, conditionals, indexes, steps after another expression, and `for` expressions.
+    pub(crate) fn operations(&self) -> impl Iterator<Item = Node<'a>> {
+        self.all(Class::Operation)
+    }
+}

@@ -1,0 +1,100 @@
+//! Keeps the cases of a value few.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Case, List, Map, Scalar, Value};
+use crate::analysis::legacy::convert;
+
+/// Beyond this many cases, those that show nothing of note are merged.
+const MAX_CASES: usize = 48;
+
+pub(super) type Cases<'a> = SmallVec<[Case<'a>; 2]>;
+
+/// Equal cases are dropped, and too many are merged.
+pub(super) fn few(mut cases: Cases<'_>) -> Cases<'_> {
+    drop_repeats(&mut cases);
+    if cases.len() > MAX_CASES {
+        cases = merge(cases);
+        drop_repeats(&mut cases);
+    }
+    cases
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'c, 'a> {
+    Scalar(&'c Scalar<'a>),
+    Other(usize, usize),
+}
+
+fn identity<'c, 'a>(case: &'c Case<'a>) -> Identity<'c, 'a> {
+    match case {
+        Case::Scalar(scalar) => Identity::Scalar(scalar),
+        Case::List(list) => Identity::Other(0, Rc::as_ptr(list).addr()),
+        Case::Map(map) => Identity::Other(1, Rc::as_ptr(map).addr()),
+        Case::Resource(block) => Identity::Other(2 + block.node.document().id.0, block.node.index() + 2),
+        Case::Module(id) => Identity::Other(usize::MAX, id.0),
+        Case::Null => Identity::Other(2, 0),
+        Case::Unknown => Identity::Other(2, 1),
+    }
+}
+
+fn drop_repeats(cases: &mut Cases<'_>) {
+    let is_first: SmallVec<[bool; 64]> = match &cases[..] {
+        [] | [_] => return,
+        [first, second] => SmallVec::from_slice(&[true, identity(first) != identity(second)]),
+        all => {
+            let mut seen = FxHashSet::with_capacity_and_hasher(all.len(), Default::default());
+            all.iter().map(|case| seen.insert(identity(case))).collect()
+        }
+    };
+    let mut is_first = is_first.into_iter();
+    cases.retain(|_| is_first.next() == Some(true));
+}
+
+/// Whether some transform would act on it, so that merging cases must not lose it.
+fn is_notable(scalar: &Scalar<'_>) -> bool {
+    let odd = |text: &str| {
+        let misread = convert::to_int(text).is_some_and(|int| int.to_string() != text);
+        misread || text.is_empty() || !text.is_ascii() || convert::to_bool(text).is_some()
+    };
+    scalar.bare_bool.is_some() || scalar.element.is_some() || scalar.text().is_some_and(odd)
+}
+
+/// One list and one map for all of them, and only the notable texts.
+fn merge(cases: Cases<'_>) -> Cases<'_> {
+    let all = Value::exactly(cases);
+    let mut merged = Cases::new();
+    if all.lists().next().is_some() {
+        let list = List {
+            never_empty: all.lists().all(|list| list.never_empty),
+            is_set: all.lists().any(|list| list.is_set),
+            unordered: all.lists().any(|list| list.unordered),
+            ..List::any_of(Value::union(all.lists().flat_map(|list| list.items.iter().cloned())))
+        };
+        merged.push(Case::List(list.into()));
+    }
+    if all.maps().next().is_some() {
+        let mut entries: BTreeMap<Rc<str>, Vec<Value<'_>>> = BTreeMap::new();
+        for (key, value) in all.maps().flat_map(|map| &map.entries) {
+            entries.entry(key.clone()).or_default().push(value.clone());
+        }
+        let others = Some(Value::union(all.maps().filter_map(|map| map.others.clone())));
+        let entries = entries.into_iter().map(|(key, values)| (key, Value::union(values))).collect();
+        merged.push(Case::Map(Map { entries, others }.into()));
+    }
+    let mut plain = 0;
+    merged.extend(all.cases().iter().filter_map(|case| match case {
+        Case::List(_) | Case::Map(_) => None,
+        Case::Scalar(scalar) if !is_notable(scalar) => {
+            plain += 1;
+            let forgotten = Scalar { text: None, signed: scalar.may_be_negative(), ..scalar.clone() };
+            Some(Case::Scalar(if plain <= MAX_CASES / 4 { scalar.clone() } else { forgotten }))
+        }
+        other => Some(other.clone()),
+    }));
+    merged
+}

@@ -1,0 +1,164 @@
+//! What a document holds, found in one pass, so that no transform walks whole trees.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+
+use super::tree::NodeId;
+use super::{Document, Item, Kind, Node};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    Item,
+    String,
+    Reference,
+    Call,
+    List,
+    /// A number or a bool.
+    Literal,
+    /// An operator, a conditional, an index, steps after another expression, or a `for` expression.
+    Operation,
+}
+
+/// The top-level blocks of each of these kinds have a list of their own. All others share one.
+const COMMON_BLOCKS: [&str; 8] =
+    ["variable", "resource", "output", "data", "module", "locals", "provider", "terraform"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Index {
+    classes: [Vec<NodeId>; Class::Operation as usize + 1],
+    blocks: [Vec<NodeId>; COMMON_BLOCKS.len() + 1],
+    /// A Bloom filter of the names of keys and functions. Most searches are for what a file lacks.
+    names: Vec<u64>,
+}
+
+impl Index {
+    pub(super) fn of(document: &Document) -> Self {
+        let (nodes, root) = (document.tree.len(), document.root());
+        let mut index = Self { names: vec![0; (nodes / 16).next_power_of_two()], ..Self::default() };
+        for class in [Class::Item, Class::String, Class::Reference] {
+            index.classes[class as usize].reserve(nodes / 3);
+        }
+        for node in document.nodes() {
+            let class = match node.kind() {
+                Kind::Name | Kind::Null | Kind::Object(_) | Kind::Parentheses(_) => continue,
+                Kind::Item { .. } => {
+                    let name = Item::at(node).name();
+                    index.add_name(name);
+                    if node.parent() == Some(root) {
+                        index.blocks[list_of(name)].push(node.id());
+                    }
+                    Class::Item
+                }
+                Kind::Call { name, .. } => {
+                    index.add_name(node.source(name));
+                    Class::Call
+                }
+                Kind::Template(..) => Class::String,
+                Kind::Traversal { base: None, .. } => Class::Reference,
+                Kind::List(_) => Class::List,
+                Kind::Bool(_) | Kind::Number => Class::Literal,
+                _ => Class::Operation,
+            };
+            index.classes[class as usize].push(node.id());
+        }
+        index
+    }
+
+    fn add_name(&mut self, name: &str) {
+        let (word, bits) = self.place_of(name);
+        self.names[word] |= bits;
+    }
+
+    #[inline]
+    fn place_of(&self, name: &str) -> (usize, u64) {
+        let hash = FxBuildHasher.hash_one(name);
+        ((hash >> 12) as usize & self.names.len().wrapping_sub(1), 1 << (hash & 63) | 1 << (hash >> 6 & 63))
+    }
+}
+
+fn list_of(kind: &str) -> usize {
+    COMMON_BLOCKS.iter().position(|common| *common == kind).unwrap_or(COMMON_BLOCKS.len())
+}
+
+impl Document {
+    fn index(&self) -> &Index {
+        &self.tree.index
+    }
+
+    /// False only if no key and no function in the document has this name.
+    #[inline]
+    pub(crate) fn may_name(&self, name: &str) -> bool {
+        let index = self.index();
+        let (word, bits) = index.place_of(name);
+        index.names.get(word).is_some_and(|word| word & bits == bits)
+    }
+
+    /// All of the document.
+    pub(crate) fn whole(&self) -> Stretch<'_> {
+        Stretch { document: self, nodes: 0..self.tree.len() as u32 }
+    }
+
+    /// The document in order, cut after the first top-level item that makes `nodes` nodes.
+    pub(crate) fn stretches(&self, nodes: usize) -> Vec<Stretch<'_>> {
+        let mut stretches = vec![self.whole()];
+        for (_, block) in self.tree.blocks().take_while(|_| self.tree.len() > nodes) {
+            if let Some(last) =
+                stretches.last_mut().filter(|last| (block.start - last.nodes.start) as usize >= nodes)
+            {
+                let end = std::mem::replace(&mut last.nodes.end, block.start);
+                stretches.push(Stretch { document: self, nodes: block.start..end });
+            }
+        }
+        stretches
+    }
+}
+
+/// A run of whole top-level items of a document. The last one also has the root.
+#[derive(Clone)]
+pub(crate) struct Stretch<'a> {
+    pub(crate) document: &'a Document,
+    nodes: Range<u32>,
+}
+
+impl<'a> Stretch<'a> {
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Children come before their parents.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let document = self.document;
+        self.nodes.clone().map(move |id| Node::new(document, NodeId(id)))
+    }
+
+    /// Inner nodes come before outer ones.
+    pub(crate) fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.among(&self.document.index().classes[class as usize])
+    }
+
+    /// Every argument, block and map entry.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item<'a>> + use<'a> {
+        self.all(Class::Item).map(Item::at)
+    }
+
+    /// The top-level blocks of one kind, such as `resource`.
+    pub(crate) fn blocks(&self, kind: &'static str) -> impl Iterator<Item = Item<'a>> + use<'a> {
+        let list = list_of(kind);
+        let blocks = self.among(&self.document.index().blocks[list]).map(Item::at);
+        blocks.filter(move |block| list < COMMON_BLOCKS.len() || block.name() == kind)
+    }
+
+    fn among(&self, ids: &'a [NodeId]) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let document = self.document;
+        let ids = match self.len() == document.tree.len() {
+            true => ids,
+            false => {
+                &ids[ids.partition_point(|id| id.0 < self.nodes.start)
+                    ..ids.partition_point(|id| id.0 < self.nodes.end)]
+            }
+        };
+        ids.iter().map(move |id| Node::new(document, *id))
+    }
+}
