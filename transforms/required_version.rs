@@ -86,15 +86,16 @@ fn needed_by(document: &Document) -> Version {
     };
     let has_precondition =
         |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
-    if document.items().any(|it| it.name() == "provider" && it.get("for_each").is_some())
-        && is_new("for_each")
-    {
+    if document.whole().blocks("provider").any(|it| it.get("for_each").is_some()) && is_new("for_each") {
         Version(1, 9, 0)
-    } else if is_new("assume_role =") && document.text.contains("backend") {
+    } else if document.may_name("backend") && is_new("assume_role =") {
         Version(1, 6, 0)
-    } else if is_new("precondition") && document.items().any(has_precondition) {
+    } else if document.may_name("precondition")
+        && is_new("precondition")
+        && document.items().any(has_precondition)
+    {
         Version(1, 2, 0)
-    } else if document.items().any(|block| block.name() == "moved") && is_new("moved") {
+    } else if document.whole().blocks("moved").next().is_some() && is_new("moved") {
         Version(1, 1, 0)
     } else {
         FIRST

@@ -31,8 +31,10 @@ manual! {
 impl Transform for StringEscapes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for string in slice.strings().filter(|string| string.document().language == Language::Legacy) {
-            let is_special =
-                |text: &str| text.bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r'));
+            let is_special = |text: &str| {
+                text.bytes()
+                    .fold(false, |found, byte| found | matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r'))
+            };
             if string.texts().any(|(span, _)| is_special(string.source(span))) {
                 respell(cx, string, findings);
             }

@@ -92,6 +92,7 @@ pub(crate) struct Module<'a> {
     pub(super) references: OnceCell<FxHashMap<Target<'a>, Vec<Node<'a>>>>,
     pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
     pub(super) known: super::releases::Known,
+    pub(super) is_published: OnceCell<bool>,
     is_root: OnceCell<bool>,
 }
 
@@ -123,6 +124,7 @@ impl<'a> Module<'a> {
             references: OnceCell::new(),
             wiring: OnceCell::new(),
             known: Default::default(),
+            is_published: OnceCell::new(),
             is_root: OnceCell::new(),
         }
     }

@@ -81,9 +81,7 @@ fn is_bound(node: Node<'_>, root: &str) -> bool {
     };
     let document = node.document();
     document.kind == FileKind::Template
-        || document.language == Language::Modern
-            && !document.tree.binds_no_names
-            && node.ancestors().any(binds)
+        || document.language == Language::Modern && document.may_bind_names() && node.ancestors().any(binds)
 }
 
 impl<'a> Module<'a> {

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use tempfile::TempDir;
 
 use crate::state::{Configuration, State, Surroundings};
-use crate::syntax::{Document, FileKind, Kind, Language, Node, comments};
+use crate::syntax::{Document, FileKind, Kind, Language, Node, Part, both_readings, comments};
 use crate::text::Span;
 use crate::{Migration, Options, WriteOptions};
 
@@ -31,6 +31,27 @@ pub fn front_end(bytes: &[u8]) {
             document.nodes().for_each(accounts_for_its_text);
         }
     }
+    shortcut(bytes);
+}
+
+/// HCL 2 that the shortcut takes, hcl-edit takes too, and reads the same way.
+pub fn shortcut(bytes: &[u8]) {
+    let document = Document::new(PathBuf::from("main.tf"), FileKind::Configuration, bytes);
+    let Some((quick, full)) = both_readings(&document.text) else { return };
+    let [quick, full] = [quick, full.unwrap()].map(|tree| Document { tree, ..document.clone() });
+    let describe = |node: Node<'_>| {
+        let texts: Vec<_> = node.texts().collect();
+        match node.kind() {
+            // The place of a decoded text in its table is no part of the meaning.
+            Kind::Template(quoting, parts) => {
+                let others: Vec<_> = parts.iter().filter(|part| !matches!(part, Part::Text(_))).collect();
+                format!("{node:?} at {:?}: {quoting:?} {texts:?} {others:?}", node.span())
+            }
+            kind => format!("{node:?} at {:?}: {kind:?}", node.span()),
+        }
+    };
+    quick.nodes().zip(full.nodes()).for_each(|(quick, full)| assert_eq!(describe(quick), describe(full)));
+    assert_eq!(quick.tree.len(), full.tree.len());
 }
 
 fn accounts_for_its_text(node: Node<'_>) {
@@ -80,6 +101,7 @@ pub fn pipeline(bytes: &[u8]) {
         return;
     }
     assert!(!first.diff().is_empty());
+    first.changes.iter().filter_map(|change| change.after()).for_each(shortcut);
     first.write(&WriteOptions { allow_dirty: true }).unwrap();
     let second = plan(folder.path());
     assert!(second.changes.is_empty(), "a second run changes:\n{}", String::from_utf8_lossy(&second.diff()));

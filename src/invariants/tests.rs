@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::mutate::{mutant, samples};
 use super::{FILES, plan, tree_of};
+use crate::syntax::both_readings;
 
 /// Runs `check` on the input of each seed, and names those that fail.
 fn for_each_seed(usual: u64, input: impl Fn(&mut Rng) -> Vec<u8>, check: fn(&[u8])) {
@@ -45,6 +46,19 @@ fn the_front_end_is_lossless() {
     let samples = samples(".tf");
     samples.iter().for_each(|sample| super::front_end(sample));
     for_each_seed(5000, |rng| mutant(rng, &samples), super::front_end);
+}
+
+#[test]
+fn the_shortcut_reads_as_hcl_edit_does() {
+    let migrated = |sample: &Vec<u8>| {
+        let changes = plan(tree_of(sample).path()).changes;
+        changes.into_iter().find(|change| change.before.is_some())?.after
+    };
+    let samples: Vec<_> = samples(".tf").iter().map(|it| migrated(it).unwrap_or(it.clone())).collect();
+    let is_taken = |sample: &&Vec<u8>| both_readings(&String::from_utf8_lossy(sample)).is_some();
+    assert!(samples.iter().filter(is_taken).count() * 10 > samples.len() * 9);
+    samples.iter().for_each(|sample| super::shortcut(sample));
+    for_each_seed(5000, |rng| mutant(rng, &samples), super::shortcut);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, FILES_A_TASK, Problem};
 use crate::rewrite::{FileChange, Manual, Note, Stage};
-use crate::syntax::{Document, FileId, FileKind, Language};
+use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
 /// One estate on its way through the passes.
@@ -236,7 +236,6 @@ pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
 fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, Problem> {
     let language =
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
-    let before = document.text.clone();
     let changed = !edits.is_empty() && revise(document, edits);
     if changed {
         let closed = match document.is_json {
@@ -246,8 +245,9 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
         revise(document, &closed.iter().collect::<Vec<_>>());
     }
     if changed || document.writable && document.language != language {
-        let parsed = document.parse_revised(&before, language);
-        parsed.map_err(|error| {
+        // Two trees at once would be the peak of a run's memory.
+        document.tree = Tree::empty();
+        document.parse(language).map_err(|error| {
             if document.mixing.is_some() {
                 return half_migrated::beyond_repair(document, &error);
             }

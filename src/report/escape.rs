@@ -13,7 +13,7 @@ fn is_unsafe(c: char) -> bool {
 /// `text` on one line, with control characters spelled out. Tabs stay.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
     let needs_escape = |c| c != '\t' && is_unsafe(c);
-    if !text.contains(needs_escape) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len() + 8);

@@ -66,17 +66,20 @@ impl Index {
 
     /// Bisects the text for a line, and gives its name and value.
     fn search(&self, section: &str, name: &str) -> Option<(&'static str, &'static str)> {
-        let mut lines = self.text;
+        let (key, mut lines) = (format!("{section} {name} "), self.text);
         while !lines.is_empty() {
             let (before, after) = lines.as_bytes().split_at(lines.len() / 2);
             let start = memrchr(b'\n', before).map_or(0, |at| at + 1);
-            let end = before.len() + memchr(b'\n', after)?;
-            let (its_section, rest) = lines[start..end].split_once(' ')?;
-            let (its_name, value) = rest.split_once(' ')?;
-            lines = match (section, name).cmp(&(its_section, its_name)) {
+            let head = &lines.as_bytes()[start..lines.len().min(start + key.len())];
+            let end = || Some(before.len() + memchr(b'\n', after)?);
+            // A space sorts before all that a name can hold, so lines compare as their names do.
+            lines = match key.as_bytes().cmp(head) {
                 Ordering::Less => &lines[..start],
-                Ordering::Equal => return Some((its_name, value)),
-                Ordering::Greater => &lines[end + 1..],
+                Ordering::Equal => {
+                    let found = lines[start + section.len() + 1..end()?].split_once(' ');
+                    return found.filter(|(its_name, _)| *its_name == name);
+                }
+                Ordering::Greater => &lines[end()? + 1..],
             };
         }
         None

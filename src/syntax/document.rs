@@ -102,27 +102,9 @@ impl Document {
 
     /// Reads the present text in `language`. On an error the document stays as it is.
     pub(crate) fn parse(&mut self, language: Language) -> Parsed<()> {
-        self.plant(self.read_as(language)?);
-        self.language = language;
-        Ok(())
-    }
-
-    /// As [`Document::parse`], where the tree is still that of the text `before`. An error may lose it.
-    pub(crate) fn parse_revised(&mut self, before: &str, language: Language) -> Parsed<()> {
-        if (self.kind, self.is_json, self.language, language)
-            != (FileKind::Configuration, false, Language::Modern, Language::Modern)
-        {
-            // Two trees at once would be the peak of a run's memory.
-            self.tree = Tree::empty();
-            return self.parse(language);
-        }
-        self.plant(hcl2::parse_revised(&self.text, Some((before, &self.tree)))?);
-        Ok(())
-    }
-
-    fn plant(&mut self, tree: Tree) {
-        self.tree = tree;
+        (self.tree, self.language) = (self.read_as(language)?, language);
         self.tree.index = Index::of(self);
+        Ok(())
     }
 
     pub(crate) fn root(&self) -> Node<'_> {

@@ -31,6 +31,7 @@ pub(super) struct Index {
     blocks: [Vec<NodeId>; COMMON_BLOCKS.len() + 1],
     /// A Bloom filter of the names of keys and functions. Most searches are for what a file lacks.
     names: Vec<u64>,
+    has_control: bool,
 }
 
 impl Index {
@@ -59,6 +60,10 @@ impl Index {
                 Kind::Traversal { base: None, .. } => Class::Reference,
                 Kind::List(_) => Class::List,
                 Kind::Bool(_) | Kind::Number => Class::Literal,
+                Kind::Control { .. } => {
+                    index.has_control = true;
+                    Class::Operation
+                }
                 _ => Class::Operation,
             };
             index.classes[class as usize].push(node.id());
@@ -95,6 +100,11 @@ impl Document {
         index.names.get(word).is_some_and(|word| word & bits == bits)
     }
 
+    /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
+    pub(crate) fn may_bind_names(&self) -> bool {
+        self.index().has_control || self.may_name("dynamic")
+    }
+
     /// All of the document.
     pub(crate) fn whole(&self) -> Stretch<'_> {
         Stretch { document: self, nodes: 0..self.tree.len() as u32 }
@@ -102,15 +112,13 @@ impl Document {
 
     /// The document in order, cut after the first top-level item that makes `nodes` nodes.
     pub(crate) fn stretches(&self, nodes: usize) -> Vec<Stretch<'_>> {
-        let mut stretches = vec![self.whole()];
-        for (_, block) in self.tree.blocks().take_while(|_| self.tree.len() > nodes) {
-            if let Some(last) =
-                stretches.last_mut().filter(|last| (block.start - last.nodes.start) as usize >= nodes)
-            {
-                let end = std::mem::replace(&mut last.nodes.end, block.start);
-                stretches.push(Stretch { document: self, nodes: block.start..end });
+        let (mut stretches, mut start) = (Vec::new(), 0);
+        for end in self.items().map(|item| item.node.id().0 + 1).take_while(|_| self.tree.len() > nodes) {
+            if (end - start) as usize >= nodes {
+                stretches.push(Stretch { document: self, nodes: std::mem::replace(&mut start, end)..end });
             }
         }
+        stretches.push(Stretch { document: self, nodes: start..self.tree.len() as u32 });
         stretches
     }
 }

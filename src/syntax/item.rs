@@ -17,8 +17,9 @@ impl<'a> Item<'a> {
         Self { node, value: node.at(NodeId(node.id().0.saturating_sub(1))) }
     }
 
+    #[inline]
     fn keys(self) -> &'a [NodeId] {
-        if let Kind::Item { keys, .. } = self.node.kind() { keys } else { &[] }
+        self.node.document().tree.keys(self.node.id())
     }
 
     pub(crate) fn key(self) -> Node<'a> {
@@ -36,6 +37,7 @@ impl<'a> Item<'a> {
         if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
     }
 
+    #[inline]
     fn is_named(self, name: &str) -> bool {
         // No spelling is shorter than its text, and a bare one is as long.
         let key = self.key();

@@ -129,8 +129,15 @@ pub(crate) enum BinaryOperator {
     Modulo,
 }
 
+impl Part {
+    /// Text that means what it says.
+    pub(super) fn verbatim(span: Span) -> Self {
+        Self::Text(Text { span, decoded: None })
+    }
+}
+
 impl Kind<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_child(self, mut visit: impl FnMut(NodeId)) {
         match self {
             Self::Null | Self::Bool(_) | Self::Number | Self::Name => {}

@@ -4,7 +4,6 @@
 mod decode;
 mod document;
 mod either;
-mod graft;
 mod hcl1;
 mod hcl2;
 mod hil;
@@ -15,7 +14,6 @@ mod kind;
 mod mask;
 mod mixed;
 mod node;
-mod plain_line;
 mod precedence;
 #[cfg(test)]
 mod tests;
@@ -25,6 +23,8 @@ mod verbatim;
 
 pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
+#[cfg(any(test, fuzzing))]
+pub(crate) use hcl2::both_readings;
 pub(crate) use index::{Class, Stretch};
 pub(crate) use item::Item;
 pub(crate) use kind::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Text, UnaryOperator};

@@ -22,7 +22,10 @@ impl BinaryOperator {
     ];
 
     pub(super) fn at_start_of(text: &str) -> Option<Self> {
-        if text.starts_with(['}', ')', ',']) {
+        if !matches!(
+            text.as_bytes(),
+            [b'|' | b'&' | b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%', ..]
+        ) {
             return None;
         }
         Self::ALL.into_iter().find(|operator| text.starts_with(operator.symbol()))

@@ -71,7 +71,8 @@ pub(super) fn token(text: &str, start: usize) -> Parsed<(Token, Span)> {
         [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] => (Token::Number, number_length(rest.as_bytes())),
         _ if rest.starts_with(is_letter) => {
             let is_word = |next: char| is_letter(next) || next.is_numeric() || matches!(next, '-' | '.');
-            (Token::Word, rest.find(|next| !is_word(next)).unwrap_or(rest.len()))
+            let ascii = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+            (Token::Word, rest[ascii..].find(|next| !is_word(next)).map_or(rest.len(), |more| ascii + more))
         }
         _ => {
             let found = rest.chars().next().unwrap_or_default();
@@ -89,6 +90,8 @@ fn is_letter(character: char) -> bool {
 fn quoted_length(text: &str) -> Result<usize, &'static str> {
     let (bytes, mut at, mut braces) = (text.as_bytes(), 1, 0_usize);
     loop {
+        let is_plain = |byte: &&u8| !matches!(byte, b'\n' | b'"' | b'$' | b'{' | b'}' | b'\\');
+        at += bytes.iter().skip(at).take_while(is_plain).count();
         match &bytes[at.min(bytes.len())..] {
             [] if braces > 0 => return Err("a `${` in this string is never closed"),
             [] => return Err("this string is never closed"),

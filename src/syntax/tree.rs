@@ -31,8 +31,6 @@ pub(crate) struct Tree {
     heredocs: Vec<(Heredoc, Run)>,
     controls: Vec<(Box<[Span]>, Run)>,
     pub(super) index: Index,
-    /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
-    pub(crate) binds_no_names: bool,
     /// The parts of a mixed file that are HCL 2, in order.
     pub(super) modern_parts: Vec<Span>,
 }
@@ -238,20 +236,23 @@ impl Tree {
         self.nodes[id.0 as usize].parent.map(|parent| NodeId(parent.get()))
     }
 
-    pub(super) fn has_control(&self) -> bool {
-        !self.controls.is_empty()
+    /// The keys of an item; none for any other node.
+    #[inline]
+    pub(super) fn keys(&self, id: NodeId) -> &[NodeId] {
+        match &self.nodes[id.0 as usize].kind {
+            Packed::Assignment(key, _) | Packed::Member(key) => std::slice::from_ref(key),
+            Packed::Block(keys) => keys.of(&self.ids),
+            _ => &[],
+        }
     }
 
     /// Literal text at `span` of `source` that means `value`.
     pub(super) fn text(&mut self, source: &str, span: Span, value: &str) -> Part {
         let written = span.of(source);
-        self.decoded_text(span, (!std::ptr::eq(written, value) && written != value).then_some(value))
-    }
-
-    /// Literal text that means `decoded`, or else what it says.
-    pub(super) fn decoded_text(&mut self, span: Span, decoded: Option<&str>) -> Part {
-        let decoded = decoded.and_then(|value| NonZeroU32::new(add(&mut self.decoded, value.into()) + 1));
-        Part::Text(Text { span, decoded })
+        if std::ptr::eq(written, value) || written == value {
+            return Part::verbatim(span);
+        }
+        Part::Text(Text { span, decoded: NonZeroU32::new(add(&mut self.decoded, value.into()) + 1) })
     }
 
     /// What `text` means, unless that is what it says.

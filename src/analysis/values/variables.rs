@@ -135,7 +135,10 @@ impl<'a> Context<'a> {
                 .skip(below)
                 .any(|name| matches!(name.to_str(), Some("example" | "examples" | "test" | "tests")))
         };
-        !module.callers.is_empty() && module.callers.iter().all(|(caller, _)| shows_use(self.module(*caller)))
+        *module.is_published.get_or_init(|| {
+            !module.callers.is_empty()
+                && module.callers.iter().all(|(caller, _)| shows_use(self.module(*caller)))
+        })
     }
 
     /// The values that the tree gives to the variable, before its type converts them.

@@ -34,7 +34,9 @@ impl Reader<'_> {
             // The mask leaves none.
             Expression::Object(_) => Kind::Object(&[]),
             Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
-            Expression::Variable(_) => Kind::Traversal { base: None, steps: &self.names(span) },
+            Expression::Variable(_) => {
+                Kind::Traversal { base: None, steps: &[Step { span, kind: StepKind::Name }] }
+            }
             Expression::Traversal(traversal) => return self.traversal(traversal, span),
             Expression::Conditional(choice) => Kind::Conditional(
                 self.expression(&choice.cond_expr),
@@ -87,9 +89,7 @@ impl Reader<'_> {
         let (mut items, mut elements) = (Ids::new(), masked.iter());
         while let Some((key, value)) = elements.next().zip(elements.next()) {
             let key = match key {
-                Expression::Variable(_) if !self.span(key).of(self.source).contains('.') => {
-                    self.tree.push(self.span(key), Kind::Name)
-                }
+                Expression::Variable(_) => self.tree.push(self.span(key), Kind::Name),
                 _ => self.expression(key),
             };
             items.push(self.assignment(key, value));
@@ -97,22 +97,11 @@ impl Reader<'_> {
         items
     }
 
-    /// The steps that the mask has joined into one name.
-    pub(super) fn names(&self, span: Span) -> Steps {
-        let (text, mut start) = (span.of(self.source), span.start());
-        let mut steps = Steps::new();
-        for name in text.as_bytes().split(|byte| *byte == b'.') {
-            steps.push(Step { span: Span::new(start, start + name.len()), kind: StepKind::Name });
-            start += name.len() + 1;
-        }
-        steps
-    }
-
     /// Dotted steps gather in one node; each index is a node of its own.
     fn traversal(&mut self, traversal: &expr::Traversal, span: Span) -> NodeId {
         let mut end = self.span(&traversal.expr);
         let (mut base, mut steps) = match traversal.expr {
-            Expression::Variable(_) => (None, self.names(end)),
+            Expression::Variable(_) => (None, smallvec::smallvec![Step { span: end, kind: StepKind::Name }]),
             _ => (Some(self.expression(&traversal.expr)), Steps::new()),
         };
         for operator in &traversal.operators {

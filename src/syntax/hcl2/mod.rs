@@ -2,55 +2,43 @@
 
 mod body;
 mod expression;
+mod shortcut;
 mod template;
 
 use hcl_edit::parser;
-use rustc_hash::FxHashMap;
 
 use super::decode::Decoded;
 use super::mask::Place;
-use super::plain_line;
 use super::tokens::skip_trivia;
 use super::tree::{NodeId, Parts};
 use super::{Kind, Parsed, Quoting, SyntaxError, Tree, mask};
 use crate::text::Span;
 
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
-    parse_revised(text, None)
+    shortcut::parse(text).map_or_else(|| parse_in_full(text), Ok)
 }
 
-/// Reads one top-level block at a time, since hcl-edit's tree is large. A block that `earlier`, a text
-/// with its tree, also has is taken from there.
-pub(super) fn parse_revised(text: &str, earlier: Option<(&str, &Tree)>) -> Parsed<Tree> {
-    let ((masked, mut pieces, lines), whole) = (mask::body(text)?, Span::new(0, text.len()));
+/// Reads one top-level block at a time, since hcl-edit's tree is large.
+fn parse_in_full(text: &str) -> Parsed<Tree> {
+    let ((masked, mut pieces), whole) = (mask::body(text)?, Span::new(0, text.len()));
     if !are_all_of(&masked, &pieces) {
         pieces = vec![whole];
     }
-    let known: FxHashMap<_, _> = earlier
-        .iter()
-        .flat_map(|(text, tree)| tree.blocks().map(|(span, nodes)| (span.of(text), nodes)))
-        .collect();
-    let (mut tree, mut items) = (Tree::for_text(text.len()), Vec::with_capacity(pieces.len()));
+    let (mut tree, mut items) = (Tree::default(), Vec::with_capacity(pieces.len()));
     for piece in pieces {
-        if let Some(((_, old), nodes)) = earlier.zip(known.get(piece.of(text))) {
-            items.push(tree.graft(old, nodes.clone(), piece.start()));
-            continue;
-        }
-        let mut reader = Reader { source: text, decoded: &Decoded::unchanged(text, piece), tree: &mut tree };
-        let mut lines = &lines[lines.partition_point(|line| line.key.start() < piece.start())..];
-        if let Some((keys, body)) = plain_line::header(&masked, piece) {
-            items.push(reader.plain_block(&keys, body, &mut lines)?);
-            continue;
-        }
         let body = parse_masked(piece.of(text), piece.of(&masked), parser::parse_body)
             .map_err(|error| SyntaxError::at(piece.start() + error.span.start(), error.message))?;
-        for structure in &body {
-            items.push(reader.structure(structure, &mut lines)?);
-        }
+        let mut reader = Reader { source: text, decoded: &Decoded::unchanged(text, piece), tree: &mut tree };
+        items.extend(body.iter().map(|structure| reader.structure(structure)));
     }
     tree.push(whole, Kind::Object(&items));
-    tree.binds_no_names = !masked.contains("dynamic") && !tree.has_control();
     Ok(tree)
+}
+
+/// The trees that the shortcut and hcl-edit give, if the shortcut takes `text`.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn both_readings(text: &str) -> Option<(Tree, Parsed<Tree>)> {
+    Some((shortcut::parse(text)?, parse_in_full(text)))
 }
 
 /// Whether `masked` holds nothing but these blocks, each on lines of its own.

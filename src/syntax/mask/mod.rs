@@ -6,13 +6,10 @@
 //! | An object with a repeated key, or with so many that hcl-edit's search for one is slow | a list of keys and values |
 //! | A heredoc with a line that only starts with its marker | another marker |
 //! | An empty heredoc | a quoted string |
-//! | Plain text in a string or a label, which hcl-edit reads slowly | a name, in a string inside `${ }` |
-//! | Names with dots between them, likewise | one name |
-//! | A [`PlainLine`] in a block, likewise | spaces |
+//! | Plain text in a string, which hcl-edit reads slowly | a name inside `${ }` |
 
 mod strings;
 
-use super::plain_line::PlainLine;
 use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
 use crate::text::{Span, line_end};
@@ -45,12 +42,12 @@ enum Entry {
     Value,
 }
 
-/// The copy of a whole file, the span of each of its top-level blocks, and the lines that the copy lacks.
-pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>, Vec<PlainLine>)> {
+/// The copy of a whole file, and the span of each of its top-level blocks.
+pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>)> {
     let mut masker = Masker::new(text);
     masker.code(Place::Body)?;
-    let (blocks, lines) = (std::mem::take(&mut masker.blocks), std::mem::take(&mut masker.lines));
-    Ok((masker.finish(), blocks, lines))
+    let blocks = std::mem::take(&mut masker.blocks);
+    Ok((masker.finish(), blocks))
 }
 
 pub(super) fn template(text: &str) -> Parsed<String> {
@@ -76,12 +73,11 @@ struct Masker<'a> {
     /// Each span is overwritten with a byte. They start and end between characters.
     masks: Vec<(Span, u8)>,
     blocks: Vec<Span>,
-    lines: Vec<PlainLine>,
 }
 
 impl<'a> Masker<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, masks: Vec::new(), blocks: Vec::new(), lines: Vec::new() }
+        Self { text, at: 0, depth: 0, masks: Vec::new(), blocks: Vec::new() }
     }
 
     fn finish(mut self) -> String {
@@ -157,14 +153,6 @@ impl<'a> Masker<'a> {
                     }
                     (entry, self.at) = (Entry::Equals, at + 1);
                 }
-                _ if entry == Entry::Nothing
-                    && place == Place::Body
-                    && self.depth > 0
-                    && let Some(line) = PlainLine::at(self.text, at) =>
-                {
-                    self.lines.push(line);
-                    self.blank_until(line.value.end());
-                }
                 [b'[', ..] if indexes == MAX_INDEXES => return Err(SyntaxError::too_deep(at)),
                 next => {
                     indexes += usize::from(next.starts_with(b"["));
@@ -173,7 +161,7 @@ impl<'a> Masker<'a> {
                     item_start = if is_first { at } else { item_start };
                     entry = if in_key { Entry::Key } else { Entry::Value };
                     match self.rest() {
-                        [b'"', ..] if in_header => self.label(is_first)?,
+                        [b'"', ..] if in_header => self.quoted(false)?,
                         _ => self.term(in_header)?,
                     }
                     if in_header && self.depth == 0 && self.text.as_bytes()[at] == b'{' {
@@ -202,30 +190,9 @@ impl<'a> Masker<'a> {
                 let is_plain =
                     |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | 0x80..);
                 self.at += rest.iter().take_while(is_plain).count().max(1);
-                if !brace_opens_block {
-                    self.join_names(start);
-                }
             }
         }
         Ok(())
-    }
-
-    /// Hides the dots in the first names of the word that starts at `start` and has just been passed.
-    fn join_names(&mut self, start: usize) {
-        let (before, word) = self.text.as_bytes()[..self.at].split_at(start);
-        let is_name =
-            |step: &&[u8]| step.first().is_some_and(|first| first.is_ascii_alphabetic() || *first == b'_');
-        // A word after a dash may be the rest of a later step.
-        if before.ends_with(b"-") || self.rest().trim_ascii_start().starts_with(b"(") {
-            return;
-        }
-        let mut at = start;
-        for step in word.split(|byte| *byte == b'.').take_while(is_name) {
-            if at > start {
-                self.put(at - 1, b'_');
-            }
-            at += step.len() + 1;
-        }
     }
 
     fn opens_for(&self) -> Parsed<bool> {

@@ -42,16 +42,6 @@ impl Masker<'_> {
         }
     }
 
-    pub(super) fn label(&mut self, is_first: bool) -> Parsed<()> {
-        let start = self.at;
-        self.quoted(false)?;
-        let is_plain = !self.text[start..self.at].contains(['\\', '$', '%']);
-        if is_plain && !is_first && self.text[..start].ends_with(' ') && self.rest().starts_with(b" ") {
-            self.masks.push((Span::new(start, self.at), b'a'));
-        }
-        Ok(())
-    }
-
     pub(super) fn quoted(&mut self, hides: bool) -> Parsed<()> {
         let (opening, mut escape_end) = (self.at, 0);
         self.at += 1;
