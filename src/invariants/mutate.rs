@@ -71,3 +71,37 @@ pub(super) fn mutant(rng: &mut Rng, samples: &[Vec<u8>]) -> Vec<u8> {
     }
     pieces.concat()
 }
+
+/// HCL 2 that is valid or nearly so, with the odd spellings that no fixture has.
+pub(super) fn near_hcl(rng: &mut Rng) -> Vec<u8> {
+    let mut text = "B".to_owned();
+    for round in 0..8 {
+        let mut expand = |symbol: char| {
+            let (_, forms) = GRAMMAR.iter().find(|(name, _)| *name == symbol)?;
+            let forms: Vec<_> = forms.split('|').collect();
+            Some(forms[if round > rng.usize(2..5) { 0 } else { rng.usize(..forms.len()) }])
+        };
+        text = text.chars().map(|it| expand(it).map_or(it.to_string(), str::to_owned)).collect();
+    }
+    text.replace('¦', "|").into_bytes()
+}
+
+/// Each capital stands for one of its forms. The first form ends the expansion soonest.
+const GRAMMAR: [(char, &str); 9] = [
+    ('B', "a = V\n|NW=WVW\nB|NW=WVW\nB|N LW{W\nB}W\nB|N L{WN=VW}\n|N {W}W|a = V|a=V,\n"),
+    ('W', "| | | |\t|\n| # c\n|// c\n|/* c */|/*\n*/|\r|/*/"),
+    ('L', "|\"T\"|N|\"a\"\"b\"|a \"\"|1"),
+    (
+        'V',
+        "a|N|NS|NSS|D|\"T\"|\"TT\"|VWOWV|V O V O V|!WV|-V|VW?WVW:WV|(WVW)|(V)S|f(WVW,WV)S|N(V,W)|f(V...)|VS|\
+           [WVW,WVW]|[]|[V,W]|{WNW=WVW}|{\"T\" = V,WN = V\nW}|{a = V\nb = V,}|{}|<<e\nT\ne\n|[for a in V : V]",
+    ),
+    ('S', ".a|.N|.D|.*|[*]|[WVW]|W.a|.Wa|[ * ]|W[0]|.0.1"),
+    ('N', "a|b-c|_d|true|false|null|for|if|e1|é|a-|nulls|for-a|true-a|a::b"),
+    ('D', "1|0|01|1.5|1.|1e3|1.5.2|00.50|0x1|99999999999999999999|1-1"),
+    ('O', "+|-|*|/|%|==|!=|<|<=|>|>=|&&|¦¦|=|&"),
+    (
+        'T',
+        "x||${WVW}|x${V}y|$|%|$$|$${a}|%%{|$x %y|\\n|\\|é|\t|\r|\u{1}|${~a~}|%{if a}b%{endif}|}|# x|longer than ten",
+    ),
+];

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 
-use super::mutate::{mutant, samples};
+use super::mutate::{mutant, near_hcl, samples};
 use super::{FILES, plan, tree_of};
 use crate::syntax::both_readings;
 
@@ -59,6 +59,7 @@ fn the_shortcut_reads_as_hcl_edit_does() {
     assert!(samples.iter().filter(is_taken).count() * 10 > samples.len() * 9);
     samples.iter().for_each(|sample| super::shortcut(sample));
     for_each_seed(5000, |rng| mutant(rng, &samples), super::shortcut);
+    for_each_seed(20_000, near_hcl, super::shortcut);
 }
 
 #[test]

@@ -111,6 +111,7 @@ impl Shortcut<'_> {
             let (span, kind) = match self.rest() {
                 [b'[', b'*', b']', ..] => (Span::new(at, at + 3), StepKind::FullSplat),
                 [b'.', b'*', ..] => (Span::new(at + 1, at + 2), StepKind::Splat),
+                [b'.', b'0', b'0'..=b'9', ..] => return None,
                 [b'.', next, ..] => {
                     self.at += 1;
                     if next.is_ascii_digit() {
