@@ -28,7 +28,7 @@ impl Transform for BlockForms {
         for stretch in slice.stretches().filter(|it| it.document.language == Language::Legacy) {
             for node in stretch.nodes() {
                 let fix = match (node.kind(), node.as_item()) {
-                    _ if stretch.document.is_json && node.parent().is_none() => trailing_commas(node),
+                    _ if stretch.document.is_json && node.parent().is_none() => strict_json(node),
                     _ if stretch.document.is_json => continue,
                     (Kind::Object(_), _) if is_plain(node) => continue,
                     (_, Some(item)) => names(cx, item).and(one_line_header(item)),
@@ -183,8 +183,11 @@ fn list(list: Node<'_>) -> Fix {
         .fold(Gap::new(list, Span::new(open, first)).without_commas(list, 0), Fix::and)
 }
 
-/// 0.11's JSON parser takes a comma before a closing bracket.
-fn trailing_commas(root: Node<'_>) -> Fix {
+/// 0.11's JSON parser takes an empty file, and a comma before a closing bracket.
+fn strict_json(root: Node<'_>) -> Fix {
+    if root.span().is_empty() {
+        return Fix::text(root, Span::new(0, root.document().text.len()), "{}\n");
+    }
     let commas = spare_commas::drop_all(&root.document().text);
     commas
         .into_iter()

@@ -32,13 +32,17 @@ manual! {
     ///
     /// ## When to review
     ///
-    /// Each file that needs `-var-file` is taken to be the only one in its run.
+    /// Each file that needs `-var-file` is taken to be the only one in its run. A file that is migrated
+    /// without its module cannot be completed.
     pub(super) struct MergedMaps;
 }
 
 impl Transform for MergedMaps {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
+            if module.documents.is_empty() {
+                report_unseen_defaults(cx, module, findings);
+            }
             for (name, variable) in module.variables.iter() {
                 let Some(assignments) = module.assignments.get(name) else { continue };
                 if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
@@ -46,6 +50,18 @@ impl Transform for MergedMaps {
                 }
             }
         }
+    }
+}
+
+fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findings) {
+    let assignments =
+        module.folder.variable_files.iter().flat_map(|file| cx.estate.documents[file.0].items());
+    for map in
+        assignments.filter(|it| it.value.is_object() && it.name() != "terragrunt" && cx.is_legacy(it.node))
+    {
+        let message = "0.11 merged this map with its variable's default, which this run cannot see, and 1.x does not; \
+                       copy in the default's other entries";
+        findings.review(map.key(), Fix::none(), message);
     }
 }
 

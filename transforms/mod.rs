@@ -8,6 +8,7 @@ mod bare_bools;
 mod block_forms;
 mod block_or_attribute;
 mod bool_spellings;
+mod carriage_returns;
 mod conditional_branches;
 mod connection_hosts;
 mod connection_scope;
@@ -80,6 +81,8 @@ mod templatefile;
 mod templates;
 mod terraform_env;
 mod time_sleep;
+mod unmigrated_modules;
+mod variable_file_mark;
 mod variable_types;
 
 use crate::rewrite::{Manual, Transform};
@@ -93,6 +96,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &module_paths::ModulePaths,
     &terraform_env::TerraformEnv,
     &remote_modules::RemoteModules,
+    &unmigrated_modules::UnmigratedModules,
     &template_filename::TemplateFilename,
     &file_hashes::FileHashes,
     &raw_bytes::RawBytes,
@@ -102,10 +106,12 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &repeated_keys::RepeatedKeys,
     &merged_maps::MergedMaps,
     &json_files::JsonFiles,
+    &carriage_returns::CarriageReturns,
     &block_forms::BlockForms,
     &map_keys::MapKeys,
     &number_literals::NumberLiterals,
     &string_escapes::StringEscapes,
+    &variable_file_mark::VariableFileMark,
     &heredocs::Heredocs,
     &needless_interpolation::NeedlessInterpolation,
     // Types, lists, maps and references.

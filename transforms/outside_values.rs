@@ -28,8 +28,8 @@ manual! {
     /// In 0.11, a bare `true` was "1" and the text "true" was "true", and the migrated code can keep only
     /// one of them: the one that the tree shows. A root module's map was merged with its default.
     ///
-    /// Pass the real values with `--var` and `--var-file` to settle this. Migrate a variable file that
-    /// is kept elsewhere by naming it, with `--from 0.11`.
+    /// Pass the real values with `--var` and `--var-file` to settle this. To migrate a variable file that
+    /// is kept elsewhere, name it twice: `tflift --var-file FILE ROOT FILE`.
     pub(super) struct OutsideValues;
 }
 

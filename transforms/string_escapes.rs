@@ -119,17 +119,29 @@ fn means_the_same(source: &str, value: &str, before_interpolation: bool) -> bool
 
 /// Edits only the ends of the lines that differ, which leaves a heredoc's indentation to `heredocs`.
 fn by_line(string: Node<'_>, span: Span, value: &str, finish: impl Fn(String) -> String) -> Fix {
-    let spelled = finish(spell::in_template(value));
+    // 1.x rejects a carriage return in a heredoc, where it cannot be part of a line ending.
+    let mut runs: Vec<_> =
+        value.split(|it| it == '\r' && string.is_heredoc()).map(spell::in_template).collect();
+    let last = finish(runs.pop().unwrap_or_default());
+    let spelled: String =
+        runs.iter().map(|run| spell::before_interpolation(run) + r#"${"\r"}"#).chain([last]).collect();
+    let is_idle = |it: char| it.is_whitespace() && (it != '\r' || !string.is_heredoc());
     let mut start = span.start();
     let lines = string.source(span).split('\n').zip(spelled.split('\n'));
     lines
         .map(|(old, new)| {
             let line = Span::new(start, start + old.len());
             start = line.end() + 1;
-            match (old.find(['$', '%']), new.find(['$', '%'])) {
-                (Some(from), Some(to)) if old[from..].trim_end() != new[to..].trim_end() => {
-                    let end = line.start() + old.trim_end().len();
-                    Fix::text(string, Span::new(line.start() + from, end), new[to..].trim_end())
+            match (old.find(['$', '%', '\r']), new.find(['$', '%', '\r'])) {
+                (Some(from), Some(to))
+                    if old[from..].trim_end_matches(is_idle) != new[to..].trim_end_matches(is_idle) =>
+                {
+                    let end = line.start() + old.trim_end_matches(is_idle).len();
+                    Fix::text(
+                        string,
+                        Span::new(line.start() + from, end),
+                        new[to..].trim_end_matches(is_idle),
+                    )
                 }
                 _ => Fix::none(),
             }

@@ -7,6 +7,9 @@ use crate::syntax::{Document, FileKind, Language, Node};
 use crate::text::LineIndex;
 use crate::{Dialect, Options};
 
+/// A variable file with this line is not migrated again. Users keep it in their files, so it must stay readable.
+pub(crate) const MIGRATED_MARK: &str = "# tflift has migrated this file from Terraform 0.11.";
+
 pub(crate) struct Decision {
     pub(crate) dialect: Dialect,
     pub(crate) evidence: String,

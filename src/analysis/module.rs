@@ -149,6 +149,16 @@ impl<'a> Module<'a> {
         self.callers.is_empty() && !self.folder.has_unread_caller
     }
 
+    fn is_in_library(&self) -> bool {
+        self.folder.path.iter().rev().take(3).skip(1).any(|name| name == "modules")
+    }
+
+    /// It is not taken for a root, though it has a default provider.
+    pub(crate) fn may_be_root(&self) -> bool {
+        let has_provider = || self.providers.iter().any(|provider| provider.get("alias").is_none());
+        self.is_uncalled() && !self.is_root() && !self.is_in_library() && has_provider()
+    }
+
     /// Terraform runs in it. An uncalled module counts unless it looks made to be called.
     pub(crate) fn is_root(&self) -> bool {
         *self.is_root.get_or_init(|| {
@@ -156,7 +166,6 @@ impl<'a> Module<'a> {
             let configured = |provider: &Item<'_>| {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };
-            let in_library = self.folder.path.iter().rev().take(3).skip(1).any(|name| name == "modules");
             let is_example =
                 self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
             let needs_input = || self.variables.values().any(|variable| variable.get("default").is_none());
@@ -165,7 +174,7 @@ impl<'a> Module<'a> {
                 && (has_state
                     || !self.folder.variable_files.is_empty()
                     || is_example
-                    || !in_library
+                    || !self.is_in_library()
                         && (self.providers.iter().any(configured) || !needs_input() && !has_interface()))
         })
     }

@@ -72,7 +72,8 @@ pub(crate) fn assemble(
 
     let mut estate = Estate { folders, documents };
     settle_dialects(&mut estate, scope, options, schemas);
-    let notes = hold_back(&mut estate, group, &files, &stopped, scope);
+    let mut notes = hold_back(&mut estate, group, &files, &stopped, scope);
+    notes.extend(unclaimed(&estate, group, scope));
     let bytes = files.iter().map(|(file, _)| file.bytes.clone().unwrap_or_default()).collect();
     Assembled { estate, bytes, problems, notes }
 }
@@ -198,6 +199,9 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
             folder.all_files().for_each(|file| estate.documents[file.0].prefer_legacy());
         }
     }
+    for document in estate.documents.iter().filter(|document| document.kind == FileKind::Variables) {
+        legacy[document.id.0] &= !document.text.lines().any(|line| line.trim() == dialect::MIGRATED_MARK);
+    }
     let modern = estate
         .documents
         .par_iter_mut()
@@ -205,6 +209,24 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
         .filter(|document| !legacy[document.id.0] && document.language == Language::Legacy);
     // What only 0.11 can parse keeps that tree, and is lowered like any 0.11 file.
     modern.for_each(|document| drop(document.parse(Language::Modern)));
+}
+
+/// A note for each variable file that was named as a path, has no module, and so is not migrated.
+fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<String> {
+    let strays = group.listings.iter().filter(|it| it.configuration.is_empty()).flat_map(|it| &it.variables);
+    let is_named = |file: &&File| scope.paths.iter().any(|given| given.file.as_ref() == Some(&file.path));
+    let is_left = |file: &&File| {
+        group.given_variables.iter().all(|given| given.path != file.path)
+            && estate.documents.iter().any(|document| document.path == file.path && !document.writable)
+    };
+    let note = |file: &File| {
+        format!(
+            "{} was left as it is: no module claims it. Pass it to `--var-file` too, beside its root; or pass \
+             `--from 0.11` to migrate it alone",
+            scope.display(&file.path).display()
+        )
+    };
+    strays.filter(is_named).filter(is_left).map(note).collect()
 }
 
 /// A 0.11 module changes whole or not at all, and so do the modules that share a file with it.

@@ -46,7 +46,11 @@ impl Scope {
         for glob in &options.exclude {
             // As in .gitignore, a glob without a slash matches at any depth.
             let glob = glob.trim_start_matches("./").trim_end_matches('/');
-            let glob = if glob.contains('/') { glob.to_owned() } else { format!("**/{glob}") };
+            let glob = if glob.contains('/') {
+                glob.trim_start_matches('/').to_owned()
+            } else {
+                format!("**/{glob}")
+            };
             excluded.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
         }
         Ok(Self {

@@ -1,6 +1,7 @@
 //! One changed file.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A file that the migration edits, creates or renames.
 #[derive(Clone, Debug)]
@@ -15,6 +16,15 @@ pub struct Change {
     /// Changes with the same number are written together or not at all.
     pub(crate) group: usize,
     pub(crate) rewrites: Vec<Rewrite>,
+}
+
+/// A file that needs no change as it was read. Had it been edited since, its module would be half migrated.
+#[derive(Clone, Debug)]
+pub(crate) struct Kept {
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Arc<[u8]>,
+    /// That of the changes which rest on it.
+    pub(crate) group: usize,
 }
 
 /// One fix that a transform made, at any level.

@@ -6,7 +6,7 @@ mod finding;
 use std::path::{Path, PathBuf};
 
 pub use change::Change;
-pub(crate) use change::Rewrite;
+pub(crate) use change::{Kept, Rewrite};
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
 
@@ -27,6 +27,7 @@ pub struct Migration {
     pub(crate) target: Target,
     /// The real paths of the files that were only read.
     pub(crate) read_only: Vec<PathBuf>,
+    pub(crate) kept: Vec<Kept>,
 }
 
 /// A module that was read.
@@ -75,6 +76,7 @@ impl Migration {
             self.notes.extend(part.notes);
             self.roots.extend(part.roots);
             self.read_only.extend(part.read_only);
+            self.kept.extend(part.kept);
         }
         self.modules.sort_by(|left, right| left.path.cmp(&right.path));
         self.changes.sort_by(|left, right| left.path.cmp(&right.path));

@@ -102,10 +102,11 @@ impl<'a> Run<'a> {
         if let Some((file, _)) = note.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
             let path = self.environment.scope.display(&documents[file.0].path);
             note.message = format!(
-                "{} needs this change too, but is not being migrated; migrate it before the next plan",
+                "{} needs this change too, but is not being migrated; add it to the paths of this run, since a \
+                 later run cannot work the change out",
                 path.display()
             );
-            (note.level, note.fix) = (Level::Review, Default::default());
+            (note.level, note.fix, note.headline) = (Level::Review, Default::default(), true);
         }
         if note.level == Level::Safe && note.manual.stage == Stage::Meaning && guessed[note.file.0] {
             note.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \

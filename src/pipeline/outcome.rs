@@ -10,7 +10,7 @@ use super::place::Place;
 use super::roots;
 use crate::analysis::Disk;
 use crate::load::{FILES_A_TASK, Problem};
-use crate::migration::Rewrite;
+use crate::migration::{Kept, Rewrite};
 use crate::rewrite::Manual;
 use crate::syntax::{Document, Tree};
 use crate::text::{Edit, LineIndex, Span};
@@ -29,6 +29,10 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
 
     let read_only =
         input.estate.documents.iter().filter(|it| !it.writable).map(|it| it.path.clone()).collect();
+    let is_kept = |(it, _): &(&Document, _)| it.writable && it.history.is_empty() && it.new_path.is_none();
+    let kept = (input.estate.documents.iter().zip(&input.bytes).filter(is_kept))
+        .map(|(document, bytes)| Kept { path: scope.display(&document.path), bytes: bytes.clone(), group })
+        .collect();
     let folders = &input.estate.folders;
     let (mut was_legacy, mut owners) = (vec![false; by_file.len()], vec![0; by_file.len()]);
     for (folder, file) in folders.iter().flat_map(|folder| folder.all_files().map(move |file| (folder, file)))
@@ -97,6 +101,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         notes: input.notes,
         roots,
         read_only,
+        kept,
         ..Migration::default()
     })
 }

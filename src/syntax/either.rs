@@ -7,7 +7,7 @@ use crate::text::{Span, is_raw_byte, line_end, line_start};
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
     let as_legacy = document.parse(Language::Legacy);
     // Such a file may well be 0.11, and must not pass for 1.x.
-    if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.message.contains("tflift's limit")) {
+    if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.is_past_limit()) {
         return Err(limit.clone());
     }
     if let Err(legacy) = as_legacy

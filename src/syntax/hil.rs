@@ -60,10 +60,8 @@ impl<'a> Parser<'a> {
 
     /// The first offset from here that is not white space.
     fn next_start(&self) -> usize {
-        match self.text.as_bytes().get(self.at) {
-            Some(b'!'..=b'~') => self.at,
-            _ => self.text.len() - self.text[self.at..].trim_start().len(),
-        }
+        let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
+        self.at + self.text.as_bytes()[self.at..].iter().take_while(is_space).count()
     }
 
     #[inline]
@@ -178,9 +176,10 @@ impl<'a> Parser<'a> {
             self.eat(operator.symbol());
             self.operators += 1;
             if self.operators > MAX_OPERATORS {
-                return Err(self.error(format!(
-                    "this has more than {MAX_OPERATORS} operators, which is tflift's limit"
-                )));
+                return Err(SyntaxError::past_limit(
+                    self.decoded.offset(self.at),
+                    &format!("this has more than {MAX_OPERATORS} operators"),
+                ));
             }
             let right = self.binary(operator.precedence())?;
             left = self.push(start, Kind::Binary(operator, left, right));

@@ -12,6 +12,9 @@ use super::{FileKind, Kind, Language, MAX_NESTING, Parsed, Quoting, SyntaxError,
 use crate::text::Span;
 
 pub(super) fn parse(text: &str, kind: FileKind, language: Language) -> Parsed<Tree> {
+    if text.trim_ascii().is_empty() && language == Language::Legacy {
+        return Ok(Tree::empty());
+    }
     let options = ParseOptions {
         allow_comments: false,
         allow_loose_object_property_names: false,

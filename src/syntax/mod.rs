@@ -39,6 +39,8 @@ use crate::text::Span;
 /// calls that transforms add.
 const MAX_NESTING: usize = 48;
 
+const LIMIT: &str = ", which is tflift's limit";
+
 /// Text that a front end rejects.
 #[derive(Clone, Debug)]
 pub(crate) struct SyntaxError {
@@ -51,11 +53,16 @@ impl SyntaxError {
         Self { span: Span::at(offset), message: message.into() }
     }
 
+    fn past_limit(offset: usize, excess: &str) -> Self {
+        Self::at(offset, format!("{excess}{LIMIT}"))
+    }
+
+    fn is_past_limit(&self) -> bool {
+        self.message.ends_with(LIMIT)
+    }
+
     fn too_deep(offset: usize) -> Self {
-        Self::at(
-            offset,
-            format!("this is nested more than {MAX_NESTING} levels deep, which is tflift's limit"),
-        )
+        Self::past_limit(offset, &format!("this is nested more than {MAX_NESTING} levels deep"))
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) use journal::is_journal;
 pub(crate) use recovery::recover;
 use transaction::{Stop, Transaction};
 
+use crate::migration::Kept;
 use crate::{Change, Failure, Migration};
 
 /// Hidden, so that Terraform and tflift pass it by.
@@ -85,8 +86,10 @@ impl Migration {
         }
 
         let (mut written, mut failures) = (Written::default(), Vec::new());
-        for changes in groups.into_values() {
-            let mut transaction = Transaction::default();
+        let mut kept = BTreeMap::<usize, Vec<&Kept>>::new();
+        self.kept.iter().for_each(|file| kept.entry(file.group).or_default().push(file));
+        for (group, changes) in groups {
+            let mut transaction = Transaction::resting_on(kept.remove(&group).unwrap_or_default());
             let mut done = Written::default();
             for change in changes {
                 transaction.add(change);

@@ -9,6 +9,7 @@ use super::disk::{self, Disk, Locked};
 use super::journal::{Entry, Folder, Id, Journal, Marker, fingerprint};
 use super::{Fault, folder_of};
 use crate::Change;
+use crate::migration::Kept;
 
 /// What one path holds before and after. A rename is two of these.
 #[derive(Clone, Copy, Default)]
@@ -19,9 +20,9 @@ struct Slot<'a> {
     like: Option<&'a Path>,
 }
 
-#[derive(Default)]
 pub(super) struct Transaction<'a> {
     slots: BTreeMap<PathBuf, Slot<'a>>,
+    kept: Vec<&'a Kept>,
 }
 
 /// How a transaction failed.
@@ -43,6 +44,10 @@ struct Placed<'a> {
 }
 
 impl<'a> Transaction<'a> {
+    pub(super) fn resting_on(kept: Vec<&'a Kept>) -> Self {
+        Self { slots: BTreeMap::new(), kept }
+    }
+
     pub(super) fn add(&mut self, change: &'a Change) {
         let source = change.renamed_from.as_deref().unwrap_or(&change.path);
         if let Some(text) = change.before() {
@@ -60,6 +65,11 @@ impl<'a> Transaction<'a> {
     }
 
     pub(super) fn commit(&self, disk: &Disk<'_>) -> Result<(), Stop> {
+        for file in &self.kept {
+            if disk::read(&file.path).map_err(Stop::Undone)?.as_deref() != Some(&file.bytes) {
+                return Err(Stop::Undone(Fault::Changed(file.path.clone())));
+            }
+        }
         let (journal, files) = self.journal();
         let mut lock = None;
         let outcome = open(&journal, disk, &mut lock).and_then(|()| swap(&journal, &files, disk));

@@ -4,6 +4,7 @@
 mod commands;
 mod migrating;
 mod providers;
+mod scope;
 mod several_paths;
 mod writing;
 

@@ -106,3 +106,29 @@ fn a_file_cut_short_is_named_wherever_it_ends() {
         }
     }
 }
+
+#[test]
+fn an_empty_json_file_becomes_an_empty_object() {
+    let files = [("main.tf", BEFORE.as_bytes()), ("a.tf.json", b""), ("terraform.tfvars.json", b" \n")];
+    let tree = Tree::new(&files).migrated();
+    assert_eq!(tree.read("main.tf"), AFTER.as_bytes());
+    assert_eq!([tree.read("a.tf.json"), tree.read("terraform.tfvars.json")], [b"{}\n"; 2]);
+}
+
+#[test]
+fn a_lone_carriage_return_goes_from_code_and_is_escaped_in_text() {
+    let before = b"# a\rb\nlocals {\r  a = \"${1\r+ 2}\"\r  b = <<E\nc\rd\nE\n}\r";
+    let tree = Tree::new(&[("main.tf", before), ("terraform.tfvars", b"c = 1\rd = 2\r")]).migrated();
+    assert_eq!(tree.read("terraform.tfvars"), b"c = 1\nd = 2");
+    let after = tree.read("main.tf");
+    assert_eq!(
+        String::from_utf8(after).unwrap(),
+        "# a\rb\nlocals {\n  a = 1 + 2\n  b = <<E\nc${\"\\r\"}d\nE\n}"
+    );
+}
+
+#[test]
+fn a_no_break_space_in_an_interpolation_is_named() {
+    let failure = refusal("locals {\n  a = \"${7\u{a0}/ 2}\"\n}\n".as_bytes());
+    assert!(failure.line == 2 && failure.message.contains("found '\\u{a0}'"), "{failure:?}");
+}

@@ -3,7 +3,9 @@
 
 mod forms;
 mod limits;
+mod meanwhile;
 mod mistakes;
+mod sizes;
 
 use std::fs;
 use std::path::PathBuf;

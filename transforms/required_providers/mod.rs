@@ -45,7 +45,8 @@ manual! {
     ///
     /// A pin that allows no release which 1.x can load is raised to the first that it can. Upgrade the
     /// provider under 0.11 first, so that its changes show in a plan of their own. A provider whose address
-    /// or major version tflift does not know is named, for you to fill in.
+    /// or major version tflift does not know is named, for you to fill in. So is a module that may be a root
+    /// or a child.
     pub(super) struct RequiredProviders;
 }
 
@@ -155,6 +156,11 @@ fn plan<'a>(
     {
         let note = findings.review(at, Fix::none(), pins::explain(provider, doubt, &requirement));
         note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
+    }
+    if stamped && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
+        let message = "nothing shows whether Terraform runs in this module, so its providers get no upper bound; if it \
+                       does, pin each to the major version that it ran on, since a newer one can change the plan";
+        findings.review(at, Fix::none(), message);
     }
     if stamped && facts.is_none() && old_source.is_none() {
         let message = format!(

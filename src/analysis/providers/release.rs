@@ -51,7 +51,7 @@ impl Requirement {
         self.terms.join(", ")
     }
 
-    fn constraint(&self) -> Constraint {
+    pub(crate) fn constraint(&self) -> Constraint {
         Constraint::parse(&self.text()).unwrap_or_default()
     }
 

@@ -1,0 +1,66 @@
+//! Modules and variable files that lie beside the paths.
+
+use super::{BROKEN, MODERN, Tree};
+
+const ROOT: &str =
+    "terraform {\n  required_version = \"< 0.12\"\n}\n\nmodule \"app\" {\n  source = \"../app\"\n}\n";
+const APP: &str = "resource \"null_resource\" \"a\" {\n  triggers {\n    half = \"${7 / 2}\"\n  }\n}\n";
+const WITH_MAP: &str = "terraform {\n  required_version = \"< 0.12\"\n}\n\nvariable \"m\" {\n  default = {\n    a = \"1\"\n  }\n}\n";
+const LEFT: &str = "app may still be 0.11 code";
+
+#[test]
+fn a_called_module_that_is_left_behind_opens_the_summary_until_it_is_migrated() {
+    let tree = Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", APP)]);
+    assert!(!tree.tflift(&["prod", "app"]).exits(0).stderr.contains(LEFT));
+    tree.tflift(&["--exclude", "/app"]).exits(0).says(LEFT);
+    tree.tflift(&["--write", "prod"])
+        .exits(0)
+        .says(&format!("Before you plan or merge:\n  - prod/main.tf:6:12: {LEFT}"));
+    tree.tflift(&["prod"]).exits(0).says(LEFT);
+    tree.tflift(&["--write", "app"]).exits(0);
+    assert!(!tree.tflift(&["prod"]).exits(0).stderr.contains(LEFT));
+}
+
+#[test]
+fn a_called_module_outside_the_paths_is_named_if_it_is_unreadable_but_not_if_it_is_modern() {
+    Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", BROKEN)]).tflift(&["prod"]).exits(0).says(LEFT);
+    let tree = Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", MODERN)]);
+    assert!(!tree.tflift(&["prod"]).exits(0).stderr.contains(LEFT));
+}
+
+#[test]
+fn a_variable_file_kept_elsewhere_is_completed_only_beside_its_root() {
+    let tree = Tree::new(&[("root/main.tf", WITH_MAP), ("vars/a.tfvars", "m = {\n  b = \"2\"\n}\n")]);
+    tree.tflift(&["--var-file", "vars/a.tfvars", "root"]).says("add it to the paths of this run");
+    tree.tflift(&["root", "vars/a.tfvars"]).says("vars/a.tfvars was left as it is: no module claims it");
+    tree.tflift(&["--from", "0.11", "vars/a.tfvars"]).says("copy in the default's other entries");
+    let run = tree.tflift(&["--write", "--var-file", "vars/a.tfvars", "root", "vars/a.tfvars"]).exits(0);
+    assert!(!run.stderr.contains("left as it is"), "{run:#?}");
+    assert_eq!(tree.text("vars/a.tfvars"), "m = {\n  a = \"1\"\n  b = \"2\"\n}\n");
+}
+
+#[test]
+fn a_variable_file_kept_elsewhere_is_escaped_once() {
+    let migrated = "# tflift has migrated this file from Terraform 0.11.\ns = \"$${x}\"\n";
+    let root = "terraform {\n  required_version = \"< 0.12\"\n}\n\nvariable \"s\" {}\n";
+    let tree = Tree::new(&[("a/main.tf", root), ("b/main.tf", root)]);
+    let alone = ["--write", "--from", "0.11", "vars/s.tfvars"];
+    let beside = |root| ["--write", "--var-file", "vars/s.tfvars", root, "vars/s.tfvars"];
+    for runs in [[&alone[..], &alone], [&beside("a"), &beside("b")]] {
+        tree.put("vars/s.tfvars", "s = \"${x}\"\n");
+        for args in runs {
+            tree.tflift(args).exits(0);
+            assert_eq!(tree.text("vars/s.tfvars"), migrated);
+        }
+    }
+    tree.put("vars/s.tfvars", "s = \"$${x}\"\n");
+    tree.tflift(&alone[1..]).says("this looks escaped already");
+}
+
+#[test]
+fn a_module_that_may_be_a_root_is_told_that_it_gets_no_bound() {
+    let module = "provider \"aws\" {}\n\nvariable \"name\" {}\n\nresource \"aws_vpc\" \"a\" {\n  tags {\n    Name = \"${var.name}\"\n  }\n}\n";
+    let tree = Tree::new(&[("site/main.tf", module), ("modules/site/main.tf", module)]);
+    tree.tflift(&["site"]).exits(0).says("its providers get no upper bound");
+    assert!(!tree.tflift(&["modules"]).exits(0).stderr.contains("upper bound"));
+}

@@ -1,0 +1,54 @@
+use crate::analysis::Context;
+use crate::analysis::dialect::MIGRATED_MARK;
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{Class, Document, FileKind, Node};
+
+manual! {
+    name: "variable-file-mark",
+    stage: Meaning,
+
+    /// Marks a variable file that is kept elsewhere as migrated, if a second migration would change its values.
+    ///
+    /// `${` and `%{` were plain text in a variable file, and get escaped. A module's `required_version` keeps
+    /// that from happening twice to its own files. One that is migrated alone, or through `--var-file`, gets
+    /// a comment for that. Leave it in.
+    ///
+    /// ## When to review
+    ///
+    /// Such a file has `$${` or `%%{` already. If it was migrated before, by hand or with its module, do not
+    /// migrate it again.
+    pub(super) struct VariableFileMark;
+}
+
+impl Transform for VariableFileMark {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let is_elsewhere = |document: &&Document| {
+            let is_home = |folder: &std::path::Path| document.path.starts_with(folder);
+            let mut modules = cx.modules_of(document.root()).filter(|module| !module.documents.is_empty());
+            if cx.options.var_files.is_empty() {
+                modules.next().is_none()
+            } else {
+                !modules.any(|module| is_home(&module.folder.path))
+            }
+        };
+        let files = cx.documents().filter(|it| it.kind == FileKind::Variables && !it.is_json);
+        for document in files.filter(|it| cx.is_legacy(it.root())).filter(is_elsewhere) {
+            let first_with = |marks: [&str; 2]| {
+                let has_mark = |string: &Node<'_>| {
+                    string.texts().any(|(_, text)| marks.iter().any(|it| text.contains(it)))
+                };
+                document.whole().all(Class::String).find(has_mark)
+            };
+            let Some(escaped) = first_with(["${", "%{"]) else { continue };
+            let fix = Fix::insert(document.root(), 0, format!("{MIGRATED_MARK}\n"));
+            match first_with(["$${", "%%{"]) {
+                Some(twice) => {
+                    let message = "this looks escaped already, and is escaped again to keep the text that 0.11 \
+                                   read; if this file was migrated before, leave it as it is";
+                    findings.review(twice, fix, message).headline();
+                }
+                None => findings.safe(escaped, fix),
+            }
+        }
+    }
+}
