@@ -23,7 +23,7 @@ manual! {
     ///  }
     /// ```
     ///
-    /// ## Manual work
+    /// ## When it is manual
     ///
     /// A member of a set is named by its hash code in 0.11, and has no name in 1.x. Unless the set has
     /// only one member, pick it with a `for` expression.

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::lifecycle::dependencies;
-use crate::analysis::{Address, Context, Declaration, Module, Reference, Slice, Target, names};
+use crate::analysis::{Address, Context, Declaration, Module, Reference, Target, names};
 use crate::rewrite::rename::{self, listed, name_label, new_names};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Item, Language, Node};
@@ -62,7 +62,7 @@ impl Transform for InvalidNames {
                 findings.safe(item.key(), Fix::rename(item.key(), &new));
             }
         }
-        for reference in cx.slices().flat_map(Slice::references) {
+        for reference in cx.references() {
             match reference.target {
                 Target::Call(call) => call_output(cx, findings, &reference, call, &renamed_outputs),
                 Target::Resource(address) if address.is_remote_state() => {

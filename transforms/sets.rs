@@ -29,7 +29,7 @@ manual! {
     ///
     /// Where only an output shows the order, no resource of this configuration changes.
     ///
-    /// ## Manual work
+    /// ## When it is manual
     ///
     /// No 1.x function gives the old order of a set with several members. Spell them out in the order
     /// that the state has them, or accept the new order, which `sort` makes plain.

@@ -37,7 +37,7 @@ pub(crate) enum Role<'a> {
     Entry,
 }
 
-/// The role of each item of a document, by node.
+/// The role of each item of a document. An item follows its value, so a row serves two nodes.
 pub(super) struct Roles<'a>(Vec<Role<'a>>);
 
 /// Arguments that are maps in nearly every provider.
@@ -59,7 +59,7 @@ const USUAL_MAPS: [&str; 12] = [
 impl<'a> Context<'a> {
     pub(crate) fn role(&self, item: Item<'a>) -> Role<'a> {
         let document = item.node.document();
-        self.roles[document.id.0].get_or_init(|| self.assign_roles(document)).0[item.node.index()]
+        self.roles[document.id.0].get_or_init(|| self.assign_roles(document)).0[item.node.index() / 2]
     }
 
     /// The schema of a `resource`, `data` or `provider` block.
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
     }
 
     fn assign_roles(&self, document: &'a Document) -> Roles<'a> {
-        let mut roles = Roles(vec![Role::Entry; document.tree.len()]);
+        let mut roles = Roles(vec![Role::Entry; document.tree.len().div_ceil(2)]);
         for top in document.items() {
             if document.kind == FileKind::Variables {
                 roles.set(top, Role::Stored);
@@ -137,7 +137,7 @@ impl<'a> Context<'a> {
 
 impl<'a> Roles<'a> {
     fn set(&mut self, item: Item<'a>, role: Role<'a>) {
-        self.0[item.node.index()] = role;
+        self.0[item.node.index() / 2] = role;
     }
 
     fn assign_in(&mut self, section: Section, item: Item<'a>, schema: Option<&'a Block>) {

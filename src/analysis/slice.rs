@@ -3,7 +3,8 @@
 //! Dozens of transforms each pass over the same nodes. Taking turns on one slice, they fetch it from
 //! memory once, so a line costs no more in a huge module than in a small one.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use super::legacy::Use;
 use super::{Context, Estate, Reference};
@@ -16,8 +17,8 @@ const NODES: usize = 4096;
 #[derive(Default)]
 pub(crate) struct Slice<'a> {
     stretches: Vec<Stretch<'a>>,
-    references: OnceCell<Vec<Reference<'a>>>,
-    pub(super) uses: OnceCell<Vec<Use<'a>>>,
+    references: RefCell<Option<Rc<[Reference<'a>]>>>,
+    pub(super) uses: OnceCell<Box<[Use<'a>]>>,
 }
 
 impl<'a> Slice<'a> {
@@ -60,7 +61,13 @@ impl<'a> Slice<'a> {
 
     pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
         let find = || self.all(Class::Reference).filter_map(Reference::of).collect();
-        self.references.get_or_init(find).iter().copied()
+        let all = Rc::clone(self.references.borrow_mut().get_or_insert_with(find));
+        (0..all.len()).map(move |at| all[at])
+    }
+
+    /// Frees what only the transforms' turns on this slice need.
+    pub(crate) fn leave(&self) {
+        self.references.take();
     }
 
     /// The calls to any of `functions`, each with its arguments.

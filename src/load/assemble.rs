@@ -122,12 +122,7 @@ fn lay_out<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)>, V
 }
 
 fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, Option<Problem>) {
-    let bytes = file.bytes.as_deref().unwrap_or_default();
-    let mut document = Document {
-        id,
-        writable: scope.is_writable(&file.path),
-        ..Document::new(file.path.clone(), kind, bytes)
-    };
+    let mut document = Document { id, writable: scope.is_writable(&file.path), ..file.document(kind) };
     let problem = match &file.bytes {
         Err(message) => Some((None, message.clone())),
         Ok(_) => read_either(&mut document)

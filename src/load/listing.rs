@@ -11,6 +11,8 @@ use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
 use super::signs;
 use crate::analysis::Signs;
+use crate::syntax::{Document, FileKind};
+use crate::text::Form;
 
 #[derive(Clone, Debug)]
 pub(super) struct File {
@@ -20,6 +22,8 @@ pub(super) struct File {
     pub(super) path: PathBuf,
     /// Or why it cannot be read.
     pub(super) bytes: Result<Arc<[u8]>, String>,
+    /// The same memory as `bytes`, if those need no decoding.
+    text: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,12 +68,22 @@ impl File {
             }
             let mut bytes = Vec::with_capacity(size as usize + 1);
             file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
-            Ok((real, Ok(bytes.into())))
+            Ok((real, Ok(bytes)))
         };
         let (path, bytes) = read().unwrap_or_else(|error: std::io::Error| {
             (path.clone(), Err(format!("cannot read this file: {error}")))
         });
-        Self { name, path, bytes }
+        let text: Option<Arc<str>> = bytes.as_deref().ok().and_then(Form::plain).map(Arc::from);
+        let bytes = bytes.map(|bytes| text.clone().map_or_else(|| bytes.into(), Arc::from));
+        Self { name, path, bytes, text }
+    }
+
+    /// Yet to be parsed, and empty if the file cannot be read.
+    pub(super) fn document(&self, kind: FileKind) -> Document {
+        match &self.text {
+            Some(text) => Document::of_text(self.path.clone(), kind, text.clone(), Form::default()),
+            None => Document::new(self.path.clone(), kind, self.bytes.as_deref().unwrap_or_default()),
+        }
     }
 }
 

@@ -49,8 +49,7 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
 }
 
 fn parse(file: File, kind: FileKind, id: FileId) -> (Document, Option<Problem>) {
-    let bytes = file.bytes.as_deref().unwrap_or_default();
-    let mut document = Document { id, ..Document::new(file.path.clone(), kind, bytes) };
+    let mut document = Document { id, ..file.document(kind) };
     let problem = match file.bytes {
         Err(message) => Some((None, message)),
         Ok(_) => (document.parse(Language::Modern).or_else(|_| read_either(&mut document)).err())

@@ -10,7 +10,7 @@ pub struct Change {
     pub(crate) path: PathBuf,
     pub(crate) renamed_from: Option<PathBuf>,
     /// `None` for a new file.
-    pub(crate) before: Option<Vec<u8>>,
+    pub(crate) before: Option<Arc<[u8]>>,
     /// `None` for a file that the migration emptied, and so removes.
     pub(crate) after: Option<Vec<u8>>,
     /// Changes with the same number are written together or not at all.

@@ -10,7 +10,7 @@ use super::{Environment, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, FILES_A_TASK, Problem};
-use crate::rewrite::{FileChange, Manual, Note, Stage};
+use crate::rewrite::{FileChange, Manual, Note, Notes, Stage};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
@@ -59,13 +59,9 @@ impl<'a> Run<'a> {
 
     /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that
     /// it had. Says whether anything changed.
-    pub(super) fn apply(
-        &mut self,
-        mut notes: Vec<Note>,
-        language: Option<Language>,
-    ) -> Result<bool, Problem> {
+    pub(super) fn apply(&mut self, mut notes: Notes, language: Option<Language>) -> Result<bool, Problem> {
         let guessed = self.guessed();
-        notes.retain_mut(|note| self.vet(note, &guessed));
+        notes.retain(|note| self.vet(note, &guessed));
         let mut changed = false;
         for change in notes.iter().flat_map(|note| &note.fix.files) {
             self.change_file(change);
@@ -153,7 +149,7 @@ impl<'a> Run<'a> {
         self.state_changes.extend(note.state_of);
     }
 
-    fn edits_by_file<'n>(&self, notes: &'n [Note]) -> Result<Vec<Vec<&'n Edit>>, Problem> {
+    fn edits_by_file<'n>(&self, notes: &'n Notes) -> Result<Vec<Vec<&'n Edit>>, Problem> {
         let mut all = vec![Vec::new(); self.estate().documents.len()];
         notes.iter().flat_map(|note| &note.fix.edits).for_each(|(file, edit)| all[file.0].push(edit));
         for (edits, document) in all.iter_mut().zip(&self.estate().documents) {

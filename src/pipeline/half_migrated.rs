@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::apply::Run;
 use crate::analysis::Context;
 use crate::load::Problem;
-use crate::rewrite::{Fix, Note, Stage, notes_of};
+use crate::rewrite::{Fix, Note, Notes, Stage, notes_of};
 use crate::syntax::{Document, FileId, SyntaxError};
 use crate::text::{Span, line_end};
 use crate::{Dialect, Level, Options};
@@ -15,14 +15,14 @@ use crate::{Dialect, Level, Options};
 const QUOTED: usize = 40;
 
 /// A `review` note, with no fix, for each value rewrite that `--from 0.11` would add.
-pub(super) fn doubts(run: &Run<'_>) -> Vec<Note> {
+pub(super) fn doubts(run: &Run<'_>) -> Notes {
     let environment = run.environment;
     let folders = run.estate().folders.iter().filter(|it| it.writable && it.dialect == Dialect::HalfMigrated);
     let files: FxHashSet<FileId> = folders.flat_map(|folder| folder.all_files()).collect();
     if files.is_empty() || environment.options.from.is_some() {
-        return Vec::new();
+        return Notes::default();
     }
-    let rewrites = |cx: &Context<'_>| -> Vec<Note> {
+    let rewrites = |cx: &Context<'_>| -> Notes {
         let transforms = environment.transforms.iter().filter(|it| it.manual().stage == Stage::Meaning);
         let mut notes = notes_of(&transforms.copied().collect::<Vec<_>>(), cx);
         notes.retain(|note| {
@@ -38,11 +38,14 @@ pub(super) fn doubts(run: &Run<'_>) -> Vec<Note> {
     files.iter().for_each(|file| as_legacy.documents[file.0].prefer_legacy());
     let options = Options { from: Some(Dialect::Legacy), ..environment.options.clone() };
     let mut notes = rewrites(&Context::new(&as_legacy, &options, environment.schemas, environment.scope));
-    notes.retain(|note| !made_anyway.contains(&place(note)));
-    notes.into_iter().map(|note| doubt(&as_legacy.documents[note.file.0], note)).collect()
+    notes.retain(|note| {
+        make_doubt(&as_legacy.documents[note.file.0], note);
+        !made_anyway.contains(&place(note))
+    });
+    notes
 }
 
-fn doubt(document: &Document, note: Note) -> Note {
+fn make_doubt(document: &Document, note: &mut Note) {
     let (text, start) = (&*document.text, note.span.start());
     let code: String = text[start..line_end(text, start).min(note.span.end())].chars().take(QUOTED).collect();
     let message = format!(
@@ -51,7 +54,8 @@ fn doubt(document: &Document, note: Note) -> Note {
         document.path.file_name().unwrap_or_default().display(),
         original_line(document, start),
     );
-    Note { level: Level::Review, fix: Fix::none(), message, headline: false, state_of: None, ..note }
+    *note =
+        Note { level: Level::Review, fix: Fix::none(), message, headline: false, state_of: None, ..*note };
 }
 
 fn original_line(document: &Document, offset: usize) -> usize {

@@ -61,7 +61,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
             after: after
                 .or_else(|| before.map(|bytes| bytes.to_vec()))
                 .filter(|after| !after.trim_ascii().is_empty() || owners[id] > 1),
-            before: before.map(|bytes| bytes.to_vec()),
+            before: before.cloned(),
             group,
             rewrites,
         });
@@ -78,10 +78,10 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         .with_min_len(FILES_A_TASK)
         .map(finish)
         .unzip();
-    let other_file = |(path, before, after): (std::path::PathBuf, _, _)| Change {
+    let other_file = |(path, before, after): (std::path::PathBuf, Option<Vec<u8>>, _)| Change {
         path: scope.display(&path),
         renamed_from: None,
-        before,
+        before: before.map(Arc::from),
         after: Some(after),
         group,
         rewrites: Vec::new(),

@@ -8,7 +8,7 @@ use crate::Level;
 use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
 use crate::load::Problem;
-use crate::rewrite::{Note, Stage, Transform, notes_of};
+use crate::rewrite::{Notes, Stage, Transform, notes_of};
 use crate::syntax::{Document, Language, SyntaxError};
 use crate::text::{distinct, render};
 
@@ -48,14 +48,14 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
     let (mut needs_repair, mut rounds) = (false, 0);
     while !steps.is_empty() {
         let cx = run.context();
-        let together = |stages: &[Stage]| -> Vec<Note> {
+        let together = |stages: &[Stage]| -> Notes {
             let chosen = transforms.iter().filter(|it| stages.contains(&it.manual().stage));
             notes_of(&chosen.copied().collect::<Vec<_>>(), &cx)
         };
-        let (mut notes, mut doubts, mut last) = (Vec::new(), Vec::new(), Step::Check);
+        let (mut notes, mut doubts, mut last) = (Notes::default(), Notes::default(), Step::Check);
         while let Some(step) = steps.pop_front() {
-            let mut found = match step {
-                Step::Check => refusals::of(&cx).map(|()| Vec::new()).map_err(Stop::Refused)?,
+            let found = match step {
+                Step::Check => refusals::of(&cx).map(|()| Notes::default()).map_err(Stop::Refused)?,
                 Step::Alone(transform) => notes_of(&[transform], &cx),
                 Step::Lower => {
                     doubts = half_migrated::doubts(run);
@@ -63,12 +63,12 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
                 }
                 Step::Repair if needs_repair => together(&[Stage::Repair]),
                 Step::Polish if needs_repair => together(&[Stage::Polish]),
-                Step::Repair | Step::Polish => Vec::new(),
+                Step::Repair | Step::Polish => Notes::default(),
             };
             // A `TFLIFT-TODO` is an edit too: a later insertion must not come between it and its place.
             let edits = found.iter().any(|note| !note.fix.is_empty() || note.level == Level::Manual);
-            found.splice(..0, notes);
-            (notes, last) = (found, step);
+            notes.append(found);
+            last = step;
             if matches!(step, Step::Lower) || edits && !matches!(step, Step::Polish) {
                 break;
             }
@@ -98,7 +98,7 @@ pub(crate) fn translate_template(
     text: &str,
     vars: &[TemplateVar],
     transforms: &[&dyn Transform],
-) -> Result<(String, Vec<Note>), SyntaxError> {
+) -> Result<(String, Notes), SyntaxError> {
     let mut document = Document::template(text);
     document.parse(Language::Legacy)?;
     let estate = Estate { folders: Vec::new(), documents: vec![document] };

@@ -29,7 +29,7 @@ fn estate() -> Report {
     let edit = Change {
         path: "app/main.tf".into(),
         renamed_from: None,
-        before: Some(b"a {\n  b = \"${c}\"\n}\n".to_vec()),
+        before: Some(b"a {\n  b = \"${c}\"\n}\n"[..].into()),
         after: Some(b"a {\n  b = c\n}\n".to_vec()),
         group: 0,
         rewrites: [("unwrap", 2), ("unwrap", 5), ("division", 5)]

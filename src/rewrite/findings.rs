@@ -1,55 +1,30 @@
 //! Collects what transforms report.
 
-use super::{Fix, Manual};
+use super::{Fix, Manual, Note, Notes};
 use crate::Level;
 use crate::analysis::ModuleId;
-use crate::syntax::{FileId, Kind, Node};
-use crate::text::{Span, line_start};
-
-/// One report of a transform, about the text of the snapshot that it saw.
-#[derive(Debug)]
-pub(crate) struct Note {
-    pub(crate) manual: &'static Manual,
-    pub(crate) level: Level,
-    pub(crate) file: FileId,
-    pub(crate) span: Span,
-    pub(crate) message: String,
-    pub(crate) fix: Fix,
-    pub(crate) headline: bool,
-    /// For manual work: where its comment goes.
-    pub(crate) comment_at: usize,
-    /// The module whose entries in the state must change with this fix.
-    pub(crate) state_of: Option<ModuleId>,
-}
-
-impl Note {
-    /// Makes the finding open the summary and the pull request.
-    pub(crate) fn headline(&mut self) {
-        self.headline = true;
-    }
-}
+use crate::syntax::{Kind, Node};
+use crate::text::line_start;
 
 /// Equal `review` and `advice` messages within a folder are shown once, so word one cause one way.
 pub(crate) struct Findings {
     manual: &'static Manual,
-    notes: Vec<Note>,
+    notes: Notes,
 }
 
 impl Findings {
     pub(crate) fn new(manual: &'static Manual) -> Self {
-        Self { manual, notes: Vec::new() }
+        Self { manual, notes: Notes::default() }
     }
 
-    pub(super) fn join(all: Vec<Self>) -> Vec<Note> {
-        let mut notes = Vec::with_capacity(all.iter().map(|findings| findings.notes.len()).sum());
-        all.into_iter().for_each(|findings| notes.extend(findings.notes));
-        notes
+    pub(super) fn into_notes(self) -> Notes {
+        self.notes
     }
 
     fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Note {
         let comment_at = if level == Level::Manual { comment_place(at) } else { 0 };
         let (manual, file, span) = (self.manual, at.document().id, at.span());
-        self.notes.push_mut(Note {
+        self.notes.push(Note {
             manual,
             level,
             file,

@@ -8,6 +8,7 @@ mod findings;
 mod fix;
 mod items;
 mod manual;
+mod note;
 #[cfg(test)]
 mod reference_page;
 mod removal;
@@ -15,9 +16,10 @@ pub(crate) mod rename;
 mod triggers;
 
 pub(crate) use assumed::Assumed;
-pub(crate) use findings::{Findings, Note};
+pub(crate) use findings::Findings;
 pub(crate) use fix::{FileChange, Fix, pieces};
 pub(crate) use manual::{Described, Manual, Stage, Switch, manual};
+pub(crate) use note::{Note, Notes};
 
 use crate::analysis::{Context, Slice};
 
@@ -31,11 +33,16 @@ pub(crate) trait Transform: Described + Sync {
 }
 
 /// What `transforms` report about one snapshot, in their order.
-pub(crate) fn notes_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Vec<Note> {
+pub(crate) fn notes_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Notes {
     let mut all: Vec<_> = transforms.iter().map(|it| (it, Findings::new(it.manual()))).collect();
     for slice in cx.slices() {
         all.iter_mut().for_each(|(transform, findings)| transform.visit(cx, slice, findings));
+        slice.leave();
     }
-    all.iter_mut().for_each(|(transform, findings)| transform.run(cx, findings));
-    Findings::join(all.into_iter().map(|(_, findings)| findings).collect())
+    let mut notes = Notes::default();
+    for (transform, mut findings) in all {
+        transform.run(cx, &mut findings);
+        notes.append(findings.into_notes());
+    }
+    notes
 }

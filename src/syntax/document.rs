@@ -59,11 +59,15 @@ impl Document {
     /// A document that is yet to be parsed.
     pub(crate) fn new(path: PathBuf, kind: FileKind, bytes: &[u8]) -> Self {
         let (text, form) = Form::decode(bytes);
+        Self::of_text(path, kind, text.into(), form)
+    }
+
+    /// As [`Document::new`], for a file that is decoded already.
+    pub(crate) fn of_text(path: PathBuf, kind: FileKind, text: Arc<str>, form: Form) -> Self {
         // 0.11 goes by the content and 1.x by the name.
         let is_json = kind != FileKind::Template
             && (path.extension().is_some_and(|extension| extension == "json")
                 || text.trim_start().starts_with('{'));
-        let text: Arc<str> = text.into();
         Self {
             id: FileId(0),
             path,

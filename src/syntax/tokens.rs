@@ -91,7 +91,7 @@ fn quoted_length(text: &str) -> Result<usize, &'static str> {
     let (bytes, mut at, mut braces) = (text.as_bytes(), 1, 0_usize);
     loop {
         let is_plain = |byte: &&u8| !matches!(byte, b'\n' | b'"' | b'$' | b'{' | b'}' | b'\\');
-        at += bytes.iter().skip(at).take_while(is_plain).count();
+        at += bytes.get(at..).unwrap_or_default().iter().take_while(is_plain).count();
         match &bytes[at.min(bytes.len())..] {
             [] if braces > 0 => return Err("a `${` in this string is never closed"),
             [] => return Err("this string is never closed"),

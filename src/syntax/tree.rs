@@ -100,7 +100,7 @@ impl Tree {
     /// With room for the nodes that a text of `length` bytes tends to have.
     pub(super) fn for_text(length: usize) -> Self {
         Self {
-            nodes: Vec::with_capacity(length / 8),
+            nodes: Vec::with_capacity(length / 9),
             ids: Vec::with_capacity(length / 16),
             parts: Vec::with_capacity(length / 24),
             steps: Vec::with_capacity(length / 24),

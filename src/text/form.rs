@@ -45,6 +45,12 @@ pub(crate) struct Form {
 }
 
 impl Form {
+    /// The text, if decoding would change nothing.
+    pub(crate) fn plain(bytes: &[u8]) -> Option<&str> {
+        let is_plain = !bytes.starts_with(BYTE_ORDER_MARK) && memchr::memchr2(b'\r', 0xF4, bytes).is_none();
+        is_plain.then(|| str::from_utf8(bytes).ok())?
+    }
+
     pub(crate) fn decode(bytes: &[u8]) -> (String, Self) {
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
         let mut form = Self { byte_order_mark: body.is_some(), ..Self::default() };

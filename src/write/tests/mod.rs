@@ -48,7 +48,7 @@ impl Tree {
         let change = Change {
             path: self.path(name),
             renamed_from: None,
-            before,
+            before: before.map(Into::into),
             after,
             group: 0,
             rewrites: Vec::new(),

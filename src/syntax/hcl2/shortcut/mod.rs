@@ -56,7 +56,15 @@ impl<'a> Shortcut<'a> {
     }
 
     /// Passes white space and comments.
+    #[inline]
     fn blanks(&mut self, lines: Lines) {
+        self.pass(|byte| byte == b' ');
+        if let [b'\t' | b'\n' | b'#' | b'/', ..] = self.rest() {
+            self.other_blanks(lines);
+        }
+    }
+
+    fn other_blanks(&mut self, lines: Lines) {
         loop {
             self.at += match self.rest() {
                 [b' ' | b'\t', ..] => 1,

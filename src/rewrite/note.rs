@@ -1,0 +1,55 @@
+//! What transforms have reported, on its way to the pipeline.
+
+use super::{Fix, Manual};
+use crate::Level;
+use crate::analysis::ModuleId;
+use crate::syntax::FileId;
+use crate::text::Span;
+
+const CHUNK: usize = 256;
+
+/// One report of a transform, about the text of the snapshot that it saw.
+#[derive(Debug)]
+pub(crate) struct Note {
+    pub(crate) manual: &'static Manual,
+    pub(crate) level: Level,
+    pub(crate) file: FileId,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) fix: Fix,
+    pub(crate) headline: bool,
+    /// For manual work: where its comment goes.
+    pub(crate) comment_at: usize,
+    /// The module whose entries in the state must change with this fix.
+    pub(crate) state_of: Option<ModuleId>,
+}
+
+impl Note {
+    /// Makes the finding open the summary and the pull request.
+    pub(crate) fn headline(&mut self) {
+        self.headline = true;
+    }
+}
+
+/// Notes in order. A large module has one for every other line, so they lie in chunks that are never copied.
+#[derive(Default)]
+pub(crate) struct Notes(Vec<Vec<Note>>);
+
+impl Notes {
+    pub(super) fn push(&mut self, note: Note) -> &mut Note {
+        let open = self.0.pop_if(|last| last.len() < CHUNK).unwrap_or_default();
+        self.0.push_mut(open).push_mut(note)
+    }
+
+    pub(crate) fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Note> {
+        self.0.iter().flatten()
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut Note) -> bool) {
+        self.0.iter_mut().for_each(|chunk| chunk.retain_mut(&mut keep));
+    }
+}
