@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::legacy::{Need, OldType, old_type};
-use crate::analysis::{Context, Role};
+use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Kind, Node};
 
@@ -42,6 +42,16 @@ manual! {
 }
 
 impl Transform for BareBools {
+    /// `map()` stores even a computed bool as a digit.
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        let values = slice
+            .legacy_calls(cx, &["map"])
+            .flat_map(|(_, arguments)| arguments.into_iter().skip(1).step_by(2));
+        for value in values.filter(|value| old_type(*value) == OldType::Bool) {
+            findings.safe(value, as_digit(value.peel(), Need::Text));
+        }
+    }
+
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut sources: Vec<_> = cx.digits().iter().copied().collect();
         sources.sort_by_key(|literal| (literal.document().id, literal.span()));
@@ -58,14 +68,6 @@ impl Transform for BareBools {
                 }
                 Need::Unknown => report_guess(cx, used.node, &mut unindexed, findings),
                 _ => {}
-            }
-        }
-        // `map()` stores even a computed bool as a digit.
-        for (_, arguments) in cx.slices().flat_map(|slice| slice.legacy_calls(cx, &["map"])) {
-            for value in
-                arguments.into_iter().skip(1).step_by(2).filter(|value| old_type(*value) == OldType::Bool)
-            {
-                findings.safe(value, as_digit(value.peel(), Need::Text));
             }
         }
         for module in cx.modules().filter(|module| module.was_legacy() && module.is_root()) {

@@ -62,7 +62,9 @@ impl Transform for InvalidNames {
                 findings.safe(item.key(), Fix::rename(item.key(), &new));
             }
         }
-        for reference in cx.references() {
+        let readers =
+            cx.documents().filter(|it| it.text.contains("module.") || it.text.contains("_remote_state."));
+        for reference in readers.flat_map(Reference::all_in) {
             match reference.target {
                 Target::Call(call) => call_output(cx, findings, &reference, call, &renamed_outputs),
                 Target::Resource(address) if address.is_remote_state() => {

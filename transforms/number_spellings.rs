@@ -28,7 +28,8 @@ manual! {
 impl Transform for NumberSpellings {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut assumed = Assumed::default();
-        for used in cx.uses().filter(|used| old_type(used.node) == OldType::Text) {
+        let candidates = cx.uses().filter(|used| used.need == Need::Int || used.value.may_be_collection());
+        for used in candidates.filter(|used| old_type(used.node) == OldType::Text) {
             if used.value.may_be_collection() {
                 report_members(used, findings);
                 continue;

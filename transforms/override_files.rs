@@ -28,7 +28,10 @@ manual! {
 
 impl Transform for OverrideFiles {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for module in cx.modules().filter(|module| module.was_legacy()) {
+        for module in cx
+            .modules()
+            .filter(|module| module.was_legacy() && module.documents.iter().any(|it| it.is_override()))
+        {
             let declarations =
                 module.resources.values().chain(module.calls.values()).chain(module.outputs.values());
             let has_base = |block: &Item<'_>| {

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::role::Roles;
 use super::values::Memo;
-use super::{Disk, Estate, Module, ModuleId, Reference, Slice};
+use super::{Disk, Estate, Module, ModuleId, Slice};
 use crate::Options;
 use crate::schema::Schemas;
-use crate::syntax::{Class, Document, Item, Language, Node};
+use crate::syntax::{Document, Item, Language, Node};
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -96,10 +96,6 @@ impl<'a> Context<'a> {
     /// All of the documents that are being migrated, in order.
     pub(crate) fn slices(&self) -> std::slice::Iter<'_, Slice<'a>> {
         self.slices.get_or_init(|| Slice::all_of(self.estate)).iter()
-    }
-
-    pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> + use<'a> {
-        self.documents().flat_map(|document| document.whole().all(Class::Reference)).filter_map(Reference::of)
     }
 
     /// The top-level blocks of one kind, such as `resource`.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Address, Context, Declaration, Module};
 use crate::schema::Mode;
-use crate::syntax::{Class, FileKind, Item, Kind, Language, Node, Step, StepKind};
+use crate::syntax::{Class, Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target<'a> {
@@ -57,6 +57,10 @@ impl<'a> Reference<'a> {
         Some(Self { node, target, head, rest })
     }
 
+    pub(crate) fn all_in(document: &'a Document) -> impl Iterator<Item = Self> {
+        document.whole().all(Class::Reference).filter_map(Self::of)
+    }
+
     /// The text of a step.
     pub(crate) fn name(&self, step: &Step) -> &'a str {
         self.node.source(step.span)
@@ -89,12 +93,7 @@ impl<'a> Module<'a> {
     pub(crate) fn references_to(&self, target: Target<'a>) -> &[Node<'a>] {
         let all = self.references.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for reference in self
-                .documents
-                .iter()
-                .flat_map(|it| it.whole().all(Class::Reference))
-                .filter_map(Reference::of)
-            {
+            for reference in self.documents.iter().copied().flat_map(Reference::all_in) {
                 all.entry(reference.target).or_default().push(reference.node);
             }
             all

@@ -1,8 +1,10 @@
 //! What each item is to Terraform 1.x, whichever way it is spelled.
 
+use std::cell::Cell;
+
 use super::{Address, Context, builtin};
 use crate::schema::{Block, Era, Field, Mode, Type};
-use crate::syntax::{Document, FileKind, Item, Language, Node};
+use crate::syntax::{FileKind, Item, Language, Node};
 use crate::text::spell;
 
 /// The kinds of top-level block.
@@ -38,7 +40,7 @@ pub(crate) enum Role<'a> {
 }
 
 /// The role of each item of a document. An item follows its value, so a row serves two nodes.
-pub(super) struct Roles<'a>(Vec<Role<'a>>);
+pub(super) struct Roles<'a>(Vec<Cell<Role<'a>>>);
 
 /// Arguments that are maps in nearly every provider.
 const USUAL_MAPS: [&str; 12] = [
@@ -59,7 +61,16 @@ const USUAL_MAPS: [&str; 12] = [
 impl<'a> Context<'a> {
     pub(crate) fn role(&self, item: Item<'a>) -> Role<'a> {
         let document = item.node.document();
-        self.roles[document.id.0].get_or_init(|| self.assign_roles(document)).0[item.node.index() / 2]
+        let blank = || Roles(vec![Cell::default(); document.tree.len().div_ceil(2)]);
+        let roles = self.roles[document.id.0].get_or_init(blank);
+        // No top-level item is an entry, so that marks a block which nothing has asked about yet.
+        if let Role::Entry = roles.row(item).get()
+            && let Some(top) = item.node.top_item()
+            && let Role::Entry = roles.row(top).get()
+        {
+            self.assign_roles(roles, top);
+        }
+        roles.row(item).get()
     }
 
     /// The schema of a `resource`, `data` or `provider` block.
@@ -109,38 +120,36 @@ impl<'a> Context<'a> {
         self.modules_of(node).next().map_or(Era::Legacy, |module| self.era_of(module, provider))
     }
 
-    fn assign_roles(&self, document: &'a Document) -> Roles<'a> {
-        let mut roles = Roles(vec![Role::Entry; document.tree.len().div_ceil(2)]);
-        for top in document.items() {
-            if document.kind == FileKind::Variables {
-                roles.set(top, Role::Stored);
-                continue;
-            }
-            let section = match top.name() {
-                "resource" | "data" => Section::Resource,
-                "provider" => Section::Provider,
-                "variable" => Section::Variable,
-                "output" => Section::Output,
-                "locals" => Section::Locals,
-                "module" => Section::Module,
-                "terraform" => Section::Terraform,
-                _ => Section::Other,
-            };
-            roles.set(top, Role::Section(section));
-            let schema =
-                matches!(section, Section::Resource | Section::Provider).then(|| self.schema(top)).flatten();
-            top.items().for_each(|item| roles.assign_in(section, item, schema));
-        }
-        roles
+    fn assign_roles(&self, roles: &Roles<'a>, top: Item<'a>) {
+        let section = match (top.node.document().kind, top.name()) {
+            (FileKind::Template, _) => return,
+            (FileKind::Variables, _) => return roles.set(top, Role::Stored),
+            (_, "resource" | "data") => Section::Resource,
+            (_, "provider") => Section::Provider,
+            (_, "variable") => Section::Variable,
+            (_, "output") => Section::Output,
+            (_, "locals") => Section::Locals,
+            (_, "module") => Section::Module,
+            (_, "terraform") => Section::Terraform,
+            _ => Section::Other,
+        };
+        roles.set(top, Role::Section(section));
+        let schema =
+            matches!(section, Section::Resource | Section::Provider).then(|| self.schema(top)).flatten();
+        top.items().for_each(|item| roles.assign_in(section, item, schema));
     }
 }
 
 impl<'a> Roles<'a> {
-    fn set(&mut self, item: Item<'a>, role: Role<'a>) {
-        self.0[item.node.index() / 2] = role;
+    fn row(&self, item: Item<'a>) -> &Cell<Role<'a>> {
+        &self.0[item.node.index() / 2]
     }
 
-    fn assign_in(&mut self, section: Section, item: Item<'a>, schema: Option<&'a Block>) {
+    fn set(&self, item: Item<'a>, role: Role<'a>) {
+        self.row(item).set(role);
+    }
+
+    fn assign_in(&self, section: Section, item: Item<'a>, schema: Option<&'a Block>) {
         let modern = item.node.document().language == Language::Modern;
         match (section, item.name()) {
             (Section::Resource, "lifecycle") => self.meta_block(item, Some(&builtin::LIFECYCLE)),
@@ -162,7 +171,7 @@ impl<'a> Roles<'a> {
         }
     }
 
-    fn meta_block(&mut self, block: Item<'a>, schema: Option<&'a Block>) {
+    fn meta_block(&self, block: Item<'a>, schema: Option<&'a Block>) {
         self.set(block, Role::MetaBlock);
         let modern = block.node.document().language == Language::Modern;
         for item in bodies(block).into_iter().flat_map(Node::items) {
@@ -178,7 +187,7 @@ impl<'a> Roles<'a> {
         }
     }
 
-    fn assign_by_schema(&mut self, item: Item<'a>, schema: Option<&'a Block>) {
+    fn assign_by_schema(&self, item: Item<'a>, schema: Option<&'a Block>) {
         let modern = item.node.document().language == Language::Modern;
         if modern && item.name() == "dynamic" && item.equals().is_none() {
             let body = schema.and_then(|schema| schema.field(item.label(0))).and_then(Field::body);

@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
         };
         module.documents.iter().any(|&document| {
             document.may_name("sensitive") && names_it(document)
-                || document.whole().all(Class::Reference).filter_map(Reference::of).any(reads_secret)
+                || Reference::all_in(document).any(reads_secret)
         })
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{File, Listing};
 use super::{Scope, downloads, variable_files};
@@ -19,39 +19,35 @@ pub(crate) struct Group {
     pub(super) given_variables: Vec<File>,
 }
 
+impl Group {
+    /// The bytes of its files.
+    pub(crate) fn size(&self) -> usize {
+        self.listings
+            .iter()
+            .flat_map(Listing::files)
+            .flat_map(|file| &file.bytes)
+            .map(|bytes| bytes.len())
+            .sum()
+    }
+}
+
 /// The groups, in order of path, and a note for each path that holds nothing to migrate.
 pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<String>), Error> {
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
-    let inside = scope
-        .paths
-        .iter()
-        .flat_map(|path| if path.file.is_some() { vec![path.folder.clone()] } else { folders(&path.folder) });
-    let inside: BTreeSet<PathBuf> = inside.filter(|folder| scope.holds_folder(folder)).collect();
-    // Callers anywhere in the repository decide what a module's interface can become.
-    let repositories: BTreeSet<&Path> =
-        scope.paths.iter().filter_map(|path| repository(&path.folder)).collect();
-    let around = repositories
-        .into_iter()
-        .chain(scope.paths.iter().filter(|path| path.file.is_none()).map(|path| &*path.folder));
-    let covered = |root: &Path| {
-        options.exclude.is_empty()
-            && scope.paths.iter().any(|path| path.file.is_none() && path.folder == root)
-    };
-    let mut pending: BTreeSet<PathBuf> =
-        around.filter(|root| !covered(root)).flat_map(folders).chain(inside).collect();
-
     let (mut listings, pins) = (BTreeMap::new(), super::signs::Pins::default());
-    while !pending.is_empty() {
-        let read: Vec<Listing> =
-            pending.par_iter().map(|folder| Listing::read(folder, &pins, &scope.links)).collect();
+    let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links);
+    // One thread reads what the other finds.
+    let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();
+    while !new.is_empty() {
         let called: Vec<_> =
-            read.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
-        listings.extend(read.into_iter().map(|listing| (listing.path.clone(), listing)));
-        pending = called.into_iter().filter(|folder| !listings.contains_key(folder)).collect();
+            new.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
+        listings.extend(new.into_iter().map(|listing| (listing.path.clone(), listing)));
+        let mut pending: BTreeSet<_> = called.into_iter().filter(|it| !listings.contains_key(it)).collect();
         if pending.is_empty() {
             pending = downloads::attach(&mut listings);
         }
+        new = pending.into_par_iter().map(read).collect();
     }
     variable_files::adopt(&mut listings);
     listings.retain(|_, listing| listing.files().next().is_some() || listing.problem.is_some());
@@ -73,6 +69,22 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
     Ok((groups.map(|listings| Group { listings, given_variables: given_variables.clone() }).collect(), notes))
 }
 
+/// The folders under the paths, and in the repositories around them, each once.
+fn first_folders(scope: &Scope) -> impl Iterator<Item = PathBuf> + Send {
+    let (files, trees): (Vec<_>, Vec<_>) = scope.paths.iter().partition(|path| path.file.is_some());
+    let trees: BTreeSet<&Path> = trees.into_iter().map(|path| &*path.folder).collect();
+    // Callers anywhere in the repository decide what a module's interface can become.
+    let repositories = scope.paths.iter().filter_map(|path| repository(&path.folder));
+    let roots: BTreeSet<&Path> = repositories.chain(trees).collect();
+    let modules = files.into_iter().map(|path| path.folder.clone()).filter(|it| scope.holds_folder(it));
+    let mut seen = FxHashSet::default();
+    roots
+        .into_iter()
+        .flat_map(folders)
+        .chain(modules)
+        .filter(move |folder| seen.insert(folder.clone().into_os_string()))
+}
+
 fn given_file(path: &Path) -> Result<File, Error> {
     let real = std::fs::canonicalize(path).map_err(|source| Error::Read { path: path.to_owned(), source })?;
     let file = File::read(real);
@@ -89,12 +101,12 @@ fn repository(folder: &Path) -> Option<&Path> {
 }
 
 /// The folders at and below `root`, but for hidden ones and those that git ignores.
-fn folders(root: &Path) -> Vec<PathBuf> {
+fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut walk = WalkBuilder::new(root);
     walk.ignore(false)
         .git_global(false)
         .filter_entry(|entry| entry.file_type().is_some_and(|kind| kind.is_dir()));
-    walk.build().flatten().map(ignore::DirEntry::into_path).collect()
+    walk.build().flatten().map(ignore::DirEntry::into_path)
 }
 
 /// Joins listings through their calls and their shared files.

@@ -12,6 +12,7 @@ mod regions_flag;
 pub(crate) mod roots;
 mod todo;
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -43,9 +44,13 @@ pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Erro
         Environment { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
     on_deep_stacks(|| {
         let (groups, notes) = load::discover(&scope, options)?;
-        let outcomes =
-            groups.into_par_iter().enumerate().map(|(number, group)| migrate(&group, number, &environment));
-        regions_flag::judge(outcome::merge(outcomes.collect(), notes, options), options)
+        // The largest go first, so that no thread is left alone with one at the end.
+        let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
+        groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));
+        let work = |(number, group)| (number, migrate(&group, number, &environment));
+        let mut outcomes: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
+        outcomes.sort_by_key(|(number, _)| *number);
+        regions_flag::judge(outcome::merge(outcomes.into_iter().map(|(_, it)| it), notes, options), options)
     })
 }
 

@@ -146,9 +146,13 @@ fn failure(problem: Problem, disk: &dyn Disk) -> Failure {
 }
 
 /// The order of everything follows from paths and lines, never from threads.
-pub(super) fn merge(outcomes: Vec<Outcome>, notes: Vec<String>, options: &Options) -> Migration {
+pub(super) fn merge(
+    outcomes: impl Iterator<Item = Outcome>,
+    notes: Vec<String>,
+    options: &Options,
+) -> Migration {
     let mut all = Migration { notes, target: options.target, ..Migration::default() };
-    all.absorb(outcomes.into_iter().map(|Outcome(part)| part));
+    all.absorb(outcomes.map(|Outcome(part)| part));
     all.findings.sort_by(|left, right| {
         (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
     });

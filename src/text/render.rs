@@ -9,6 +9,7 @@ use super::{Edit, Embedding, Piece, Precedence, Span, json};
 
 /// Stops two edits that copy each other's text.
 const MAX_DEPTH: usize = 2000;
+const NEAR: usize = 8;
 
 /// The text with `edits` applied, and where each part of it came from.
 pub(crate) fn render(source: &str, edits: &[&Edit]) -> (String, Revision) {
@@ -90,7 +91,11 @@ impl Renderer<'_> {
     }
 
     fn first_at(&self, span: Span, first: usize) -> usize {
-        self.edits.partition_point(|edit| edit.span.start() < span.start()).max(first)
+        // It is mostly one of the next few, and a large file has too many to bisect each time.
+        let is_before = |edit: &&Edit| edit.span.start() < span.start();
+        let rest = self.edits.get(first..).unwrap_or_default();
+        let near = rest.get(..NEAR).filter(|near| !near.last().is_some_and(is_before));
+        first + near.unwrap_or(rest).partition_point(is_before)
     }
 
     fn copy(&mut self, span: Span) {
