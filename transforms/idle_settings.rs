@@ -36,8 +36,9 @@ impl Transform for IdleSettings {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
         }
         // `remote-state` makes a data source of these.
-        let remote_states =
-            cx.blocks("resource").filter(|it| Address::of(*it).is_some_and(Address::is_remote_state));
+        let remote_states = cx.blocks("resource").filter(|it| {
+            it.get("lifecycle").is_some() && Address::of(*it).is_some_and(Address::is_remote_state)
+        });
         for block in cx.blocks("data").chain(remote_states) {
             let is_for_resources = |it: Item<'_>| {
                 matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy")

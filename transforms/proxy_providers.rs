@@ -52,7 +52,8 @@ manual! {
 
 impl Transform for ProxyProviders {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        for module in cx.modules().filter(|module| !module.callers.is_empty()) {
+        for module in cx.modules().filter(|module| !module.callers.is_empty() && !module.providers.is_empty())
+        {
             for (name, block) in &module.wiring().blocks {
                 let is_declared = |owner: &Module<'_>| match name.alias {
                     Some(_) => owner.declared_aliases().contains(name),

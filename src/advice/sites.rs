@@ -64,27 +64,11 @@ pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
     let own = module.setting("backend").filter_map(|block| {
         Some(Backend { kind: block.labels().next()?, settings: Some(block.value), is_remote_state: false })
     });
-    let read = of_type(module, Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
+    let read = module.of_type(Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
         let settings = state.get("config").map(|config| config.value.peel()).filter(|it| it.is_object());
         Some(Backend { kind: state.get("backend")?.value, settings, is_remote_state: true })
     });
     own.chain(read).collect()
-}
-
-fn from_type<'m, 'a>(
-    module: &'m Module<'a>,
-    mode: Mode,
-    type_name: &'a str,
-) -> impl Iterator<Item = (&'m Address<'a>, &'m Declaration<'a>)> {
-    module.resources.range(Address { mode, type_name, name: "" }..).take_while(move |(it, _)| it.mode == mode)
-}
-
-fn of_type<'m, 'a>(
-    module: &'m Module<'a>,
-    mode: Mode,
-    type_name: &'a str,
-) -> impl Iterator<Item = (&'m Address<'a>, &'m Declaration<'a>)> {
-    from_type(module, mode, type_name).take_while(move |(address, _)| address.type_name == type_name)
 }
 
 pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) -> Vec<Site<'a>> {
@@ -99,7 +83,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
     let block = |block: Item<'a>| site(head(block), block.label(0), block.items().collect());
     match subject {
         Subject::Resource(mode, type_name) => {
-            let declared = of_type(module, mode, type_name).map(|(address, resource)| Site {
+            let declared = module.of_type(mode, type_name).map(|(address, resource)| Site {
                 address: address.to_string(),
                 resource: Some(*address),
                 program: chosen_provider(resource).map_or(subject.program(), Program::Provider),
@@ -110,10 +94,12 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
                 undeclared_imports(module).filter(|(_, it)| (it.mode, it.type_name) == (mode, type_name));
             declared.chain(imported.map(|(to, _)| site(to, type_name, Vec::new()))).collect()
         }
+        Subject::Uses(provider) if !module.may_name(provider) => Vec::new(),
         Subject::Uses(provider) => {
             let first = |mode| {
-                let mut near = from_type(module, mode, provider)
-                    .take_while(|(it, _)| it.type_name.starts_with(provider));
+                let from = module.resources.range(Address { mode, type_name: provider, name: "" }..);
+                let mut near =
+                    from.take_while(|(it, _)| it.mode == mode && it.type_name.starts_with(provider));
                 near.find(|(address, _)| address.provider() == provider)
             };
             let user = first(Mode::Managed).or_else(|| first(Mode::Data));
@@ -131,6 +117,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
                 site(backend.kind, kind, backend.settings.into_iter().flat_map(Node::items).collect())
             })
             .collect(),
+        Subject::Provisioner(_) if !module.may_name("provisioner") => Vec::new(),
         Subject::Provisioner(kind) => {
             let blocks = module.resources.values().flat_map(Declaration::blocks);
             blocks.flat_map(|it| it.all("provisioner")).filter(|it| it.label(0) == kind).map(block).collect()

@@ -134,6 +134,29 @@ impl<'a> Module<'a> {
         self.folder.sources.get(Folder::source_key(call.literal("source")?)).copied()
     }
 
+    /// As [`Document::may_name`]. Asking first can spare a table.
+    pub(crate) fn may_name(&self, name: &str) -> bool {
+        self.documents.iter().any(|document| document.may_name(name))
+    }
+
+    /// Its resources or data sources of one type.
+    pub(crate) fn of_type(
+        &self,
+        mode: Mode,
+        type_name: &'a str,
+    ) -> impl Iterator<Item = (&Address<'a>, &Declaration<'a>)> {
+        let from =
+            self.may_name(type_name).then(|| self.resources.range(Address { mode, type_name, name: "" }..));
+        from.into_iter().flatten().take_while(move |(it, _)| (it.mode, it.type_name) == (mode, type_name))
+    }
+
+    pub(crate) fn of_either_mode(
+        &self,
+        type_name: &'a str,
+    ) -> impl Iterator<Item = (&Address<'a>, &Declaration<'a>)> {
+        [Mode::Managed, Mode::Data].into_iter().flat_map(move |mode| self.of_type(mode, type_name))
+    }
+
     /// The items of its `terraform` blocks that have this name.
     pub(crate) fn setting(&self, name: &str) -> impl Iterator<Item = Item<'a>> {
         self.settings.iter().flat_map(move |block| block.all(name))

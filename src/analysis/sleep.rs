@@ -21,12 +21,8 @@ pub(crate) struct Wait<'a> {
 
 impl<'a> Sleeper<'a> {
     pub(crate) fn all(module: &Module<'a>) -> Vec<Self> {
-        let first = Address { mode: Mode::Managed, type_name: "null_resource", name: "" };
-        let resources = module
-            .resources
-            .range(first..)
-            .take_while(|(it, _)| (it.mode, it.type_name) == (first.mode, first.type_name));
-        resources
+        module
+            .of_type(Mode::Managed, "null_resource")
             .filter(|(_, it)| it.overrides.is_empty())
             .filter_map(|(address, it)| Self::of(*address, it.block))
             .collect()

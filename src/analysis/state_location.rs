@@ -77,7 +77,7 @@ impl<'a> Context<'a> {
     pub(crate) fn states_read(&self, root: &Module<'a>) -> Vec<StateLocation> {
         let mut all = Vec::new();
         for module in self.modules_below(root) {
-            for (_, source) in module.resources.iter().filter(|(address, _)| address.is_remote_state()) {
+            for (_, source) in module.of_either_mode("terraform_remote_state") {
                 let config = source.get("config").map(|config| self.behind_locals(config.value));
                 let backends = source.get("backend").map(|backend| self.value(backend.value));
                 for backend in backends.iter().flat_map(|backend| backend.texts()) {

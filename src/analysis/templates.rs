@@ -46,8 +46,7 @@ impl<'a> Context<'a> {
         type_name: &'static str,
     ) -> impl Iterator<Item = (&Module<'a>, &Declaration<'a>)> {
         self.all_modules().iter().flat_map(move |module| {
-            let found = module.resources.iter().filter(move |(address, _)| address.type_name == type_name);
-            found.map(move |(_, renderer)| (module, renderer))
+            module.of_either_mode(type_name).map(move |(_, renderer)| (module, renderer))
         })
     }
 

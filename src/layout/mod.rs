@@ -19,13 +19,17 @@ use page::Page;
 /// `text` is HCL 2 with LF line ends. `touched` is sorted and disjoint, and an empty span in it marks a
 /// deletion; one at the start of a line stands for removed lines. Only spaces and tabs between tokens
 /// change, so comments, the literal text of strings and whole heredocs stay as they are.
-pub(crate) fn tidy(text: &str, touched: &[Span]) -> Vec<(Span, String)> {
+pub(crate) fn tidy<'a>(text: &'a str, mut touched: &'a [Span]) -> Vec<(Span, String)> {
     if touched.is_empty() {
         return Vec::new();
     }
-    let mut page = Page::read(text, touched);
-    spacing::respace(&mut page);
-    indent::reindent(&mut page);
-    align::realign(&mut page);
-    page.gaps.into_replacements()
+    let mut replacements = Vec::new();
+    for tokens in token::pages(text) {
+        let mut page = Page::new(text, tokens, &mut touched);
+        spacing::respace(&mut page);
+        indent::reindent(&mut page);
+        align::realign(&mut page);
+        replacements.extend(page.gaps.into_replacements());
+    }
+    replacements
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::token::{Kind, Token, tokenize};
+use super::token::{Kind, Token};
 use crate::text::Span;
 
 pub(super) struct Page<'a> {
@@ -54,15 +54,15 @@ impl Line<'_> {
 }
 
 impl<'a> Page<'a> {
-    pub(super) fn read(text: &'a str, mut touched: &'a [Span]) -> Self {
-        let tokens = tokenize(text);
-        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+    /// It drops from `touched` what lies before its last line.
+    pub(super) fn new(text: &'a str, tokens: Vec<Token>, touched: &mut &'a [Span]) -> Self {
+        let mut lines = Vec::with_capacity(tokens.len() / 4);
         let mut first = 0;
         for row in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
             let end = first + row.len() - 1;
             let head = tokens[first];
             let extent = head.gap().through(Span::at(tokens[end].span.start()));
-            touched = &touched[touched.iter().take_while(|edit| edit.end() < extent.start()).count()..];
+            *touched = &touched[touched.iter().take_while(|edit| edit.end() < extent.start()).count()..];
             let edits = &touched[..touched.iter().take_while(|edit| edit.start() <= extent.end()).count()];
             let origin = edits.iter().find_map(|&edit| origin(text, head, extent, edit));
             lines.push(Line {

@@ -184,3 +184,12 @@ fn any_text_changes_only_in_its_blanks() {
         assert_eq!(apply(&text, &touched).replace([' ', '\t'], ""), text.replace([' ', '\t'], ""));
     }
 }
+
+#[test]
+fn a_file_of_many_pages_comes_out_as_its_parts_do() {
+    let (before, after) =
+        ("a {\nb=[\n1,\n\n2]\ncc=1\n}\n\n", "a {\n  b = [\n    1,\n\n  2]\n  cc = 1\n}\n\n");
+    let text = before.repeat(3000);
+    assert!(super::token::pages(&text).count() > 2);
+    assert!(apply(&text, &[Span::new(0, text.len())]) == after.repeat(3000));
+}

@@ -67,26 +67,33 @@ impl Token {
     }
 }
 
-/// The tokens of `text`. The last is always a [`Kind::LineEnd`].
-pub(super) fn tokenize(text: &str) -> Vec<Token> {
+/// A page ends at the first blank line between top-level blocks after this many tokens.
+const PAGE: usize = 16_384;
+
+/// The tokens of `text`, a page at a time, so that a huge file stays in the processor's cache. The last
+/// token of each page is a [`Kind::LineEnd`].
+pub(super) fn pages(text: &str) -> impl Iterator<Item = Vec<Token>> {
     let at = text.len() - text.trim_start_matches('\u{feff}').len();
-    let mut scanner = Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 };
-    let mut tokens = Vec::with_capacity(text.len() / 4);
-    loop {
-        let gap_start = scanner.at;
-        scanner.skip(is_blank);
-        let start = scanner.at;
-        let mut kind = scanner.token();
-        while scanner.heredocs > 0 && !scanner.rest().is_empty() {
-            scanner.skip(is_blank);
-            scanner.token();
-            kind = Kind::Text;
+    let mut unread = Some(Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 });
+    std::iter::from_fn(move || {
+        let mut scanner = unread.take()?;
+        let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 4).min(PAGE + PAGE / 8));
+        let mut depth = 0;
+        loop {
+            let token = scanner.next();
+            depth += token.kind.nesting();
+            let ends_page = tokens.len() >= PAGE
+                && depth == 0
+                && token.kind == Kind::LineEnd
+                && tokens.last().is_some_and(|last| last.kind == Kind::LineEnd);
+            tokens.push(token);
+            let is_last = token.span.start() == text.len();
+            if ends_page || is_last {
+                unread = (!is_last).then_some(scanner);
+                return Some(tokens);
+            }
         }
-        tokens.push(Token { kind, span: Span::new(start, scanner.at), gap_start: gap_start as u32 });
-        if start == text.len() {
-            return tokens;
-        }
-    }
+    })
 }
 
 /// What a `}` returns to.
@@ -106,6 +113,18 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    fn next(&mut self) -> Token {
+        let gap_start = self.at as u32;
+        self.skip(is_blank);
+        let (start, mut kind) = (self.at, self.token());
+        while self.heredocs > 0 && !self.rest().is_empty() {
+            self.skip(is_blank);
+            self.token();
+            kind = Kind::Text;
+        }
+        Token { kind, span: Span::new(start, self.at), gap_start }
+    }
+
     fn rest(&self) -> &'a [u8] {
         self.text.get(self.at..).unwrap_or_default()
     }

@@ -221,6 +221,9 @@ impl<'a> Run<'a> {
 
 /// Renders `edits` into the document's text. Its tree is stale afterwards.
 pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
+    if edits.is_empty() {
+        return false;
+    }
     let (text, revision) = render(&document.text, edits);
     let changed = *document.text != *text;
     if changed {
@@ -233,7 +236,7 @@ pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
 fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, Problem> {
     let language =
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
-    let changed = !edits.is_empty() && revise(document, edits);
+    let changed = revise(document, edits);
     if changed {
         let closed = match document.is_json {
             true => spare_commas::drop_all(&document.text),

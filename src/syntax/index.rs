@@ -29,7 +29,8 @@ const COMMON_BLOCKS: [&str; 8] =
 pub(super) struct Index {
     classes: [Vec<NodeId>; Class::Operation as usize + 1],
     blocks: [Vec<NodeId>; COMMON_BLOCKS.len() + 1],
-    /// A Bloom filter of the names of keys and functions. Most searches are for what a file lacks.
+    /// A Bloom filter of the names of keys, functions, resource types and their providers.
+    /// Most searches are for what a file lacks.
     names: Vec<u64>,
     has_control: bool,
 }
@@ -49,6 +50,11 @@ impl Index {
                     index.add_name(name);
                     if node.parent() == Some(root) {
                         index.blocks[list_of(name)].push(node.id());
+                        if matches!(name, "resource" | "data") {
+                            let type_name = Item::at(node).label(0);
+                            index.add_name(type_name);
+                            index.add_name(type_name.split('_').next().unwrap_or_default());
+                        }
                     }
                     Class::Item
                 }
@@ -92,7 +98,7 @@ impl Document {
         &self.tree.index
     }
 
-    /// False only if no key and no function in the document has this name.
+    /// False only if no key, function, resource type or provider of a type in the document has this name.
     #[inline]
     pub(crate) fn may_name(&self, name: &str) -> bool {
         let index = self.index();

@@ -13,9 +13,13 @@ const NEAR: usize = 8;
 
 /// The text with `edits` applied, and where each part of it came from.
 pub(crate) fn render(source: &str, edits: &[&Edit]) -> (String, Revision) {
+    let revision = Revision {
+        copied: Vec::with_capacity(2 * edits.len() + 1),
+        replaced: Vec::with_capacity(edits.len()),
+    };
     let edits = outermost_first(edits).into_iter().map(|index| edits[index]).collect();
     let out = String::with_capacity(source.len() + source.len() / 16);
-    let mut renderer = Renderer { source, edits, out, revision: Revision::default(), depth: 0 };
+    let mut renderer = Renderer { source, edits, out, revision, depth: 0 };
     renderer.range(Span::new(0, source.len()), 0, true);
     (renderer.out, renderer.revision)
 }
@@ -51,10 +55,10 @@ fn outermost_first(edits: &[&Edit]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..edits.len()).collect();
     order.sort_by_cached_key(|&index| {
         let span = edits[index].span;
-        let rank = if span.is_empty() { index } else { usize::MAX - index };
+        let rank = if span.is_empty() { index as u32 } else { u32::MAX - index as u32 };
         // A replacement would drop a wrap inside it.
         let wraps = edits[index].pieces.iter().any(|piece| piece.source() == Some(span));
-        (span.start(), !span.is_empty(), Reverse(span.end()), !wraps, rank)
+        (span.start() as u32, !span.is_empty(), Reverse(span.end() as u32), !wraps, rank)
     });
     order
 }
