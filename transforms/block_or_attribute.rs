@@ -4,6 +4,7 @@ use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Language, Node, comments, line_break};
+use crate::text::spell::provider_of;
 use crate::text::{Piece, Span};
 
 manual! {
@@ -74,7 +75,7 @@ fn guessed<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
         Some(_) => format!("the indexed schema of `{}` has no `{}`", top.label(0), item.name()),
         None => format!(
             "tflift has no schema for the `{}` provider's `{}`",
-            top.label(0).split('_').next().unwrap_or_default(),
+            provider_of(top.label(0)),
             top.label(0)
         ),
     };

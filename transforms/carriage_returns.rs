@@ -20,7 +20,10 @@ impl Transform for CarriageReturns {
         for document in native.filter(|document| document.text.contains('\r')) {
             let root = document.root();
             let texts = document.whole().all(Class::String).flat_map(Node::texts).map(|(span, _)| span);
-            let mut kept: Vec<Span> = texts.chain(root.comments()).collect();
+            // That block is in Terragrunt's language, and the tree does not show its strings.
+            let hidden = root.items().find(|item| item.name() == "terragrunt").map(|item| item.value.span());
+            let is_shown = |span: &Span| hidden.is_none_or(|hidden| !hidden.contains(*span));
+            let mut kept: Vec<Span> = texts.chain(root.comments()).filter(is_shown).chain(hidden).collect();
             kept.sort();
             let in_code = |mark: &Span| {
                 let before = &kept[..kept.partition_point(|span| span.start() <= mark.start())];

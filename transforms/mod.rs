@@ -1,5 +1,5 @@
 //! The transforms. Within a stage they run in the order of this list, and where two wrap the same
-//! expression, the later one's call is the outer.
+//! expression, the later one's call is the outer. The list is grouped by subject; each manual names its stage.
 
 mod assertions;
 mod attribute_paths;
@@ -95,8 +95,6 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &empty_coalesce::EmptyCoalesce,
     &module_paths::ModulePaths,
     &terraform_env::TerraformEnv,
-    &remote_modules::RemoteModules,
-    &unmigrated_modules::UnmigratedModules,
     &template_filename::TemplateFilename,
     &file_hashes::FileHashes,
     &raw_bytes::RawBytes,
@@ -153,6 +151,8 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &reserved_variables::ReservedVariables,
     &assertions::Assertions,
     &module_sources::ModuleSources,
+    &remote_modules::RemoteModules,
+    &unmigrated_modules::UnmigratedModules,
     &quoted_references::QuotedReferences,
     &ignore_changes::IgnoreChanges,
     &override_additions::OverrideAdditions,

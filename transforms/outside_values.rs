@@ -1,6 +1,8 @@
+use rustc_hash::FxHashMap;
+
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::Shape;
-use crate::analysis::{Context, Reference, Target};
+use crate::analysis::{Context, Module, ModuleId, Reference, Target};
 use crate::rewrite::{Assumed, Findings, Transform, manual};
 
 manual! {
@@ -37,6 +39,7 @@ impl Transform for OutsideValues {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let (mut as_text, mut as_bool, mut merged) =
             (Assumed::default(), Assumed::default(), Assumed::default());
+        let mut conditions = Conditions::default();
         for used in cx.uses().filter(|used| used.need.reads_digit() && used.value.inputs().next().is_some()) {
             // As a number, any other spelling of a switch was an error.
             if used.need.is_number() && cx.stays_switch(&used.value) {
@@ -44,7 +47,7 @@ impl Transform for OutsideValues {
             }
             if cx.stays_switch(&used.value) {
                 as_text.about(&used.value);
-            } else if used.value.has_bare_bool() || is_read_as_switch(cx, used) {
+            } else if used.value.has_bare_bool() || is_read_as_switch(cx, used, &mut conditions) {
                 as_bool.about(&used.value);
             }
         }
@@ -71,16 +74,23 @@ impl Transform for OutsideValues {
     }
 }
 
+/// Whether anything reads a variable as a condition, for those that were asked about.
+type Conditions<'a> = FxHashMap<(ModuleId, Target<'a>), bool>;
+
 /// Whether the code expects a bool of the value, so that someone may well pass a bare one.
-fn is_read_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
+fn is_read_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>, conditions: &mut Conditions<'a>) -> bool {
     let Some(Reference { target: target @ Target::Variable(_), .. }) = Reference::of(used.node) else {
         return false;
     };
     let is_word = |text: &str| matches!(text, "true" | "false");
     let other = used.node.other_operand().filter(|_| used.need == Need::Compared);
-    let is_condition = || {
-        let mut readers = cx.modules_of(used.node).flat_map(|module| module.references_to(target));
-        used.value.texts().next().is_none() && readers.any(|reader| cx.need(*reader).0 == Need::Bool)
+    let mut is_condition = || {
+        let is_tested = |module: &Module<'a>| {
+            let search =
+                || module.references_to(target).iter().any(|reader| cx.need(*reader).0 == Need::Bool);
+            *conditions.entry((module.id, target)).or_insert_with(search)
+        };
+        used.value.texts().next().is_none() && cx.modules_of(used.node).any(is_tested)
     };
     match other.map(|other| cx.value(other)) {
         Some(other) => other.constant().is_some_and(is_word),

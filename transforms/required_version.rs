@@ -88,7 +88,7 @@ fn needed_by(document: &Document) -> Version {
         |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
     if document.whole().blocks("provider").any(|it| it.get("for_each").is_some()) && is_new("for_each") {
         Version(1, 9, 0)
-    } else if document.may_name("backend") && is_new("assume_role =") {
+    } else if document.may_name("backend") && is_new("assume_role =") && document.text.contains("backend") {
         Version(1, 6, 0)
     } else if document.may_name("precondition")
         && is_new("precondition")

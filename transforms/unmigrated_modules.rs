@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::analysis::dialect::legacy_code;
 use crate::analysis::{Context, Declaration, Module, normalize};
 use crate::rewrite::{Findings, Fix, Transform, manual};
@@ -40,9 +42,13 @@ fn is_left_behind<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<
     let Some(callee) = caller.callee(call).map(|id| cx.module(id)) else {
         // A module that cannot be read has an error of its own only if it is under the paths.
         let folder = normalize(&caller.folder.path.join(source));
+        let is_code = |file: &PathBuf| {
+            file.parent() == Some(&folder)
+                && [".tf", ".tf.json"].iter().any(|it| file.to_string_lossy().ends_with(it))
+        };
         return caller.was_legacy()
-            && cx.disk.exists(&folder)
-            && !cx.disk.is_writable(&folder.join("main.tf"));
+            && !cx.disk.is_writable(&folder.join("main.tf"))
+            && cx.disk.files_below(&folder).iter().any(is_code);
     };
     let is_left = !callee.folder.writable && !callee.folder.installed && callee.was_legacy();
     is_left && (caller.was_legacy() || legacy_code(cx, callee).is_some())

@@ -10,8 +10,15 @@ manual! {
     /// Marks a variable file that is kept elsewhere as migrated, if a second migration would change its values.
     ///
     /// `${` and `%{` were plain text in a variable file, and get escaped. A module's `required_version` keeps
-    /// that from happening twice to its own files. One that is migrated alone, or through `--var-file`, gets
-    /// a comment for that. Leave it in.
+    /// that from happening twice. A file that has no module, or is named as a path, gets a comment for that.
+    /// Leave it in.
+    ///
+    /// ```diff
+    /// @@ prod.tfvars @@
+    /// -greeting = "Hello, ${name}"
+    /// +# tflift has migrated this file from Terraform 0.11.
+    /// +greeting = "Hello, $${name}"
+    /// ```
     ///
     /// ## When to review
     ///
@@ -23,13 +30,8 @@ manual! {
 impl Transform for VariableFileMark {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let is_elsewhere = |document: &&Document| {
-            let is_home = |folder: &std::path::Path| document.path.starts_with(folder);
-            let mut modules = cx.modules_of(document.root()).filter(|module| !module.documents.is_empty());
-            if cx.options.var_files.is_empty() {
-                modules.next().is_none()
-            } else {
-                !modules.any(|module| is_home(&module.folder.path))
-            }
+            cx.disk.is_named(&document.path)
+                || cx.modules_of(document.root()).all(|it| it.documents.is_empty())
         };
         let files = cx.documents().filter(|it| it.kind == FileKind::Variables && !it.is_json);
         for document in files.filter(|it| cx.is_legacy(it.root())).filter(is_elsewhere) {

@@ -64,6 +64,8 @@ pub(crate) trait Disk: Sync {
     fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
     /// Whether the migration may change or create the file.
     fn is_writable(&self, path: &Path) -> bool;
+    /// Whether the file is itself one of the paths to migrate.
+    fn is_named(&self, path: &Path) -> bool;
     /// The path as messages show it.
     fn display(&self, path: &Path) -> PathBuf;
 }

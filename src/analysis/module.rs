@@ -10,6 +10,7 @@ use super::{Estate, Folder, ModuleId, Target};
 use crate::Dialect;
 use crate::schema::Mode;
 use crate::syntax::{Document, Item, Node};
+use crate::text::spell::provider_of;
 
 /// The name of a resource or a data source within its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +33,7 @@ impl<'a> Address<'a> {
 
     /// The provider that the type implies.
     pub(crate) fn provider(self) -> &'a str {
-        self.type_name.split('_').next().unwrap_or_default()
+        provider_of(self.type_name)
     }
 
     pub(crate) fn is_remote_state(self) -> bool {

@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
         let names_it = |document: &'a Document| {
             let whole = document.whole();
             let mut declarations = whole.blocks("variable").chain(whole.blocks("output"));
-            declarations.any(|it| it.get("sensitive").is_some_and(|flag| flag.value.text() != "false"))
+            declarations.any(|it| it.get("sensitive").is_some_and(may_be_on))
                 || whole.all(Class::Call).any(|call| call.function() == Some("sensitive"))
         };
         module.documents.iter().any(|&document| {
@@ -103,7 +103,11 @@ impl<'a> Context<'a> {
 
 /// The variable or output, unless it says itself that it is sensitive.
 fn unless_sensitive<'d, 'a>(declaration: &'d Declaration<'a>) -> Option<&'d Declaration<'a>> {
-    declaration.get("sensitive").is_none_or(|flag| flag.value.text() == "false").then_some(declaration)
+    declaration.get("sensitive").is_none_or(|flag| !may_be_on(flag)).then_some(declaration)
+}
+
+fn may_be_on(flag: Item<'_>) -> bool {
+    flag.value.text() != "false"
 }
 
 /// Whether a schema marks the field, or anything inside it.

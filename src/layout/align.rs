@@ -118,7 +118,7 @@ fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
 /// Marks the groups that were joined when a value of several lines shrank to one.
 ///
 /// Such a group is padded into line above or below that value, but not as a whole. Careless editing
-/// looks the same, so nothing is marked in a file that has any other ragged group.
+/// looks the same, so nothing is marked on a page that has any other ragged group.
 fn mark_collapsed(page: &Page<'_>, cells: &mut [Cell]) {
     let mut collapsed = Vec::new();
     for group in groups(cells).filter(|group| group.len() > 1) {

@@ -14,6 +14,9 @@ use super::token::Kind;
 /// Indentation grows no further, or the output would be quadratic in the depth of nesting.
 const DEEPEST: usize = 512;
 
+/// How often the pages so far have used each step of indentation.
+pub(super) type Votes = FxHashMap<String, usize>;
+
 /// The lines under one opening line, or at the top of the file.
 #[derive(Default)]
 struct Scope {
@@ -31,10 +34,10 @@ struct Place {
     closes: Option<usize>,
 }
 
-pub(super) fn reindent(page: &mut Page<'_>) {
+pub(super) fn reindent(page: &mut Page<'_>, votes: &mut Votes) {
     let Page { lines, gaps } = page;
     let (mut scopes, places) = divide(lines, gaps);
-    let step = usual_step(&scopes, lines, gaps).to_owned();
+    let step = usual_step(&scopes, lines, gaps, votes).to_owned();
     let mut moved = vec![false; lines.len()];
 
     for (number, (line, place)) in lines.iter().zip(&places).enumerate() {
@@ -127,17 +130,19 @@ fn can_be_model(line: &Line<'_>, gaps: &Gaps<'_>) -> bool {
 }
 
 /// What the file most often adds to the indentation after a `{`.
-fn usual_step<'a>(scopes: &[Scope], lines: &[Line<'_>], gaps: &'a Gaps<'_>) -> &'a str {
+fn usual_step<'a>(scopes: &[Scope], lines: &[Line<'_>], gaps: &Gaps<'_>, votes: &'a mut Votes) -> &'a str {
     let step = |scope: &Scope| {
         let (opener, model) = (&lines[scope.opener?], &lines[scope.model?]);
         let last = opener.tokens().map(|token| gaps.kind(token)).rfind(|kind| !kind.is_comment())?;
         let step = gaps.current(model.first).strip_prefix(gaps.current(opener.first))?;
         (opener.origin != Origin::Added && last == Kind::OpenBrace && !step.is_empty()).then_some(step)
     };
-    let mut votes: FxHashMap<&str, usize> = FxHashMap::default();
     for step in scopes.iter().filter_map(step) {
-        *votes.entry(step).or_default() += 1;
+        match votes.get_mut(step) {
+            Some(count) => *count += 1,
+            None => drop(votes.insert(step.to_owned(), 1)),
+        }
     }
-    let winner = votes.into_iter().max_by_key(|&(step, count)| (count, step == "  ", Reverse(step)));
+    let winner = votes.iter().max_by_key(|&(step, count)| (count, step == "  ", Reverse(step)));
     winner.map_or("  ", |(step, _)| step)
 }

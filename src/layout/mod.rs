@@ -23,11 +23,11 @@ pub(crate) fn tidy<'a>(text: &'a str, mut touched: &'a [Span]) -> Vec<(Span, Str
     if touched.is_empty() {
         return Vec::new();
     }
-    let mut replacements = Vec::new();
+    let (mut replacements, mut votes) = (Vec::new(), indent::Votes::default());
     for tokens in token::pages(text) {
         let mut page = Page::new(text, tokens, &mut touched);
         spacing::respace(&mut page);
-        indent::reindent(&mut page);
+        indent::reindent(&mut page, &mut votes);
         align::realign(&mut page);
         replacements.extend(page.gaps.into_replacements());
     }

@@ -193,3 +193,10 @@ fn a_file_of_many_pages_comes_out_as_its_parts_do() {
     assert!(super::token::pages(&text).count() > 2);
     assert!(apply(&text, &[Span::new(0, text.len())]) == after.repeat(3000));
 }
+
+#[test]
+fn a_page_with_no_example_indents_as_the_pages_before_it() {
+    let kept = "a {\n\tb = 1\n}\n\n".repeat(10) + &"c = 1\n\n".repeat(10_000);
+    let text = kept.clone() + "d {\ne = 1\n}\n";
+    assert!(apply(&text, &[Span::new(kept.len(), text.len())]).ends_with("d {\n\te = 1\n}\n"));
+}

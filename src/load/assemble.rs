@@ -152,14 +152,14 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
         }
     }
     let decisions = dialect::decide(&Context::new(estate, options, schemas, scope));
-    let named = |path: &Path| scope.paths.iter().any(|given| given.file.as_deref() == Some(path));
     let mut legacy = vec![false; estate.documents.len()];
     for (folder, decision) in estate.folders.iter_mut().zip(decisions) {
         (folder.dialect, folder.evidence, folder.guessed) =
             (decision.dialect, decision.evidence, decision.guessed);
-        // A variable file that no 0.11 module claims is migrated only on request, as nothing marks it as done.
-        let requested =
-            |file: &FileId| options.from == Some(Dialect::Legacy) && named(&estate.documents[file.0].path);
+        // A variable file that no 0.11 module claims is migrated only on request, as it may be done already.
+        let requested = |file: &FileId| {
+            options.from == Some(Dialect::Legacy) && scope.is_named(&estate.documents[file.0].path)
+        };
         if folder.files.is_empty()
             || folder.dialect != Dialect::Legacy && folder.variable_files.iter().any(requested)
         {
@@ -209,7 +209,7 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
 /// A note for each variable file that was named as a path, has no module, and so is not migrated.
 fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<String> {
     let strays = group.listings.iter().filter(|it| it.configuration.is_empty()).flat_map(|it| &it.variables);
-    let is_named = |file: &&File| scope.paths.iter().any(|given| given.file.as_ref() == Some(&file.path));
+    let is_named = |file: &&File| scope.is_named(&file.path);
     let is_left = |file: &&File| {
         group.given_variables.iter().all(|given| given.path != file.path)
             && estate.documents.iter().any(|document| document.path == file.path && !document.writable)

@@ -7,6 +7,9 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
+/// Each folder on the way is remembered, which would cost the square of an absurd path's length.
+const LONGEST: usize = 1024;
+
 #[derive(Default)]
 pub(super) struct Links(Mutex<FxHashMap<PathBuf, Option<PathBuf>>>);
 
@@ -27,6 +30,9 @@ impl Links {
 
     /// The real path, if there is a folder.
     pub(super) fn folder(&self, path: &Path) -> Option<PathBuf> {
+        if path.as_os_str().len() > LONGEST {
+            return fs::canonicalize(path).ok().filter(|real| real.is_dir());
+        }
         if let Some(known) = self.0.lock().ok()?.get(path) {
             return known.clone();
         }

@@ -107,6 +107,10 @@ impl Disk for Scope {
         path.parent().is_some_and(|folder| self.holds_folder(folder)) && !self.is_excluded(path)
     }
 
+    fn is_named(&self, path: &Path) -> bool {
+        self.paths.iter().any(|given| given.file.as_deref() == Some(path))
+    }
+
     fn display(&self, path: &Path) -> PathBuf {
         let shared = path.iter().zip(&self.working_folder).take_while(|(left, right)| left == right).count();
         let up = self.working_folder.iter().skip(shared).map(|_| "..".as_ref());

@@ -1,14 +1,14 @@
 //! Modules that hold both languages. Nothing says whether their values are still 0.11's, so they keep
 //! their 1.x meaning, and each place where that differs is shown.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::Run;
 use crate::analysis::Context;
 use crate::load::Problem;
 use crate::rewrite::{Fix, Note, Notes, Stage, notes_of};
 use crate::syntax::{Document, FileId, SyntaxError};
-use crate::text::{Span, line_end};
+use crate::text::{LineIndex, Span, line_end};
 use crate::{Dialect, Level, Options};
 
 /// How much of an expression a message quotes, in characters.
@@ -38,30 +38,27 @@ pub(super) fn doubts(run: &Run<'_>) -> Notes {
     files.iter().for_each(|file| as_legacy.documents[file.0].prefer_legacy());
     let options = Options { from: Some(Dialect::Legacy), ..environment.options.clone() };
     let mut notes = rewrites(&Context::new(&as_legacy, &options, environment.schemas, environment.scope));
-    notes.retain(|note| {
-        make_doubt(&as_legacy.documents[note.file.0], note);
-        !made_anyway.contains(&place(note))
-    });
+    notes.retain(|note| !made_anyway.contains(&place(note)));
+    let mut lines = FxHashMap::default();
+    for note in notes.iter_mut() {
+        let document = &as_legacy.documents[note.file.0];
+        let index = || LineIndex::new(document.original.as_deref().unwrap_or_default());
+        make_doubt(document, lines.entry(note.file).or_insert_with(index), note);
+    }
     notes
 }
 
-fn make_doubt(document: &Document, note: &mut Note) {
+fn make_doubt(document: &Document, lines: &LineIndex, note: &mut Note) {
     let (text, start) = (&*document.text, note.span.start());
     let code: String = text[start..line_end(text, start).min(note.span.end())].chars().take(QUOTED).collect();
     let message = format!(
         "`{code}` at {}:{} can have another value in 0.11 than in 1.x, and this module is half migrated; it \
          keeps its 1.x meaning, so pass `--from 0.11` if it was last applied with 0.11",
         document.path.file_name().unwrap_or_default().display(),
-        original_line(document, start),
+        lines.line(document.history.origin(start)),
     );
     *note =
         Note { level: Level::Review, fix: Fix::none(), message, headline: false, state_of: None, ..*note };
-}
-
-fn original_line(document: &Document, offset: usize) -> usize {
-    let original = document.original.as_deref().unwrap_or_default().as_bytes();
-    let before = original.get(..document.history.origin(offset)).unwrap_or(original);
-    memchr::memchr_iter(b'\n', before).count() + 1
 }
 
 /// A mixed file that is still not HCL 2 after its repairs has a mistake of its own.

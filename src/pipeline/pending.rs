@@ -30,6 +30,10 @@ impl Disk for Run<'_> {
         self.environment.scope.is_writable(path)
     }
 
+    fn is_named(&self, path: &Path) -> bool {
+        self.environment.scope.is_named(path)
+    }
+
     fn display(&self, path: &Path) -> PathBuf {
         self.environment.scope.display(path)
     }

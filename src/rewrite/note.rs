@@ -49,6 +49,10 @@ impl Notes {
         self.0.iter().flatten()
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Note> {
+        self.0.iter_mut().flatten()
+    }
+
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut Note) -> bool) {
         self.0.iter_mut().for_each(|chunk| chunk.retain_mut(&mut keep));
     }

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::tree::NodeId;
 use super::{Document, Item, Kind, Node};
+use crate::text::spell::provider_of;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Class {
@@ -53,7 +54,7 @@ impl Index {
                         if matches!(name, "resource" | "data") {
                             let type_name = Item::at(node).label(0);
                             index.add_name(type_name);
-                            index.add_name(type_name.split('_').next().unwrap_or_default());
+                            index.add_name(provider_of(type_name));
                         }
                     }
                     Class::Item

@@ -54,3 +54,8 @@ pub(crate) fn before_interpolation(spelled: &str) -> String {
         dollars => format!("{text}${{\"{dollars}\"}}"),
     }
 }
+
+/// The provider that a resource type implies.
+pub(crate) fn provider_of(type_name: &str) -> &str {
+    type_name.split('_').next().unwrap_or_default()
+}

@@ -24,8 +24,10 @@ fn a_called_module_that_is_left_behind_opens_the_summary_until_it_is_migrated() 
 #[test]
 fn a_called_module_outside_the_paths_is_named_if_it_is_unreadable_but_not_if_it_is_modern() {
     Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", BROKEN)]).tflift(&["prod"]).exits(0).says(LEFT);
-    let tree = Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", MODERN)]);
-    assert!(!tree.tflift(&["prod"]).exits(0).stderr.contains(LEFT));
+    for other in [("app/main.tf", MODERN), ("app/README.md", ""), ("app", "")] {
+        let tree = Tree::new(&[("prod/main.tf", ROOT), other]);
+        assert!(!tree.tflift(&["prod"]).exits(0).stderr.contains(LEFT));
+    }
 }
 
 #[test]
@@ -52,6 +54,12 @@ fn a_variable_file_kept_elsewhere_is_escaped_once() {
             tree.tflift(args).exits(0);
             assert_eq!(tree.text("vars/s.tfvars"), migrated);
         }
+    }
+    tree.put("c/main.tf", root);
+    tree.put("c/s.tfvars", "s = \"${x}\"\n");
+    for _ in 0..2 {
+        tree.tflift(&["--write", "--from", "0.11", "c/s.tfvars"]).exits(0);
+        assert_eq!(tree.text("c/s.tfvars"), migrated);
     }
     tree.put("vars/s.tfvars", "s = \"$${x}\"\n");
     tree.tflift(&alone[1..]).says("this looks escaped already");
