@@ -3,9 +3,9 @@ use rustc_hash::FxHashSet;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Item, Language, Node, comments, line_break};
+use crate::syntax::{Item, Language, Node, line_break};
+use crate::text::Span;
 use crate::text::spell::provider_of;
-use crate::text::{Piece, Span};
 
 manual! {
     name: "block-or-attribute",
@@ -136,9 +136,9 @@ fn as_blocks(item: Item<'_>) -> Fix {
                 Span::new(if has_break { equals.start() } else { key_end }, equals.end()),
                 gap,
             )
-            .and(room_for_block(item))
+            .and(Fix::room_for_block(item))
         }
-        _ => one_block_each(
+        _ => Fix::one_block_each(
             item,
             bodies.iter().map(|body| (*body, pieces![format!("{} ", item.name()), body.span()])).collect(),
         ),
@@ -161,37 +161,4 @@ fn is_valid_body(body: Node<'_>) -> bool {
                 && ends_plainly(item)
                 && names.insert(item.name())
         })
-}
-
-/// Replaces `item` with `blocks`, each made from a part of its value. Comments between them stay between them.
-pub(super) fn one_block_each(item: Item<'_>, blocks: Vec<(Node<'_>, Vec<Piece>)>) -> Fix {
-    let text = &item.node.document().text;
-    let mut all = Vec::new();
-    let mut done = item.value.span().start();
-    let count = blocks.len();
-    for (index, (source, block)) in blocks.into_iter().enumerate() {
-        let mut between = comments(text, Span::new(done, source.span().start())).into_iter().peekable();
-        if index > 0 {
-            all.extend(
-                between
-                    .next_if(|comment| !text[done..comment.start()].contains('\n'))
-                    .into_iter()
-                    .flat_map(|it| pieces![" ", it]),
-            );
-            all.push("\n\n".into());
-        }
-        all.extend(between.flat_map(|comment| pieces![comment, "\n"]).chain(block));
-        done = source.span().end();
-    }
-    let after = comments(text, Span::new(done, item.value.span().end()));
-    all.extend(after.into_iter().flat_map(|comment| {
-        pieces![if text[done..comment.start()].contains('\n') || count == 0 { "\n" } else { " " }, comment]
-    }));
-    // It starts at the key, so that it holds the edits of other transforms to the key and the `=`.
-    Fix::splice(item.node, item.node.span(), all).and(room_for_block(item))
-}
-
-/// A block on one line cannot hold another.
-fn room_for_block(item: Item<'_>) -> Fix {
-    item.node.parent().filter(|body| body.parent().is_some()).map_or_else(Fix::none, Fix::spread)
 }

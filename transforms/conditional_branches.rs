@@ -1,5 +1,4 @@
-use super::number_spellings::is_misread;
-use crate::analysis::legacy::convert::{is_number_text, to_int};
+use crate::analysis::legacy::convert::{is_misread, is_number_text, to_int};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::{NewType, Scalar};
 use crate::analysis::{Context, Slice};

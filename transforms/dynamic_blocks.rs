@@ -1,4 +1,3 @@
-use super::block_or_attribute::one_block_each;
 use crate::analysis::values::Value;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
@@ -94,7 +93,7 @@ fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a
     };
     let each: Vec<_> = sources.iter().map(|source| (*source, block(*source))).collect();
     if !spelling.is_json {
-        return wraps.and(one_block_each(item, each)).and(Fix::set_apart(item));
+        return wraps.and(Fix::one_block_each(item, each)).and(Fix::set_apart(item));
     }
     let each: Vec<_> = each.into_iter().map(|(_, block)| block).collect();
     wraps.and(Fix::splice(item.node, item.node.span(), each.join(&Piece::from(", "))))

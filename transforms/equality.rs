@@ -1,5 +1,4 @@
-use super::number_spellings::is_misread;
-use crate::analysis::legacy::convert::{is_number_text, looks_typed};
+use crate::analysis::legacy::convert::{is_misread, is_number_text, looks_typed};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::NewType;
 use crate::analysis::{Context, Slice};

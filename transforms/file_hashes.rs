@@ -27,7 +27,6 @@ manual! {
 }
 
 const HASHES: [&str; 7] = ["base64encode", "base64sha256", "base64sha512", "md5", "sha1", "sha256", "sha512"];
-const ARCHIVES: [&str; 6] = ["gz", "jar", "p12", "pfx", "tgz", "zip"];
 
 impl Transform for FileHashes {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
@@ -39,9 +38,9 @@ impl Transform for FileHashes {
             let function = format!("file{}(", call.function().unwrap_or_default().trim_end_matches("encode"));
             let was_legacy = cx.modules_of(call).any(|module| module.was_legacy());
             if let Some(files) = branches(content).filter(|files| files.len() > 1 && chain.is_empty())
-                && files.iter().any(
-                    |(_, path)| if was_legacy { !is_plain_text(cx, *path) } else { is_binary(cx, *path) },
-                )
+                && files
+                    .iter()
+                    .any(|(_, path)| if was_legacy { !is_plain_text(cx, *path) } else { cx.is_binary(*path) })
             {
                 let paths: Fix = files.into_iter().map(|(file, path)| Fix::hoist(file, path)).collect();
                 findings.safe(
@@ -53,7 +52,7 @@ impl Transform for FileHashes {
             let Some(&[path]) = content.call_to("file").as_deref() else { continue };
             let is_needed = match was_legacy {
                 true => chain.is_empty() || !is_plain_text(cx, path),
-                false => is_binary(cx, path),
+                false => cx.is_binary(path),
             };
             if is_needed {
                 let path = if chain.is_empty() { path.into() } else { copy_of(path) };
@@ -102,15 +101,4 @@ fn is_plain_text<'a>(cx: &Context<'a>, path: Node<'a>) -> bool {
         cx.disk.read(path).is_some_and(|(_, bytes)| str::from_utf8(&bytes).is_ok_and(is_nfc))
     };
     paths.complete && cx.value(path).inputs().next().is_none() && paths.known.iter().all(is_plain)
-}
-
-/// Whether 1.x's `file` fails on it. An archive that is built later counts by its name.
-pub(super) fn is_binary<'a>(cx: &Context<'a>, path: Node<'a>) -> bool {
-    let has_archive_name =
-        |text: &String| text.rsplit_once('.').is_some_and(|(_, end)| ARCHIVES.contains(&end));
-    let mut contents = cx.contents(path).peekable();
-    match contents.peek() {
-        Some(_) => contents.any(|(_, bytes)| str::from_utf8(&bytes).is_err()),
-        None => cx.spellings(path).iter().any(has_archive_name),
-    }
 }

@@ -1,4 +1,3 @@
-use super::for_each_splat::error_is_caught;
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::Kind;
@@ -23,7 +22,7 @@ impl Transform for FlattenArguments {
         for (call, arguments) in slice.calls(&["flatten"]) {
             let Kind::Call { name, expands: false, .. } = call.kind() else { continue };
             let Some(opening) = call.text().find('(').map(|at| name.start() + at + 1) else { continue };
-            if arguments.len() > 1 && !cx.is_legacy(call) && !error_is_caught(call) {
+            if arguments.len() > 1 && !cx.is_legacy(call) && !call.error_is_caught() {
                 findings.safe(
                     call,
                     Fix::insert(call, opening, "[").and(Fix::insert(call, call.span().end() - 1, "]")),

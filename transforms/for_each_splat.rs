@@ -42,7 +42,7 @@ impl Transform for ForEachSplat {
             };
             let Some(block) = repeated(cx, &reference) else { continue };
             let (node, attribute) = (reference.node, reference.name(step));
-            if may_be_key(cx, block, attribute) || error_is_caught(node) {
+            if may_be_key(cx, block, attribute) || node.error_is_caught() {
                 continue;
             }
             let head =
@@ -80,15 +80,6 @@ fn may_be_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> b
     instances.maps().any(|map| map.entries.contains_key(name))
         || members().any(|member| member == name)
         || !are_keys_known && is_attribute == Some(false)
-}
-
-/// Whether `try` or `can` turns an error in `node` into a value, which a repair would change.
-pub(super) fn error_is_caught(node: Node<'_>) -> bool {
-    node.ancestors().zip(node.ancestors().skip(1)).any(|(inner, outer)| match outer.function() {
-        Some("can") => true,
-        Some("try") => outer.children().last() != Some(&inner),
-        _ => false,
-    })
 }
 
 fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {

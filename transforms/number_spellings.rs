@@ -1,5 +1,5 @@
 use crate::analysis::Context;
-use crate::analysis::legacy::convert::{to_float, to_int};
+use crate::analysis::legacy::convert::{is_misread, to_int};
 use crate::analysis::legacy::{Need, OldType, Use, old_type};
 use crate::analysis::values::NewType;
 use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
@@ -66,11 +66,6 @@ impl Transform for NumberSpellings {
             "to a decimal number: the values in sight start with `0`, which 0.11 read as another base",
         );
     }
-}
-
-/// Whether 1.x reads another number in `text` than 0.11 did, or none.
-pub(super) fn is_misread(text: &str) -> bool {
-    to_int(text).is_some_and(|int| to_float(text) != Some(int as f64))
 }
 
 fn in_any_base(node: Node<'_>) -> Fix {

@@ -1,7 +1,6 @@
 use base64::Engine;
 use unicode_normalization::is_nfc;
 
-use super::file_hashes::is_binary;
 use crate::analysis::flow::Hop;
 use crate::analysis::values::Mark;
 use crate::analysis::{Context, Slice};
@@ -52,7 +51,7 @@ impl Transform for RawBytes {
             let [argument] = arguments[..] else { continue };
             let (is_binary, contents, cause): (_, Vec<_>, _) = match call.function() {
                 Some("file") => (
-                    is_binary(cx, argument),
+                    cx.is_binary(argument),
                     cx.contents(argument).map(|(_, bytes)| bytes).collect(),
                     "this file is not UTF-8 text, on which 1.x's `file` fails; pass its path, or use `filebase64`",
                 ),

@@ -14,6 +14,8 @@ const MAX_SPELLINGS: usize = 64;
 /// Bounds the work on one expression, whose parts may double with each local.
 const MAX_STEPS: usize = 2000;
 
+const ARCHIVES: [&str; 6] = ["gz", "jar", "p12", "pfx", "tgz", "zip"];
+
 /// The files that a path can name.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paths {
@@ -105,6 +107,17 @@ impl<'a> Context<'a> {
     /// What the files that `path` names hold, as far as they can be read.
     pub(crate) fn contents(&self, path: Node<'a>) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
         self.paths(path).known.into_iter().filter_map(|path| self.disk.read(&path))
+    }
+
+    /// Whether 1.x's `file` fails on what `path` names. An archive that is built later counts by its name.
+    pub(crate) fn is_binary(&self, path: Node<'a>) -> bool {
+        let has_archive_name =
+            |text: &String| text.rsplit_once('.').is_some_and(|(_, end)| ARCHIVES.contains(&end));
+        let mut contents = self.contents(path).peekable();
+        match contents.peek() {
+            Some(_) => contents.any(|(_, bytes)| str::from_utf8(&bytes).is_err()),
+            None => self.spellings(path).iter().any(has_archive_name),
+        }
     }
 }
 

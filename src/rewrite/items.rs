@@ -153,6 +153,42 @@ impl Fix {
         fix
     }
 
+    /// Replaces `item` with `blocks`, each made from a part of its value. Comments between them stay between them.
+    pub(crate) fn one_block_each(item: Item<'_>, blocks: Vec<(Node<'_>, Vec<Piece>)>) -> Self {
+        let text = &item.node.document().text;
+        let mut all = Vec::new();
+        let mut done = item.value.span().start();
+        let count = blocks.len();
+        for (index, (source, block)) in blocks.into_iter().enumerate() {
+            let mut between = comments(text, Span::new(done, source.span().start())).into_iter().peekable();
+            if index > 0 {
+                all.extend(
+                    between
+                        .next_if(|comment| !text[done..comment.start()].contains('\n'))
+                        .into_iter()
+                        .flat_map(|it| pieces![" ", it]),
+                );
+                all.push("\n\n".into());
+            }
+            all.extend(between.flat_map(|comment| pieces![comment, "\n"]).chain(block));
+            done = source.span().end();
+        }
+        let after = comments(text, Span::new(done, item.value.span().end()));
+        all.extend(after.into_iter().flat_map(|comment| {
+            pieces![
+                if text[done..comment.start()].contains('\n') || count == 0 { "\n" } else { " " },
+                comment
+            ]
+        }));
+        // It starts at the key, so that it holds the edits of other transforms to the key and the `=`.
+        Self::splice(item.node, item.node.span(), all).and(Self::room_for_block(item))
+    }
+
+    /// A block on one line cannot hold another.
+    pub(crate) fn room_for_block(item: Item<'_>) -> Self {
+        item.node.parent().filter(|body| body.parent().is_some()).map_or_else(Self::none, Self::spread)
+    }
+
     /// Puts blank lines between `item` and the items next to it.
     pub(crate) fn set_apart(item: Item<'_>) -> Self {
         let (text, span) = (&item.node.document().text, item.span_with_comments());

@@ -192,6 +192,15 @@ impl<'a> Node<'a> {
         (self.function() == Some(function)).then(|| self.children())
     }
 
+    /// Whether `try` or `can` turns an error in this node into a value, which a repair would change.
+    pub(crate) fn error_is_caught(self) -> bool {
+        self.ancestors().zip(self.ancestors().skip(1)).any(|(inner, outer)| match outer.function() {
+            Some("can") => true,
+            Some("try") => outer.children().last() != Some(&inner),
+            _ => false,
+        })
+    }
+
     pub(crate) fn as_binary(self) -> Option<(BinaryOperator, Self, Self)> {
         let Kind::Binary(operator, left, right) = self.kind() else { return None };
         Some((operator, self.at(left), self.at(right)))

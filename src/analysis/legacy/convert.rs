@@ -68,6 +68,11 @@ pub(crate) fn is_number_text(text: &str) -> bool {
         && fraction.is_none_or(|fraction| all_digits(fraction) && !fraction.ends_with('0'))
 }
 
+/// Whether 1.x reads another number in `text` than 0.11 did, or none.
+pub(crate) fn is_misread(text: &str) -> bool {
+    to_int(text).is_some_and(|int| to_float(text) != Some(int as f64))
+}
+
 /// Whether a 1.x number or bool can have this text.
 pub(crate) fn looks_typed(text: &str) -> bool {
     is_number_text(text) || matches!(text, "true" | "false")
