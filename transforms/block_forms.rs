@@ -62,9 +62,9 @@ fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
 }
 
 fn is_body<'a>(cx: &Context<'a>, object: Node<'a>) -> bool {
-    object
-        .parent()
-        .is_none_or(|parent| holds_blocks(cx, if parent.as_list().is_some() { parent } else { object }))
+    object.parent().is_none_or(|parent| {
+        holds_blocks(cx, if matches!(parent.kind(), Kind::List(_)) { parent } else { object })
+    })
 }
 
 fn names<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {

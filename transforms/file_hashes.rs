@@ -61,8 +61,11 @@ impl Transform for FileHashes {
                 locals.extend(chain);
             }
         }
+        // Each local keeps its last place, which is behind all the locals that read it.
+        let mut seen = FxHashSet::default();
+        let locals: Vec<_> = locals.into_iter().rev().filter(|local| seen.insert(local.node)).collect();
         // 1.x would still evaluate these, and fail.
-        for local in locals {
+        for local in locals.into_iter().rev() {
             let mut readers =
                 cx.modules_of(local.node).flat_map(|it| it.references_to(Target::Local(local.name())));
             if readers.all(|reader| replaced.contains(reader)) && replaced.insert(local.value.peel()) {

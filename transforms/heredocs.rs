@@ -164,10 +164,10 @@ fn indentation(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     let indent = string.source(prefix);
     let old = if lines.iter().all(|(_, line)| line.starts_with(indent)) { indent.len() } else { 0 };
     // 1.x looks only at lines of text, and leaves a blank line as it is.
+    let code = |part: &Part| if let Part::Interpolation { span, .. } = part { Some(*span) } else { None };
+    let code: Vec<Span> = string.parts().iter().filter_map(code).collect();
     let in_text = |at: usize| {
-        !string.parts().iter().any(
-            |part| matches!(part, Part::Interpolation { span, .. } if span.start() < at && at < span.end()),
-        )
+        code.get(code.partition_point(|span| span.end() <= at)).is_none_or(|span| at <= span.start())
     };
     let filled = lines.iter().filter(|(at, line)| !line.trim().is_empty() && in_text(*at));
     let new = filled.map(|(_, line)| line.len() - line.trim_start().len()).min().unwrap_or(0);

@@ -15,14 +15,14 @@ pub(super) struct Place {
 impl Place {
     pub(super) fn new(text: &str, lines: &LineIndex, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start());
-        let (first, last) = (line_start(text, start), line_end(text, start));
-        let from = text.ceil_char_boundary(start.saturating_sub(REACH)).max(first);
-        let to = text.floor_char_boundary(start + REACH).min(last);
+        let first = text.ceil_char_boundary(start.saturating_sub(REACH));
+        let near = &text[first..text.floor_char_boundary(start + REACH)];
+        let (from, to) = (first + line_start(near, start - first), first + line_end(near, start - first));
         let end = text.floor_char_boundary(span.end()).clamp(start, to);
         let shown = |from: usize, to: usize| text[from..to].replace(is_raw_byte, "\u{FFFD}");
         let (before, marked) = (shown(from, start), shown(start, end));
         let highlight = before.len()..before.len() + marked.len();
         let excerpt = Some(Excerpt { text: before + &marked + &shown(end, to), highlight });
-        Self { line: lines.line(start), column: text[first..start].chars().count() as u32 + 1, excerpt }
+        Self { line: lines.line(start), column: lines.column(start), excerpt }
     }
 }

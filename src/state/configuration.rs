@@ -9,8 +9,8 @@ use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect, names};
 use crate::load::{self, Problem, Scope};
 use crate::schema::Schemas;
 use crate::syntax::Language;
+use crate::text::LineIndex;
 use crate::text::spell::is_identifier;
-use crate::text::{LineIndex, line_start};
 use crate::{Dialect, Options, Target};
 
 pub(super) const ROOT: ModuleId = ModuleId(0);
@@ -79,8 +79,8 @@ impl Configuration {
         let mut place = self.scope.display(&problem.path).display().to_string();
         if let Some((text, span)) = &problem.place {
             let at = text.floor_char_boundary(span.start());
-            let column = text[line_start(text, at)..at].chars().count() + 1;
-            place += &format!(":{}:{column}", LineIndex::new(text).line(at));
+            let lines = LineIndex::new(text);
+            place += &format!(":{}:{}", lines.line(at), lines.column(at));
         }
         Error::Configuration { place, cause: problem.message.clone() }
     }

@@ -11,19 +11,53 @@ pub(crate) fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
 }
 
-/// Finds the line of an offset without reading the text again.
+/// Finds the line and the column of an offset without reading the text again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LineIndex {
     line_feeds: Vec<u32>,
+    /// The bytes that start no character.
+    trailing_bytes: Vec<u32>,
 }
 
 impl LineIndex {
     pub(crate) fn new(text: &str) -> Self {
-        Self { line_feeds: memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect() }
+        let searched = if text.is_ascii() { 0 } else { text.len() };
+        Self {
+            line_feeds: memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect(),
+            trailing_bytes: (0..searched)
+                .filter(|at| !text.is_char_boundary(*at))
+                .map(|at| at as u32)
+                .collect(),
+        }
     }
 
     /// Counted from 1.
     pub(crate) fn line(&self, offset: usize) -> u32 {
-        self.line_feeds.partition_point(|at| (*at as usize) < offset) as u32 + 1
+        count_before(&self.line_feeds, offset) as u32 + 1
+    }
+
+    /// In characters, counted from 1.
+    pub(crate) fn column(&self, offset: usize) -> u32 {
+        let start =
+            self.line_feeds[..count_before(&self.line_feeds, offset)].last().map_or(0, |at| *at as usize + 1);
+        let characters = |end: usize| end - count_before(&self.trailing_bytes, end);
+        (characters(offset) - characters(start)) as u32 + 1
+    }
+}
+
+fn count_before(offsets: &[u32], end: usize) -> usize {
+    offsets.partition_point(|at| (*at as usize) < end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_the_characters_of_its_own_line() {
+        let text = "é\n日本x\n";
+        let lines = LineIndex::new(text);
+        let places: Vec<_> = text.char_indices().map(|(at, _)| (lines.line(at), lines.column(at))).collect();
+        assert_eq!(places, [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (2, 4)]);
     }
 }

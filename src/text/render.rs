@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::history::{Copied, Revision};
 use super::{Edit, Embedding, Piece, Precedence, Span, json};
@@ -118,8 +119,11 @@ impl Renderer<'_> {
         let start = (self.out.len(), self.revision.copied.len());
         self.depth += 1;
         self.out.extend(enclosed.then_some('('));
+        let mut starts: SmallVec<[usize; 8]> =
+            edit.pieces.iter().filter_map(Piece::source).map(Span::start).collect();
+        starts.sort_unstable();
         for piece in &edit.pieces {
-            self.piece(index, piece);
+            self.piece(index, piece, &starts);
         }
         self.out.extend(enclosed.then_some(')'));
         self.depth -= 1;
@@ -128,7 +132,8 @@ impl Renderer<'_> {
         }
     }
 
-    fn piece(&mut self, index: usize, piece: &Piece) {
+    /// `starts` holds, in order, where each of the edit's pieces of source starts.
+    fn piece(&mut self, index: usize, piece: &Piece, starts: &[usize]) {
         let edit = self.edits[index];
         let start = (self.out.len(), self.revision.copied.len());
         match *piece {
@@ -137,9 +142,8 @@ impl Renderer<'_> {
             }
             Piece::Text(ref text) => self.out.push_str(text),
             Piece::Source(span) => {
-                let continued =
-                    || edit.pieces.iter().filter_map(Piece::source).any(|next| next.start() == span.end());
-                let with_end = span.end() != edit.span.end() && !continued();
+                let is_continued = starts.binary_search(&span.end()).is_ok();
+                let with_end = span.end() != edit.span.end() && !is_continued;
                 self.range(span, self.first_inside(index, span), with_end);
             }
             Piece::Operand { span, binds, needs } => match self.replacement(index, span) {

@@ -175,8 +175,7 @@ impl<'a> Context<'a> {
                 _ => Need::of_old_type(old_type(node).min_int()),
             },
             Kind::Call { name, arguments, .. } => {
-                let (name, position) =
-                    (node.source(name), arguments.iter().position(|id| *id == node.id()).unwrap_or(0));
+                let (name, position) = (node.source(name), arguments.partition_point(|id| *id < node.id()));
                 match signature(name).map_or(Parameter::Any, |signature| signature.parameter(position)) {
                     _ if name == "map" && position % 2 == 0 => Need::Text,
                     // `map()` makes a digit of it, whatever reads the map.
