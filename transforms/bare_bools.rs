@@ -4,6 +4,7 @@ use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Kind, Node};
+use crate::text::spell::provider_of;
 
 manual! {
     name: "bare-bools",
@@ -53,7 +54,8 @@ impl Transform for BareBools {
     }
 
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let mut sources: Vec<_> = cx.digits().iter().copied().collect();
+        let mut sources: Vec<_> =
+            cx.digits().iter().copied().filter(|source| matches!(source.kind(), Kind::Bool(_))).collect();
         sources.sort_by_key(|literal| (literal.document().id, literal.span()));
         for literal in sources {
             findings.safe(literal, Fix::replace(literal, digit(literal, Need::Text)));
@@ -106,8 +108,7 @@ fn report_guess<'a>(
     let block =
         node.top_item().filter(|top| matches!(top.name(), "resource" | "data") && cx.schema(*top).is_none());
     let is_argument = node.enclosing_item().is_some_and(|item| matches!(cx.role(item), Role::Argument(None)));
-    let Some(provider) = block.filter(|_| is_argument).and_then(|block| block.label(0).split('_').next())
-    else {
+    let Some(provider) = block.filter(|_| is_argument).map(|block| provider_of(block.label(0))) else {
         return;
     };
     if reported.insert(provider) {

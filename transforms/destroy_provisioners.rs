@@ -4,9 +4,9 @@ use crate::analysis::lifecycle::held::{Held, Reads};
 use crate::analysis::lifecycle::provisioner::runs_on_destroy;
 use crate::analysis::lifecycle::substitute::{Substitute, constant};
 use crate::analysis::lifecycle::triggers;
-use crate::analysis::{Context, Declaration};
+use crate::analysis::{Context, Declaration, Reference};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::syntax::{Item, Node};
+use crate::syntax::{Item, Kind, Node, StepKind};
 
 manual! {
     name: "destroy-provisioners",
@@ -16,7 +16,8 @@ manual! {
     ///
     /// 1.x lets it, and the resource's `connection`, read nothing else but `count.index`, `each.key`, `path`
     /// and `terraform.workspace`. A value that the resource holds is read through `self`, and a constant
-    /// local is written out. A `null_resource` gets a trigger for any other value.
+    /// local is written out. A `null_resource` gets a trigger for any other value, which is kept from
+    /// those who read all of its `triggers`.
     ///
     /// ```diff
     ///  variable "service" {}
@@ -126,8 +127,10 @@ fn with_triggers<'a>(
 ) {
     let (triggers, readers) = triggers::for_references(cx, resource, &reads.missing);
     let substitutes: Fix = reads.substitutes.iter().chain(&readers).map(substitute).collect();
-    let fix = substitutes.and(Fix::add_triggers(resource, &triggers));
     let keys: Vec<_> = triggers.iter().map(|trigger| &*trigger.key).collect();
+    let hidden =
+        cx.resource_readers(resource.block).into_iter().map(|reader| without_triggers(&reader, &keys));
+    let fix = substitutes.and(Fix::add_triggers(resource, &triggers)).and(hidden.collect());
     let what = format!(
         "`null_resource.{}` without the triggers that its destroy-time provisioner now reads (`{}`)",
         resource.block.label(1),
@@ -143,5 +146,33 @@ fn with_triggers<'a>(
     for secret in readers.iter().filter(is_secret) {
         let message = "this secret becomes a trigger, so it is stored in the state and shown in plans";
         findings.review(secret.node, Fix::none(), message);
+    }
+}
+
+/// Keeps the new triggers from a reference that reads the whole map.
+fn without_triggers(reader: &Reference<'_>, keys: &[&str]) -> Fix {
+    let (mut node, mut steps) = (reader.node, reader.rest.to_vec());
+    while let Some(outer) = node.parent().filter(|outer| triggers::reads_from(*outer, node)) {
+        match outer.kind() {
+            Kind::Traversal { steps: more, .. } => steps.extend(more),
+            _ if steps.is_empty() => {}
+            _ => break,
+        }
+        node = outer;
+    }
+    let is_splat = steps.iter().any(|step| matches!(step.kind, StepKind::Splat | StepKind::FullSplat));
+    if steps.last().is_none_or(|step| reader.name(step) != "triggers")
+        || node.member_read().is_some() && !is_splat
+    {
+        return Fix::none();
+    }
+    let is_old = match keys {
+        [key] => format!("key != \"{key}\""),
+        _ => format!("!contains([\"{}\"], key)", keys.join("\", \"")),
+    };
+    let (before, after) = ("{ for key, value in ", format!(" : key => value if {is_old} }}"));
+    match is_splat {
+        true => Fix::wrap(node, "[for triggers in ", &format!(" : {before}triggers{after}]")),
+        false => Fix::wrap(node, before, &after),
     }
 }

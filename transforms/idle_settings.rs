@@ -8,8 +8,8 @@ manual! {
 
     /// Removes settings that do nothing in 0.11, and that 1.x rejects.
     ///
-    /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block, and
-    /// `lifecycle` on a data source or a remote state.
+    /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block, an empty
+    /// `type` of a variable or port of a connection, and `lifecycle` on a data source or a remote state.
     ///
     /// ```diff
     /// -atlas {
@@ -34,6 +34,15 @@ impl Transform for IdleSettings {
         }
         for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
+        }
+        let is_empty = |setting: &Item<'_>| setting.value.literal() == Some("");
+        for block in cx.blocks("variable").filter(|block| cx.is_legacy(block.node)) {
+            remove(&mut block.all("type").filter(is_empty));
+        }
+        for block in cx.blocks("resource").filter(|block| cx.is_legacy(block.node)) {
+            let connections = block.all("provisioner").chain([block]).flat_map(|it| it.all("connection"));
+            let ports = connections.flat_map(|it| it.all("port").chain(it.all("bastion_port")));
+            remove(&mut ports.filter(is_empty));
         }
         // `remote-state` makes a data source of these.
         let remote_states = cx.blocks("resource").filter(|it| {

@@ -1,6 +1,7 @@
-use crate::analysis::{Context, Slice};
+use crate::analysis::{Context, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
-use crate::text::Precedence;
+use crate::syntax::{Kind, Node};
+use crate::text::{Precedence, spell};
 
 manual! {
     name: "lookup-without-default",
@@ -30,9 +31,27 @@ impl Transform for LookupWithoutDefault {
                 && !map.text().contains('*')
                 && call.comments().is_empty()
             {
-                let index = pieces![map.operand(Precedence::Term), "[", key, "]"];
-                findings.safe(call, Fix::expression(call, Precedence::Term, index));
+                let base = map.operand(Precedence::Term);
+                let member = match key.literal().filter(|_| may_be_block(map)) {
+                    Some(name) => pieces![base, spell::attribute(name)],
+                    None => pieces![base, "[", key, "]"],
+                };
+                findings.safe(call, Fix::expression(call, Precedence::Term, member));
             }
         }
     }
+}
+
+/// Whether it is an element of a resource's attribute. 1.x takes no quoted key after a nested block.
+fn may_be_block(map: Node<'_>) -> bool {
+    let map = map.peel();
+    let bases = std::iter::successors(Some(map), |node| match node.kind() {
+        Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } => Some(node.at(base)),
+        _ => None,
+    });
+    let head = bases.last();
+    matches!(map.kind(), Kind::Index { .. })
+        && head
+            .and_then(Reference::of)
+            .is_some_and(|it| matches!(it.target, Target::Resource(_) | Target::This))
 }

@@ -13,6 +13,7 @@ mod conditional_branches;
 mod connection_hosts;
 mod connection_scope;
 mod count_references;
+mod deferred_reads;
 mod destroy_provisioners;
 mod dynamic_blocks;
 mod empty_coalesce;
@@ -33,10 +34,12 @@ mod integer_division;
 mod interpolated_keys;
 mod invalid_names;
 mod json_files;
+mod json_literals;
 mod json_maps;
 mod lifecycle_flags;
 mod list_and_map;
 mod list_brackets;
+mod lone_commands;
 mod lookup_without_default;
 mod map_brackets;
 mod map_keys;
@@ -82,8 +85,10 @@ mod templates;
 mod terraform_env;
 mod time_sleep;
 mod unmigrated_modules;
+mod unread_files;
 mod variable_file_mark;
 mod variable_types;
+mod whole_attributes;
 
 use crate::rewrite::{Manual, Transform};
 
@@ -100,6 +105,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &raw_bytes::RawBytes,
     &templates::Templates,
     // Syntax.
+    &json_literals::JsonLiterals,
     &json_maps::JsonMaps,
     &repeated_keys::RepeatedKeys,
     &merged_maps::MergedMaps,
@@ -123,6 +129,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &remote_state::RemoteState,
     &interpolated_keys::InterpolatedKeys,
     &sets::Sets,
+    &whole_attributes::WholeAttributes,
     // Numbers and bools. From the innermost wrap to the outermost.
     &integer_division::IntegerDivision,
     &float_rounding::FloatRounding,
@@ -138,8 +145,10 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &outside_values::OutsideValues,
     // These move or copy what the ones above have rewritten.
     &dynamic_blocks::DynamicBlocks,
+    &lone_commands::LoneCommands,
     &splats::Splats,
     &lookup_without_default::LookupWithoutDefault,
+    &unread_files::UnreadFiles,
     // These follow the translation of templates, and precede what follows values through them.
     &templatefile::Templatefile,
     &time_sleep::TimeSleep,
@@ -160,6 +169,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &connection_hosts::ConnectionHosts,
     &destroy_provisioners::DestroyProvisioners,
     &sensitive_outputs::SensitiveOutputs,
+    &deferred_reads::DeferredReads,
     &sensitive_arguments::SensitiveArguments,
     // Providers and version constraints.
     &provider_overrides::ProviderOverrides,

@@ -41,6 +41,15 @@ impl Transform for OutsideValues {
             (Assumed::default(), Assumed::default(), Assumed::default());
         let mut conditions = Conditions::default();
         for used in cx.uses().filter(|used| used.need.reads_digit() && used.value.inputs().next().is_some()) {
+            // The digits of a resource's attribute do not rest on how its argument was spelled.
+            if used
+                .value
+                .scalars()
+                .filter_map(|it| it.bare_bool)
+                .any(|source| source.as_reference().is_some())
+            {
+                continue;
+            }
             // As a number, any other spelling of a switch was an error.
             if used.need.is_number() && cx.stays_switch(&used.value) {
                 continue;

@@ -87,6 +87,10 @@ fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Dec
         "count" | "backend" => return Fix::none(),
         "outputs" | "config" | "defaults" | "workspace" if !legacy || is_set(name) => return Fix::none(),
         "environment" if is_set(name) => "workspace".to_owned(),
+        "workspace" if reference.rest.len() == 1 => {
+            let output = Fix::text(reference.node, step.span, "outputs.workspace");
+            return output.and(Fix::wrap(reference.node, "try(", ", \"default\")"));
+        }
         // In 0.11, an output hid an argument of the same name.
         _ => format!("outputs{}", spell::attribute(name)),
     };

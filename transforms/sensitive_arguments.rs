@@ -1,6 +1,5 @@
-use crate::analysis::{Context, Role};
+use crate::analysis::Context;
 use crate::rewrite::{Findings, Transform, manual};
-use crate::syntax::Item;
 
 manual! {
     name: "sensitive-arguments",
@@ -33,9 +32,7 @@ impl Transform for SensitiveArguments {
         for module in cx.modules().filter(|module| module.was_legacy() && cx.has_secrets()) {
             let managed = module.resources.iter().filter(|(_, resource)| resource.block.name() == "resource");
             let marked: Vec<_> = managed
-                .filter_map(|(address, resource)| {
-                    Some((address, resource.blocks().find_map(|it| newly_marked(cx, it))?))
-                })
+                .filter_map(|(address, resource)| Some((address, cx.newly_marked(resource)?)))
                 .collect();
             let Some((_, first)) = marked.first() else { continue };
             let addresses: Vec<_> = marked.iter().map(|(address, _)| format!("`{address}`")).collect();
@@ -46,14 +43,4 @@ impl Transform for SensitiveArguments {
             findings.advice(first.key(), message);
         }
     }
-}
-
-/// An argument below `block` that gets a secret which its schema does not expect.
-fn newly_marked<'a>(cx: &Context<'a>, block: Item<'a>) -> Option<Item<'a>> {
-    block.items().find_map(|item| match cx.role(item) {
-        Role::Argument(Some(field)) if !field.sensitive => cx.is_sensitive(item.value).then_some(item),
-        Role::Block(_) => newly_marked(cx, item),
-        Role::MetaBlock if matches!(item.name(), "dynamic" | "content") => newly_marked(cx, item),
-        _ => None,
-    })
 }

@@ -5,11 +5,12 @@ cd tests/fixtures
 cases=(
   {attribute-paths,bool-spellings,conditional-branches,count-references,equality,float-exponents,float-rounding}/*
   {integer-division,json-files,list-and-map,list-brackets,map-brackets,merged-maps,number-spellings}/*
-  {string-members,variable-types}/*
+  {lone-commands,string-members,unread-files,variable-types,whole-attributes}/*
   bare-bools/{conditions,root}-*
   dynamic-blocks/{in-json,literals-beside-expressions,nested-blocks}
+  json-literals/null-and-bools
   json-maps/lists-of-objects
-  remote-state/as-a-resource
+  remote-state/{as-a-resource,unset-workspace}
   repeated-keys/{first-or-last-wins,last-members-in-json}
 )
 ../oracle/same-plan "${cases[@]}"

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::values::Value;
 use super::{Address, Context, Declaration, Module};
 use crate::schema::Mode;
 use crate::syntax::{Class, Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
@@ -71,6 +72,14 @@ impl<'a> Reference<'a> {
         match self.rest {
             [first, attribute @ ..] if first.kind != StepKind::Name => attribute,
             rest => rest,
+        }
+    }
+
+    /// Whether the attribute is a list or a map, given the reference's `value`. A splat's own list does not count.
+    pub(crate) fn reads_collection(&self, value: &Value<'a>) -> bool {
+        match self.rest.first() {
+            Some(Step { kind: StepKind::Splat, .. }) => value.members().any(Value::may_be_collection),
+            _ => value.may_be_collection(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::values::Mark;
-use super::{Context, Declaration, Module, Reference, Target};
+use super::{Context, Declaration, Module, Reference, Role, Target};
 use crate::schema::Field;
 use crate::syntax::{Class, Document, Item, Node};
 
@@ -11,6 +11,20 @@ use crate::syntax::{Class, Document, Item, Node};
 const MAX_STEPS: usize = 500;
 
 impl<'a> Context<'a> {
+    /// An argument that gets a secret which its schema does not expect. 1.x updates the resource to mark it.
+    pub(crate) fn newly_marked(&self, resource: &Declaration<'a>) -> Option<Item<'a>> {
+        resource.blocks().find_map(|block| self.newly_marked_in(block))
+    }
+
+    fn newly_marked_in(&self, block: Item<'a>) -> Option<Item<'a>> {
+        block.items().find_map(|item| match self.role(item) {
+            Role::Argument(Some(field)) if !field.sensitive => self.is_sensitive(item.value).then_some(item),
+            Role::Block(_) => self.newly_marked_in(item),
+            Role::MetaBlock if matches!(item.name(), "dynamic" | "content") => self.newly_marked_in(item),
+            _ => None,
+        })
+    }
+
     /// A value's marks are those of all the calls of a module together. This follows a marked value back
     /// through the one call that it came from, so that a secret in another call does not count.
     pub(crate) fn is_sensitive(&self, node: Node<'a>) -> bool {

@@ -192,6 +192,15 @@ impl<'a> Node<'a> {
         (self.function() == Some(function)).then(|| self.children())
     }
 
+    /// The expression that picks one member out of this one.
+    pub(crate) fn member_read(self) -> Option<Self> {
+        let collection = self.with_wrappers();
+        let parent = collection.parent()?;
+        let picks = matches!(parent.kind(), Kind::Index { .. })
+            || matches!(parent.function(), Some("lookup" | "element"));
+        (picks && parent.children().first() == Some(&collection)).then_some(parent)
+    }
+
     /// Whether `try` or `can` turns an error in this node into a value, which a repair would change.
     pub(crate) fn error_is_caught(self) -> bool {
         self.ancestors().zip(self.ancestors().skip(1)).any(|(inner, outer)| match outer.function() {

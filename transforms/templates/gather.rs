@@ -4,12 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::inline::Inline;
 use super::{Home, Renderer, Template};
-use crate::analysis::Context;
 use crate::analysis::templates::{TemplateProvider, TemplateSource};
+use crate::analysis::{Context, Reference, Target};
 use crate::rewrite::{Findings, Fix};
 use crate::syntax::Node;
 
 const SAME_MEANING: &str = "template provider 2.x reads `$$`, `%{`, `/` and `==` differently";
+
+/// The attributes that hold a whole text, which may well be a template.
+const DOCUMENTS: [&str; 3] = ["body", "content", "rendered"];
 
 /// Each text that `renderers` can render. Says where the tree does not show all of one.
 pub(super) fn templates<'c, 'a>(
@@ -55,12 +58,13 @@ pub(super) fn templates<'c, 'a>(
     templates
 }
 
-/// Whether a whole template can come from here without the tree showing its text. An attribute is data.
+/// Whether a whole template can come from here without the tree showing its text. Most attributes are data.
 fn is_opaque<'a>(cx: &Context<'a>, origin: Node<'a>) -> bool {
     let is_open_default = origin.top_item().is_some_and(|top| top.name() == "variable" && cx.is_open(top));
-    let is_attribute = origin.as_reference().is_some()
-        && !origin.text().starts_with("var.")
-        && !origin.text().contains(".rendered");
-    is_open_default
-        || !is_attribute && matches!(cx.template_sources(origin)[..], [TemplateSource::Computed(_)])
+    let is_document = |reference: Reference<'a>| {
+        reference.rest.iter().any(|step| DOCUMENTS.contains(&reference.name(step)))
+    };
+    let is_data =
+        Reference::of(origin).is_some_and(|it| !matches!(it.target, Target::Variable(_)) && !is_document(it));
+    is_open_default || !is_data && matches!(cx.template_sources(origin)[..], [TemplateSource::Computed(_)])
 }

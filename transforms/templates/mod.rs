@@ -14,7 +14,7 @@ use sharing::Mentions;
 use translate::{Translation, is_modern, new_name, translate};
 
 use crate::analysis::templates::{TemplateProvider, TemplateSource};
-use crate::analysis::{Context, Declaration};
+use crate::analysis::{Context, Declaration, Reference};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Node};
 use crate::text::{Precedence, spell};
@@ -62,7 +62,7 @@ manual! {
     ///
     /// ## When it is manual
     ///
-    /// - A module runs under both releases, or a template string is also used as plain text.
+    /// - A module runs under both releases, or a template string or the `template` attribute is also used as plain text.
     /// - The `template_file` is a resource, which a new text would replace.
     pub(super) struct Templates;
 }
@@ -73,6 +73,17 @@ struct Renderer<'c, 'a> {
     declaration: &'c Declaration<'a>,
     argument: Item<'a>,
     provider: TemplateProvider,
+}
+
+impl<'a> Renderer<'_, 'a> {
+    /// Whether the `template` attribute goes anywhere but into a test for emptiness.
+    fn is_read_back(&self, cx: &Context<'a>) -> bool {
+        let reads_text = |reader: &Reference<'a>| {
+            let attribute = reader.attribute_steps().first().map(|step| reader.name(step));
+            attribute == Some("template") && !sharing::is_only_rendered(cx, reader.node, &[])
+        };
+        cx.resource_readers(self.declaration.block).iter().any(reads_text)
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -147,6 +158,9 @@ impl<'a> Template<'_, 'a> {
             }
             _ if renderers().any(|renderer| renderer.declaration.block.name() != "data") => {
                 Err("a new text would replace the resource; make that a data source")
+            }
+            _ if renderers().any(|renderer| renderer.is_read_back(cx)) => {
+                Err("its data source's `template` is read as plain text; read the old text there")
             }
             Home::File(file) => {
                 write(file, &new.text).ok_or("the file must stay as it is; render a translated copy")

@@ -10,7 +10,7 @@ use crate::analysis::{Context, Module};
 use crate::syntax::Node;
 
 impl<'a> Context<'a> {
-    /// The bare bools that become a digit where they are written, for the sake of a reader elsewhere.
+    /// The bare bools, and the attributes with bools, that become digits where they are written, for the sake of a reader elsewhere.
     pub(crate) fn digits(&self) -> &FxHashSet<Node<'a>> {
         self.digits.get_or_init(|| {
             let mut literals = FxHashSet::default();
@@ -19,6 +19,7 @@ impl<'a> Context<'a> {
                 literals.extend(leaves.filter_map(|(leaf, _)| leaf.bare_bool));
             }
             literals.extend(self.read_beyond_migration());
+            literals.extend(self.attributes_in_root_outputs());
             literals
         })
     }
@@ -47,6 +48,21 @@ impl<'a> Context<'a> {
             }
         }
         literals
+    }
+
+    /// The attributes whose "true" or "false" would take the place of a digit in a root's output.
+    fn attributes_in_root_outputs(&self) -> Vec<Node<'a>> {
+        let roots = self.modules().filter(|module| module.was_legacy() && module.is_root());
+        let values = roots.flat_map(|root| root.outputs.values()).filter_map(|output| output.get("value"));
+        let mut references = Vec::new();
+        for node in values.map(|item| item.value).filter(|node| self.is_legacy(*node)) {
+            let used = Use { node, need: Need::Text, exact: false, value: self.value(node) };
+            let texts = used.leaves().into_iter().filter(|(leaf, _)| leaf.is_surely(NewType::String));
+            references.extend(
+                texts.filter_map(|(leaf, _)| leaf.bare_bool).filter(|it| it.as_reference().is_some()),
+            );
+        }
+        references
     }
 
     fn needs_source(&self, used: &Use<'a>) -> bool {

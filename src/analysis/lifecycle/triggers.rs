@@ -88,7 +88,7 @@ fn is_scalar<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 }
 
 /// Whether `outer` is an index or an attribute of `inner`.
-fn reads_from(outer: Node<'_>, inner: Node<'_>) -> bool {
+pub(crate) fn reads_from(outer: Node<'_>, inner: Node<'_>) -> bool {
     matches!(outer.kind(), Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } if base == inner.id())
 }
 

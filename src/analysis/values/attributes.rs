@@ -4,7 +4,7 @@ use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::legacy::convert;
 use crate::analysis::{Address, Context};
 use crate::schema::{Block, Field, Type};
-use crate::syntax::Item;
+use crate::syntax::{Item, Node};
 
 /// Objects nested more deeply than this are unknown, since some schemas are vast.
 const MAX_DEPTH: usize = 4;
@@ -44,6 +44,21 @@ impl<'a> Context<'a> {
             }
             _ => value.marked(derived),
         }
+    }
+}
+
+impl<'a> Value<'a> {
+    /// 0.11 rebuilds a list or a map that `reference` reads whole, and makes digits of its "true" and "false".
+    pub(super) fn read_whole(&self, reference: Node<'a>) -> Self {
+        self.map_leaves(&|scalar| {
+            let text = match scalar.text() {
+                Some("true") => Some("1".into()),
+                Some("false") => Some("0".into()),
+                None if scalar.ty == NewType::Bool => None,
+                _ => return scalar.clone(),
+            };
+            Scalar { text, bare_bool: Some(reference), loose: scalar.ty == NewType::Bool, ..scalar.clone() }
+        })
     }
 }
 
@@ -108,9 +123,12 @@ fn scalar<'a>(
     stored: impl Fn(&str) -> Option<String>,
 ) -> Value<'a> {
     let Some(configured) = configured.filter(|value| value.is_scalar()) else { return Value::some(ty) };
-    Value::of(configured.scalars().map(|given| {
+    Value::of(configured.scalars().flat_map(|given| {
         let unknown =
             Scalar { never_empty: given.never_empty || ty != NewType::String, ..Scalar::unknown(ty) };
-        Case::Scalar(Scalar { text: given.text().and_then(&stored).map(Into::into), ..unknown })
+        let is_computed_bool = given.ty == NewType::Bool && given.text.is_none() && given.bare_bool.is_none();
+        let texts = if is_computed_bool { vec![Some("true"), Some("false")] } else { vec![given.text()] };
+        let texts = texts.into_iter().map(|text| text.and_then(&stored).map(Into::into));
+        texts.map(move |text| Case::Scalar(Scalar { text, ..unknown.clone() }))
     }))
 }

@@ -41,7 +41,7 @@ pub(crate) struct Scalar<'a> {
     /// It may have another type by the time that it is read: a rewrite elsewhere, a conversion or a
     /// caller outside the tree can change that.
     pub(crate) loose: bool,
-    /// The `true` or `false` that it is, which 0.11 stored as "1" or "0".
+    /// Where 0.11 made "1" or "0" of it: a bare `true` or `false`, or a reference to the attribute that holds it.
     pub(crate) bare_bool: Option<Node<'a>>,
     /// The expression that put it into a list or a map, if it may not be a string.
     pub(crate) element: Option<Node<'a>>,

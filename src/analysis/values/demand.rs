@@ -37,8 +37,8 @@ impl<'a> Context<'a> {
             || self.is_open(block) && !given.may_be_collection() && given.texts().all(looks_typed);
         self.readers(block.node, Target::Variable(block.label(0))).any(|reader| {
             let reader =
-                std::iter::successors(Some(reader), |node| member_read(*node)).last().unwrap_or(reader);
-            // Its need goes by its value, which would be asked for, and remembered, before it is known.
+                std::iter::successors(Some(reader), |node| node.member_read()).last().unwrap_or(reader);
+            // Its need goes by its value, which is not known before its type is.
             if reader.with_wrappers().parent().and_then(Node::function) == Some("length") {
                 let is_whole = reader.as_reference().is_some();
                 let is_text =
@@ -177,13 +177,4 @@ impl<'a> Context<'a> {
             _ => Members::Scalars,
         }
     }
-}
-
-/// The expression that picks one member out of `collection`.
-fn member_read(collection: Node<'_>) -> Option<Node<'_>> {
-    let collection = collection.with_wrappers();
-    let parent = collection.parent()?;
-    let picks = matches!(parent.kind(), Kind::Index { .. })
-        || matches!(parent.function(), Some("lookup" | "element"));
-    (picks && parent.children().first() == Some(&collection)).then_some(parent)
 }

@@ -1,31 +1,12 @@
-//! Evaluates a node, once.
+//! Evaluates a node.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::fold::combine;
-use super::{Case, List, Map, NewType, Scalar, Value, VariableType};
+use super::{Case, List, Map, NewType, Scalar, Value};
 use crate::analysis::legacy::convert;
 use crate::analysis::{Context, Role};
 use crate::syntax::{FileKind, Item, Kind, Node, Part};
-
-/// Deeper chains of references are unknown. The pipeline's threads have the stack for this many.
-const MAX_DEPTH: usize = 20_000;
-
-#[derive(Default)]
-pub(in crate::analysis) struct Memo<'a> {
-    /// For each document and node, one more than its place in `values`. Neighbours in the text are
-    /// neighbours here, which a hash table of a large module would scatter.
-    places: RefCell<Vec<Vec<u32>>>,
-    /// `None` while the node is being evaluated.
-    values: RefCell<Vec<Option<Value<'a>>>>,
-    pub(super) variable_types: RefCell<FxHashMap<Node<'a>, Option<VariableType>>>,
-    /// The texts of each var of a template.
-    pub(super) template_vars: FxHashMap<String, Value<'a>>,
-    depth: Cell<usize>,
-}
 
 /// What the data sources that render a template give to one of its vars.
 pub(crate) struct TemplateVar {
@@ -53,30 +34,6 @@ impl<'a> Context<'a> {
             Some(text) => Value::string(text),
             None => self.remembered(node, || self.evaluate(node)),
         }
-    }
-
-    /// `compute` runs once for each `key`. In a cycle, the value is unknown.
-    pub(super) fn remembered(&self, key: Node<'a>, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
-        let place = {
-            let (mut places, mut values) = (self.memo.places.borrow_mut(), self.memo.values.borrow_mut());
-            places.resize(self.estate.documents.len(), Vec::new());
-            let in_document = &mut places[key.document().id.0];
-            in_document.resize(key.document().tree.len(), 0);
-            if let Some(known) = in_document[key.index()].checked_sub(1) {
-                return values[known as usize].clone().unwrap_or_else(Value::unknown);
-            }
-            if self.memo.depth.get() >= MAX_DEPTH {
-                return Value::unknown();
-            }
-            values.push(None);
-            in_document[key.index()] = values.len() as u32;
-            values.len() - 1
-        };
-        self.memo.depth.update(|depth| depth + 1);
-        let value = compute();
-        self.memo.depth.update(|depth| depth - 1);
-        self.memo.values.borrow_mut()[place] = Some(value.clone());
-        value
     }
 
     fn evaluate(&self, node: Node<'a>) -> Value<'a> {

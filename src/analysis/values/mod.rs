@@ -10,6 +10,7 @@ mod evaluate;
 mod fold;
 mod functions;
 mod marks;
+mod memo;
 mod merge;
 mod operators;
 mod references;
@@ -17,9 +18,9 @@ mod value;
 mod variables;
 
 pub(crate) use case::{Case, List, Map, NewType, Scalar};
-pub(super) use evaluate::Memo;
 pub(crate) use evaluate::TemplateVar;
 pub(crate) use fold::byte_range;
 pub(crate) use marks::Mark;
+pub(super) use memo::Memo;
 pub(crate) use value::Value;
 pub(crate) use variables::{Shape, VariableType};

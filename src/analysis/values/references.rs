@@ -62,7 +62,12 @@ impl<'a> Context<'a> {
             }
             _ => instances(resource, instance),
         };
-        self.follow(node, &head, rest)
+        let value = self.follow(node, &head, rest);
+        if self.is_legacy(node) && reference.reads_collection(&value) {
+            value.read_whole(node)
+        } else {
+            value
+        }
     }
 
     /// How many instances a resource has.

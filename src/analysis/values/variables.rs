@@ -241,7 +241,9 @@ impl<'a> Context<'a> {
             return known.clone();
         }
         let ty = self.choose_type(block);
-        self.memo.variable_types.borrow_mut().insert(block.node, ty.clone());
+        if self.memo.is_settled() {
+            self.memo.variable_types.borrow_mut().insert(block.node, ty.clone());
+        }
         ty
     }
 
