@@ -25,6 +25,8 @@ manual! {
     ///  }
     /// ```
     ///
+    /// In a file that is linked into a module of each kind, it is `(random_pet.name[*])[0].id`.
+    ///
     /// ## When to review
     ///
     /// In code for 0.12 or later, a missing index on a resource that can have several instances may
@@ -56,11 +58,12 @@ impl Transform for CountReferences {
             if resource.get("for_each").is_some() || is_in_address(node) {
                 continue;
             }
-            let counted = resource.get("count").is_some();
+            let Some(counted) = cx.is_counted(&reference) else {
+                findings.safe(node, with_or_without_count(cx, &reference, name, first));
+                continue;
+            };
             match (first.kind, reference.name(first)) {
-                (StepKind::Name, "count") if reference.rest.len() == 1 => {
-                    findings.safe(node, count(cx, &reference, resource))
-                }
+                _ if reads_count(cx, &reference) => findings.safe(node, count(cx, &reference, resource)),
                 (StepKind::Name, _) if counted => {
                     let fix = Fix::text(node, name.span.until(first.span), "[0].");
                     if cx.is_legacy(node)
@@ -85,6 +88,32 @@ impl Transform for CountReferences {
             }
         }
     }
+}
+
+/// 0.11 also took an index before `.count`.
+fn reads_count<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> bool {
+    match reference.rest {
+        [last] => reference.name(last) == "count",
+        [index, last] => {
+            index.kind == StepKind::Digits && reference.name(last) == "count" && cx.is_legacy(reference.node)
+        }
+        _ => false,
+    }
+}
+
+/// For a file that is linked into modules of both kinds. A splat makes a list of an object too.
+fn with_or_without_count<'a>(cx: &Context<'a>, reference: &Reference<'a>, name: &Step, first: &Step) -> Fix {
+    let node = reference.node;
+    let (span, text) = match first.kind {
+        _ if reads_count(cx, reference) => {
+            let head = node.span().through(name.span);
+            return Fix::expression(node, Precedence::Term, pieces!["length(", head, "[*])"]);
+        }
+        StepKind::Name => (name.span.until(first.span), "[*])[0].".to_owned()),
+        StepKind::Digits => (after(name, first), format!("[*])[{}]", reference.name(first))),
+        _ => return Fix::none(),
+    };
+    Fix::wrap_start(node, "(").and(Fix::text(node, span, text))
 }
 
 /// `step` with the dot before it.

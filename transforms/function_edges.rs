@@ -12,7 +12,8 @@ manual! {
     /// Keeps the results of functions that differ in 1.x only for rare arguments, where the code shows one.
     ///
     /// `substr` with a negative offset and a length of 0 gave `""`, and now gives the rest of the text.
-    /// `chunklist` of an empty list with size 0 gave one empty chunk, and now gives none.
+    /// `chunklist` of an empty list with size 0 gave one empty chunk, and now gives none. `map` made an empty
+    /// map of an empty list, which `jsonencode` shows.
     ///
     /// ```diff
     ///  variable "size" {
@@ -34,7 +35,7 @@ manual! {
 
 impl Transform for FunctionEdges {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        let functions = ["substr", "chunklist", "cidrnetmask", "timeadd", "upper", "lower"];
+        let functions = ["substr", "chunklist", "cidrnetmask", "timeadd", "upper", "lower", "map"];
         for (call, arguments) in slice.legacy_calls(cx, &functions) {
             let shows = |node, test: fn(&str) -> bool| cx.value(node).texts().any(test);
             let cause = match (call.function().unwrap_or_default(), &arguments[..]) {
@@ -44,6 +45,10 @@ impl Transform for FunctionEdges {
                 }
                 ("chunklist", &[list, size]) => {
                     findings.safe(call, empty_chunk(cx, call, list, size));
+                    continue;
+                }
+                ("map", entries) if call.ancestors().any(|outer| outer.function() == Some("jsonencode")) => {
+                    findings.safe(call, empty_as_map(cx, entries));
                     continue;
                 }
                 ("cidrnetmask", &[network]) if shows(network, |text| text.contains(':')) => {
@@ -67,6 +72,22 @@ impl Transform for FunctionEdges {
             findings.manual(call, cause);
         }
     }
+}
+
+/// The values had to be of one type, so either all were empty or none was.
+fn empty_as_map<'a>(cx: &Context<'a>, entries: &[Node<'a>]) -> Fix {
+    let lists = entries.iter().copied().skip(1).step_by(2);
+    let may_be_empty = |list: Node<'a>| {
+        let value = cx.value(list);
+        value.is_list()
+            && value.lists().any(|it| if it.exact { it.items.is_empty() } else { !it.never_empty })
+    };
+    if !lists.clone().all(may_be_empty) {
+        return Fix::none();
+    }
+    // `list-and-map` sees to `list()`. The branches of a conditional would have to be of one type.
+    let unseen = lists.filter(|list| list.peel().function() != Some("list"));
+    unseen.map(|list| Fix::wrap(list, "[for list in [", "] : [{}, list][min(length(list), 1)]][0]")).collect()
 }
 
 fn has_short_hour(time: &str) -> bool {

@@ -34,11 +34,16 @@ manual! {
     ///
     /// Each file that needs `-var-file` is taken to be the only one in its run. A file that is migrated
     /// without its module cannot be completed.
+    ///
+    /// ## When it is manual
+    ///
+    /// Several modules read the file, and their defaults add different entries.
     pub(super) struct MergedMaps;
 }
 
 impl Transform for MergedMaps {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut completions = Vec::new();
         for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
             if module.documents.is_empty() {
                 report_unseen_defaults(cx, module, findings);
@@ -46,8 +51,19 @@ impl Transform for MergedMaps {
             for (name, variable) in module.variables.iter() {
                 let Some(assignments) = module.assignments.get(name) else { continue };
                 if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
-                    complete(module, variable.get("default"), assignments, findings);
+                    completions.extend(Completion::all(module, variable.get("default"), assignments));
                 }
+            }
+        }
+        completions.sort_by_key(|it| (it.map.node.document().id, it.map.node.span()));
+        for of_one_map in completions.chunk_by(|left, right| left.map == right.map) {
+            let [first, others @ ..] = of_one_map else { continue };
+            if others.iter().all(|other| other.entries() == first.entries()) {
+                first.report(findings);
+            } else {
+                let message = "0.11 merged this map with another default in each module that reads this file; \
+                               give each module a variable file of its own, with the whole map";
+                findings.manual(first.map.node, message);
             }
         }
     }
@@ -65,50 +81,58 @@ fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &
     }
 }
 
-fn complete<'a>(
-    module: &Module<'a>,
-    default: Option<Item<'a>>,
-    assignments: &[Item<'a>],
-    findings: &mut Findings,
-) {
-    let loaded = &module.folder.variable_files[..module.folder.automatic_variable_files];
-    let (automatic, named): (Vec<_>, Vec<_>) =
-        assignments.iter().copied().partition(|item| loaded.contains(&item.node.document().id));
-    let layers: Vec<_> = default.into_iter().chain(automatic.iter().copied()).collect();
-    for last in automatic.last().into_iter().chain(&named) {
-        let mut keys: BTreeSet<_> = entries(*last).map(Item::name).collect();
-        let mut missing: Vec<_> = layers
-            .iter()
-            .rev()
-            .flat_map(|layer| entries(*layer).rev())
-            .filter(|it| keys.insert(it.name()))
-            .collect();
-        missing.reverse();
-        let is_json = last.node.document().is_json;
-        let lines: Vec<_> = missing.iter().map(|entry| spelled_entry(*entry, is_json)).collect();
-        let fix = match maps(*last).first() {
+/// What one module's default and earlier files add to a map in a variable file.
+struct Completion<'a> {
+    map: Item<'a>,
+    missing: Vec<Item<'a>>,
+    /// Another file that needs `-var-file` has other keys.
+    has_rival: bool,
+}
+
+impl<'a> Completion<'a> {
+    fn all(module: &Module<'a>, default: Option<Item<'a>>, assignments: &[Item<'a>]) -> Vec<Self> {
+        let loaded = &module.folder.variable_files[..module.folder.automatic_variable_files];
+        let (automatic, named): (Vec<_>, Vec<_>) =
+            assignments.iter().copied().partition(|item| loaded.contains(&item.node.document().id));
+        let layers: Vec<_> = default.into_iter().chain(automatic.iter().copied()).collect();
+        let complete = |&map: &Item<'a>| {
+            let mut keys: BTreeSet<_> = entries(map).map(Item::name).collect();
+            let adds_keys = |other: &Item<'a>| entries(*other).any(|entry| !keys.contains(entry.name()));
+            let has_rival = named.contains(&map) && named.iter().any(adds_keys);
+            let below = layers.iter().rev().flat_map(|layer| entries(*layer).rev());
+            let mut missing: Vec<_> = below.filter(|entry| keys.insert(entry.name())).collect();
+            missing.reverse();
+            Self { map, missing, has_rival }
+        };
+        automatic.last().into_iter().chain(&named).map(complete).collect()
+    }
+
+    /// The missing entries, in one spelling.
+    fn entries(&self) -> BTreeSet<String> {
+        self.missing.iter().map(|entry| spelled_entry(*entry, true)).collect()
+    }
+
+    fn report(&self, findings: &mut Findings) {
+        let is_json = self.map.node.document().is_json;
+        let lines: Vec<_> = self.missing.iter().map(|entry| spelled_entry(*entry, is_json)).collect();
+        let fix = match maps(self.map).first() {
             _ if lines.is_empty() => Fix::none(),
             Some(map) if is_json => Fix::prepend(*map, pieces![" ", lines.join(", ")]),
             Some(map) => Fix::prepend(*map, pieces![lines.join("\n")]),
             None => {
-                findings.manual(
-                    last.node,
-                    "0.11 merged this map with the variable's default; write all of its entries here",
-                );
-                continue;
+                let message =
+                    "0.11 merged this map with the variable's default; write all of its entries here";
+                return findings.manual(self.map.node, message);
             }
         };
-        let adds_keys = |other: &Item<'a>| {
-            entries(*other).any(|entry| entries(*last).all(|own| own.name() != entry.name()))
-        };
-        if named.contains(last) && named.iter().any(adds_keys) {
+        if self.has_rival {
             let message = format!(
                 "this assumes that only one `-var-file` sets `{}` in a run: 0.11 merged such maps, and in 1.x the last wins",
-                last.name()
+                self.map.name()
             );
-            findings.review(last.key(), fix, message);
+            findings.review(self.map.key(), fix, message);
         } else {
-            findings.safe(last.key(), fix);
+            findings.safe(self.map.key(), fix);
         }
     }
 }

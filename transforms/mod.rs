@@ -76,6 +76,7 @@ mod sets;
 mod settings;
 mod sleep_hack;
 mod splats;
+mod stored_code;
 mod string_bytes;
 mod string_escapes;
 mod string_members;
@@ -187,6 +188,8 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &flatten_arguments::FlattenArguments,
     &backend_arguments::BackendArguments,
     &sleep_hack::SleepHack,
+    // This must see every file that changes.
+    &stored_code::StoredCode,
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {

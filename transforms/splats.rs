@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Reference, Slice};
+use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Kind, Node, StepKind};
 use crate::text::{Precedence, Span};
@@ -47,7 +47,7 @@ impl Transform for Splats {
             });
             let fix = match picked(node) {
                 None => Fix::text(node, Span::new(name.span.end(), splat.span.end()), "[*]"),
-                Some((index, key)) if is_counted(cx, &reference) => {
+                Some((index, key)) if cx.is_counted(&reference) == Some(true) => {
                     let (head, tail) =
                         (node.span().through(name.span), Span::new(splat.span.end(), node.span().end()));
                     Fix::expression(index, Precedence::Term, pieces![head, "[", key, "]", tail])
@@ -66,8 +66,4 @@ fn picked(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
         Kind::Index { base, key } if base == node.id() => Some((outer, node.at(key))),
         _ => None,
     }
-}
-
-fn is_counted<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> bool {
-    cx.resource(reference).is_some_and(|resource| resource.get("count").is_some())
 }

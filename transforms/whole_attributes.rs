@@ -37,18 +37,23 @@ manual! {
     ///
     /// ## When it is manual
     ///
-    /// 0.11 also split each key at its dots, into nested maps. `jsonencode` and `keys` showed that.
+    /// 0.11 also split each key at its dots, into nested maps. `jsonencode` and `keys` showed that, and
+    /// `lookup` did not find such a key.
     pub(super) struct WholeAttributes;
 }
 
 impl Transform for WholeAttributes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys"]) {
+        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys", "lookup"]) {
             let Some(map) = arguments.first().and_then(|map| whole_attribute(cx, map.peel())) else {
                 continue;
             };
-            let value = cx.value(map.node);
-            if let Some(key) = value.maps().flat_map(|map| map.entries.keys()).find(|key| key.contains('.')) {
+            let (map, wanted) = (cx.value(map.node), arguments.get(1).map(|key| cx.value(*key)));
+            let keys: Vec<&str> = match &wanted {
+                Some(key) => key.texts().collect(),
+                None => map.maps().flat_map(|map| map.entries.keys()).map(|key| &**key).collect(),
+            };
+            if let Some(key) = keys.into_iter().find(|key| key.contains('.')) {
                 let message =
                     format!("0.11 split the key \"{key}\" at its dots, into nested maps, and 1.x does not");
                 findings.manual(call, message);

@@ -4,12 +4,14 @@ set -euo pipefail
 cd tests/fixtures
 cases=(
   {attribute-paths,bool-spellings,conditional-branches,count-references,equality,float-exponents,float-rounding}/*
-  {integer-division,json-files,list-and-map,list-brackets,map-brackets,merged-maps,number-spellings}/*
+  {integer-division,json-files,list-and-map,list-brackets,map-brackets,number-spellings}/*
   {lone-commands,string-members,unread-files,variable-types,whole-attributes}/*
   bare-bools/{conditions,root}-*
   dynamic-blocks/{in-json,literals-beside-expressions,nested-blocks}
+  function-edges/empty-list-in-a-map
   json-literals/null-and-bools
   json-maps/lists-of-objects
+  merged-maps/{files,json}-*
   remote-state/{as-a-resource,unset-workspace}
   repeated-keys/{first-or-last-wins,last-members-in-json}
 )

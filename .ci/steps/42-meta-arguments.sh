@@ -4,7 +4,7 @@ set -euo pipefail
 cases=(
   tests/fixtures/{assertions,deferred-reads,idle-settings,lifecycle-flags}/*
   tests/fixtures/connection-scope/moves-into-its-users
-  tests/fixtures/{override-additions,override-files,sensitive-arguments,sensitive-outputs}/*
+  tests/fixtures/{override-additions,override-files,sensitive-arguments,sensitive-outputs,stored-code}/*
   tests/fixtures/destroy-provisioners/{bools,collections,held,in-a-module,json,locals,read-by,secret}*
   tests/fixtures/ignore-changes/{json,keys-from,keys-through}*
   tests/fixtures/{invalid-names,reserved-variables}/taken*

@@ -48,12 +48,17 @@ pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
             }
         }
     }
-    let guess = || Decision {
-        dialect: Dialect::Legacy,
-        evidence: "nothing shows either language".to_owned(),
-        guessed: true,
+    let decided = decisions.into_iter().zip(cx.all_modules());
+    decided.map(|(decision, module)| decision.unwrap_or_else(|| last_resort(module))).collect()
+}
+
+/// 0.11 ignores `required_providers`, so a list of mere versions counts only where nothing else does.
+fn last_resort(module: &Module<'_>) -> Decision {
+    let (dialect, evidence) = match module.setting("required_providers").next() {
+        Some(list) => (Dialect::Modern, format!("0.11 does not know what is at {}", place(list.node))),
+        None => (Dialect::Legacy, "nothing shows either language".to_owned()),
     };
-    decisions.into_iter().map(|decision| decision.unwrap_or_else(guess)).collect()
+    Decision { dialect, evidence, guessed: dialect == Dialect::Legacy }
 }
 
 fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
@@ -131,10 +136,10 @@ fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
                 document.kind == FileKind::Configuration
             }
             (Some("resource" | "data"), "for_each") => at_top,
-            (
-                Some("terraform"),
-                "required_providers" | "cloud" | "encryption" | "provider_meta" | "state_store",
-            ) => at_top,
+            (Some("terraform"), "cloud" | "encryption" | "provider_meta" | "state_store") => at_top,
+            (Some("terraform"), "required_providers") => {
+                at_top && item.items().any(|it| it.value.is_object())
+            }
             (Some("lifecycle"), "precondition" | "postcondition" | "replace_triggered_by") => true,
             (Some("variable"), "validation" | "sensitive" | "nullable" | "ephemeral") => at_top,
             (_, "dynamic") => item.labels().len() == 1 && item.get("content").is_some(),

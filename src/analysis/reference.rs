@@ -123,6 +123,15 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether the resource has `count`; `None` if the modules that share a linked file differ in that.
+    pub(crate) fn is_counted(&self, reference: &Reference<'a>) -> Option<bool> {
+        let has_count = |resource: &Declaration<'a>| resource.get("count").is_some();
+        let first = self.resource(reference).is_some_and(has_count);
+        let Target::Resource(address) = reference.target else { return Some(first) };
+        let mut others = self.modules_of(reference.node).skip(1).filter_map(|it| it.resources.get(&address));
+        others.all(|other| has_count(other) == first).then_some(first)
+    }
+
     /// The resource or data source in whose block `node` stands.
     pub(crate) fn enclosing_resource(&self, node: Node<'a>) -> Option<&Declaration<'a>> {
         let address = Address::of(node.top_item()?)?;
