@@ -50,8 +50,8 @@ manual! {
     /// the destroy fails. The provisioner then sees those values, even if the variables change later.
     /// A password or a key that becomes a trigger is stored in the state.
     ///
-    /// Other resources have nowhere to keep a value. Move their provisioner to a `terraform_data` resource
-    /// whose `input` holds it.
+    /// Other resources have nowhere to keep a value, and a trigger cannot hold what depends on its own resource.
+    /// Move such a provisioner to a `terraform_data` resource whose `input` holds the value.
     pub(super) struct DestroyProvisioners;
 }
 
@@ -77,7 +77,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     // A state of 0.12 or later is not repaired, so there a new trigger would never get its value.
     let takes_triggers = block.label(0) == "null_resource"
         && cx.modules_of(block.node).all(|module| module.was_legacy())
-        && !reads.missing.iter().any(|reference| held.is_own_name(*reference));
+        && !reads.missing.iter().any(|reference| held.is_own_name(*reference))
+        && !cx.waits_for(&reads.missing, block);
     if takes_triggers {
         return with_triggers(cx, findings, resource, first, reads);
     }

@@ -18,6 +18,7 @@ mod destroy_provisioners;
 mod dynamic_blocks;
 mod empty_coalesce;
 mod equality;
+mod extra_labels;
 mod file_hashes;
 mod flatten_arguments;
 mod float_as_integer;
@@ -53,6 +54,7 @@ mod number_spellings;
 mod outside_values;
 mod override_additions;
 mod override_files;
+mod plan_timestamps;
 mod provider_aliases;
 mod provider_hoisting;
 mod provider_maps;
@@ -85,8 +87,8 @@ mod templatefile;
 mod templates;
 mod terraform_env;
 mod time_sleep;
+mod unevaluated_code;
 mod unmigrated_modules;
-mod unread_files;
 mod variable_file_mark;
 mod variable_types;
 mod whole_attributes;
@@ -106,6 +108,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &raw_bytes::RawBytes,
     &templates::Templates,
     // Syntax.
+    &extra_labels::ExtraLabels,
     &json_literals::JsonLiterals,
     &json_maps::JsonMaps,
     &repeated_keys::RepeatedKeys,
@@ -149,10 +152,12 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &lone_commands::LoneCommands,
     &splats::Splats,
     &lookup_without_default::LookupWithoutDefault,
-    &unread_files::UnreadFiles,
     // These follow the translation of templates, and precede what follows values through them.
     &templatefile::Templatefile,
     &time_sleep::TimeSleep,
+    // What 1.x evaluates at another time.
+    &unevaluated_code::UnevaluatedCode,
+    &plan_timestamps::PlanTimestamps,
     // Names and meta-arguments.
     &override_files::OverrideFiles,
     &idle_settings::IdleSettings,

@@ -1,7 +1,7 @@
 use crate::analysis::{Address, Context, Declaration, Reference, Slice, Target};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::schema::Mode;
-use crate::syntax::{Kind, Node, StepKind};
+use crate::syntax::{Item, Kind, Node, StepKind};
 use crate::text::spell;
 
 manual! {
@@ -27,6 +27,10 @@ manual! {
     /// ```
     ///
     /// A `resource "terraform_remote_state"` becomes a data source, and `tflift state` drops its entry.
+    ///
+    /// ## When to review
+    ///
+    /// It has `defaults`, so the state may not exist yet. 1.x then fails, where 0.11 read an empty one.
     pub(super) struct RemoteState;
 }
 
@@ -40,6 +44,13 @@ impl Transform for RemoteState {
                 let renamed = || Fix::rename(old.key(), "workspace");
                 findings
                     .safe(old.key(), block.get("workspace").map_or_else(renamed, |_| Fix::remove(old.node)));
+            }
+            if let Some(defaults) =
+                block.get("defaults").filter(|_| cx.is_legacy(block.node) && !is_in_sight(cx, block))
+            {
+                let message = "this assumes that the remote state exists: for a missing one 0.11 gave these defaults, \
+                               and 1.x fails";
+                findings.review(defaults.key(), Fix::none(), message);
             }
             for module in cx.modules_of(block.node).filter(|_| block.name() == "resource") {
                 match block.node.document().is_json {
@@ -66,6 +77,12 @@ impl Transform for RemoteState {
             findings.safe(reference.node, fix);
         }
     }
+}
+
+/// Whether the state is a local file that is there.
+fn is_in_sight<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
+    let path = block.get("config").and_then(|config| config.get("path"));
+    path.is_some_and(|path| cx.paths(path.value).known.iter().any(|file| cx.disk.exists(file)))
 }
 
 fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Declaration<'a>) -> Fix {

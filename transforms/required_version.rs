@@ -90,6 +90,8 @@ fn needed_by(document: &Document) -> Version {
         Version(1, 9, 0)
     } else if document.may_name("backend") && is_new("assume_role =") && document.text.contains("backend") {
         Version(1, 6, 0)
+    } else if document.may_name("plantimestamp") && is_new("plantimestamp(") {
+        Version(1, 5, 0)
     } else if document.may_name("precondition")
         && is_new("precondition")
         && document.items().any(has_precondition)

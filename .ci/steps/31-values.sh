@@ -5,7 +5,7 @@ cd tests/fixtures
 cases=(
   {attribute-paths,bool-spellings,conditional-branches,count-references,equality,float-exponents,float-rounding}/*
   {integer-division,json-files,list-and-map,list-brackets,map-brackets,number-spellings}/*
-  {lone-commands,string-members,unread-files,variable-types,whole-attributes}/*
+  {lone-commands,plan-timestamps,string-members,unevaluated-code,variable-types,whole-attributes}/*
   bare-bools/{conditions,root}-*
   dynamic-blocks/{in-json,literals-beside-expressions,nested-blocks}
   function-edges/empty-list-in-a-map

@@ -1,11 +1,11 @@
-//! Finds locals and modules that depend on themselves, which no Terraform accepts.
+//! Finds what depends on itself, or would after a rewrite. No Terraform accepts that.
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Module, ModuleId, Reference, Target};
-use crate::syntax::Node;
+use super::{Address, Context, Module, ModuleId, Reference, Target};
+use crate::syntax::{Item, Node};
 
 /// A message names at most this many members of a cycle.
 const MAX_SHOWN: usize = 6;
@@ -29,6 +29,33 @@ impl<'a> Context<'a> {
             }
         }
         found
+    }
+
+    /// Whether any of `nodes` reads `resource`, or something in its module that waits for it.
+    pub(crate) fn waits_for(&self, nodes: &[Node<'a>], resource: Item<'a>) -> bool {
+        let (mut pending, mut seen) = (nodes.to_vec(), FxHashSet::default());
+        let is_read = !self.resource_readers(resource).is_empty();
+        while let Some(node) = pending.pop().filter(|_| is_read) {
+            let targets = node.descendants().filter_map(Reference::of).map(|reference| reference.target);
+            for target in targets.filter(|target| seen.insert(*target)) {
+                if Address::of(resource).map(Target::Resource) == Some(target) {
+                    return true;
+                }
+                for module in self.modules_of(node) {
+                    let declaration = match target {
+                        Target::Resource(address) => module.resources.get(&address),
+                        Target::Call(name) => module.calls.get(name),
+                        Target::Local(name) => {
+                            pending.extend(module.locals.get(name).map(|local| local.value));
+                            None
+                        }
+                        _ => None,
+                    };
+                    pending.extend(declaration.into_iter().flat_map(|it| it.blocks()).map(|it| it.value));
+                }
+            }
+        }
+        false
     }
 }
 

@@ -68,7 +68,9 @@ impl<'a> Context<'a> {
     fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
         let (node, mut modules) = (reference.node, self.modules_of(reference.node));
         let is_declared = match reference.target {
-            _ if node.text().split('.').any(str::is_empty) => false,
+            _ if node.text().split('.').any(|step| step.is_empty() || step != "*" && step.contains('*')) => {
+                false
+            }
             Target::Variable(name) => modules.any(|module| module.variables.contains_key(name)),
             Target::Local(name) => modules.any(|module| module.locals.contains_key(name)),
             Target::Call(name) => modules.any(|module| module.calls.contains_key(name)),

@@ -154,7 +154,10 @@ impl<'c, 'a> Held<'c, 'a> {
             return constant(&self.cx.value(node));
         }
         // These give another value each time.
-        if value.descendants().any(|it| matches!(it.function(), Some("bcrypt" | "timestamp" | "uuid"))) {
+        if value
+            .descendants()
+            .any(|it| matches!(it.function(), Some("bcrypt" | "plantimestamp" | "timestamp" | "uuid")))
+        {
             return None;
         }
         let mut inner = Reads::default();

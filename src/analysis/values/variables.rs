@@ -3,7 +3,7 @@
 use super::demand::Members;
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::legacy::convert::looks_typed;
-use crate::analysis::{Context, Declaration, Module};
+use crate::analysis::{Context, Declaration, Module, Target};
 use crate::syntax::Item;
 
 /// Types nested more deeply than this are `any`.
@@ -247,9 +247,25 @@ impl<'a> Context<'a> {
         ty
     }
 
+    /// 0.11 did not check what a call gives to a variable that nothing reads.
+    fn is_misfed_and_unread(&self, block: Item<'a>, shape: Shape) -> bool {
+        let is_unread = |(module, _): (&Module<'a>, _)| {
+            !module.callers.is_empty() && module.references_to(Target::Variable(block.label(0))).is_empty()
+        };
+        let misfits = |case: &Case<'a>| match case {
+            Case::Scalar(_) => shape != Shape::Scalar,
+            Case::List(_) | Case::Map(_) => shape == Shape::Scalar,
+            _ => false,
+        };
+        self.declarations(block).all(is_unread) && self.given(block).cases().iter().any(misfits)
+    }
+
     fn choose_type(&self, block: Item<'a>) -> Option<VariableType> {
         let (shape, legacy) = (self.shape(block), self.is_legacy(block.node));
         let declared = self.declared(block, "type").map(|ty| ty.value);
+        if legacy && self.is_misfed_and_unread(block, shape) {
+            return declared.map(|_| VariableType::Any);
+        }
         match declared.map(|ty| ty.literal()) {
             Some(Some("string")) => return Some(VariableType::String),
             Some(Some("list" | "map")) => {}

@@ -87,8 +87,8 @@ impl<'a> Context<'a> {
                 filled.derived_from(arguments).without(|mark| *mark == Mark::NotAscii).marked([Mark::Binary])
             }
             (
-                "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "bcrypt" | "cidrhost"
-                | "cidrsubnet" | "cidrnetmask",
+                "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "plantimestamp" | "bcrypt"
+                | "cidrhost" | "cidrsubnet" | "cidrnetmask",
                 _,
             ) => filled.derived_from(arguments).without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
             ("base64encode", _) => text.derived_from(arguments).without(|mark| *mark == Mark::Binary),
