@@ -47,8 +47,8 @@ impl Transform for FunctionEdges {
                     findings.safe(call, empty_chunk(cx, call, list, size));
                     continue;
                 }
-                ("map", entries) if call.ancestors().any(|outer| outer.function() == Some("jsonencode")) => {
-                    findings.safe(call, empty_as_map(cx, entries));
+                ("map", entries) => {
+                    findings.safe(call, empty_as_map(cx, call, entries));
                     continue;
                 }
                 ("cidrnetmask", &[network]) if shows(network, |text| text.contains(':')) => {
@@ -75,19 +75,25 @@ impl Transform for FunctionEdges {
 }
 
 /// The values had to be of one type, so either all were empty or none was.
-fn empty_as_map<'a>(cx: &Context<'a>, entries: &[Node<'a>]) -> Fix {
+fn empty_as_map<'a>(cx: &Context<'a>, call: Node<'a>, entries: &[Node<'a>]) -> Fix {
     let lists = entries.iter().copied().skip(1).step_by(2);
     let may_be_empty = |list: Node<'a>| {
         let value = cx.value(list);
         value.is_list()
             && value.lists().any(|it| if it.exact { it.items.is_empty() } else { !it.never_empty })
     };
-    if !lists.clone().all(may_be_empty) {
+    if entries.is_empty() || !lists.clone().all(may_be_empty) || !cx.is_encoded(call) {
         return Fix::none();
     }
     // `list-and-map` sees to `list()`. The branches of a conditional would have to be of one type.
     let unseen = lists.filter(|list| list.peel().function() != Some("list"));
-    unseen.map(|list| Fix::wrap(list, "[for list in [", "] : [{}, list][min(length(list), 1)]][0]")).collect()
+    let pick = |list: Node<'a>| match list.peel().as_reference() {
+        Some(_) => {
+            Fix::expression(list, Precedence::Term, pieces!["[{}, ", list, "][min(length(", list, "), 1)]"])
+        }
+        None => Fix::wrap(list, "[for list in [", "] : [{}, list][min(length(list), 1)]][0]"),
+    };
+    unseen.map(pick).collect()
 }
 
 fn has_short_hour(time: &str) -> bool {

@@ -49,7 +49,9 @@ impl Transform for Sets {
         for (call, arguments) in slice.legacy_calls(cx, &SHOW_ORDER) {
             // Two lists from one set keep their pairs.
             let unordered = arguments.iter().filter(|argument| is_unordered(cx, **argument)).count();
-            if unordered > 0 && (unordered, call.function()) != (2, Some("zipmap")) {
+            let is_encoded =
+                call.function() == Some("jsonencode") && arguments.iter().any(|it| holds_unordered(cx, *it));
+            if is_encoded || unordered > 0 && (unordered, call.function()) != (2, Some("zipmap")) {
                 report_order(cx, call, findings);
             }
         }
@@ -105,7 +107,7 @@ fn is_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 }
 
 fn holds_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    cx.value(node).members().flat_map(Value::lists).any(|list| list.unordered)
+    cx.value(node).nested().skip(1).flat_map(Value::lists).any(|list| list.unordered)
 }
 
 /// Whether `node` stands in an output that no module in the tree reads.

@@ -70,20 +70,21 @@ fn failing_parts<'a>(cx: &Context<'a>, whole: Node<'a>) -> impl Iterator<Item = 
 fn fails<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let first = || node.children().first().copied();
     match (node.kind(), node.function()) {
-        (_, Some("fileexists" | "fileset")) => false,
-        (_, Some(name)) if name.starts_with("file") => first().is_some_and(|path| {
+        _ if let Some(path) = node.path_read() => {
             let paths = cx.paths(path);
             !paths.complete || paths.known.iter().any(|path| !cx.disk.exists(path))
-        }),
+        }
         (_, Some("cidrhost" | "cidrnetmask" | "cidrsubnet")) => {
             first().is_some_and(|network| cx.value(network).texts().any(str::is_empty))
         }
         (Kind::Index { base, .. }, _) if let Some(resource) = whole_resource(cx, node.at(base)) => {
             may_have_no_instance(cx, resource)
         }
-        // No case is left of a member that is not there.
-        (Kind::Index { .. }, _) | (_, Some("element" | "lookup")) => {
-            first().is_some_and(|all| cx.value(all).may_be_collection()) && cx.value(node).cases().is_empty()
+        (Kind::Index { .. }, _) | (_, Some("element" | "lookup")) if let [all, key] = node.children()[..] => {
+            let (all, key) = (cx.value(all), cx.value(key));
+            // No case is left of a member that is not there. A constant that is not known rests on the workspace.
+            all.may_be_collection() && cx.value(node).cases().is_empty()
+                || all.is_map() && !key.is_known() && is_constant(cx, node)
         }
         _ => false,
     }

@@ -37,14 +37,14 @@ manual! {
     ///
     /// ## When it is manual
     ///
-    /// 0.11 also split each key at its dots, into nested maps. `jsonencode` and `keys` showed that, and
-    /// `lookup` did not find such a key.
+    /// 0.11 also split each key at its dots, into nested maps. `jsonencode`, `keys` and `length` showed that,
+    /// and `lookup` did not find such a key.
     pub(super) struct WholeAttributes;
 }
 
 impl Transform for WholeAttributes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys", "lookup"]) {
+        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys", "length", "lookup"]) {
             let Some(map) = arguments.first().and_then(|map| whole_attribute(cx, map.peel())) else {
                 continue;
             };
@@ -53,7 +53,11 @@ impl Transform for WholeAttributes {
                 Some(key) => key.texts().collect(),
                 None => map.maps().flat_map(|map| map.entries.keys()).map(|key| &**key).collect(),
             };
-            if let Some(key) = keys.into_iter().find(|key| key.contains('.')) {
+            // The length is another only where two keys start alike. The keys are in order.
+            let has_twins =
+                || keys.windows(2).any(|pair| pair[0].split('.').next() == pair[1].split('.').next());
+            let dotted = keys.iter().find(|key| key.contains('.'));
+            if let Some(key) = dotted.filter(|_| call.function() != Some("length") || has_twins()) {
                 let message =
                     format!("0.11 split the key \"{key}\" at its dots, into nested maps, and 1.x does not");
                 findings.manual(call, message);

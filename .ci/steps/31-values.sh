@@ -12,6 +12,7 @@ cases=(
   json-literals/null-and-bools
   json-maps/lists-of-objects
   merged-maps/{files,json}-*
+  module-paths/given-to-a-program
   remote-state/{as-a-resource,unset-workspace}
   repeated-keys/{first-or-last-wins,last-members-in-json}
 )

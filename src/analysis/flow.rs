@@ -127,6 +127,16 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether the value of `node` goes into a call of `jsonencode`.
+    pub(crate) fn is_encoded(&self, node: Node<'a>) -> bool {
+        let mut is_encoded = false;
+        self.trace(node, |_, hop| {
+            is_encoded |= matches!(hop, Hop::Into(outer) if outer.function() == Some("jsonencode"));
+            !is_encoded
+        });
+        is_encoded
+    }
+
     /// The modules at the top of each chain of calls to `module`; itself if nothing calls it.
     pub(crate) fn tops<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
         let (mut tops, mut pending, mut seen) = (Vec::new(), vec![module], FxHashSet::default());

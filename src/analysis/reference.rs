@@ -112,24 +112,28 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// The resource that `reference` names, `self` included.
-    pub(crate) fn resource(&self, reference: &Reference<'a>) -> Option<&Declaration<'a>> {
-        match reference.target {
-            Target::Resource(address) => {
-                self.modules_of(reference.node).find_map(|module| module.resources.get(&address))
-            }
-            Target::This => self.enclosing_resource(reference.node),
+    /// The resource that `reference` names, `self` included, in each module that has its file.
+    pub(crate) fn resources<'c>(
+        &'c self,
+        reference: &Reference<'a>,
+    ) -> impl Iterator<Item = &'c Declaration<'a>> + use<'a, 'c> {
+        let address = match reference.target {
+            Target::Resource(address) => Some(address),
+            Target::This => reference.node.top_item().and_then(Address::of),
             _ => None,
-        }
+        };
+        self.modules_of(reference.node).filter_map(move |module| module.resources.get(&address?))
+    }
+
+    pub(crate) fn resource(&self, reference: &Reference<'a>) -> Option<&Declaration<'a>> {
+        self.resources(reference).next()
     }
 
     /// Whether the resource has `count`; `None` if the modules that share a linked file differ in that.
     pub(crate) fn is_counted(&self, reference: &Reference<'a>) -> Option<bool> {
-        let has_count = |resource: &Declaration<'a>| resource.get("count").is_some();
-        let first = self.resource(reference).is_some_and(has_count);
-        let Target::Resource(address) = reference.target else { return Some(first) };
-        let mut others = self.modules_of(reference.node).skip(1).filter_map(|it| it.resources.get(&address));
-        others.all(|other| has_count(other) == first).then_some(first)
+        let mut counted = self.resources(reference).map(|resource| resource.get("count").is_some());
+        let first = counted.next().unwrap_or(false);
+        counted.all(|other| other == first).then_some(first)
     }
 
     /// The resource or data source in whose block `node` stands.

@@ -192,6 +192,12 @@ impl<'a> Node<'a> {
         (self.function() == Some(function)).then(|| self.children())
     }
 
+    /// The path, if this is a call that reads a file.
+    pub(crate) fn path_read(self) -> Option<Self> {
+        let reads = |name: &&str| name.starts_with("file") && !matches!(*name, "fileexists" | "fileset");
+        self.function().filter(reads).and_then(|_| self.children().first().copied())
+    }
+
     /// The expression that picks one member out of this one.
     pub(crate) fn member_read(self) -> Option<Self> {
         let collection = self.with_wrappers();

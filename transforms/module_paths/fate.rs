@@ -58,7 +58,9 @@ impl<'a> Fate<'a> {
                 match hop {
                     Hop::Into(outer) => return fate.enter(cx, path, from, outer),
                     Hop::Read(_) => return true,
-                    Hop::Argument(item) if seen.insert(from) => pending.extend(fate.give(cx, from, item)),
+                    Hop::Argument(item) if seen.insert(from) => {
+                        pending.extend(fate.give(cx, path, from, item))
+                    }
                     Hop::Output(output) => fate.stored = fate.stored.or(Some(output)),
                     Hop::Unread => (fate.escapes, fate.needs_absolute) = (true, true),
                     Hop::Argument(_) | Hop::Setting => {}
@@ -118,7 +120,13 @@ impl<'a> Fate<'a> {
     }
 
     /// The path is in `argument` of a resource or a data source. Gives the references that read it from there.
-    fn give(&mut self, cx: &Context<'a>, from: Node<'a>, argument: Item<'a>) -> Vec<Node<'a>> {
+    fn give(
+        &mut self,
+        cx: &Context<'a>,
+        path: Node<'a>,
+        from: Node<'a>,
+        argument: Item<'a>,
+    ) -> Vec<Node<'a>> {
         let (Some(block), name) = (argument.parent(), argument.name()) else { return Vec::new() };
         let inner = from.enclosing_item().unwrap_or(argument);
         if matches!(name, "provisioner" | "connection") {
@@ -130,7 +138,10 @@ impl<'a> Fate<'a> {
             self.stored = self.stored.or(Some(argument));
             return Vec::new();
         }
-        let is_location = LOCATIONS.contains(&name);
+        // The first two words of a program are mostly an interpreter and its script. It may hand back any other.
+        let is_operand = name == "program"
+            && from.children().iter().skip(2).any(|it| cx.value(*it).marks().contains(&Mark::Path(path)));
+        let is_location = LOCATIONS.contains(&name) && !is_operand;
         if block.label(0) == "external" {
             self.escapes |= !is_location;
             self.needs_absolute |= !is_location || runs_elsewhere(block, inner);

@@ -82,6 +82,15 @@ impl<'c, 'a> Rendering<'c, 'a> {
                 "its text names a var that is not set, which `templatefile()` rejects even where it is not used",
             );
         }
+        let vars = self.vars.map(|vars| self.cx.value(vars));
+        if vars
+            .iter()
+            .flat_map(|vars| vars.maps())
+            .flat_map(|map| map.entries.keys())
+            .any(|it| !spell::is_identifier(it))
+        {
+            return Err("one of its vars has a name that `templatefile()` rejects");
+        }
         let computes_with = |name: Option<&str>| {
             let mut uses = texts.iter().flat_map(Text::vars);
             !sees_all || uses.any(|(node, used)| name.is_none_or(|name| name == used) && !ignores_type(node))

@@ -1,5 +1,6 @@
 //! The attributes of resources: their types from the schema, their likely values from the configuration.
 
+use super::collections::merge;
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::legacy::convert;
 use crate::analysis::{Address, Context};
@@ -89,19 +90,17 @@ fn of_type<'a>(ty: &Type, configured: Option<&Value<'a>>, depth: usize) -> Value
             let known = configured.filter(|value| value.is_list());
             let single =
                 known.is_some_and(|value| value.lists().all(|list| list.exact && list.items.len() <= 1));
-            let elements = of_type(element, known.map(Value::element).as_ref(), depth);
+            let elements = of_type(element, configured.map(Value::element).as_ref(), depth);
             let never_empty = known.is_some_and(Value::has_elements);
             List { is_set, unordered: is_set && !single, never_empty, ..List::any_of(elements) }.into()
         }
         Type::Map(element) => {
-            let entries = configured
-                .filter(|value| value.cases().len() == 1)
-                .into_iter()
-                .flat_map(Value::maps)
-                .flat_map(|map| &map.entries);
+            let given = merge(configured.map_or(&[], std::slice::from_ref));
+            let entries = given.maps().flat_map(|map| &map.entries);
             let entries =
                 entries.map(|(key, value)| (key.clone(), of_type(element, Some(value), depth))).collect();
-            Map { entries, others: Some(of_type(element, None, depth)) }.into()
+            let others = given.maps().filter_map(|map| map.others.as_ref()).map(Some).chain([None]);
+            Map { entries, others: Some(Value::union(others.map(|it| of_type(element, it, depth)))) }.into()
         }
         Type::Object(block) if depth < MAX_DEPTH => object(block, depth + 1),
         Type::Object(_) | Type::Any => Value::unknown(),
@@ -122,13 +121,15 @@ fn scalar<'a>(
     configured: Option<&Value<'a>>,
     stored: impl Fn(&str) -> Option<String>,
 ) -> Value<'a> {
-    let Some(configured) = configured.filter(|value| value.is_scalar()) else { return Value::some(ty) };
-    Value::of(configured.scalars().flat_map(|given| {
+    let Some(configured) = configured else { return Value::some(ty) };
+    let unseen = (!configured.is_scalar()).then(|| Case::Scalar(Scalar::unknown(ty)));
+    let seen = configured.scalars().flat_map(|given| {
         let unknown =
             Scalar { never_empty: given.never_empty || ty != NewType::String, ..Scalar::unknown(ty) };
         let is_computed_bool = given.ty == NewType::Bool && given.text.is_none() && given.bare_bool.is_none();
         let texts = if is_computed_bool { vec![Some("true"), Some("false")] } else { vec![given.text()] };
         let texts = texts.into_iter().map(|text| text.and_then(&stored).map(Into::into));
         texts.map(move |text| Case::Scalar(Scalar { text, ..unknown.clone() }))
-    }))
+    });
+    Value::of(seen.chain(unseen))
 }

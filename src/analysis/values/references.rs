@@ -45,8 +45,12 @@ impl<'a> Context<'a> {
     }
 
     fn resource_reference(&self, reference: &Reference<'a>) -> Value<'a> {
+        let values = self.resources(reference).map(|resource| self.read_from(resource, reference));
+        values.reduce(|left, right| Value::union([left, right])).unwrap_or_else(Value::unknown)
+    }
+
+    fn read_from(&self, resource: &Declaration<'a>, reference: &Reference<'a>) -> Value<'a> {
         let (node, rest) = (reference.node, reference.rest);
-        let Some(resource) = self.resource(reference) else { return Value::unknown() };
         let instance = Value::from(Case::Resource(resource.block));
         let head = match rest.first() {
             Some(only) if rest.len() == 1 && reference.name(only) == "count" => return self.count(resource),

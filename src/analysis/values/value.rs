@@ -128,14 +128,21 @@ impl<'a> Value<'a> {
         if !self.may_be_collection() {
             return self.marks.clone();
         }
-        let (mut all, mut pending, mut seen) = (Marks::default(), vec![self], FxHashSet::default());
-        while let Some(value) = pending.pop() {
-            all.add_all(&value.marks);
+        let mut all = Marks::default();
+        self.nested().for_each(|value| all.add_all(&value.marks));
+        all
+    }
+
+    /// The value, and then all that it holds at any depth.
+    pub(crate) fn nested(&self) -> impl Iterator<Item = &Self> {
+        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let value = pending.pop()?;
             if value.may_be_collection() && seen.insert(value.identity()) {
                 pending.extend(value.members());
             }
-        }
-        all
+            Some(value)
+        })
     }
 
     /// Equal for clones of one value, so that a walk can skip what it has seen.
