@@ -41,8 +41,10 @@ impl Transform for UnevaluatedCode {
             }
         }
         for argument in slice.blocks("module").filter(was_legacy).flat_map(Item::items) {
-            let is_unread = cx.variable_set_by(argument).is_some() && cx.later_readers(argument).is_empty();
-            if is_unread && failing_parts(cx, argument.value).next().is_some() {
+            // Asked last, since the first search for a reader indexes the whole callee.
+            let is_unread =
+                || cx.variable_set_by(argument).is_some() && cx.later_readers(argument).is_empty();
+            if failing_parts(cx, argument.value).next().is_some() && is_unread() {
                 findings.safe(argument.value, Fix::wrap(argument.value, "try(", ", null)"));
             }
         }

@@ -94,7 +94,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
                 undeclared_imports(module).filter(|(_, it)| (it.mode, it.type_name) == (mode, type_name));
             declared.chain(imported.map(|(to, _)| site(to, type_name, Vec::new()))).collect()
         }
-        Subject::Uses(provider) if !module.may_name(provider) => Vec::new(),
+        Subject::Uses(provider) if !module.may_declare(provider) => Vec::new(),
         Subject::Uses(provider) => {
             let first = |mode| {
                 let from = module.resources.range(Address { mode, type_name: provider, name: "" }..);
@@ -117,9 +117,9 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
                 site(backend.kind, kind, backend.settings.into_iter().flat_map(Node::items).collect())
             })
             .collect(),
-        Subject::Provisioner(_) if !module.may_name("provisioner") => Vec::new(),
         Subject::Provisioner(kind) => {
-            let blocks = module.resources.values().flat_map(Declaration::blocks);
+            let documents = module.documents.iter().filter(|it| it.may_name("provisioner"));
+            let blocks = documents.flat_map(|it| it.whole().blocks("resource"));
             blocks.flat_map(|it| it.all("provisioner")).filter(|it| it.label(0) == kind).map(block).collect()
         }
         Subject::VariableFile(key) => {

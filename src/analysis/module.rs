@@ -135,9 +135,9 @@ impl<'a> Module<'a> {
         self.folder.sources.get(Folder::source_key(call.literal("source")?)).copied()
     }
 
-    /// As [`Document::may_name`]. Asking first can spare a table.
-    pub(crate) fn may_name(&self, name: &str) -> bool {
-        self.documents.iter().any(|document| document.may_name(name))
+    /// As [`Document::may_declare`]. Asking first can spare a table.
+    pub(crate) fn may_declare(&self, name: &str) -> bool {
+        self.documents.iter().any(|document| document.may_declare(name))
     }
 
     /// Its resources or data sources of one type.
@@ -146,8 +146,9 @@ impl<'a> Module<'a> {
         mode: Mode,
         type_name: &'a str,
     ) -> impl Iterator<Item = (&Address<'a>, &Declaration<'a>)> {
-        let from =
-            self.may_name(type_name).then(|| self.resources.range(Address { mode, type_name, name: "" }..));
+        let from = self
+            .may_declare(type_name)
+            .then(|| self.resources.range(Address { mode, type_name, name: "" }..));
         from.into_iter().flatten().take_while(move |(it, _)| (it.mode, it.type_name) == (mode, type_name))
     }
 

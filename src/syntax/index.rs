@@ -30,9 +30,10 @@ const COMMON_BLOCKS: [&str; 8] =
 pub(super) struct Index {
     classes: [Vec<NodeId>; Class::Operation as usize + 1],
     blocks: [Vec<NodeId>; COMMON_BLOCKS.len() + 1],
-    /// A Bloom filter of the names of keys, functions, resource types and their providers.
-    /// Most searches are for what a file lacks.
+    /// A Bloom filter of the names of keys and functions. Most searches are for what a file lacks.
     names: Vec<u64>,
+    /// The sorted hashes of resource types and their providers. Over thousands of files, a filter always errs.
+    types: Vec<u64>,
     has_control: bool,
 }
 
@@ -53,8 +54,7 @@ impl Index {
                         index.blocks[list_of(name)].push(node.id());
                         if matches!(name, "resource" | "data") {
                             let type_name = Item::at(node).label(0);
-                            index.add_name(type_name);
-                            index.add_name(provider_of(type_name));
+                            index.types.extend([type_name, provider_of(type_name)].map(hash));
                         }
                     }
                     Class::Item
@@ -75,6 +75,8 @@ impl Index {
             };
             index.classes[class as usize].push(node.id());
         }
+        index.types.sort_unstable();
+        index.types.dedup();
         index
     }
 
@@ -85,9 +87,14 @@ impl Index {
 
     #[inline]
     fn place_of(&self, name: &str) -> (usize, u64) {
-        let hash = FxBuildHasher.hash_one(name);
+        let hash = hash(name);
         ((hash >> 12) as usize & self.names.len().wrapping_sub(1), 1 << (hash & 63) | 1 << (hash >> 6 & 63))
     }
+}
+
+#[inline]
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
 }
 
 fn list_of(kind: &str) -> usize {
@@ -99,12 +106,18 @@ impl Document {
         &self.tree.index
     }
 
-    /// False only if no key, function, resource type or provider of a type in the document has this name.
+    /// False only if no key or function in the document has this name.
     #[inline]
     pub(crate) fn may_name(&self, name: &str) -> bool {
         let index = self.index();
         let (word, bits) = index.place_of(name);
         index.names.get(word).is_some_and(|word| word & bits == bits)
+    }
+
+    /// False only if no resource or data source in the document has this type, or a type of this provider.
+    #[inline]
+    pub(crate) fn may_declare(&self, name: &str) -> bool {
+        self.index().types.binary_search(&hash(name)).is_ok()
     }
 
     /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
