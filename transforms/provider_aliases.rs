@@ -77,7 +77,8 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
     let mut renames = Renames::new();
     for (provider, aliases) in invalid {
         let others = group.iter().flat_map(|member| member.wiring().aliases(provider));
-        let mut taken = others.map(|alias| alias.as_str().to_owned()).collect();
+        let mut taken: BTreeSet<_> = others.map(|alias| alias.as_str().to_owned()).collect();
+        taken.extend(group.iter().flat_map(|member| false_matches(cx, member, provider)));
         let wishes: Vec<_> = aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
         for (alias, new) in aliases.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
             renames
@@ -85,6 +86,19 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
         }
     }
     renames
+}
+
+/// An alias that a called module uses and nothing defines must not come to name a provider above it.
+fn false_matches<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec<String> {
+    let is_undefined = |name: &ProviderName<'a>| {
+        !module.wiring().blocks.contains_key(name) && cx.passes_to(module, name).all(|pass| pass.is_none())
+    };
+    if !module.wiring().uses.keys().any(|it| it.provider == provider && !it.is_valid() && is_undefined(it)) {
+        return Vec::new();
+    }
+    let above = cx.lineage(module).into_iter().filter(|other| other.id != module.id);
+    let aliases = above.flat_map(|other| other.wiring().aliases(provider));
+    aliases.flat_map(|alias| [alias.plain(), alias.described()]).collect()
 }
 
 fn refer(node: Node<'_>, name: &ProviderName<'_>) -> Fix {

@@ -139,12 +139,17 @@ impl<'a> Context<'a> {
 
     /// The modules at the top of each chain of calls to `module`; itself if nothing calls it.
     pub(crate) fn tops<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        let (mut tops, mut pending, mut seen) = (Vec::new(), vec![module], FxHashSet::default());
+        self.lineage(module).into_iter().filter(|module| module.callers.is_empty()).collect()
+    }
+
+    /// `module`, and each module on a chain of calls to it.
+    pub(crate) fn lineage<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
+        let (mut lineage, mut pending, mut seen) = (Vec::new(), vec![module], FxHashSet::default());
         while let Some(module) = pending.pop() {
-            tops.extend(module.callers.is_empty().then_some(module));
+            lineage.push(module);
             let callers = module.callers.iter().filter(|(caller, _)| seen.insert(*caller));
             pending.extend(callers.map(|(caller, _)| self.module(*caller)));
         }
-        tops
+        lineage
     }
 }
