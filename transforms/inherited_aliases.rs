@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::provider_maps::MapChange;
-use crate::analysis::providers::{Alias, Pass, ProviderName};
+use crate::analysis::providers::{Pass, ProviderName};
 use crate::analysis::{Context, Module, ModuleId};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 
@@ -119,16 +119,16 @@ impl<'a> Search<'_, 'a> {
             } else if block.is_none() && caller.was_legacy() && callee.was_legacy() {
                 if !needs.contains(&pass.inner) {
                     change.removed.extend(callee.folder.writable.then_some(pass.entry));
-                } else if pass.outer != pass.inner && self.above(caller, &pass.inner, false).is_some() {
+                } else if pass.outer != pass.inner && self.above(caller, callee, &pass.inner).is_some() {
                     self.redirect(pass);
                     read.push(pass.inner.clone());
                 }
             }
         }
         let is_passed =
-            |name: &&ProviderName<'a>| passes.iter().any(|pass| is_same(&pass.inner, name, is_mixed));
+            |name: &&ProviderName<'a>| passes.iter().any(|pass| pass.inner.is_same(name, is_mixed));
         for name in needs.iter().filter(|name| !is_passed(name)) {
-            if let Some(outer) = self.above(caller, name, is_mixed) {
+            if let Some(outer) = self.above(caller, callee, name) {
                 read.push(outer.clone());
                 change.added.push((name.clone(), outer));
             }
@@ -157,22 +157,22 @@ impl<'a> Search<'_, 'a> {
         self.findings.review(value, Fix::text(value, value.span(), inner.spelled(value)), message);
     }
 
-    /// The name under which `module`, or one above it, has the configuration that `name` inherits.
+    /// The name that `caller` has for the configuration that `callee` inherits as `name`.
     fn above(
         &self,
-        module: &Module<'a>,
+        caller: &Module<'a>,
+        callee: &Module<'a>,
         name: &ProviderName<'a>,
-        is_mixed: bool,
     ) -> Option<ProviderName<'a>> {
-        let (mut pending, mut seen) = (vec![module], BTreeSet::new());
+        let is_mixed = |module: &Module<'a>| module.was_legacy() != callee.was_legacy();
+        let (mut pending, mut seen) = (vec![caller], BTreeSet::new());
         let mut is_open = false;
         while let Some(module) = pending.pop() {
             let blocks = &module.wiring().blocks;
-            if blocks.contains_key(name) || module.declared_aliases().contains(name) {
-                return Some(name.clone());
-            }
-            if let Some(found) = blocks.keys().find(|other| is_same(other, name, is_mixed)) {
-                return Some(found.clone());
+            let is_exact = blocks.contains_key(name) || module.declared_aliases().contains(name);
+            let renamed = || blocks.keys().find(|other| other.is_same(name, is_mixed(module)));
+            if let Some(found) = is_exact.then_some(name).or_else(renamed) {
+                return Some(if is_mixed(caller) { own_name(caller, module, found) } else { name.clone() });
             }
             is_open |= module.callers.is_empty() && module.was_legacy() && !module.is_root();
             pending
@@ -182,11 +182,9 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
-fn is_same(left: &ProviderName<'_>, right: &ProviderName<'_>, is_mixed: bool) -> bool {
-    let plain = |name: &ProviderName<'_>| name.alias.as_ref().map(Alias::plain);
-    left == right
-        || is_mixed
-            && left.provider == right.provider
-            && left.is_valid() != right.is_valid()
-            && plain(left) == plain(right)
+/// What `caller` calls the configuration that `owner`, at or above it, has as `name`.
+fn own_name<'a>(caller: &Module<'a>, owner: &Module<'a>, name: &ProviderName<'a>) -> ProviderName<'a> {
+    let uses = &caller.wiring().uses;
+    let is_renamed = caller.was_legacy() != owner.was_legacy() && !uses.contains_key(name);
+    uses.keys().find(|own| own.is_same(name, is_renamed)).unwrap_or(name).clone()
 }

@@ -90,14 +90,29 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
 
 /// An alias that a called module uses and nothing defines must not come to name a provider above it.
 fn false_matches<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec<String> {
-    let is_undefined = |name: &ProviderName<'a>| {
-        !module.wiring().blocks.contains_key(name) && cx.passes_to(module, name).all(|pass| pass.is_none())
-    };
-    if !module.wiring().uses.keys().any(|it| it.provider == provider && !it.is_valid() && is_undefined(it)) {
+    let wiring = module.wiring();
+    let mut inherited = wiring
+        .uses
+        .keys()
+        .filter(|name| {
+            name.provider == provider
+                && !name.is_valid()
+                && !wiring.blocks.contains_key(name)
+                && cx.passes_to(module, name).all(|pass| pass.is_none())
+        })
+        .peekable();
+    if inherited.peek().is_none() {
         return Vec::new();
     }
-    let above = cx.lineage(module).into_iter().filter(|other| other.id != module.id);
-    let aliases = above.flat_map(|other| other.wiring().aliases(provider));
+    let above: Vec<_> = cx.lineage(module).into_iter().filter(|other| other.id != module.id).collect();
+    let knows = |other: &Module<'a>, name: &ProviderName<'a>| {
+        let mut names = other.wiring().blocks.keys().chain(other.wiring().uses.keys());
+        names.any(|known| known.is_same(name, other.was_legacy() != module.was_legacy()))
+    };
+    if inherited.all(|name| above.iter().any(|other| knows(other, name))) {
+        return Vec::new();
+    }
+    let aliases = above.iter().flat_map(|other| other.wiring().aliases(provider));
     aliases.flat_map(|alias| [alias.plain(), alias.described()]).collect()
 }
 

@@ -99,6 +99,36 @@ fn an_inherited_alias_is_passed_whichever_side_is_migrated_first() {
 }
 
 #[test]
+fn an_alias_inherited_through_a_module_gets_one_name_in_any_order() {
+    let (provider, resource) = SITE.split_at(SITE.find("resource").unwrap());
+    let root = format!("{provider}module \"tier\" {{\n  source = \"../tier\"\n}}\n");
+    let tier = format!("{resource}\nmodule \"site\" {{\n  source = \"../site\"\n}}\n");
+    for order in [
+        ["root", "tier", "site"],
+        ["root", "site", "tier"],
+        ["tier", "root", "site"],
+        ["tier", "site", "root"],
+        ["site", "root", "tier"],
+        ["site", "tier", "root"],
+    ] {
+        let tree = Tree::new(&[("root/main.tf", &root), ("tier/main.tf", &tier), ("site/main.tf", resource)]);
+        tree.commit();
+        for path in order {
+            tree.tflift(&["--write", "--allow-dirty", path]).exits(0);
+        }
+        for caller in ["root/main.tf", "tier/main.tf"] {
+            let text = tree.text(caller);
+            assert!(text.contains("{\n    aws.site = aws.site\n  }"), "{order:?}\n{text}");
+        }
+        for module in ["tier", "site"] {
+            let text = tree.text(&format!("{module}/main.tf")) + &tree.text(&format!("{module}/versions.tf"));
+            assert!(text.contains("provider = aws.site\n"), "{order:?}\n{text}");
+            assert!(text.contains("configuration_aliases = [aws.site]"), "{order:?}\n{text}");
+        }
+    }
+}
+
+#[test]
 fn a_module_that_also_runs_on_its_own_keeps_its_provider() {
     let backend = "terraform {\n  backend \"s3\" {}\n}\n";
     let tree = Tree::new(&[("main.tf", ROOT), ("site/main.tf", SITE), ("site/backend.tf", backend)]);

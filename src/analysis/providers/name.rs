@@ -46,6 +46,16 @@ impl<'a> ProviderName<'a> {
         self.alias.as_ref().is_none_or(Alias::is_valid)
     }
 
+    /// Whether both name one provider. `is_mixed` says that one side was migrated, and renamed, on its own.
+    pub(crate) fn is_same(&self, other: &ProviderName<'_>, is_mixed: bool) -> bool {
+        let plain = |name: &ProviderName<'_>| name.alias.as_ref().map(Alias::plain);
+        self == other
+            || is_mixed
+                && self.provider == other.provider
+                && self.is_valid() != other.is_valid()
+                && plain(self) == plain(other)
+    }
+
     pub(crate) fn is_interpolated(&self) -> bool {
         self.alias.as_ref().is_some_and(Alias::is_interpolated)
     }
