@@ -106,8 +106,7 @@ impl<'a> Search<'_, 'a> {
         let Some(at) = caller.calls.get(call).map(|call| call.block.key()).filter(|_| is_migrated) else {
             return Vec::new();
         };
-        // One side may have been migrated on its own, and renamed then.
-        let is_mixed = caller.was_legacy() != callee.was_legacy();
+        let is_mixed = caller.is_mixed_with(callee);
         let (mut change, mut read) = (MapChange::default(), Vec::new());
         for pass in passes {
             let block = callee.wiring().blocks.get(&pass.inner);
@@ -164,19 +163,19 @@ impl<'a> Search<'_, 'a> {
         callee: &Module<'a>,
         name: &ProviderName<'a>,
     ) -> Option<ProviderName<'a>> {
-        let is_mixed = |module: &Module<'a>| module.was_legacy() != callee.was_legacy();
-        let (mut pending, mut seen) = (vec![caller], BTreeSet::new());
         let mut is_open = false;
-        while let Some(module) = pending.pop() {
+        for module in self.cx.lineage(caller) {
             let blocks = &module.wiring().blocks;
             let is_exact = blocks.contains_key(name) || module.declared_aliases().contains(name);
-            let renamed = || blocks.keys().find(|other| other.is_same(name, is_mixed(module)));
+            let renamed = || blocks.keys().find(|other| other.is_same(name, module.is_mixed_with(callee)));
             if let Some(found) = is_exact.then_some(name).or_else(renamed) {
-                return Some(if is_mixed(caller) { own_name(caller, module, found) } else { name.clone() });
+                return Some(if caller.is_mixed_with(callee) {
+                    own_name(caller, module, found)
+                } else {
+                    name.clone()
+                });
             }
             is_open |= module.callers.is_empty() && module.was_legacy() && !module.is_root();
-            pending
-                .extend(module.callers.iter().filter(|it| seen.insert(it.0)).map(|it| self.cx.module(it.0)));
         }
         is_open.then(|| name.clone())
     }
@@ -185,6 +184,6 @@ impl<'a> Search<'_, 'a> {
 /// What `caller` calls the configuration that `owner`, at or above it, has as `name`.
 fn own_name<'a>(caller: &Module<'a>, owner: &Module<'a>, name: &ProviderName<'a>) -> ProviderName<'a> {
     let uses = &caller.wiring().uses;
-    let is_renamed = caller.was_legacy() != owner.was_legacy() && !uses.contains_key(name);
+    let is_renamed = caller.is_mixed_with(owner) && !uses.contains_key(name);
     uses.keys().find(|own| own.is_same(name, is_renamed)).unwrap_or(name).clone()
 }

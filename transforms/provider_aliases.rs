@@ -104,10 +104,9 @@ fn false_matches<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> V
     if inherited.peek().is_none() {
         return Vec::new();
     }
-    let above: Vec<_> = cx.lineage(module).into_iter().filter(|other| other.id != module.id).collect();
+    let above: Vec<_> = cx.lineage(module).filter(|other| other.id != module.id).collect();
     let knows = |other: &Module<'a>, name: &ProviderName<'a>| {
-        let mut names = other.wiring().blocks.keys().chain(other.wiring().uses.keys());
-        names.any(|known| known.is_same(name, other.was_legacy() != module.was_legacy()))
+        other.wiring().names().any(|known| known.is_same(name, other.is_mixed_with(module)))
     };
     if inherited.all(|name| above.iter().any(|other| knows(other, name))) {
         return Vec::new();

@@ -139,17 +139,17 @@ impl<'a> Context<'a> {
 
     /// The modules at the top of each chain of calls to `module`; itself if nothing calls it.
     pub(crate) fn tops<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        self.lineage(module).into_iter().filter(|module| module.callers.is_empty()).collect()
+        self.lineage(module).filter(|module| module.callers.is_empty()).collect()
     }
 
     /// `module`, and each module on a chain of calls to it.
-    pub(crate) fn lineage<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        let (mut lineage, mut pending, mut seen) = (Vec::new(), vec![module], FxHashSet::default());
-        while let Some(module) = pending.pop() {
-            lineage.push(module);
+    pub(crate) fn lineage<'m>(&'m self, module: &'m Module<'a>) -> impl Iterator<Item = &'m Module<'a>> {
+        let (mut pending, mut seen) = (vec![module], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let module = pending.pop()?;
             let callers = module.callers.iter().filter(|(caller, _)| seen.insert(*caller));
             pending.extend(callers.map(|(caller, _)| self.module(*caller)));
-        }
-        lineage
+            Some(module)
+        })
     }
 }

@@ -126,7 +126,7 @@ fn legacy_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> 
         return None;
     }
     let wiring = module.wiring();
-    let aliases = wiring.blocks.keys().chain(wiring.uses.keys()).filter(|name| !name.is_valid());
+    let aliases = wiring.names().filter(|name| !name.is_valid());
     let labels = module.resources.keys().map(|address| address.name).chain(module.calls.keys().copied());
     let invalid =
         aliases.map(ProviderName::to_string).chain(labels.filter(|it| !is_identifier(it)).map(String::from));

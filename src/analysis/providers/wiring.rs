@@ -76,10 +76,14 @@ impl<'a> Wiring<'a> {
         self.passes(call).iter().rfind(|pass| pass.inner == *inner)
     }
 
+    /// The configurations that the module has or uses. One that it both has and uses comes twice.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &ProviderName<'a>> {
+        self.blocks.keys().chain(self.uses.keys())
+    }
+
     /// The aliases of `provider` that the module configures or uses.
     pub(crate) fn aliases(&self, provider: &str) -> impl Iterator<Item = &Alias> {
-        let names = self.blocks.keys().chain(self.uses.keys());
-        names.filter(move |name| name.provider == provider).filter_map(|name| name.alias.as_ref())
+        self.names().filter(move |name| name.provider == provider).filter_map(|name| name.alias.as_ref())
     }
 
     /// Each provider that the module names, with one place where it does. The built-in one is left out.
@@ -102,6 +106,11 @@ impl Declaration<'_> {
 impl<'a> Module<'a> {
     pub(crate) fn wiring(&self) -> &Wiring<'a> {
         self.wiring.get_or_init(|| Wiring::of(self))
+    }
+
+    /// Whether only one of the two was 0.11 code: the other may have been migrated, and renamed, on its own.
+    pub(crate) fn is_mixed_with(&self, other: &Module<'_>) -> bool {
+        self.was_legacy() != other.was_legacy()
     }
 
     /// The `configuration_aliases` that it declares.
