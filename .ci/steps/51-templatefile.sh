@@ -22,7 +22,7 @@ outputs() {
   "${terraform[@]}" apply -auto-approve > /dev/null
   "${terraform[@]}" output -json all > "$1"
 }
-cp -r tests/fixtures/templatefile/shapes "$scratch"
+cp -r tests/fixtures/templating/templatefile/shapes "$scratch"
 outputs "$scratch/before.json"
 "$TFLIFT" --quiet --write --enable templatefile "$scratch/shapes"
 outputs "$scratch/after.json"

@@ -9,11 +9,11 @@ mod fix;
 mod items;
 mod manual;
 mod note;
+pub(crate) mod placement;
 #[cfg(test)]
 mod reference_page;
 mod removal;
 pub(crate) mod rename;
-mod triggers;
 
 pub(crate) use assumed::Assumed;
 pub(crate) use findings::Findings;

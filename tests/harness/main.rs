@@ -1,41 +1,50 @@
 //! One harness for every fixture: its diff and findings match a snapshot, its output parses, every
 //! comment is kept, `git apply` of the diff gives what `--write` gives, and a second run changes nothing.
 //!
-//! A fixture is a folder in `tests/cases`, `tests/modern` or `tests/fixtures/TRANSFORM`. An `ARGS` file in
-//! it holds extra arguments. `FIXTURE=part-of-a-name` runs only some; `INSTA_UPDATE=always` takes new snapshots.
+//! A fixture is a folder in `tests/cases`, `tests/modern` or `tests/fixtures/GROUP/TRANSFORM`, and each is a
+//! test of its own. An `ARGS` file in it holds extra arguments. `INSTA_UPDATE=always` takes new snapshots.
 
 mod comments;
 mod tree;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitCode, Output, Stdio};
 
-use rayon::prelude::*;
+use libtest_mimic::{Arguments, Trial};
 
 use tree::Tree;
 
 type Checked<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-fn folders(parent: &Path) -> Checked<Vec<PathBuf>> {
-    let paths = std::fs::read_dir(parent)?.map(|entry| Ok(entry?.path())).collect::<Checked<Vec<_>>>()?;
-    Ok(paths.into_iter().filter(|path| path.is_dir()).collect())
+/// The folders that are exactly `depth` levels below `top`.
+fn folders(top: &Path, depth: usize) -> Checked<Vec<PathBuf>> {
+    let mut found = vec![top.to_owned()];
+    for _ in 0..depth {
+        for parent in std::mem::take(&mut found) {
+            for entry in std::fs::read_dir(parent)? {
+                found.extend(Some(entry?.path()).filter(|path| path.is_dir()));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
 }
 
-/// The name and the folder of each fixture.
-fn fixtures() -> Checked<Vec<(String, PathBuf)>> {
+/// A test for each fixture. Its name, such as `cases/alias-regions`, is also its path in `snapshots`.
+fn trials() -> Checked<Vec<Trial>> {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let groups =
-        [tests.join("cases"), tests.join("modern")].into_iter().chain(folders(&tests.join("fixtures"))?);
-    let mut fixtures = Vec::new();
-    for folder in groups.map(|group| folders(&group)).collect::<Checked<Vec<_>>>()?.into_iter().flatten() {
-        let name: Vec<_> = folder.iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
-        let input = if folder.join("before").is_dir() { folder.join("before") } else { folder.clone() };
-        fixtures.push((format!("{}__{}", name[1], name[0]), input));
+    let mut trials = Vec::new();
+    for (top, depth, base) in [("cases", 1, ""), ("modern", 1, ""), ("fixtures", 3, "fixtures")] {
+        for folder in folders(&tests.join(top), depth)? {
+            let name = folder.strip_prefix(tests.join(base))?.to_owned();
+            let input = if folder.join("before").is_dir() { folder.join("before") } else { folder };
+            trials.push(Trial::test(name.to_string_lossy().replace('\\', "/"), move || {
+                compare_with_snapshot(&name, &check(&input)?);
+                Ok(())
+            }));
+        }
     }
-    let wanted = std::env::var("FIXTURE").unwrap_or_default();
-    fixtures.retain(|(name, _)| name.contains(&wanted));
-    fixtures.sort();
-    Ok(fixtures)
+    Ok(trials)
 }
 
 fn tflift(tree: &Tree, flags: &[&str]) -> Checked<Output> {
@@ -99,25 +108,15 @@ fn snapshot(diff: &Output, report: &serde_json::Value) -> Checked<String> {
     Ok(format!("{text}\n{}", String::from_utf8_lossy(&diff.stdout).replace('\r', "␍")))
 }
 
-#[test]
-fn every_fixture() -> Checked {
-    let results: Vec<_> = fixtures()?.into_par_iter().map(|(name, folder)| (name, check(&folder))).collect();
-    assert!(!results.is_empty(), "no fixture has that name");
+fn compare_with_snapshot(name: &Path, text: &str) {
     let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path("../../snapshots");
+    settings.set_snapshot_path(Path::new("../../snapshots").join(name.with_file_name("")));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let mut faults = Vec::new();
-    for (name, result) in results {
-        match result {
-            Ok(text) => {
-                let compare = || settings.bind(|| insta::assert_snapshot!(name.as_str(), text));
-                let differs = std::panic::catch_unwind(std::panic::AssertUnwindSafe(compare)).is_err();
-                faults.extend(differs.then(|| format!("{name}: the snapshot differs")));
-            }
-            Err(fault) => faults.push(format!("{name}: {fault}")),
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    Ok(())
+    let case = name.file_name().unwrap_or_default().to_string_lossy();
+    settings.bind(|| insta::assert_snapshot!(&*case, text));
+}
+
+fn main() -> Checked<ExitCode> {
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials()?).exit_code())
 }

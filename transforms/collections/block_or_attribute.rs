@@ -1,0 +1,164 @@
+use rustc_hash::FxHashSet;
+
+use crate::analysis::values::Shape;
+use crate::analysis::{Context, Role, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Language, Node, line_break};
+use crate::text::Span;
+use crate::text::spell::provider_of;
+
+manual! {
+    name: "block-or-attribute",
+    stage: Repair,
+
+    /// Writes `=` before a map, and none before a block.
+    ///
+    /// 0.11 takes either spelling for both. In 1.x the provider's schema decides, and a list of maps
+    /// becomes one block for each.
+    ///
+    /// ```diff
+    ///  resource "aws_s3_bucket" "site" {
+    /// -  tags {
+    /// +  tags = {
+    ///      Team = "web"
+    ///    }
+    ///
+    /// -  versioning = {
+    /// +  versioning {
+    ///      enabled = true
+    ///    }
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// For a provider that is not in tflift's index, the spelling is a guess. Pass the output of
+    /// `terraform providers schema -json` with `--schema` to settle it.
+    pub(crate) struct BlockOrAttribute;
+}
+
+impl Transform for BlockOrAttribute {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for item in slice.items().filter(|item| !item.node.document().is_json) {
+            let role = cx.role(item);
+            let fix = match role {
+                Role::Section(_) | Role::MetaBlock | Role::Block(_) if item.equals().is_some() => {
+                    as_blocks(item)
+                }
+                Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry if item.equals().is_none() => {
+                    as_attribute(cx, item)
+                }
+                _ => Fix::none(),
+            };
+            let is_guess = matches!(role, Role::Block(None) | Role::Argument(None))
+                && cx.is_legacy(item.node)
+                && has_body(item);
+            match item
+                .node
+                .top_item()
+                .filter(|top| is_guess && top.name() != "terraform" && item.parent() == Some(*top))
+            {
+                Some(top) => drop(findings.review(item.key(), fix, guessed(cx, top, item))),
+                None => findings.safe(item.key(), fix),
+            }
+        }
+    }
+}
+
+fn has_body(item: Item<'_>) -> bool {
+    item.value.is_object()
+        || item.value.as_list().is_some_and(|elements| elements.iter().any(|element| element.is_object()))
+}
+
+fn guessed<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
+    let subject = match cx.schema(top) {
+        Some(_) => format!("the indexed schema of `{}` has no `{}`", top.label(0), item.name()),
+        None => format!(
+            "tflift has no schema for the `{}` provider's `{}`",
+            provider_of(top.label(0)),
+            top.label(0)
+        ),
+    };
+    format!(
+        "{subject}, so what is a block and what is a map is a guess; pass the output of `terraform providers schema -json` with `--schema`"
+    )
+}
+
+fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
+    // Repeated blocks in modern code are a mistake that has no one repair.
+    let repeated = || {
+        item.node
+            .parent()
+            .is_some_and(|body| body.items().filter(|other| other.name() == item.name()).count() > 1)
+    };
+    if item.node.document().language == Language::Modern && (repeated() || item.labels().len() > 0) {
+        return Fix::none();
+    }
+    let after_key = item.key().span().end();
+    let gap = if item.node.source(Span::new(after_key, after_key + 1)).trim().is_empty() { "" } else { " " };
+    let mut fix = Fix::insert(item.node, after_key, format!(" ={gap}"));
+    // `a "b" { }` is `a = { "b" = { } }`.
+    for label in item.labels() {
+        fix = fix.and(Fix::insert(item.node, label.span().start(), "{ ")).and(Fix::insert(
+            item.node,
+            label.span().end(),
+            " =",
+        ));
+    }
+    if item.labels().len() > 0 {
+        fix = fix.and(Fix::insert(item.node, item.node.span().end(), " }".repeat(item.labels().len())));
+    }
+    match cx.wanted_shape(item.value) {
+        Shape::List if item.labels().len() == 0 => fix.and(Fix::wrap(item.value, "[", "]")),
+        _ => fix,
+    }
+}
+
+fn as_blocks(item: Item<'_>) -> Fix {
+    let Some(equals) = item.equals() else { return Fix::none() };
+    let is_modern = item.node.document().language == Language::Modern;
+    let bodies = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+    // In a body, 1.x takes neither commas nor quoted names; for 0.11 code `block-forms` sees to those.
+    let is_plain = |body: &Node<'_>| body.is_object() && (!is_modern || is_valid_body(*body));
+    if !bodies.iter().all(is_plain) {
+        return Fix::none();
+    }
+    match bodies.as_slice() {
+        [] => Fix::remove(item.node),
+        _ if item.value.is_object() => {
+            let key_end = item.node.span().start()
+                + item.node.source(Span::new(item.node.span().start(), equals.start())).trim_end().len();
+            let has_break = item.node.source(item.key().span().until(equals)).contains('\n');
+            let gap =
+                if item.node.source(Span::new(equals.end(), equals.end() + 1)) == "{" { " " } else { "" };
+            Fix::text(
+                item.node,
+                Span::new(if has_break { equals.start() } else { key_end }, equals.end()),
+                gap,
+            )
+            .and(Fix::room_for_block(item))
+        }
+        _ => Fix::one_block_each(
+            item,
+            bodies.iter().map(|body| (*body, pieces![format!("{} ", item.name()), body.span()])).collect(),
+        ),
+    }
+}
+
+fn is_valid_body(body: Node<'_>) -> bool {
+    let text = &body.document().text;
+    let ends_plainly = |item: Item<'_>| {
+        text[item.node.span().end()..].trim_start_matches([' ', '\t']).starts_with(['\n', '#', '/'])
+    };
+    let starts_below = body.items().next().is_none_or(|first| {
+        line_break(text, Span::new(body.span().start(), first.node.span().start())).is_some()
+    });
+    let mut names = FxHashSet::default();
+    starts_below
+        && body.items().all(|item| {
+            item.key().text() == item.name()
+                && item.equals().is_some_and(|it| it.of(text) == "=")
+                && ends_plainly(item)
+                && names.insert(item.name())
+        })
+}

@@ -1,0 +1,153 @@
+use crate::analysis::{Context, Declaration, Reference, Slice, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Language, Node, Part, Step, StepKind};
+use crate::text::{Precedence, Span};
+
+manual! {
+    name: "count-references",
+    stage: Repair,
+
+    /// Gives a reference an index exactly where its resource has `count`.
+    ///
+    /// 0.11 treats a resource without `count` as one with a count of 1. 1.x makes the first an object
+    /// and the second a list, and has no `.count`.
+    ///
+    /// ```diff
+    ///  resource "random_pet" "name" {
+    ///    count = 1
+    ///  }
+    ///
+    ///  locals {
+    /// -  name  = "${random_pet.name.id}"
+    /// -  total = "${random_pet.name.count}"
+    /// +  name  = random_pet.name[0].id
+    /// +  total = length(random_pet.name)
+    ///  }
+    /// ```
+    ///
+    /// In a file that is linked into a module of each kind, it is `(random_pet.name[*])[0].id`.
+    ///
+    /// ## When to review
+    ///
+    /// In code for 0.12 or later, a missing index on a resource that can have several instances may
+    /// have been meant as `[count.index]`.
+    pub(crate) struct CountReferences;
+}
+
+impl Transform for CountReferences {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references() {
+            let node = reference.node;
+            let resource = match reference.target {
+                Target::Builtin("count", "index") => {
+                    let repeats = |it: &Declaration<'_>| it.get("count").or(it.get("for_each")).is_some();
+                    if cx.enclosing_resource(node).is_some_and(|resource| !repeats(resource)) {
+                        findings.safe(node, as_digit(node, "0"));
+                    }
+                    continue;
+                }
+                Target::Resource(_) => cx.resource(&reference),
+                Target::This if node.text() == "self.count" => cx.resource(&reference),
+                _ => None,
+            };
+            let (Some(resource), Some(first), Some(name)) =
+                (resource, reference.rest.first(), reference.head.last())
+            else {
+                continue;
+            };
+            if resource.get("for_each").is_some() || is_in_address(node) {
+                continue;
+            }
+            let Some(counted) = cx.is_counted(&reference) else {
+                findings.safe(node, with_or_without_count(cx, &reference, name, first));
+                continue;
+            };
+            match (first.kind, reference.name(first)) {
+                _ if reads_count(cx, &reference) => findings.safe(node, count(cx, &reference, resource)),
+                (StepKind::Name, _) if counted => {
+                    let fix = Fix::text(node, name.span.until(first.span), "[0].");
+                    if cx.is_legacy(node)
+                        || cx.count(resource).texts().all(|count| matches!(count, "0" | "1"))
+                    {
+                        findings.safe(node, fix);
+                    } else {
+                        findings.review(
+                            node,
+                            fix,
+                            "this reference had no index, so it reads the first instance, as in 0.11",
+                        );
+                    }
+                }
+                (StepKind::Digits, "0") if !counted => {
+                    findings.safe(node, Fix::text(node, after(name, first), ""))
+                }
+                (StepKind::Digits, index) if counted && node.document().language == Language::Legacy => {
+                    findings.safe(node, Fix::text(node, after(name, first), format!("[{index}]")));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// 0.11 also took an index before `.count`.
+fn reads_count<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> bool {
+    match reference.rest {
+        [last] => reference.name(last) == "count",
+        [index, last] => {
+            index.kind == StepKind::Digits && reference.name(last) == "count" && cx.is_legacy(reference.node)
+        }
+        _ => false,
+    }
+}
+
+/// For a file that is linked into modules of both kinds. A splat makes a list of an object too.
+fn with_or_without_count<'a>(cx: &Context<'a>, reference: &Reference<'a>, name: &Step, first: &Step) -> Fix {
+    let node = reference.node;
+    let (span, text) = match first.kind {
+        _ if reads_count(cx, reference) => {
+            let head = node.span().through(name.span);
+            return Fix::expression(node, Precedence::Term, pieces!["length(", head, "[*])"]);
+        }
+        StepKind::Name => (name.span.until(first.span), "[*])[0].".to_owned()),
+        StepKind::Digits => (after(name, first), format!("[*])[{}]", reference.name(first))),
+        _ => return Fix::none(),
+    };
+    Fix::wrap_start(node, "(").and(Fix::text(node, span, text))
+}
+
+/// `step` with the dot before it.
+fn after(previous: &Step, step: &Step) -> Span {
+    Span::new(previous.span.end(), step.span.end())
+}
+
+/// These name resources rather than read them, and may leave out the index.
+fn is_in_address(node: Node<'_>) -> bool {
+    let names = |name| matches!(name, "replace_triggered_by" | "depends_on" | "ignore_changes");
+    node.enclosing_item().is_some_and(|item| names(item.name()))
+        || node.top_item().is_some_and(|top| matches!(top.name(), "moved" | "import" | "removed"))
+}
+
+fn count<'a>(cx: &Context<'a>, reference: &Reference<'a>, resource: &Declaration<'a>) -> Fix {
+    let node = reference.node;
+    let Some(count) = resource.get("count").map(|item| item.value.peel()) else { return as_digit(node, "1") };
+    // A resource cannot refer to itself.
+    if node.top_item() == count.top_item() {
+        return match cx.count(resource).constant() {
+            Some(count) => as_digit(node, count),
+            None => Fix::expression(node, Precedence::Term, pieces!["tonumber(", count, ")"]),
+        };
+    }
+    let name = reference.head.last().map_or(node.span(), |last| node.span().through(last.span));
+    Fix::expression(node, Precedence::Term, pieces!["length(", name, ")"])
+}
+
+/// Replaces `node` with a number; within other text, its whole `${ }`.
+fn as_digit(node: Node<'_>, digits: &str) -> Fix {
+    let parts = node.parent().map(Node::parts).filter(|parts| parts.len() > 1).unwrap_or_default();
+    let own = parts.iter().find_map(|part| match part {
+        Part::Interpolation { span, expression, strips: false } if *expression == node.id() => Some(*span),
+        _ => None,
+    });
+    own.map_or_else(|| Fix::replace(node, digits), |span| Fix::text(node, span, digits))
+}

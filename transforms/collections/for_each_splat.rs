@@ -1,0 +1,103 @@
+use crate::analysis::{Context, Declaration, Reference, Slice, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::schema::Type;
+use crate::syntax::{Node, Step, StepKind};
+
+manual! {
+    name: "for-each-splat",
+    stage: Repair,
+
+    /// Puts `values()` around a resource or a module with `for_each` that a splat reads.
+    ///
+    /// Its instances are a map, and a splat takes a map for one element. `terraform validate` does not
+    /// notice; the plan fails. Among strings, the list that results is flattened too. Its order is that
+    /// of the keys.
+    ///
+    /// ```diff modern
+    ///  resource "random_pet" "site" {
+    ///    for_each = toset(["shop", "blog"])
+    ///  }
+    ///
+    ///  resource "random_shuffle" "order" {
+    /// -  input = ["spare", random_pet.site[*].id]
+    /// +  input = flatten(["spare", values(random_pet.site)[*].id])
+    ///  }
+    /// ```
+    ///
+    /// What is valid today stays: a bare `[*]`, an index after it, an attribute that is also a key, and
+    /// a splat whose error `try` or `can` catches.
+    pub(crate) struct ForEachSplat;
+}
+
+impl Transform for ForEachSplat {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references() {
+            let [
+                Step { kind: StepKind::Splat | StepKind::FullSplat, .. },
+                step @ Step { kind: StepKind::Name, .. },
+                ..,
+            ] = reference.rest
+            else {
+                continue;
+            };
+            let Some(block) = repeated(cx, &reference) else { continue };
+            let (node, attribute) = (reference.node, reference.name(step));
+            if may_be_key(cx, block, attribute) || node.error_is_caught() {
+                continue;
+            }
+            let head =
+                reference.head.iter().fold(reference.head[0].span, |head, step| head.through(step.span));
+            let values = Fix::text(node, head, format!("values({})", node.source(head)));
+            let list = node.with_wrappers().parent().filter(|list| holds_strings(cx, *list, attribute));
+            findings.safe(node, values.and(list.map_or_else(Fix::none, |list| Fix::call(list, "flatten"))));
+        }
+    }
+}
+
+fn repeated<'c, 'a>(cx: &'c Context<'a>, reference: &Reference<'a>) -> Option<&'c Declaration<'a>> {
+    let block = match reference.target {
+        Target::Call(name) => cx.modules_of(reference.node).find_map(|module| module.calls.get(name)),
+        Target::Resource(_) => cx.resource(reference),
+        _ => None,
+    };
+    block.filter(|block| block.get("for_each").is_some())
+}
+
+fn may_be_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> bool {
+    let Some(for_each) = repeated.get("for_each") else { return false };
+    let is_attribute = match cx.called_module(repeated.block.node) {
+        Some(callee) => Some(callee.outputs.contains_key(name)),
+        None if repeated.block.name() == "module" => None,
+        None => cx.schema(repeated.block).map(|schema| name == "id" || schema.field(name).is_some()),
+    };
+    let collection = for_each.value.peel();
+    let instances = cx.value(collection.call_to("toset").and_then(|mut it| it.pop()).unwrap_or(collection));
+    let members = || instances.lists().flat_map(|list| &list.items).flat_map(|member| member.texts());
+    let are_keys_known = instances.inputs().next().is_none()
+        && (instances.is_list() || instances.is_map())
+        && instances.maps().all(|map| map.others.is_none())
+        && instances.lists().flat_map(|list| &list.items).all(|member| member.is_known());
+    instances.maps().any(|map| map.entries.contains_key(name))
+        || members().any(|member| member == name)
+        || !are_keys_known && is_attribute == Some(false)
+}
+
+fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {
+    // `list-brackets` takes the brackets off a lone one.
+    let Some(elements) = list.as_list().filter(|elements| elements.len() > 1) else { return false };
+    let mut outer =
+        list.ancestors().skip_while(|node| node.as_list().is_some() || node.function() == Some("concat"));
+    if outer.next().is_some_and(|outer| outer.function() == Some("flatten")) {
+        return false;
+    }
+    let is_single = |element: &Node<'a>| {
+        let value = cx.value(*element);
+        let reads_one =
+            || element.text().ends_with(&format!(".{attribute}")) && !element.text().contains('*');
+        value.is_scalar() || !value.may_be_collection() && reads_one()
+    };
+    match cx.expected_type(list).and_then(Type::element) {
+        Some(element) => element.is_scalar(),
+        None => elements.iter().any(is_single),
+    }
+}

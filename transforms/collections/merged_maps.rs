@@ -1,0 +1,175 @@
+use std::collections::BTreeSet;
+
+use crate::analysis::legacy::convert::bare_number_text;
+use crate::analysis::values::Shape;
+use crate::analysis::{Context, Module};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Kind, Node};
+
+manual! {
+    name: "merged-maps",
+    stage: Prepare,
+
+    /// Completes a map in a variable file with the entries that 0.11 merged into it.
+    ///
+    /// 0.11 lays such a map over the variable's default and over earlier files. In 1.x the last one
+    /// replaces the others.
+    ///
+    /// ```diff
+    /// @@ main.tf @@
+    ///  variable "sizes" {
+    /// -  type    = "map"
+    /// +  type    = map(string)
+    ///    default = { web = "small" }
+    ///  }
+    /// @@ terraform.tfvars @@
+    ///  sizes = {
+    /// -  db = "large"
+    /// +  web = "small"
+    /// +  db  = "large"
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Each file that needs `-var-file` is taken to be the only one in its run. A file that is migrated
+    /// without its module cannot be completed.
+    ///
+    /// ## When it is manual
+    ///
+    /// Several modules read the file, and their defaults add different entries.
+    pub(crate) struct MergedMaps;
+}
+
+impl Transform for MergedMaps {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut completions = Vec::new();
+        for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
+            if module.documents.is_empty() {
+                report_unseen_defaults(cx, module, findings);
+            }
+            for (name, variable) in module.variables.iter() {
+                let Some(assignments) = module.assignments.get(name) else { continue };
+                if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
+                    completions.extend(Completion::all(module, variable.get("default"), assignments));
+                }
+            }
+        }
+        completions.sort_by_key(|it| (it.map.node.document().id, it.map.node.span()));
+        for of_one_map in completions.chunk_by(|left, right| left.map == right.map) {
+            let [first, others @ ..] = of_one_map else { continue };
+            if others.iter().all(|other| other.entries() == first.entries()) {
+                first.report(findings);
+            } else {
+                let message = "0.11 merged this map with another default in each module that reads this file; \
+                               give each module a variable file of its own, with the whole map";
+                findings.manual(first.map.node, message);
+            }
+        }
+    }
+}
+
+fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findings) {
+    let assignments =
+        module.folder.variable_files.iter().flat_map(|file| cx.estate.documents[file.0].items());
+    for map in
+        assignments.filter(|it| it.value.is_object() && it.name() != "terragrunt" && cx.is_legacy(it.node))
+    {
+        let message = "0.11 merged this map with its variable's default, which this run cannot see, and 1.x does not; \
+                       copy in the default's other entries";
+        findings.review(map.key(), Fix::none(), message);
+    }
+}
+
+/// What one module's default and earlier files add to a map in a variable file.
+struct Completion<'a> {
+    map: Item<'a>,
+    missing: Vec<Item<'a>>,
+    /// Another file that needs `-var-file` has other keys.
+    has_rival: bool,
+}
+
+impl<'a> Completion<'a> {
+    fn all(module: &Module<'a>, default: Option<Item<'a>>, assignments: &[Item<'a>]) -> Vec<Self> {
+        let loaded = &module.folder.variable_files[..module.folder.automatic_variable_files];
+        let (automatic, named): (Vec<_>, Vec<_>) =
+            assignments.iter().copied().partition(|item| loaded.contains(&item.node.document().id));
+        let layers: Vec<_> = default.into_iter().chain(automatic.iter().copied()).collect();
+        let complete = |&map: &Item<'a>| {
+            let mut keys: BTreeSet<_> = entries(map).map(Item::name).collect();
+            let adds_keys = |other: &Item<'a>| entries(*other).any(|entry| !keys.contains(entry.name()));
+            let has_rival = named.contains(&map) && named.iter().any(adds_keys);
+            let below = layers.iter().rev().flat_map(|layer| entries(*layer).rev());
+            let mut missing: Vec<_> = below.filter(|entry| keys.insert(entry.name())).collect();
+            missing.reverse();
+            Self { map, missing, has_rival }
+        };
+        automatic.last().into_iter().chain(&named).map(complete).collect()
+    }
+
+    /// The missing entries, in one spelling.
+    fn entries(&self) -> BTreeSet<String> {
+        self.missing.iter().map(|entry| spelled_entry(*entry, true)).collect()
+    }
+
+    fn report(&self, findings: &mut Findings) {
+        let is_json = self.map.node.document().is_json;
+        let lines: Vec<_> = self.missing.iter().map(|entry| spelled_entry(*entry, is_json)).collect();
+        let fix = match maps(self.map).first() {
+            _ if lines.is_empty() => Fix::none(),
+            Some(map) if is_json => Fix::prepend(*map, pieces![" ", lines.join(", ")]),
+            Some(map) => Fix::prepend(*map, pieces![lines.join("\n")]),
+            None => {
+                let message =
+                    "0.11 merged this map with the variable's default; write all of its entries here";
+                return findings.manual(self.map.node, message);
+            }
+        };
+        if self.has_rival {
+            let message = format!(
+                "this assumes that only one `-var-file` sets `{}` in a run: 0.11 merged such maps, and in 1.x the last wins",
+                self.map.name()
+            );
+            findings.review(self.map.key(), fix, message);
+        } else {
+            findings.safe(self.map.key(), fix);
+        }
+    }
+}
+
+fn maps(item: Item<'_>) -> Vec<Node<'_>> {
+    let mut maps = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+    maps.retain(|map| map.is_object() && item.labels().len() == 0);
+    maps
+}
+
+fn entries(item: Item<'_>) -> impl DoubleEndedIterator<Item = Item<'_>> {
+    maps(item).into_iter().flat_map(Node::items)
+}
+
+/// An entry as 0.11 reads it in a file of the other or the same syntax, without its comments.
+fn spelled_entry(entry: Item<'_>, is_json: bool) -> String {
+    if !is_json && !entry.node.document().is_json && entry.node.comments().is_empty() {
+        return entry.node.text().to_owned();
+    }
+    let equals = if is_json { ":" } else { " =" };
+    let value = entry.labels().rev().fold(spelled(entry.value, is_json), |inner, label| {
+        format!("{{ {}{equals} {inner} }}", spelled(label, is_json))
+    });
+    format!("{}{equals} {value}", spelled(entry.key(), is_json))
+}
+
+fn spelled(node: Node<'_>, is_json: bool) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match (node.kind(), node.literal()) {
+        (_, Some(text)) => serde_json::Value::from(text).to_string(),
+        (Kind::List(_), _) => {
+            format!("[{}]", joined(node.children().into_iter().map(|it| spelled(it, is_json)).collect()))
+        }
+        (Kind::Object(_), _) => {
+            format!("{{ {} }}", joined(node.items().map(|it| spelled_entry(it, is_json)).collect()))
+        }
+        (Kind::Number, _) => bare_number_text(node.text()).unwrap_or_else(|| node.text().to_owned()),
+        _ => node.text().to_owned(),
+    }
+}

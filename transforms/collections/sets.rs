@@ -1,0 +1,138 @@
+use crate::analysis::flow::Hop;
+use crate::analysis::values::Value;
+use crate::analysis::{Context, Role, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::schema::Type;
+use crate::syntax::{Kind, Node};
+
+manual! {
+    name: "sets",
+    stage: Meaning,
+
+    /// Makes a list of a set where 1.x wants one, and flags code that rests on a set's order.
+    ///
+    /// 0.11 hands a set attribute out as a list, in the order of its members' hash codes. 1.x has no
+    /// index into a set, and lists it in the order of its values.
+    ///
+    /// ```diff
+    ///  resource "aws_instance" "web" {
+    ///    security_groups = ["web"]
+    ///  }
+    ///
+    ///  locals {
+    /// -  group = "${aws_instance.web.security_groups[0]}"
+    /// +  group = tolist(aws_instance.web.security_groups)[0]
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Where only an output shows the order, no resource of this configuration changes.
+    ///
+    /// ## When it is manual
+    ///
+    /// No 1.x function gives the old order of a set with several members. Spell them out in the order
+    /// that the state has them, or accept the new order, which `sort` makes plain.
+    pub(crate) struct Sets;
+}
+
+const TAKE_NO_SET: [&str; 6] = ["coalescelist", "concat", "element", "index", "slice", "zipmap"];
+const SHOW_ORDER: [&str; 7] = ["chunklist", "element", "index", "join", "jsonencode", "slice", "zipmap"];
+
+impl Transform for Sets {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &TAKE_NO_SET) {
+            let lists =
+                if call.function() == Some("zipmap") { arguments.get(1..) } else { arguments.get(..) };
+            lists.unwrap_or_default().iter().for_each(|list| make_list(cx, *list, findings));
+        }
+        for (call, arguments) in slice.legacy_calls(cx, &SHOW_ORDER) {
+            // Two lists from one set keep their pairs.
+            let unordered = arguments.iter().filter(|argument| is_unordered(cx, **argument)).count();
+            let is_encoded =
+                call.function() == Some("jsonencode") && arguments.iter().any(|it| holds_unordered(cx, *it));
+            if is_encoded || unordered > 0 && (unordered, call.function()) != (2, Some("zipmap")) {
+                report_order(cx, call, findings);
+            }
+        }
+        for index in
+            slice.operations().filter(|node| matches!(node.kind(), Kind::Index { .. }) && cx.is_legacy(*node))
+        {
+            let base = index.children()[0];
+            make_list(cx, base, findings);
+            if is_unordered(cx, base) {
+                report_order(cx, index, findings);
+            }
+        }
+        for list in slice.lists().filter(|list| cx.splices(*list)) {
+            let elements = list.children();
+            let becomes_concat =
+                (elements.len() > 1 || !list.comments().is_empty()) && !stands_for_blocks(cx, list);
+            elements
+                .into_iter()
+                .filter(|_| becomes_concat)
+                .for_each(|element| make_list(cx, element, findings));
+        }
+        for item in slice
+            .items()
+            .filter(|item| !item.value.is_object() && !item.value.is_constant() && cx.is_legacy(item.node))
+        {
+            let keeps_order = match cx.role(item) {
+                Role::Argument(Some(field)) | Role::Block(Some(field)) => matches!(field.ty, Type::List(_)),
+                Role::Stored => {
+                    is_in_final_output(cx, item.node) && cx.modules_of(item.node).any(|it| it.is_root())
+                }
+                _ => false,
+            };
+            let is_output = matches!(cx.role(item), Role::Stored);
+            if keeps_order && (is_unordered(cx, item.value) || is_output && holds_unordered(cx, item.value)) {
+                report_order(cx, item.value, findings);
+            }
+        }
+    }
+}
+
+fn stands_for_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
+    list.parent().and_then(Node::as_item).is_some_and(|item| matches!(cx.role(item), Role::Block(_)))
+}
+
+fn make_list<'a>(cx: &Context<'a>, node: Node<'a>, findings: &mut Findings) {
+    if node.literal().is_none() && cx.value(node).lists().any(|list| list.is_set) {
+        findings.safe(node, Fix::call(node.peel(), "tolist"));
+    }
+}
+
+fn is_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.value(node).lists().any(|list| list.unordered)
+}
+
+fn holds_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.value(node).nested().skip(1).flat_map(Value::lists).any(|list| list.unordered)
+}
+
+/// Whether `node` stands in an output that no module in the tree reads.
+fn is_in_final_output<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let output = node.top_item().filter(|top| top.name() == "output");
+    output.and_then(|output| output.get("value")).is_some_and(|value| cx.later_readers(value).is_empty())
+}
+
+fn reaches_only_outputs<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let mut only_outputs = true;
+    cx.trace(node, |_, hop| {
+        only_outputs &= matches!(hop, Hop::Into(_) | Hop::Read(_) | Hop::Output(_));
+        only_outputs
+    });
+    only_outputs
+}
+
+fn report_order<'a>(cx: &Context<'a>, at: Node<'a>, findings: &mut Findings) {
+    if reaches_only_outputs(cx, at) {
+        let message = "this shows the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
+                       this assumes that no reader of the outputs that it reaches rests on that order";
+        findings.review(at, Fix::none(), message);
+    } else {
+        let message = "this rests on the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
+                       if the set has several members, list them in the order that the state has them";
+        findings.manual(at, message);
+    }
+}

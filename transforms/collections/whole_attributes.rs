@@ -1,0 +1,172 @@
+use rustc_hash::FxHashSet;
+
+use crate::analysis::legacy::{Need, Use};
+use crate::analysis::values::Value;
+use crate::analysis::{Context, Reference, Slice, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{Node, StepKind};
+
+manual! {
+    name: "whole-attributes",
+    stage: Meaning,
+
+    /// Keeps the "1" and "0" that 0.11 made of "true" and "false" in a resource's list or map.
+    ///
+    /// That happened where the attribute was read whole, also to pick a member with `[ ]` or `lookup`. A
+    /// dotted path, such as `tags.Backup`, gave the text as it was.
+    ///
+    /// ```diff
+    ///  resource "aws_vpc" "main" {
+    ///    tags = {
+    ///      Backup = "true"
+    ///    }
+    ///  }
+    ///
+    ///  resource "aws_subnet" "web" {
+    /// -  tags = "${aws_vpc.main.tags}"
+    /// +  tags = { for key, value in aws_vpc.main.tags : key => try({ true = "1", false = "0" }[value], value) }
+    ///  }
+    /// ```
+    ///
+    /// A member that the code does not show is converted where it is compared with one of these four
+    /// texts, and where an `external` program's result is a `count`.
+    ///
+    /// ## When to review
+    ///
+    /// A resource takes a whole map whose values the code does not show.
+    ///
+    /// ## When it is manual
+    ///
+    /// 0.11 also split each key at its dots, into nested maps. `jsonencode`, `keys` and `length` showed that,
+    /// and `lookup` did not find such a key.
+    pub(crate) struct WholeAttributes;
+}
+
+impl Transform for WholeAttributes {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys", "length", "lookup"]) {
+            let Some(map) = arguments.first().and_then(|map| whole_attribute(cx, map.peel())) else {
+                continue;
+            };
+            let (map, wanted) = (cx.value(map.node), arguments.get(1).map(|key| cx.value(*key)));
+            let keys: Vec<&str> = match &wanted {
+                Some(key) => key.texts().collect(),
+                None => map.maps().flat_map(|map| map.entries.keys()).map(|key| &**key).collect(),
+            };
+            // The length is another only where two keys start alike. The keys are in order.
+            let has_twins =
+                || keys.windows(2).any(|pair| pair[0].split('.').next() == pair[1].split('.').next());
+            let dotted = keys.iter().find(|key| key.contains('.'));
+            if let Some(key) = dotted.filter(|_| call.function() != Some("length") || has_twins()) {
+                let message =
+                    format!("0.11 split the key \"{key}\" at its dots, into nested maps, and 1.x does not");
+                findings.manual(call, message);
+            }
+        }
+    }
+
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut sources: Vec<_> =
+            cx.digits().iter().copied().filter(|it| it.as_reference().is_some()).collect();
+        sources.sort_by_key(|source| (source.document().id, source.span()));
+        for source in sources {
+            findings.safe(source, with_digits(cx, source));
+        }
+        let mut seen = FxHashSet::default();
+        for used in cx.uses() {
+            if is_tested_as_switch(cx, used) {
+                let members = cx.origins(used.node, |_| None).into_iter();
+                for member in members.filter(|it| is_unseen_member(cx, *it, used) && seen.insert(*it)) {
+                    let whole = member.children().first().copied().unwrap_or(member);
+                    findings.safe(member, with_digits(cx, whole));
+                }
+            } else if used.need == Need::Text && used.value.maps().any(|map| map.others.is_some()) {
+                let maps = cx.origins(used.node, |node| node.call_to("merge")).into_iter();
+                for map in maps.filter(|it| is_unseen_map(cx, *it) && seen.insert(*it)) {
+                    let message = format!(
+                        "this assumes that no value in `{}` is \"true\" or \"false\", which 0.11 read as \"1\" and \"0\"",
+                        map.text()
+                    );
+                    findings.review(map, Fix::none(), message);
+                }
+            }
+        }
+    }
+}
+
+/// Converts the members of `whole`, or only the one that is picked from it.
+fn with_digits<'a>(cx: &Context<'a>, whole: Node<'a>) -> Fix {
+    let has_no_word = |default: &Node<'a>| {
+        cx.value(*default).constant().is_some_and(|text| !matches!(text, "true" | "false"))
+    };
+    let member = whole.member_read().filter(|member| {
+        !cx.value(*member).may_be_collection() && member.children().get(2).is_none_or(has_no_word)
+    });
+    if let Some(member) = member {
+        return Fix::wrap(member, "replace(replace(", r#", "/^true$/", "1"), "/^false$/", "0")"#);
+    }
+    let (before, after) = conversion(&cx.value(whole), 0);
+    Fix::wrap(whole, &before, &after)
+}
+
+/// The text that goes before and after an expression with this value, to convert its members.
+fn conversion(value: &Value<'_>, depth: usize) -> (String, String) {
+    const DIGIT: &str = r#"try({ true = "1", false = "0" }[value], value)"#;
+    let element = value.element();
+    if !value.is_list() {
+        ("{ for key, value in ".into(), format!(" : key => {DIGIT} }}"))
+    } else if element.may_be_collection() {
+        let (name, (before, after)) =
+            (if depth == 0 { "item" } else { "inner" }, conversion(&element, depth + 1));
+        (format!("[for {name} in "), format!(" : {before}{name}{after}]"))
+    } else {
+        ("[for value in ".into(), format!(" : {DIGIT}]"))
+    }
+}
+
+/// The reference, if `node` reads a list or a map from a resource in 0.11 code.
+fn whole_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Reference<'a>> {
+    let reference = Reference::of(node).filter(|_| cx.is_legacy(node))?;
+    let Target::Resource(address) = reference.target else { return None };
+    let is_splat = reference.rest.first().is_some_and(|step| step.kind == StepKind::Splat);
+    (address.is_remote_state() && !is_splat || reference.reads_collection(&cx.value(node)))
+        .then_some(reference)
+}
+
+fn is_count(used: &Use<'_>) -> bool {
+    used.need == Need::Int
+        && used.node.with_wrappers().parent().and_then(Node::as_item).is_some_and(|it| it.name() == "count")
+}
+
+fn is_tested_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
+    let is_compared = used.need == Need::Compared || used.need == Need::Int && used.exact;
+    let other = || used.node.other_operand().map(|other| cx.value(other));
+    let is_spelling = |other: Value<'_>| matches!(other.constant(), Some("true" | "false" | "1" | "0"));
+    !used.value.is_known() && (is_compared && other().is_some_and(is_spelling) || is_count(used))
+}
+
+/// Whether `node` picks a member, which may be any text, from an attribute that is not converted as a whole.
+fn is_unseen_member<'a>(cx: &Context<'a>, node: Node<'a>, used: &Use<'a>) -> bool {
+    let is_unseen = |whole: Node<'a>| {
+        let Some(Target::Resource(address)) = whole_attribute(cx, whole).map(|it| it.target) else {
+            return false;
+        };
+        is_from_outside(cx, whole) && (!is_count(used) || address.type_name == "external")
+    };
+    let whole = node.children().first().copied().filter(|whole| whole.member_read() == Some(node));
+    whole.is_some_and(|whole| cx.origins(whole, |_| None).into_iter().all(is_unseen))
+}
+
+fn is_unseen_map<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let value = cx.value(node);
+    value.is_map() && value.members().all(Value::is_scalar) && is_from_outside(cx, node)
+}
+
+/// Whether `node` reads a whole attribute that the provider fills in, and that is not converted anyway.
+fn is_from_outside<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let Some(reference) = whole_attribute(cx, node) else { return false };
+    let Some(resource) = cx.resource(&reference) else { return false };
+    let name = reference.attribute_steps().first().map_or("", |step| reference.name(step));
+    let argument = if resource.block.label(0) == "null_data_source" { "inputs" } else { name };
+    resource.get(argument).is_none() && !cx.digits().contains(&node)
+}

@@ -1,0 +1,140 @@
+use crate::analysis::legacy::OldType;
+use crate::analysis::values::{Scalar, Value};
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{FileKind, Node};
+use crate::text::Precedence;
+
+manual! {
+    name: "function-edges",
+    stage: Meaning,
+
+    /// Keeps the results of functions that differ in 1.x only for rare arguments, where the code shows one.
+    ///
+    /// `substr` with a negative offset and a length of 0 gave `""`, and now gives the rest of the text.
+    /// `chunklist` of an empty list with size 0 gave one empty chunk, and now gives none. `map` made an empty
+    /// map of an empty list, which `jsonencode` shows.
+    ///
+    /// ```diff
+    ///  variable "size" {
+    ///    default = 0
+    ///  }
+    ///
+    ///  locals {
+    /// -  suffix = "${substr("production", -3, var.size)}"
+    /// +  suffix = substr(substr("production", -3, -1), 0, var.size)
+    ///  }
+    /// ```
+    ///
+    /// ## When it is manual
+    ///
+    /// - `cidrnetmask` of an IPv6 network, and `timeadd` of a time whose hour has one digit: 1.x rejects both.
+    /// - `upper` and `lower` of Georgian letters, which had no case in 0.11.
+    pub(crate) struct FunctionEdges;
+}
+
+impl Transform for FunctionEdges {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        let functions = ["substr", "chunklist", "cidrnetmask", "timeadd", "upper", "lower", "map"];
+        for (call, arguments) in slice.legacy_calls(cx, &functions) {
+            let shows = |node, test: fn(&str) -> bool| cx.value(node).texts().any(test);
+            let cause = match (call.function().unwrap_or_default(), &arguments[..]) {
+                ("substr", &[text, offset, length]) => {
+                    findings.safe(call, empty_cut(cx, call, [text, offset, length]));
+                    continue;
+                }
+                ("chunklist", &[list, size]) => {
+                    findings.safe(call, empty_chunk(cx, call, list, size));
+                    continue;
+                }
+                ("map", entries) => {
+                    findings.safe(call, empty_as_map(cx, call, entries));
+                    continue;
+                }
+                ("cidrnetmask", &[network]) if shows(network, |text| text.contains(':')) => {
+                    "1.x's `cidrnetmask` rejects an IPv6 network; write the mask out"
+                }
+                ("timeadd", &[time, _]) if shows(time, has_short_hour) => {
+                    "1.x's `timeadd` rejects an hour with one digit; give it a leading zero"
+                }
+                ("upper", &[text])
+                    if shows(text, |it| it.contains(|it| matches!(it, '\u{10d0}'..='\u{10ff}'))) =>
+                {
+                    "1.x's `upper` changes Georgian letters, which 0.11's left alone"
+                }
+                ("lower", &[text])
+                    if shows(text, |it| it.contains(|it| matches!(it, '\u{1c90}'..='\u{1cbf}'))) =>
+                {
+                    "1.x's `lower` changes Georgian letters, which 0.11's left alone"
+                }
+                _ => continue,
+            };
+            findings.manual(call, cause);
+        }
+    }
+}
+
+/// The values had to be of one type, so either all were empty or none was.
+fn empty_as_map<'a>(cx: &Context<'a>, call: Node<'a>, entries: &[Node<'a>]) -> Fix {
+    let lists = entries.iter().copied().skip(1).step_by(2);
+    let may_be_empty = |list: Node<'a>| {
+        let value = cx.value(list);
+        value.is_list()
+            && value.lists().any(|it| if it.exact { it.items.is_empty() } else { !it.never_empty })
+    };
+    if entries.is_empty() || !lists.clone().all(may_be_empty) || !cx.is_encoded(call) {
+        return Fix::none();
+    }
+    // `list-and-map` sees to `list()`. The branches of a conditional would have to be of one type.
+    let unseen = lists.filter(|list| list.peel().function() != Some("list"));
+    let pick = |list: Node<'a>| match list.peel().as_reference() {
+        Some(_) => {
+            Fix::expression(list, Precedence::Term, pieces!["[{}, ", list, "][min(length(", list, "), 1)]"])
+        }
+        None => Fix::wrap(list, "[for list in [", "] : [{}, list][min(length(list), 1)]][0]"),
+    };
+    unseen.map(pick).collect()
+}
+
+fn has_short_hour(time: &str) -> bool {
+    time.split_once('T').is_some_and(|(_, clock)| clock.find(':') == Some(1))
+}
+
+fn shows_zero(number: &Value<'_>) -> bool {
+    number.texts().any(|text| text == "0")
+}
+
+fn empty_cut<'a>(cx: &Context<'a>, call: Node<'a>, [text, offset, length]: [Node<'a>; 3]) -> Fix {
+    if !shows_zero(&cx.converted(length, OldType::Int)) {
+        return Fix::none();
+    }
+    // The template provider's `substr` gives the rest from any offset.
+    if call.document().kind == FileKind::Template {
+        if cx.value(length).constant().is_some() {
+            return Fix::replace(call, "\"\"");
+        }
+        return Fix::expression(
+            call,
+            Precedence::Conditional,
+            pieces!["tonumber(", length, ") == 0 ? \"\" : ", call],
+        );
+    }
+    if !cx.converted(offset, OldType::Int).scalars().any(Scalar::may_be_negative) {
+        return Fix::none();
+    }
+    let cut = pieces!["substr(substr(", text, ", ", offset, ", -1), 0, ", length, ")"];
+    Fix::expression(call, Precedence::Term, cut)
+}
+
+fn empty_chunk<'a>(cx: &Context<'a>, call: Node<'a>, list: Node<'a>, size: Node<'a>) -> Fix {
+    match cx.converted(size, OldType::Int) {
+        sizes if !shows_zero(&sizes) || cx.value(list).has_elements() => Fix::none(),
+        sizes if sizes.constant().is_some() => {
+            Fix::expression(call, Precedence::Term, pieces!["[", list, "]"])
+        }
+        _ => {
+            let whole = pieces!["tonumber(", size, ") == 0 ? [", list, "] : ", call];
+            Fix::expression(call, Precedence::Conditional, whole)
+        }
+    }
+}

@@ -1,0 +1,107 @@
+use base64::Engine;
+use unicode_normalization::is_nfc;
+
+use crate::analysis::flow::Hop;
+use crate::analysis::values::Mark;
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Findings, Transform, manual};
+use crate::syntax::Node;
+
+manual! {
+    name: "raw-bytes",
+    stage: Structure,
+
+    /// Marks the strings whose bytes 1.x cannot keep.
+    ///
+    /// A 0.11 string held any bytes. A 1.x string is Unicode text in normal form C, so `file` and
+    /// `base64decode` fail on binary data, and a hash of text with decomposed accents comes out differently.
+    ///
+    /// ```diff
+    ///  locals {
+    /// -  digest = "${md5(base64decode("/w=="))}"
+    /// +  # TFLIFT-TODO(raw-bytes): this decodes bytes that are not text, on which 1.x fails; keep them in Base64, or work on them outside Terraform
+    /// +  digest = md5(base64decode("/w=="))
+    ///  }
+    /// ```
+    ///
+    /// Most providers have an argument that takes Base64 or a path, such as `content_base64` or `source`.
+    pub(crate) struct RawBytes;
+}
+
+/// The functions whose result shows each byte of their argument.
+const BYTE_READERS: [&str; 12] = [
+    "replace",
+    "split",
+    "substr",
+    "base64encode",
+    "base64gzip",
+    "base64sha256",
+    "base64sha512",
+    "md5",
+    "sha1",
+    "sha256",
+    "sha512",
+    "urlencode",
+];
+
+impl Transform for RawBytes {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        let was_legacy = |node: &Node<'_>| cx.modules_of(*node).any(|module| module.was_legacy());
+        for (call, arguments) in slice.calls(&["file", "base64decode"]).filter(|(call, _)| was_legacy(call)) {
+            let [argument] = arguments[..] else { continue };
+            let (is_binary, contents, cause): (_, Vec<_>, _) = match call.function() {
+                Some("file") => (
+                    cx.is_binary(argument),
+                    cx.contents(argument).map(|(_, bytes)| bytes).collect(),
+                    "this file is not UTF-8 text, on which 1.x's `file` fails; pass its path, or use `filebase64`",
+                ),
+                _ => {
+                    let value = cx.value(argument);
+                    let decode =
+                        |text: &str| base64::prelude::BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
+                    (
+                        value.marks().contains(&Mark::Binary),
+                        value.texts().flat_map(decode).collect(),
+                        "this decodes bytes that are not text, on which 1.x fails; keep them in Base64, or work \
+                         on them outside Terraform",
+                    )
+                }
+            };
+            match contents.iter().map(|bytes| str::from_utf8(bytes)).collect::<Result<Vec<_>, _>>() {
+                Ok(texts) if !is_binary && texts.iter().all(|text| is_nfc(text)) => {}
+                Ok(_) if !is_binary => mark_byte_readers(cx, call, findings),
+                _ => findings.manual(call, cause),
+            }
+        }
+        let is_decomposed =
+            |string: &Node<'_>| string.texts().any(|(_, text)| !text.is_ascii() && !is_nfc(text));
+        for string in slice.strings().filter(is_decomposed).filter(was_legacy) {
+            mark_byte_readers(cx, string, findings);
+        }
+    }
+}
+
+/// Text that is only stored makes no change, as 1.x normalizes the state too.
+fn mark_byte_readers<'a>(cx: &Context<'a>, text: Node<'a>, findings: &mut Findings) {
+    let mut pending = vec![text];
+    let mut seen = rustc_hash::FxHashSet::default();
+    while let Some(text) = pending.pop() {
+        cx.trace(text, |_, hop| {
+            let reader = match hop {
+                Hop::Into(call) if call.function().is_some_and(|name| BYTE_READERS.contains(&name)) => call,
+                // Providers keep a hash of this one.
+                Hop::Argument(item) if item.name() == "user_data" => item.node,
+                Hop::Argument(item) => {
+                    let renderer = item.parent().filter(|it| it.label(0).starts_with("template_") && seen.insert(it.node));
+                    pending.extend(renderer.into_iter().flat_map(|it| cx.resource_readers(it)).map(|it| it.node));
+                    return false;
+                }
+                _ => return true,
+            };
+            let message = "this reads the bytes of text that is not in Unicode's normal form C; 1.x normalizes it \
+                           first, so the result changes";
+            findings.manual(if reader.document().writable { reader } else { text }, message);
+            false
+        });
+    }
+}

@@ -1,0 +1,175 @@
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::analysis::legacy::OldType;
+use crate::analysis::legacy::convert::to_int;
+use crate::analysis::values::{Mark, Value, byte_range};
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{BinaryOperator, Node};
+use crate::text::{Piece, Precedence};
+
+manual! {
+    name: "string-bytes",
+    stage: Meaning,
+
+    /// Keeps `length` and `substr` counting bytes, where the code shows text that is not ASCII.
+    ///
+    /// 1.x counts characters. Text that the code does not show is taken to be ASCII, where both agree.
+    ///
+    /// ```diff
+    ///  locals {
+    /// -  width = "${length("Zürich-West")}"
+    /// -  city  = "${substr("Zürich-West", 0, 7)}"
+    /// +  width = length(replace(urlencode("Zürich-West"), "/%../", "."))
+    /// +  city  = substr("Zürich-West", 0, 6)
+    ///  }
+    /// ```
+    ///
+    /// If the text has several values, each wide character is padded to its size in bytes for the cut.
+    ///
+    /// ## When to review
+    ///
+    /// The new offsets fit one text, and a variable can get another from outside.
+    ///
+    /// ## When it is manual
+    ///
+    /// The cut went through the middle of a character. A 1.x string cannot hold half of one.
+    pub(crate) struct StringBytes;
+}
+
+/// Each matches the characters that take one more byte than those before it.
+const WIDER: [(char, &str); 3] = [('\u{7f}', r"\\x7f"), ('\u{7ff}', r"\\x{7ff}"), ('\u{ffff}', r"\\x{ffff}")];
+
+impl Transform for StringBytes {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, arguments) in slice.legacy_calls(cx, &["length", "substr"]) {
+            let Some(&text) = arguments.first() else { continue };
+            let value = cx.value(text);
+            if value.may_be_collection() || !has_wide_characters(cx, text, &value) {
+                continue;
+            }
+            match arguments[..] {
+                [_] if !tests_emptiness(cx, call) => {
+                    let bytes = pieces!["length(replace(urlencode(", text, r#"), "/%../", "."))"#];
+                    findings.safe(call, Fix::expression(call, Precedence::Term, bytes));
+                }
+                [_, offset, length] => substr(cx, call, [text, offset, length], findings),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// To 1.x, a carriage return and its line feed are one character too.
+fn has_wide_characters<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
+    let is_wide = |bytes: &[u8]| !bytes.is_ascii() || memchr::memmem::find(bytes, b"\r\n").is_some();
+    let is_wide_file = |origin: Node<'a>| {
+        let path = origin.call_to("file").and_then(|arguments| arguments.first().copied());
+        path.is_some_and(|path| cx.contents(path).any(|(_, bytes)| is_wide(&bytes)))
+    };
+    value.texts().any(|text| is_wide(text.as_bytes()))
+        || !value.is_known()
+            && (value.marks().contains(&Mark::NotAscii)
+                || cx.origins(node, |_| None).into_iter().any(is_wide_file))
+}
+
+fn tests_emptiness<'a>(cx: &Context<'a>, length: Node<'a>) -> bool {
+    use BinaryOperator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    let length = length.with_wrappers();
+    let Some((operator, left, right)) = length.parent().and_then(Node::as_binary) else { return false };
+    match (operator, cx.value(if left == length { right } else { left }).constant()) {
+        (Equal | NotEqual | Greater | GreaterOrEqual | Less | LessOrEqual, Some("0")) => true,
+        (GreaterOrEqual | Less, Some("1")) => left == length,
+        _ => false,
+    }
+}
+
+fn substr<'a>(
+    cx: &Context<'a>,
+    call: Node<'a>,
+    [text, offset, length]: [Node<'a>; 3],
+    findings: &mut Findings,
+) {
+    let (value, [offsets, lengths]) =
+        (cx.value(text), [offset, length].map(|it| cx.converted(it, OldType::Int)));
+    let numbers = |value: &Value<'_>| value.texts().filter_map(to_int).collect::<Vec<_>>();
+    let (mut cuts, mut splits_character) = (Vec::new(), false);
+    for (text, from) in value.texts().flat_map(|text| numbers(&offsets).into_iter().map(move |it| (text, it)))
+    {
+        for size in numbers(&lengths) {
+            let Some(bytes) = byte_range(text, from, size) else { continue };
+            splits_character |= text.get(bytes.clone()).is_none();
+            cuts.push(((from, size), in_characters(text, bytes, (from, size))));
+        }
+    }
+    if splits_character {
+        // Where two arguments vary, not every pair of their values need occur.
+        if [&value, &offsets, &lengths].iter().filter(|it| it.texts().count() > 1).count() <= 1 {
+            return findings
+                .manual(call, "0.11 cut this text in the middle of a character, which 1.x cannot");
+        }
+        let message = "`substr` counted bytes; this assumes that it never cuts through a character";
+        findings.review(call, padded(call, [text, offset, length], &value), message);
+        return;
+    }
+    let all_known = value.is_known() && offsets.is_known() && lengths.is_known();
+    if all_known && cuts.iter().all(|(old, new)| Some(*old) == *new) {
+        return;
+    }
+    let is_fixed = all_known && offsets.constant().is_some() && lengths.constant().is_some();
+    match cuts.first() {
+        Some(&(old, Some(new))) if is_fixed && cuts.iter().all(|cut| cut.1 == Some(new)) => {
+            let moved = |node: Node<'_>, old: i64, new: i64| {
+                if old == new { Piece::from(node) } else { new.to_string().into() }
+            };
+            let cut = pieces![
+                "substr(",
+                text,
+                ", ",
+                moved(offset, old.0, new.0),
+                ", ",
+                moved(length, old.1, new.1),
+                ")"
+            ];
+            let fix = Fix::expression(call, Precedence::Term, cut);
+            match value.inputs().next() {
+                None => findings.safe(call, fix),
+                Some(variable) => {
+                    let message = format!(
+                        "`substr` counted bytes and now counts characters; the new offsets assume the value of \
+                         `var.{}` that the code shows",
+                        variable.label(0)
+                    );
+                    findings.review(call, fix, message);
+                }
+            }
+        }
+        _ => findings.safe(call, padded(call, [text, offset, length], &value)),
+    }
+}
+
+/// The offset and the length that make 1.x cut these bytes, counted from the same end.
+fn in_characters(
+    text: &str,
+    bytes: std::ops::Range<usize>,
+    (offset, length): (i64, i64),
+) -> Option<(i64, i64)> {
+    let edges: Vec<_> = text.grapheme_indices(true).map(|(at, _)| at).chain([text.len()]).collect();
+    let place = |byte| i64::try_from(edges.binary_search(&byte).ok()?).ok();
+    let (start, end, all) = (place(bytes.start)?, place(bytes.end)?, place(text.len())?);
+    Some((if offset < 0 { start - all } else { start }, if length < 0 { length } else { end - start }))
+}
+
+/// Puts a NUL before a character for each byte after its first, and takes them out after the cut.
+fn padded<'a>(call: Node<'a>, [text, offset, length]: [Node<'a>; 3], value: &Value<'a>) -> Fix {
+    let occurs = |limit: char| !value.is_known() || value.texts().any(|text| text.contains(|it| it > limit));
+    let wider = WIDER.iter().filter(|(limit, _)| occurs(*limit));
+    let mut paddings: Vec<_> =
+        wider.map(|(_, limit)| format!(r#", "/[^\\x00-{limit}]/", "\u0000$0")"#)).collect();
+    if value.texts().any(|text| text.contains("\r\n")) {
+        paddings.push(r#", "\r\n", "\u0000\r\n")"#.to_owned());
+    }
+    let padded = pieces!["replace(".repeat(paddings.len()), text, paddings.concat()];
+    let rest = pieces![", ", offset, ", ", length, r#"), "\u0000", "")"#];
+    Fix::expression(call, Precedence::Term, [pieces!["replace(substr("], padded, rest].concat())
+}

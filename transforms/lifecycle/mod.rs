@@ -1,0 +1,10 @@
+//! Dependencies, `lifecycle` settings and sensitive values.
+
+pub(super) mod assertions;
+pub(super) mod deferred_reads;
+pub(super) mod idle_settings;
+pub(super) mod ignore_changes;
+pub(super) mod lifecycle_flags;
+pub(super) mod quoted_references;
+pub(super) mod sensitive_arguments;
+pub(super) mod sensitive_outputs;

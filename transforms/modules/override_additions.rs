@@ -1,0 +1,99 @@
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Address, Context, Module, names};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, manual};
+use crate::syntax::{Document, Item};
+
+manual! {
+    name: "override-additions",
+    stage: Structure,
+
+    /// Moves a block that overrides nothing out of its override file.
+    ///
+    /// 0.11 adds such a block to the module. 1.x wants a base for every override.
+    ///
+    /// ```diff
+    /// @@ main.tf @@
+    ///  resource "random_pet" "name" {}
+    /// @@ dev_override.tf @@
+    ///  resource "random_pet" "name" {
+    ///    length = 1
+    ///  }
+    /// -
+    /// -resource "random_pet" "spare" {}
+    /// @@ dev.tf @@
+    /// +resource "random_pet" "spare" {}
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Override files are often generated, or ignored by git. Treat the new file in the same way.
+    pub(crate) struct OverrideAdditions;
+}
+
+impl Transform for OverrideAdditions {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut created = FxHashSet::default();
+        for module in cx.modules().filter(|module| module.was_legacy()) {
+            for document in module.documents.iter().filter(|document| document.is_override()) {
+                let added: Vec<_> = document.items().filter(|block| has_no_base(module, *block)).collect();
+                let Some(first) = added.first() else { continue };
+                let is_all = added.len() == document.items().count();
+                let is_linked = document.path.parent() != Some(&module.folder.path)
+                    || cx.modules_of(first.node).count() > 1;
+                if is_linked || document.is_json && !is_all {
+                    for block in added {
+                        findings.manual(
+                            block.key(),
+                            "1.x wants a base for every override; move this block to an ordinary file",
+                        );
+                    }
+                    continue;
+                }
+                let path = ordinary_path(document, |path| created.contains(path) || cx.disk.exists(path));
+                let message = format!(
+                    "1.x wants a base for every override, so what has none is now in {}; if git ignores the \
+                     override file or a script writes it, treat that one alike",
+                    cx.disk.display(&path).display()
+                );
+                created.insert(path.clone());
+                let fix = match is_all {
+                    true => Fix::file(FileChange::Rename { file: document.id, path }),
+                    false => move_to(path, &added),
+                };
+                findings.review(first.key(), fix, message);
+            }
+        }
+    }
+}
+
+fn has_no_base<'a>(module: &Module<'a>, block: Item<'a>) -> bool {
+    let declaration = match block.name() {
+        "variable" => module.variables.get(block.label(0)),
+        "output" => module.outputs.get(block.label(0)),
+        "module" => module.calls.get(block.label(0)),
+        // 0.11 cannot override a local.
+        "locals" => return block.items().next().is_some() && !module.folder.guessed,
+        _ => Address::of(block).and_then(|address| module.resources.get(&address)),
+    };
+    declaration.is_some_and(|declaration| declaration.block == block)
+}
+
+/// `dev.tf` for `dev_override.tf`, if that is free.
+fn ordinary_path(document: &Document, is_taken: impl Fn(&PathBuf) -> bool) -> PathBuf {
+    let name = document.path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.rsplit_once("_override").map(|(stem, _)| stem);
+    let stem = stem.filter(|stem| !stem.is_empty() && !stem.ends_with("override") && *stem != "versions");
+    let extension = if document.is_json { "tf.json" } else { "tf" };
+    let path = |stem: &str| document.path.with_file_name(format!("{stem}.{extension}"));
+    let own = stem.map(path).filter(|path| !is_taken(path));
+    own.unwrap_or_else(|| path(&names::free("additions", |stem| is_taken(&path(stem)))))
+}
+
+fn move_to(path: PathBuf, blocks: &[Item<'_>]) -> Fix {
+    let texts: Vec<_> = blocks.iter().map(|block| block.node.source(block.span_with_comments())).collect();
+    let created = Fix::file(FileChange::Create { path, text: texts.join("\n\n") + "\n" });
+    blocks.iter().map(|block| Fix::cut(block.node, block.span_with_comments())).fold(created, Fix::and)
+}

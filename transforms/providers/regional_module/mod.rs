@@ -1,0 +1,170 @@
+mod boundary;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use boundary::Boundary;
+
+use super::relocation::{Draft, arguments, restate};
+use crate::analysis::providers::{Alias, Obstacle, ProviderName, Regional};
+use crate::analysis::{Address, Context, Module};
+use crate::rewrite::placement::{is_own, moving_span};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Node};
+
+manual! {
+    name: "regional-module",
+    stage: Structure,
+
+    /// With `--regions`, moves a root's resources that use a regional provider into a child module.
+    ///
+    /// Only a module call can be repeated with another provider, which `regions` then does. The child is
+    /// named after the alias. What its resources read in the root becomes its variables, and what the root
+    /// reads of them becomes its outputs.
+    ///
+    /// ```diff regions:us-east-1,us-west-2
+    /// @@ queues.tf @@
+    /// -provider "aws" {
+    /// -  alias  = "site-${var.region}"
+    /// -  region = "${var.region}"
+    /// -}
+    /// -
+    /// -resource "aws_sqs_queue" "jobs" {
+    /// -  provider = "aws.site-${var.region}"
+    /// -  name     = "jobs-${var.region}"
+    /// -}
+    /// @@ variables.tf @@
+    ///  variable "region" {
+    ///    default = "us-east-1"
+    /// +
+    /// +  validation {
+    /// +    condition     = contains(["us-east-1", "us-west-2"], var.region)
+    /// +    error_message = "The region must be us-east-1 or us-west-2."
+    /// +  }
+    ///  }
+    /// @@ site/main.tf @@
+    /// +resource "aws_sqs_queue" "jobs" {
+    /// +  name = "jobs-${var.region}"
+    /// +}
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// `tflift state` moves the resources in the state, and must run before any plan.
+    pub(crate) struct RegionalModule;
+}
+
+impl Transform for RegionalModule {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for root in cx.modules().filter(|module| !cx.options.regions.is_empty() && module.callers.is_empty())
+        {
+            let Ok(Some(regional)) = cx.regional(root) else { continue };
+            let moved = regional_resources(root, &regional);
+            let Some(first) = moved.first().map(|(block, _)| block.key()) else { continue };
+            match extract(cx, root, &regional, &moved) {
+                Ok(fix) => {
+                    findings.state_changes(first, fix, root.id, "the addresses from before `--regions`")
+                }
+                Err((at, why)) => {
+                    findings.manual(at, format!("this cannot move into a module for its region: {why}"))
+                }
+            }
+        }
+    }
+}
+
+/// Each block with its provider, in the order of the files.
+fn regional_resources<'a>(root: &Module<'a>, regional: &Regional<'a>) -> Vec<(Item<'a>, ProviderName<'a>)> {
+    let named = root
+        .resources
+        .values()
+        .filter_map(|it| Some((it.block, ProviderName::of_reference(it.get("provider")?.value)?)));
+    let mut moved: Vec<_> = named.filter(|(_, provider)| regional.providers.contains_key(provider)).collect();
+    moved.sort_by_key(|(block, _)| (block.node.document().id, block.node.span()));
+    moved
+}
+
+/// The name in the child of each provider: the default, if it is the only one of its kind.
+fn slots<'a>(moved: &[(Item<'a>, ProviderName<'a>)]) -> BTreeMap<ProviderName<'a>, ProviderName<'a>> {
+    let used: BTreeSet<_> = moved.iter().map(|(_, provider)| provider).collect();
+    let is_alone =
+        |name: &ProviderName<'_>| used.iter().filter(|other| other.provider == name.provider).count() == 1;
+    let slot = |name: &ProviderName<'a>| {
+        if is_alone(name) { ProviderName::default_of(name.provider) } else { name.clone() }
+    };
+    used.iter().map(|name| ((*name).clone(), slot(name))).collect()
+}
+
+fn extract<'a>(
+    cx: &Context<'a>,
+    root: &Module<'a>,
+    regional: &Regional<'a>,
+    moved: &[(Item<'a>, ProviderName<'a>)],
+) -> Result<Fix, (Node<'a>, Obstacle)> {
+    let boundary = Boundary::new(root, regional.variable, moved.iter().map(|(block, _)| *block).collect());
+    let (slots, mut texts, mut fix) = (slots(moved), Vec::new(), Fix::none());
+    for (block, provider) in moved {
+        let resource = Address::of(*block).and_then(|address| root.resources.get(&address));
+        if !is_own(cx, block.node.document()) || resource.is_some_and(|it| !it.overrides.is_empty()) {
+            return Err((
+                block.key(),
+                "it is in JSON, has an override, or is in a file that modules share".into(),
+            ));
+        }
+        let (mut draft, slot) = (Draft::of(block.node, moving_span(*block)), &slots[provider]);
+        for argument in arguments(*block) {
+            if Some(argument) != block.get("provider") {
+                let value = restate(argument.value, &|reference| boundary.inside(reference));
+                draft.restate(argument.value, &value.map_err(|why| (argument.node, why))?);
+            } else if slot.alias.is_none()
+                && Address::of(*block).is_some_and(|it| it.provider() == slot.provider)
+            {
+                draft.remove(argument);
+            } else {
+                draft.replace(argument.value.span(), slot.spelled(block.node));
+            }
+        }
+        texts.push(draft.text());
+        fix = fix.and(Fix::cut(block.node, moving_span(*block)));
+    }
+    texts.splice(0..0, boundary.locals()?);
+
+    let (first, provider) = &moved[0];
+    let (name, source) = name_and_source(cx, root, provider);
+    let (outside, outputs) = boundary.outside(&name);
+    let passes = slots
+        .iter()
+        .map(|(outer, inner)| format!("{} = {}\n", inner.spelled(first.node), outer.spelled(first.node)));
+    let (arguments, variables) = boundary.inputs();
+    let call = format!(
+        "module \"{name}\" {{\nsource = \"./{source}\"\n{arguments}\nproviders = {{\n{}}}\n}}",
+        passes.collect::<String>()
+    );
+    for (file, blocks) in [("main.tf", texts), ("variables.tf", variables), ("outputs.tf", outputs)] {
+        let path = root.folder.path.join(&source).join(file);
+        if !cx.disk.is_writable(&path) {
+            return Err((
+                first.key(),
+                format!("{} is not among the paths to migrate", cx.disk.display(&path).display()),
+            ));
+        }
+        let text = (!blocks.is_empty()).then(|| blocks.join("\n\n") + "\n");
+        fix = fix.and(text.map(|text| Fix::file(FileChange::Create { path, text })).unwrap_or_default());
+    }
+    let providers =
+        regional.providers.values().map(|it| it.block).filter(|it| is_own(cx, it.node.document()));
+    let call = match providers.max_by_key(|block| (block.node.document().id, block.node.span())) {
+        Some(last) => Fix::add_after(last, pieces!["\n", call]),
+        None => return Err((first.key(), "its provider is in JSON, or in a file that modules share".into())),
+    };
+    Ok(fix.and(outside).and(call))
+}
+
+fn name_and_source(cx: &Context<'_>, root: &Module<'_>, provider: &ProviderName<'_>) -> (String, String) {
+    let parent = if cx.disk.exists(&root.folder.path.join("modules")) { "modules/" } else { "" };
+    let stem = provider.alias.as_ref().and_then(Alias::stem).unwrap_or_else(|| "regional".to_owned());
+    let is_free = |name: &str| {
+        !root.calls.contains_key(name) && !cx.disk.exists(&root.folder.path.join(parent).join(name))
+    };
+    let name = if is_free(&stem) { stem } else { Alias::numbered(&format!("{stem}_resources"), is_free) };
+    (name.clone(), format!("{parent}{name}"))
+}

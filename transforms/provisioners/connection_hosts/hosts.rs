@@ -1,0 +1,99 @@
+//! The address that each provider gave to provisioners in 0.11, where a connection named none.
+
+use crate::analysis::lifecycle::provisioner;
+use crate::analysis::{Context, Declaration, Reference, Target};
+use crate::syntax::Node;
+
+pub(super) struct Host {
+    pub(super) expression: String,
+    /// The provider chose among addresses or supplied more, so this may not be all that it did.
+    pub(super) is_guess: bool,
+    pub(super) is_windows: bool,
+}
+
+pub(super) fn default_host<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> Option<Host> {
+    let host = |expression: &str, is_guess| {
+        Some(Host { expression: expression.to_owned(), is_guess, is_windows: false })
+    };
+    let (sure, guess) = (|expression| host(expression, false), |expression| host(expression, true));
+    match resource.block.label(0) {
+        "aws_instance" | "aws_spot_instance_request" => sure("coalesce(self.public_ip, self.private_ip)"),
+        "google_compute_instance" | "google_compute_instance_from_template" => sure(google(resource)),
+        "azurerm_virtual_machine" => Some(Host {
+            expression: azure(cx, resource)?,
+            is_guess: true,
+            is_windows: resource.get("os_profile_windows_config").is_some(),
+        }),
+        "digitalocean_droplet" | "hcloud_server" => sure("self.ipv4_address"),
+        "openstack_compute_instance_v2" => sure("coalesce(self.access_ip_v4, self.access_ip_v6)"),
+        "packet_device" => sure("self.access_public_ipv4"),
+        "flexibleengine_compute_instance_v2"
+        | "huaweicloud_compute_instance_v2"
+        | "opentelekomcloud_compute_instance_v2"
+        | "telefonicaopencloud_compute_instance_v2" => {
+            guess("coalesce(self.access_ip_v4, self.access_ip_v6)")
+        }
+        "alicloud_instance" | "scaleway_instance_server" | "scaleway_server" => guess("self.public_ip"),
+        "azure_instance" => guess("self.vip_address"),
+        "cloudstack_instance" | "exoscale_compute" | "linode_instance" => guess("self.ip_address"),
+        "ibm_compute_vm_instance" | "softlayer_virtual_guest" => {
+            guess("coalesce(self.ipv4_address, self.ipv4_address_private)")
+        }
+        "libvirt_domain" => guess("self.network_interface[0].addresses[0]"),
+        "profitbricks_server" => guess("self.primary_ip"),
+        "triton_machine" => guess("self.primaryip"),
+        "vsphere_virtual_machine" => guess("self.default_ip_address"),
+        _ => None,
+    }
+}
+
+/// The external address of the first interface, or else its internal one.
+fn google(resource: &Declaration<'_>) -> &'static str {
+    let block = resource.blocks().rfind(|block| block.get("network_interface").is_some());
+    match block.and_then(|block| block.all("network_interface").next()) {
+        Some(first) if first.get("access_config").is_some_and(|it| it.value.is_object()) => {
+            "self.network_interface[0].access_config[0].nat_ip"
+        }
+        Some(first)
+            if first.value.is_object() && first.get("dynamic").or(first.get("access_config")).is_none() =>
+        {
+            "self.network_interface[0].network_ip"
+        }
+        _ => "try(self.network_interface[0].access_config[0].nat_ip, self.network_interface[0].network_ip)",
+    }
+}
+
+/// The machine has no attribute for its address, which belongs to its interface or to that one's public IP.
+fn azure<'a>(cx: &Context<'a>, machine: &Declaration<'a>) -> Option<String> {
+    let id = match machine.get("primary_network_interface_id") {
+        Some(primary) => primary.value,
+        None => *machine.get("network_interface_ids")?.value.as_list()?.first()?,
+    };
+    let (interface, private) = beside_id(cx, id, "azurerm_network_interface", "private_ip_address")?;
+    let configuration = interface.block.all("ip_configuration").next()?;
+    let Some(public_id) = configuration.get("public_ip_address_id") else { return Some(private) };
+    let (ip, public) = beside_id(cx, public_id.value, "azurerm_public_ip", "ip_address")?;
+    // A dynamic address is only handed out once the machine runs, after the resource was last read.
+    let method = ip.get("allocation_method").or(ip.get("public_ip_address_allocation"))?;
+    let is_static = cx.value(method.value).likely_text()?.eq_ignore_ascii_case("static");
+    let same_index = !public.contains("count.index")
+        || private.ends_with(", count.index)")
+        || private.contains("[count.index]");
+    (is_static && same_index).then_some(public)
+}
+
+/// The resource whose `id` the expression picks, and the same expression for another attribute.
+fn beside_id<'c, 'a>(
+    cx: &'c Context<'a>,
+    id: Node<'a>,
+    type_name: &str,
+    attribute: &str,
+) -> Option<(&'c Declaration<'a>, String)> {
+    let id = id.peel();
+    let mut resources =
+        id.descendants().filter_map(Reference::of).filter(|it| matches!(it.target, Target::Resource(_)));
+    let resource = cx.resource(&resources.next()?).filter(|it| it.block.label(0) == type_name)?;
+    let text = provisioner::as_hcl(id);
+    let is_plain = resources.next().is_none() && text.matches(".id").count() == 1;
+    is_plain.then(|| (resource, text.replace(".id", &format!(".{attribute}"))))
+}

@@ -1,0 +1,121 @@
+use std::collections::BTreeSet;
+
+use crate::analysis::legacy::{Need, OldType, old_type};
+use crate::analysis::{Context, Role, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{Kind, Node};
+use crate::text::spell::provider_of;
+
+manual! {
+    name: "bare-bools",
+    stage: Meaning,
+
+    /// Keeps the "1" and "0" that 0.11 stored for a bare `true` and `false`, wherever they are read as
+    /// text or as a number.
+    ///
+    /// 1.x would write "true" and "false" there, and rejects a bool as a number. A condition or a bool
+    /// argument means the same in both, and stays as it is.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    enabled = true
+    ///  }
+    ///
+    ///  resource "null_resource" "node" {
+    /// -  count = "${local.enabled}"
+    /// +  count = local.enabled ? 1 : 0
+    ///
+    ///    triggers = {
+    /// -    monitored = true
+    /// +    monitored = "1"
+    ///    }
+    ///  }
+    /// ```
+    ///
+    /// Where a place also gets other text, or a whole list or map, the bool becomes a digit where it is
+    /// written: in the default, the variable file or the module call. The output of a root module keeps
+    /// its digit for those who read the state.
+    ///
+    /// ## When to review
+    ///
+    /// Without a provider's schema, an argument that is given a bare bool is taken for a bool.
+    pub(crate) struct BareBools;
+}
+
+impl Transform for BareBools {
+    /// `map()` stores even a computed bool as a digit.
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        let values = slice
+            .legacy_calls(cx, &["map"])
+            .flat_map(|(_, arguments)| arguments.into_iter().skip(1).step_by(2));
+        for value in values.filter(|value| old_type(*value) == OldType::Bool) {
+            findings.safe(value, as_digit(value.peel(), Need::Text));
+        }
+    }
+
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut sources: Vec<_> =
+            cx.digits().iter().copied().filter(|source| matches!(source.kind(), Kind::Bool(_))).collect();
+        sources.sort_by_key(|literal| (literal.document().id, literal.span()));
+        for literal in sources {
+            findings.safe(literal, Fix::replace(literal, digit(literal, Need::Text)));
+        }
+        let mut unindexed = BTreeSet::new();
+        for used in cx.uses().filter(|used| used.value.has_bare_bool()) {
+            match used.need {
+                // `equality` sees to it.
+                Need::Compared => {}
+                need if need.reads_digit() && cx.stays_switch(&used.value) => {
+                    findings.safe(used.node, as_digit(used.node, need))
+                }
+                Need::Unknown => report_guess(cx, used.node, &mut unindexed, findings),
+                _ => {}
+            }
+        }
+        for module in cx.modules().filter(|module| module.was_legacy() && module.is_root()) {
+            for value in module.outputs.values().filter_map(|output| Some(output.get("value")?.value.peel()))
+            {
+                if cx.is_legacy(value) && cx.stays_switch(&cx.value(value)) {
+                    findings.safe(value, as_digit(value, Need::Text));
+                }
+            }
+        }
+    }
+}
+
+fn digit(literal: Node<'_>, need: Need<'_>) -> &'static str {
+    digits(need)[usize::from(literal.text() != "true")]
+}
+
+fn digits(need: Need<'_>) -> [&'static str; 2] {
+    if need.is_number() { ["1", "0"] } else { ["\"1\"", "\"0\""] }
+}
+
+fn as_digit(node: Node<'_>, need: Need<'_>) -> Fix {
+    let [one, zero] = digits(need);
+    match node.kind() {
+        Kind::Bool(_) => Fix::replace(node, digit(node, need)),
+        _ => Fix::choose(node, one, zero),
+    }
+}
+
+fn report_guess<'a>(
+    cx: &Context<'a>,
+    node: Node<'a>,
+    reported: &mut BTreeSet<&'a str>,
+    findings: &mut Findings,
+) {
+    let block =
+        node.top_item().filter(|top| matches!(top.name(), "resource" | "data") && cx.schema(*top).is_none());
+    let is_argument = node.enclosing_item().is_some_and(|item| matches!(cx.role(item), Role::Argument(None)));
+    let Some(provider) = block.filter(|_| is_argument).map(|block| provider_of(block.label(0))) else {
+        return;
+    };
+    if reported.insert(provider) {
+        let message = format!(
+            "without a schema, each argument of the `{provider}` provider that gets a bare bool is taken for a bool; \
+             a string would change from \"1\" to \"true\". `--schema` settles it"
+        );
+        findings.review(node, Fix::none(), message);
+    }
+}

@@ -1,0 +1,132 @@
+use crate::analysis::legacy::convert::{is_misread, is_number_text, looks_typed};
+use crate::analysis::legacy::{Need, OldType, old_type};
+use crate::analysis::values::NewType;
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{BinaryOperator, Node};
+
+manual! {
+    name: "equality",
+    stage: Meaning,
+
+    /// Gives both sides of `==` and `!=` one type.
+    ///
+    /// 0.11 converts the right side to the type of the left, and all that it stores is a string. In 1.x,
+    /// values of different types are never equal.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    replicas = "0"
+    /// -  single   = "${local.replicas == 0}"
+    /// -  mode     = "${local.single == "true" ? "one" : "many"}"
+    /// +  single   = local.replicas == "0"
+    /// +  mode     = local.single ? "one" : "many"
+    ///  }
+    /// ```
+    ///
+    /// A bare `true` was stored as "1", so it never equalled `true` or "true". The rewrite keeps that.
+    pub(crate) struct Equality;
+}
+
+impl Transform for Equality {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
+            let Some((operator @ (BinaryOperator::Equal | BinaryOperator::NotEqual), left, right)) =
+                node.as_binary()
+            else {
+                continue;
+            };
+            let comparison = Comparison { cx, node, is_equal: operator == BinaryOperator::Equal };
+            let fix = match old_type(left) {
+                OldType::Bool => comparison.of_bools(left, right),
+                OldType::Int | OldType::Float => comparison.as_number(left).and(comparison.as_number(right)),
+                OldType::Text if right.peel().is_constant() => comparison.with_constant(left, right),
+                OldType::Text if left.peel().is_constant() => comparison.with_constant(right, left),
+                OldType::Text => comparison.of_texts(left, right),
+            };
+            findings.safe(node, fix);
+        }
+    }
+}
+
+struct Comparison<'c, 'a> {
+    cx: &'c Context<'a>,
+    node: Node<'a>,
+    is_equal: bool,
+}
+
+impl<'a> Comparison<'_, 'a> {
+    fn of_bools(&self, left: Node<'a>, right: Node<'a>) -> Fix {
+        let constant = |side: Node<'a>| {
+            let value = side.peel().is_constant().then(|| self.cx.converted(side, OldType::Bool))?;
+            Some(value.constant()? == "true")
+        };
+        match (constant(left), constant(right)) {
+            (None, Some(wanted)) if old_type(right) != OldType::Bool => self.as_condition(left, wanted),
+            (Some(wanted), None) if old_type(right) != OldType::Bool => self.as_condition(right, wanted),
+            _ => Fix::coerce(self.cx, left, NewType::Bool).and(Fix::coerce(self.cx, right, NewType::Bool)),
+        }
+    }
+
+    /// Replaces the comparison of `side` with `wanted` by `side` itself, or by its negation.
+    fn as_condition(&self, side: Node<'a>, wanted: bool) -> Fix {
+        match (wanted == self.is_equal, self.cx.need(self.node)) {
+            (false, _) => Fix::negate(self.node, side),
+            (true, (Need::Bool, false)) if self.node.branch_of().is_none() => Fix::reduce(self.node, side),
+            (true, _) => Fix::reduce(self.node, side).and(Fix::coerce(self.cx, side, NewType::Bool)),
+        }
+    }
+
+    fn as_number(&self, side: Node<'a>) -> Fix {
+        let (value, need) = (self.cx.value(side), self.cx.need(side).0);
+        // `bare-bools`, `number-spellings` and `float-as-integer` make numbers of these.
+        let is_misread =
+            need == Need::Int && old_type(side) == OldType::Text && value.texts().any(is_misread);
+        let is_truncated = need == Need::Int && old_type(side) == OldType::Float && side.peel().is_constant();
+        if self.cx.stays_switch(&value) || is_misread || is_truncated {
+            return Fix::none();
+        }
+        Fix::coerce(self.cx, side, NewType::Number)
+    }
+
+    fn with_constant(&self, side: Node<'a>, constant: Node<'a>) -> Fix {
+        let (value, other) = (self.cx.value(side), self.cx.value(constant));
+        let Some(text) = other.constant() else { return Fix::none() };
+        let always = |ty| self.cx.always_ends_as(&value, ty);
+        match text {
+            "1" | "0" if self.cx.stays_switch(&value) => self.as_condition(side, text == "1"),
+            "true" | "false"
+                if always(NewType::Bool) && !value.has_bare_bool() && constant.peel().literal().is_some() =>
+            {
+                self.as_condition(side, text == "true")
+            }
+            "true" | "false" if always(NewType::Bool) && !value.has_bare_bool() => Fix::none(),
+            _ if is_number_text(text) && always(NewType::Number) && old_type(side) != OldType::Float => {
+                Fix::coerce(self.cx, constant, NewType::Number)
+            }
+            _ if looks_typed(text) => self.as_text(side).and(self.as_text(constant)),
+            _ => self.as_text(constant),
+        }
+    }
+
+    fn of_texts(&self, left: Node<'a>, right: Node<'a>) -> Fix {
+        let values = [left, right].map(|side| self.cx.value(side));
+        let both =
+            |ty| values.iter().all(|value| self.cx.always_ends_as(value, ty) && !value.has_bare_bool());
+        let is_plain_text = |side: usize| {
+            let value = &values[side];
+            value.is_known() && value.inputs().next().is_none() && !value.texts().any(looks_typed)
+        };
+        if both(NewType::Number) || both(NewType::Bool) || is_plain_text(0) || is_plain_text(1) {
+            return Fix::none();
+        }
+        self.as_text(left).and(self.as_text(right))
+    }
+
+    fn as_text(&self, side: Node<'a>) -> Fix {
+        match self.cx.stays_switch(&self.cx.value(side)) {
+            true => Fix::choose(side.peel(), "\"1\"", "\"0\""),
+            false => Fix::coerce(self.cx, side, NewType::String),
+        }
+    }
+}

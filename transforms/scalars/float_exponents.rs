@@ -1,0 +1,64 @@
+use crate::analysis::Context;
+use crate::analysis::legacy::{Need, OldType, old_type};
+use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
+use crate::syntax::{BinaryOperator, Kind, Node};
+
+manual! {
+    name: "float-exponents",
+    stage: Meaning,
+
+    /// Keeps the exponent with which 0.11 wrote a float from a million up, or below 0.0001.
+    ///
+    /// `pow`, `min`, `max`, `abs`, `log` and any arithmetic with a decimal point give a float.
+    ///
+    /// ```diff
+    ///  locals {
+    /// -  limit = "size=${pow(2, 20)}"
+    /// +  limit = "size=${format("%g", pow(2, 20))}"
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// A float that stays within those bounds for all visible values is left alone.
+    pub(crate) struct FloatExponents;
+}
+
+impl Transform for FloatExponents {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut assumed = Assumed::default();
+        for used in cx.uses().filter(|used| matches!(used.need, Need::Text | Need::Stored | Need::Compared)) {
+            let node = used.node;
+            // `map()` writes all of the digits.
+            let is_in_map = used.is_direct()
+                && node.with_wrappers().parent().is_some_and(|it| it.function() == Some("map"));
+            if old_type(node) != OldType::Float || is_in_map {
+                continue;
+            }
+            match used.value.texts().find(|text| text.contains('e')) {
+                Some(text) if matches!(node.kind(), Kind::Number) => {
+                    findings.safe(node, Fix::replace(node, format!("\"{text}\"")))
+                }
+                Some(_) => findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")")),
+                None if !used.value.is_known() && used.value.inputs().next().is_none() && may_grow(node) => {
+                    findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")"));
+                }
+                None if used.need == Need::Text => assumed.about(&used.value),
+                None => {}
+            }
+        }
+        assumed
+            .report(findings, "so that a float in text reaches a million, from where 0.11 wrote an exponent");
+    }
+}
+
+/// Whether small operands, such as lengths, can give a result beyond the bounds.
+fn may_grow(node: Node<'_>) -> bool {
+    node.descendants().any(|part| match part.kind() {
+        Kind::Number => part.text().len() > 5,
+        Kind::Binary(BinaryOperator::Multiply, ..) => {
+            part.children().iter().any(|factor| factor.text().parse::<f64>().is_ok_and(|it| it >= 1000.0))
+        }
+        _ => part.function() == Some("pow"),
+    })
+}

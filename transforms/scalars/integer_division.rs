@@ -1,0 +1,102 @@
+use crate::analysis::legacy::{OldType, old_type};
+use crate::analysis::values::{Scalar, Value};
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Assumed, Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{BinaryOperator, Kind, Node};
+use crate::text::Precedence;
+
+manual! {
+    name: "integer-division",
+    stage: Meaning,
+
+    /// Keeps `/` on whole numbers from yielding a fraction.
+    ///
+    /// 0.11 works out `7 / 2` as 3, and 1.x as 3.5. It rounds towards zero, so where a visible value or
+    /// a subtraction can make the result negative, the remainder is taken off first.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    offset = -90
+    /// -  half   = "${length(path.cwd) / 2}"
+    /// -  hours  = "${local.offset / 60}"
+    /// +  half   = floor(length(path.cwd) / 2)
+    /// +  hours  = (local.offset - local.offset % 60) / 60
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// `floor` makes -4 of `-7 / 2`, where 0.11 gave -3. That matters if a negative value comes from
+    /// outside the tree.
+    pub(crate) struct IntegerDivision;
+}
+
+/// Operands longer than this together are not written twice.
+const MAX_REPEATED: usize = 80;
+
+impl Transform for IntegerDivision {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut assumed = Assumed::default();
+        for division in cx.slices().flat_map(Slice::operations).filter(|node| cx.is_legacy(*node)) {
+            let Some((BinaryOperator::Divide, left, right)) = division.as_binary() else { continue };
+            let operands = [left, right].map(|operand| cx.converted(operand, OldType::Int));
+            if old_type(division) != OldType::Int || is_exact(left, &operands) {
+                continue;
+            }
+            if operands.iter().any(|operand| operand.scalars().any(Scalar::may_be_negative)) {
+                findings.safe(division, towards_zero(division, left, right));
+                continue;
+            }
+            findings.safe(division, rounded_down(division));
+            let unsure = operands
+                .iter()
+                .filter(|operand| !operand.is_never_negative() && !is_never_negative_there(division));
+            unsure.for_each(|operand| assumed.about(operand));
+        }
+        assumed.report(
+            findings,
+            "to a negative number, which `floor` would round down where 0.11 rounded towards zero",
+        );
+    }
+}
+
+/// A value that happens to divide evenly is no reason to let the next one yield a fraction.
+fn is_exact(left: Node<'_>, [dividend, divisor]: &[Value<'_>; 2]) -> bool {
+    let Some(divisor) = divisor.constant().and_then(|text| text.parse::<i64>().ok()) else { return false };
+    let divides =
+        |text: &str| text.parse::<i64>().ok().and_then(|number| number.checked_rem(divisor)) == Some(0);
+    let is_spelled_out = left.descendants().all(|part| part.as_reference().is_none());
+    divisor == 1 || is_spelled_out && dividend.is_known() && dividend.texts().all(divides)
+}
+
+/// A `ceil` around the division never had a fraction to round up.
+fn rounded_down(division: Node<'_>) -> Fix {
+    match division.with_wrappers().parent().map(|outer| (outer, outer.kind(), outer.function())) {
+        Some((_, _, Some("floor"))) => Fix::none(),
+        Some((call, Kind::Call { name, .. }, Some("ceil"))) => Fix::text(call, name, "floor"),
+        _ => Fix::call(division, "floor"),
+    }
+}
+
+fn towards_zero(division: Node<'_>, left: Node<'_>, right: Node<'_>) -> Fix {
+    if division.text().len() > MAX_REPEATED || division.text().matches('/').count() > 1 {
+        return Fix::truncate(division, true);
+    }
+    let (whole, part, divisor) = (
+        left.peel().operand(Precedence::Sum),
+        left.operand(Precedence::Product),
+        right.operand(Precedence::Unary),
+    );
+    Fix::expression(
+        division,
+        Precedence::Product,
+        pieces!["(", whole, " - ", part, " % ", divisor.clone(), ") / ", divisor],
+    )
+}
+
+/// A count or an index cannot be negative in working code.
+fn is_never_negative_there(division: Node<'_>) -> bool {
+    let picks =
+        |outer: Node<'_>| matches!(outer.kind(), Kind::Index { .. }) || outer.function() == Some("element");
+    division.ancestors().any(picks) || division.enclosing_item().is_some_and(|item| item.name() == "count")
+}

@@ -1,0 +1,67 @@
+use crate::analysis::legacy::{Need, OldType, old_type};
+use crate::analysis::values::Scalar;
+use crate::analysis::{Context, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
+use crate::text::Precedence;
+
+manual! {
+    name: "negative-zero",
+    stage: Meaning,
+
+    /// Keeps a zero from being written as "-0".
+    ///
+    /// In 1.x, a negated zero and a zero times a negative number have a sign, which adding zero takes off.
+    ///
+    /// ```diff
+    ///  resource "null_resource" "shift" {
+    ///    count = 2
+    ///
+    ///    triggers = {
+    /// -    hours = "${count.index * -8}"
+    /// +    hours = count.index * -8 + 0
+    ///    }
+    ///  }
+    /// ```
+    pub(crate) struct NegativeZero;
+}
+
+impl Transform for NegativeZero {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
+            let is_negative =
+                |operand| cx.converted(operand, OldType::Int).scalars().any(Scalar::may_be_negative);
+            let signs_zero = match node.kind() {
+                Kind::Unary(UnaryOperator::Negate, _) => true,
+                // A float has a signed zero in 0.11 too.
+                Kind::Binary(..) if old_type(node) != OldType::Int => false,
+                Kind::Binary(BinaryOperator::Multiply, ..) => node.children().into_iter().any(is_negative),
+                Kind::Binary(BinaryOperator::Divide, _, divisor) => is_negative(node.at(divisor)),
+                _ => false,
+            };
+            if signs_zero && cx.value(node).texts().any(|text| text == "0") && shows_sign(cx, node) {
+                findings.safe(
+                    node,
+                    Fix::expression(node, Precedence::Sum, pieces![node.operand(Precedence::Sum), " + 0"]),
+                );
+            }
+        }
+    }
+}
+
+fn shows_sign<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let Some(outer) = node.with_wrappers().parent() else { return true };
+    let is_plain_number = |other: Node<'a>| matches!(other.peel().kind(), Kind::Number);
+    match (outer.kind(), cx.need(node).0) {
+        (Kind::Binary(BinaryOperator::Add, ..), _) if node.other_operand().is_some_and(is_plain_number) => {
+            false
+        }
+        (_, Need::Int | Need::Float) if matches!(outer.function(), Some("min" | "max" | "pow")) => {
+            shows_sign(cx, outer)
+        }
+        (Kind::Binary(..) | Kind::Unary(..) | Kind::Conditional(..), Need::Int | Need::Float) => {
+            old_type(outer) != OldType::Bool && shows_sign(cx, outer)
+        }
+        (_, need) => !need.is_number(),
+    }
+}

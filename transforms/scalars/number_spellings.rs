@@ -1,0 +1,86 @@
+use crate::analysis::Context;
+use crate::analysis::legacy::convert::{is_misread, to_int};
+use crate::analysis::legacy::{Need, OldType, Use, old_type};
+use crate::analysis::values::NewType;
+use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
+use crate::syntax::Node;
+
+manual! {
+    name: "number-spellings",
+    stage: Meaning,
+
+    /// Keeps the number that 0.11 read in a string: octal after `0`, and hexadecimal after `0x`.
+    ///
+    /// ```diff
+    ///  locals {
+    ///    site = "012"
+    /// -  vlan = "${local.site + 100}"
+    /// +  vlan = parseint(local.site, 8) + 100
+    ///  }
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// Values from outside the tree are taken to be spelled like those inside it.
+    pub(crate) struct NumberSpellings;
+}
+
+impl Transform for NumberSpellings {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        let mut assumed = Assumed::default();
+        let candidates = cx.uses().filter(|used| used.need == Need::Int || used.value.may_be_collection());
+        for used in candidates.filter(|used| old_type(used.node) == OldType::Text) {
+            if used.value.may_be_collection() {
+                report_members(used, findings);
+                continue;
+            }
+            let (node, value) = (used.node, &used.value);
+            let Some(number) =
+                value.texts().find(|text| used.need == Need::Int && is_misread(text)).and_then(to_int)
+            else {
+                continue;
+            };
+            if node.literal().is_some() {
+                findings.safe(node, Fix::replace(node, number.to_string()));
+                continue;
+            }
+            let is_string = value.is_known() && cx.always_ends_as(value, NewType::String);
+            let all_in = |prefix: &str, radix| {
+                let read =
+                    |text: &str| i64::from_str_radix(text.strip_prefix(prefix).unwrap_or(text), radix).ok();
+                is_string && value.texts().all(|text| read(text) == to_int(text))
+            };
+            let (before, after) = match (all_in("", 8), all_in("0x", 16)) {
+                (true, _) => ("parseint(", ", 8)"),
+                (_, true) => ("parseint(trimprefix(", ", \"0x\"), 16)"),
+                _ => {
+                    findings.safe(node, in_any_base(node));
+                    continue;
+                }
+            };
+            findings.safe(node, Fix::wrap(node, before, after));
+            assumed.about(value);
+        }
+        assumed.report(
+            findings,
+            "to a decimal number: the values in sight start with `0`, which 0.11 read as another base",
+        );
+    }
+}
+
+fn in_any_base(node: Node<'_>) -> Fix {
+    let hexadecimal = r#"parseint(join("", regex("^([-+]?)0[xX](.+)", text)), 16)"#;
+    let octal = r#"parseint(regex("^[-+]?0.+", text), 8)"#;
+    Fix::wrap(node, "[for text in [", &format!("] : try({hexadecimal}, {octal}, tonumber(text))][0]"))
+}
+
+fn report_members(used: &Use<'_>, findings: &mut Findings) {
+    let numbers = used.leaves().into_iter().filter(|(_, need)| *need == Need::Int);
+    if let Some(text) = numbers.filter_map(|(leaf, _)| leaf.text()).find(|text| is_misread(text)) {
+        let number = to_int(text).unwrap_or_default();
+        findings.manual(
+            used.node,
+            format!("this holds \"{text}\", which only 0.11 reads as the number {number}; write {number}"),
+        );
+    }
+}

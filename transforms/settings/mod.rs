@@ -1,0 +1,8 @@
+//! The `terraform` block, backends and remote states.
+
+pub(super) mod backend_arguments;
+pub(super) mod remote_state;
+pub(super) mod required_providers;
+pub(super) mod required_version;
+pub(super) mod terraform_block;
+pub(super) mod terraform_env;

@@ -1,0 +1,115 @@
+use crate::analysis::{Address, Context, Declaration, Reference, Slice, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::schema::Mode;
+use crate::syntax::{Item, Kind, Node, StepKind};
+use crate::text::spell;
+
+manual! {
+    name: "remote-state",
+    stage: Repair,
+
+    /// Reads the outputs of a remote state through `.outputs`.
+    ///
+    /// The `environment` argument becomes `workspace`.
+    ///
+    /// ```diff
+    ///  data "terraform_remote_state" "network" {
+    /// -  backend     = "local"
+    /// -  environment = "live"
+    /// +  backend   = "local"
+    /// +  workspace = "live"
+    ///  }
+    ///
+    ///  locals {
+    /// -  vpc = "${data.terraform_remote_state.network.vpc_id}"
+    /// +  vpc = data.terraform_remote_state.network.outputs.vpc_id
+    ///  }
+    /// ```
+    ///
+    /// A `resource "terraform_remote_state"` becomes a data source, and `tflift state` drops its entry.
+    ///
+    /// ## When to review
+    ///
+    /// It has `defaults`, so the state may not exist yet. 1.x then fails, where 0.11 read an empty one.
+    pub(crate) struct RemoteState;
+}
+
+impl Transform for RemoteState {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for block in slice.blocks("data").chain(slice.blocks("resource")) {
+            if !Address::of(block).is_some_and(Address::is_remote_state) {
+                continue;
+            }
+            if let Some(old) = block.get("environment") {
+                let renamed = || Fix::rename(old.key(), "workspace");
+                findings
+                    .safe(old.key(), block.get("workspace").map_or_else(renamed, |_| Fix::remove(old.node)));
+            }
+            if let Some(defaults) =
+                block.get("defaults").filter(|_| cx.is_legacy(block.node) && !is_in_sight(cx, block))
+            {
+                let message = "this assumes that the remote state exists: for a missing one 0.11 gave these defaults, \
+                               and 1.x fails";
+                findings.review(defaults.key(), Fix::none(), message);
+            }
+            for module in cx.modules_of(block.node).filter(|_| block.name() == "resource") {
+                match block.node.document().is_json {
+                    true => findings.manual(
+                        block.node,
+                        "1.x has `terraform_remote_state` only as a data source; move it to `data`",
+                    ),
+                    false => {
+                        let fix = Fix::rename(block.key(), "data");
+                        findings.state_changes(block.key(), fix, module.id, "a remote state as a resource");
+                    }
+                }
+            }
+        }
+        for reference in slice.references() {
+            let Target::Resource(address) = reference.target else { continue };
+            let Some(source) = cx.resource(&reference).filter(|_| address.is_remote_state()) else {
+                continue;
+            };
+            let mut fix = through_outputs(cx, &reference, source);
+            if address.mode == Mode::Managed && !source.block.node.document().is_json {
+                fix = fix.and(Fix::wrap_start(reference.node, "data."));
+            }
+            findings.safe(reference.node, fix);
+        }
+    }
+}
+
+/// Whether the state is a local file that is there.
+fn is_in_sight<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
+    let path = block.get("config").and_then(|config| config.get("path"));
+    path.is_some_and(|path| cx.paths(path.value).known.iter().any(|file| cx.disk.exists(file)))
+}
+
+fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Declaration<'a>) -> Fix {
+    // After an index, the steps are a node of their own.
+    let index = reference
+        .node
+        .parent()
+        .filter(|it| matches!(it.kind(), Kind::Index { base, .. } if base == reference.node.id()));
+    let steps = match (reference.rest, index.and_then(Node::parent).map(Node::kind)) {
+        ([], Some(Kind::Traversal { steps, .. })) => steps,
+        _ => reference.attribute_steps(),
+    };
+    let Some(step) = steps.first().filter(|step| step.kind == StepKind::Name) else {
+        return Fix::none();
+    };
+    let (name, legacy) = (reference.name(step), cx.is_legacy(reference.node));
+    let is_set = |argument| source.get(argument).is_some();
+    let path = match name {
+        "count" | "backend" => return Fix::none(),
+        "outputs" | "config" | "defaults" | "workspace" if !legacy || is_set(name) => return Fix::none(),
+        "environment" if is_set(name) => "workspace".to_owned(),
+        "workspace" if reference.rest.len() == 1 => {
+            let output = Fix::text(reference.node, step.span, "outputs.workspace");
+            return output.and(Fix::wrap(reference.node, "try(", ", \"default\")"));
+        }
+        // In 0.11, an output hid an argument of the same name.
+        _ => format!("outputs{}", spell::attribute(name)),
+    };
+    Fix::text(reference.node, step.span, path)
+}

@@ -1,0 +1,212 @@
+mod entry;
+mod pins;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use entry::Entry;
+
+use super::terraform_block::{Place, is_stamped};
+use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
+use crate::analysis::{Context, Module};
+use crate::rewrite::placement::is_own;
+use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::syntax::{Item, Node};
+use crate::transforms::providers::proxy_providers;
+
+manual! {
+    name: "required-providers",
+    stage: Stamp,
+
+    /// Lists a module's providers in `required_providers`, with their sources, versions and aliases.
+    ///
+    /// The `version` arguments of provider blocks are joined there, in modern code too. A migrated root
+    /// module is held to the major version that it ran on, since a newer one changes the plan; a child
+    /// module gets no new upper bound. Aliases that callers pass become `configuration_aliases`.
+    ///
+    /// ```diff
+    /// @@ main.tf @@
+    ///  provider "aws" {
+    /// -  region  = "eu-west-1"
+    /// -  version = ">= 2.20"
+    /// +  region = "eu-west-1"
+    ///  }
+    /// @@ versions.tf @@
+    /// +terraform {
+    /// +  required_version = ">= 1.0"
+    /// +
+    /// +  required_providers {
+    /// +    aws = {
+    /// +      source  = "hashicorp/aws"
+    /// +      version = ">= 2.20, < 3.0"
+    /// +    }
+    /// +  }
+    /// +}
+    /// ```
+    ///
+    /// ## When to review
+    ///
+    /// A pin that allows no release which 1.x can load is raised to the first that it can. Upgrade the
+    /// provider under 0.11 first, so that its changes show in a plan of their own. A provider whose address
+    /// or major version tflift does not know is named, for you to fill in. So is a module that may be a root
+    /// or a child.
+    pub(crate) struct RequiredProviders;
+}
+
+impl Transform for RequiredProviders {
+    fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for module in cx.modules().filter(|module| takes_entries(cx, module)) {
+            // It is built in now, and takes no version.
+            for block in module.providers.iter().filter(|block| block.label(0) == "terraform") {
+                findings.safe(block.node, pins::remove(cx, *block, false));
+            }
+            let mut new = Vec::new();
+            for (provider, at) in named_providers(cx, module) {
+                let old = module.setting("required_providers").find_map(|block| block.get(provider));
+                let (entry, moves) = plan(cx, module, provider, old, at, findings);
+                match old {
+                    Some(old) => findings.safe(old.node, moves.and(entry.update(old))),
+                    None if is_stamped(cx, module) || entry.is_needed || lacks_name(cx, module, provider) => {
+                        new.push((at, entry.text(), moves));
+                    }
+                    None => {}
+                }
+            }
+            let Some(&(at, ..)) = new.first() else { continue };
+            let text = new.iter().map(|(_, text, _)| &**text).collect::<Vec<_>>().join("\n");
+            let add = match module.setting("required_providers").next() {
+                Some(block) => Some(Fix::append(block.value, pieces![text])),
+                None => Place::of(cx, module).map(|it| it.add(&format!("required_providers {{\n{text}\n}}"))),
+            };
+            findings.safe(at, add.into_iter().chain(new.into_iter().map(|(.., moves)| moves)).collect());
+        }
+    }
+}
+
+/// Whether the module has, or can get, the one `required_providers` block that 1.x allows.
+fn takes_entries<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    let mut blocks = module.setting("required_providers").peekable();
+    module.folder.writable
+        && match blocks.peek() {
+            Some(_) => blocks.all(|block| block.value.is_object() && is_own(cx, block.node.document())),
+            None => is_stamped(cx, module) || Place::of(cx, module).is_some(),
+        }
+}
+
+fn is_held<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    module.is_root() && is_stamped(cx, module)
+}
+
+/// Each provider that may need an entry, with a place in the module to report it at.
+fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a str, Node<'a>> {
+    let mut named = module.wiring().providers();
+    let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
+    let mut others: Vec<&str> = calls.map(|pass| pass.inner.provider).collect();
+    for below in if is_held(cx, module) { cx.modules_below(module) } else { Vec::new() } {
+        others.extend(below.wiring().providers().into_keys());
+        // Only the installed plugins show what an unread module uses.
+        if below.calls.values().any(|call| below.callee(call).is_none()) {
+            others.extend(module.folder.signs.providers.iter().map(|(name, _)| &**name));
+        }
+    }
+    let first =
+        module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
+    if let Some(at) = first.map(Item::key).next() {
+        for provider in others.into_iter().filter(|provider| *provider != "terraform") {
+            named.entry(provider).or_insert(at);
+        }
+    }
+    named
+}
+
+/// Whether a `providers` map needs the module to declare `provider`: its own, or one that this run wrote.
+fn lacks_name<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
+    let name = ProviderName::default_of(provider);
+    let is_new =
+        |node: Node<'_>| node.document().original.as_ref().is_none_or(|it| !it.contains(node.text()));
+    let is_root_pass =
+        module.callers.is_empty() && module.wiring().all_passes().any(|pass| pass.outer == name);
+    match module.wiring().blocks.get(&name) {
+        Some(block) => proxy_providers::is_replaced(cx, module, &name, block),
+        None => is_root_pass || cx.passes_to(module, &name).flatten().any(|pass| is_new(pass.entry.value)),
+    }
+}
+
+/// The entry for `provider`, and the fix that takes the pins out of its blocks.
+fn plan<'a>(
+    cx: &Context<'a>,
+    module: &Module<'a>,
+    provider: &'a str,
+    old: Option<Item<'a>>,
+    at: Node<'a>,
+    findings: &mut Findings,
+) -> (Entry<'a>, Fix) {
+    let old_source = old.and_then(|old| old.get("source")?.value.literal());
+    let facts = providers::facts(provider)
+        .filter(|it| old_source.is_none_or(|old| it.source.eq_ignore_ascii_case(old)));
+    let pinned = pins::movable(cx, module, provider);
+    let pins: Vec<Item<'a>> = old
+        .and_then(entry::version_of)
+        .into_iter()
+        .chain(pinned.iter().filter_map(|it| it.get("version")))
+        .collect();
+    let mut requirement = Requirement::joining(pins.iter().copied().filter_map(pins::text), facts);
+    if is_held(cx, module) {
+        requirement.hold(cx, module, provider);
+    }
+    let (stamped, at) = (is_stamped(cx, module), pins.first().map_or(at, |pin| pin.node));
+    if let Some(doubt) = requirement.doubt.as_ref().filter(|it| stamped || matches!(it, Doubt::Raised { .. }))
+    {
+        let note = findings.review(at, Fix::none(), pins::explain(provider, doubt, &requirement));
+        note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
+    }
+    if stamped && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
+        let message = "nothing shows whether Terraform runs in this module, so its providers get no upper bound; if it \
+                       does, pin each to the major version that it ran on, since a newer one can change the plan";
+        findings.review(at, Fix::none(), message);
+    }
+    if stamped && facts.is_none() && old_source.is_none() {
+        let message = format!(
+            "tflift does not know the provider `{provider}`, which 1.x takes for `hashicorp/{provider}`; \
+             give it its `source` and `version` in `required_providers`"
+        );
+        findings.review(at, Fix::none(), message);
+    }
+    let lacks_source = old_source.is_none() && facts.is_some_and(|facts| facts.needs_source);
+    if let Some(facts) = facts.filter(|_| lacks_source && !stamped) {
+        let message = format!(
+            "1.x installs `{provider}` only as `{}`; a state that names it otherwise needs `state replace-provider`",
+            facts.source
+        );
+        findings.review(at, Fix::none(), message);
+    }
+    // Modern code that runs on the implied address must stay on it.
+    let source = facts.filter(|it| stamped || it.needs_source || it.source.starts_with("hashicorp/"));
+    let aliases = new_aliases(cx, module, provider);
+    let is_raised = matches!(requirement.doubt, Some(Doubt::Raised { .. }));
+    let blocks = || pinned.iter().flat_map(|it| it.blocks());
+    let entry = Entry {
+        provider,
+        is_needed: stamped || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
+        source: source.map(|facts| facts.source),
+        version: requirement.text(),
+        aliases,
+        comments: blocks().filter(|_| old.is_none()).flat_map(pins::comments).map(|(_, text)| text).collect(),
+    };
+    (entry, blocks().map(|block| pins::remove(cx, block, old.is_none())).collect())
+}
+
+/// The aliases that the module gets from its callers, and does not declare yet.
+fn new_aliases<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec<ProviderName<'a>> {
+    let wiring = module.wiring();
+    let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
+    let names = wiring.uses.keys().chain(calls.map(|pass| &pass.inner));
+    let names: BTreeSet<_> =
+        names.filter(|it| it.provider == provider && it.alias.is_some() && it.is_valid()).collect();
+    let declared = module.declared_aliases();
+    let is_received = |name: &&ProviderName<'a>| match wiring.blocks.get(*name) {
+        Some(block) => proxy_providers::is_replaced(cx, module, name, block),
+        None if wiring.uses.contains_key(*name) && is_stamped(cx, module) => !module.is_root(),
+        None => cx.is_always_passed(module, name),
+    };
+    names.into_iter().filter(|name| !declared.contains(*name)).filter(is_received).cloned().collect()
+}

@@ -1,0 +1,25 @@
+use crate::analysis::{Context, Slice, Target};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+
+manual! {
+    name: "terraform-env",
+    stage: Repair,
+
+    /// Gives `terraform.env` its present name, `terraform.workspace`.
+    ///
+    /// ```diff modern
+    ///  locals {
+    /// -  bucket = "logs-${terraform.env}"
+    /// +  bucket = "logs-${terraform.workspace}"
+    ///  }
+    /// ```
+    pub(crate) struct TerraformEnv;
+}
+
+impl Transform for TerraformEnv {
+    fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for reference in slice.references().filter(|it| it.target == Target::Builtin("terraform", "env")) {
+            findings.safe(reference.node, Fix::text(reference.node, reference.head[1].span, "workspace"));
+        }
+    }
+}

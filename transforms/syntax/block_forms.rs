@@ -1,0 +1,196 @@
+use crate::analysis::{Context, Role, Section, Slice};
+use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::syntax::{Item, Kind, Language, Node, comments};
+use crate::text::{Span, spare_commas, spell};
+
+manual! {
+    name: "block-forms",
+    stage: Syntax,
+
+    /// Gives blocks and maps the punctuation that 1.x wants.
+    ///
+    /// In 0.11, commas may stand between arguments or be left out between entries, a line may break
+    /// anywhere, and any name may be quoted or bare. 1.x wants one argument a line, quotes on labels
+    /// and none on names.
+    ///
+    /// ```diff
+    /// -variable region { default = "east", "description" = "Where to run" }
+    /// +variable "region" {
+    /// +  default     = "east"
+    /// +  description = "Where to run"
+    /// +}
+    /// ```
+    pub(crate) struct BlockForms;
+}
+
+impl Transform for BlockForms {
+    fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for stretch in slice.stretches().filter(|it| it.document.language == Language::Legacy) {
+            for node in stretch.nodes() {
+                let fix = match (node.kind(), node.as_item()) {
+                    _ if stretch.document.is_json && node.parent().is_none() => strict_json(node),
+                    _ if stretch.document.is_json => continue,
+                    (Kind::Object(_), _) if is_plain(node) => continue,
+                    (_, Some(item)) => names(cx, item).and(one_line_header(item)),
+                    (Kind::Object(_), _) if is_body(cx, node) => body(cx, node),
+                    (Kind::Object(_), _) => map(node),
+                    (Kind::List(_), _) if !holds_blocks(cx, node) => list(node),
+                    _ => continue,
+                };
+                findings.safe(node, fix);
+            }
+        }
+    }
+}
+
+/// Most bodies have one item on each line, and nothing else between them.
+fn is_plain(object: Node<'_>) -> bool {
+    let (span, inset) = (object.span(), usize::from(object.parent().is_some()));
+    let mut done = span.start() + inset;
+    object.items().map(|item| item.node.span()).chain([Span::at(span.end() - inset)]).all(|next| {
+        let gap = object.source(Span::new(std::mem::replace(&mut done, next.end()), next.start()));
+        gap.starts_with('\n') && gap.bytes().all(|byte| byte.is_ascii_whitespace())
+    })
+}
+
+fn is_block(role: Role<'_>) -> bool {
+    matches!(role, Role::Section(_) | Role::MetaBlock | Role::Block(_))
+}
+
+fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
+    list.parent().and_then(Node::as_item).is_some_and(|item| is_block(cx.role(item)))
+}
+
+fn is_body<'a>(cx: &Context<'a>, object: Node<'a>) -> bool {
+    object.parent().is_none_or(|parent| {
+        holds_blocks(cx, if matches!(parent.kind(), Kind::List(_)) { parent } else { object })
+    })
+}
+
+fn names<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
+    let role = cx.role(item);
+    let is_bare = |key: &Node<'_>| matches!(key.kind(), Kind::Name);
+    let mut fix = Fix::none();
+    if !matches!(role, Role::Entry) && !is_bare(&item.key()) && spell::is_identifier(item.name()) {
+        fix = Fix::text(item.node, item.key().span(), item.name());
+    }
+    let bare_labels = item
+        .labels()
+        .filter(is_bare)
+        .filter(|_| is_block(role) && !matches!(role, Role::Section(Section::Other)));
+    bare_labels.map(|label| Fix::text(label, label.span(), spell::quoted(label.text()))).fold(fix, Fix::and)
+}
+
+/// Puts the keys, the `=` and the start of the value on one line. Comments between them move above it.
+fn one_line_header(item: Item<'_>) -> Fix {
+    let header = Span::new(item.node.span().start(), item.value.span().start());
+    if !item.node.source(header).contains('\n') {
+        return Fix::none();
+    }
+    let mut marks: Vec<Span> =
+        [item.key()].into_iter().chain(item.labels()).map(Node::span).chain(item.equals()).collect();
+    marks.push(item.value.span());
+    let gaps = marks
+        .windows(2)
+        .map(|pair| pair[0].until(pair[1]))
+        .filter(|gap| item.node.source(*gap).contains('\n'));
+    gaps.map(|gap| {
+        let kept: String = comments(&item.node.document().text, gap)
+            .into_iter()
+            .flat_map(|it| [item.node.source(it), "\n"])
+            .collect();
+        let moved = if kept.is_empty() { Fix::none() } else { Fix::insert(item.node, header.start(), kept) };
+        Fix::text(item.node, gap, " ").and(moved)
+    })
+    .collect()
+}
+
+/// The space after each child, up to the next or the closing bracket, and whether it is the last.
+fn gaps(container: Node<'_>) -> Vec<(Gap, bool)> {
+    let children = container.children();
+    let close = Span::at(container.span().end() - usize::from(container.parent().is_some()));
+    let next = children.iter().skip(1).map(|next| (next.span(), false)).chain([(close, true)]);
+    children
+        .iter()
+        .zip(next)
+        .map(|(child, (next, last))| (Gap::new(container, child.span().until(next)), last))
+        .collect()
+}
+
+struct Gap {
+    span: Span,
+    commas: Vec<usize>,
+    /// The first line break outside a `/* */` comment.
+    line_break: Option<usize>,
+}
+
+impl Gap {
+    fn new(near: Node<'_>, span: Span) -> Self {
+        let comments = comments(&near.document().text, span);
+        let in_code = |at: &usize| !comments.iter().any(|comment| comment.range().contains(at));
+        let find =
+            |mark| near.source(span).match_indices(mark).map(|(at, _)| span.start() + at).filter(in_code);
+        Self { span, commas: find(',').collect(), line_break: find('\n').next() }
+    }
+
+    fn without_commas(&self, near: Node<'_>, keep: usize) -> Fix {
+        self.commas.iter().skip(keep).map(|at| Fix::text(near, Span::new(*at, at + 1), "")).collect()
+    }
+}
+
+fn body<'a>(cx: &Context<'a>, body: Node<'a>) -> Fix {
+    let mut fix = Fix::none();
+    for (gap, last) in gaps(body) {
+        fix = fix.and(gap.without_commas(body, 0));
+        if gap.line_break.is_none() && !last {
+            let end = gap.span.start() + body.source(gap.span).trim_end().len();
+            fix = fix.and(Fix::text(body, Span::new(end, gap.span.end()), "\n"));
+        }
+    }
+    // 1.x allows a block on one line if it holds at most one argument. A rewrite may give a comment
+    // inside that a line of its own.
+    let stays_on_its_line = |item: Item<'a>| {
+        let may_grow = item.value.items().next().is_some() || is_block(cx.role(item));
+        item.equals().is_some() && !may_grow && item.node.comments().is_empty()
+    };
+    let is_simple = body.items().count() <= 1 && body.items().all(stays_on_its_line);
+    if body.parent().is_some() && (!is_simple || body.text().contains('\n')) {
+        fix.and(Fix::spread(body))
+    } else {
+        fix
+    }
+}
+
+fn map(map: Node<'_>) -> Fix {
+    let separated = |(gap, last): (Gap, bool)| match (gap.commas.first(), gap.line_break) {
+        (None, None) if !last => Fix::insert(map, gap.span.start(), ","),
+        (Some(comma), Some(line_break)) if *comma > line_break => gap.without_commas(map, 0),
+        _ => Fix::none(),
+    };
+    gaps(map).into_iter().map(separated).collect()
+}
+
+fn list(list: Node<'_>) -> Fix {
+    let (open, close) = (list.span().start() + 1, list.span().end() - 1);
+    let first = list.children().first().map_or(close, |first| first.span().start());
+    let separated = |(gap, last): (Gap, bool)| match gap.commas.len() {
+        0 if !last => Fix::insert(list, gap.span.start(), ","),
+        _ => gap.without_commas(list, 1),
+    };
+    gaps(list)
+        .into_iter()
+        .map(separated)
+        .fold(Gap::new(list, Span::new(open, first)).without_commas(list, 0), Fix::and)
+}
+
+/// 0.11's JSON parser takes an empty file, and a comma before a closing bracket.
+fn strict_json(root: Node<'_>) -> Fix {
+    if root.span().is_empty() {
+        return Fix::text(root, Span::new(0, root.document().text.len()), "{}\n");
+    }
+    let commas = spare_commas::drop_all(&root.document().text);
+    commas
+        .into_iter()
+        .map(|comma| Fix::text(root, Span::new(comma.span.end() - 1, comma.span.end()), ""))
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! The text of a template, parsed.
+
+use super::Converted;
+use crate::syntax::{Document, Kind, Language, Node, Part};
+use crate::text::{Piece, Precedence, Span};
+use crate::transforms::templating::templates::scanner;
+
+pub(super) struct Text(Document);
+
+impl Text {
+    pub(super) fn parse(text: &str) -> Converted<Self> {
+        let mut document = Document::template(text);
+        document.parse(Language::Modern).map_err(|_| "its text is not a template that 1.x can parse")?;
+        if document.nodes().any(|node| matches!(node.function(), Some("list" | "map"))) {
+            return Err("its text calls `list()` or `map()`, which only the provider still has");
+        }
+        let takes_the_rest = |node: Node<'_>| {
+            node.call_to("substr").is_some_and(|it| it.get(2).is_some_and(|n| n.text() == "0"))
+        };
+        if !scanner::workarounds(text).is_empty() || document.nodes().any(takes_the_rest) {
+            return Err("the provider's old parser reads its text differently from 1.x");
+        }
+        Ok(Self(document))
+    }
+
+    pub(super) fn document(&self) -> &Document {
+        &self.0
+    }
+
+    /// Each reference to a var, with that var's name.
+    pub(super) fn vars(&self) -> impl Iterator<Item = (Node<'_>, &str)> {
+        let roots =
+            self.0.nodes().filter_map(|node| Some((node, node.source(node.as_reference()?.first()?.span))));
+        roots.filter(|(node, name)| !is_bound(*node, name))
+    }
+
+    /// The names that its `for` expressions and directives bind.
+    pub(super) fn bound_names(&self) -> impl Iterator<Item = &str> {
+        self.0.nodes().flat_map(names_bound_by)
+    }
+
+    /// The expression that is the whole template. 1.x gives its value as it is, and the provider as a string.
+    pub(super) fn sole_expression(&self) -> Option<Node<'_>> {
+        let root = self.0.root();
+        if let [Part::Interpolation { expression, .. }] = root.parts() {
+            Some(root.at(*expression))
+        } else {
+            None
+        }
+    }
+}
+
+/// Whether the reference is only printed or reckoned with, which gives the same whatever its type.
+pub(super) fn ignores_type(reference: Node<'_>) -> bool {
+    reference.parent().is_some_and(|parent| {
+        parent.parts().len() > 1
+            || parent
+                .as_binary()
+                .is_some_and(|(operator, ..)| operator.precedence() >= Precedence::Comparison)
+    })
+}
+
+fn names_bound_by(node: Node<'_>) -> impl Iterator<Item = &str> {
+    let names = if let Kind::Control { names, .. } = node.kind() { names } else { &[] };
+    names.iter().map(move |name| node.source(*name))
+}
+
+fn is_bound(reference: Node<'_>, name: &str) -> bool {
+    reference.ancestors().zip(reference.ancestors().skip(1)).any(|(inner, outer)| {
+        names_bound_by(outer).any(|bound| bound == name) && outer.children().first() != Some(&inner)
+    })
+}
+
+pub(super) fn copied_span(piece: &Piece) -> Option<Span> {
+    match piece {
+        Piece::Text(_) => None,
+        Piece::Source(span) | Piece::Operand { span, .. } => Some(*span),
+    }
+}
+
+pub(super) fn ends_in_heredoc(pieces: &[Piece]) -> bool {
+    matches!(pieces.first(), Some(Piece::Text(opening)) if opening.starts_with("<<"))
+}

@@ -1,0 +1,134 @@
+//! Takes the text of one template from the language of provider 1.x to that of 2.x.
+
+use std::collections::BTreeMap;
+
+use super::{Templates, scanner};
+use crate::Level;
+use crate::analysis::templates::parse_template;
+use crate::analysis::values::{TemplateVar, Value};
+use crate::analysis::{Context, Declaration, Slice};
+use crate::pipeline::translate_template;
+use crate::rewrite::{Described, Findings, Fix, Manual, Stage, Transform};
+use crate::syntax::{Document, Kind, Language};
+use crate::text::{LineIndex, render, spell};
+use crate::transforms::functions::file_hashes::FileHashes;
+
+/// The provider's functions are those of an early 0.12, which had none of these.
+const MISSING_FUNCTIONS: [&str; 6] = ["abspath", "can", "parseint", "regex", "regexall", "try"];
+
+pub(super) struct Translation {
+    pub(super) text: String,
+    /// The lines whose value differs between the two languages.
+    pub(super) lines: Vec<u32>,
+    /// The vars whose names 2.x cannot spell.
+    pub(super) renamed: Vec<String>,
+    /// What the rewrites assume, with its line.
+    pub(super) assumptions: Vec<(u32, String)>,
+}
+
+/// The error is a line, and why no text for 2.x renders the same.
+pub(super) fn translate<'a>(
+    cx: &Context<'a>,
+    text: &str,
+    renderers: &[&Declaration<'a>],
+) -> Result<Translation, (u32, String)> {
+    let keeps_values = |it: &&dyn Transform| {
+        matches!(it.manual().stage, Stage::Syntax | Stage::Meaning)
+            || it.manual().name == FileHashes.manual().name
+    };
+    let transforms: Vec<_> = [&Spellings as &dyn Transform]
+        .into_iter()
+        .chain(crate::transforms::all().filter(keeps_values))
+        .collect();
+    let index = LineIndex::new(text);
+    let (new, notes) = translate_template(cx, text, &vars(cx, renderers), &transforms)
+        .map_err(|error| (index.line(error.span.start().min(text.len())), error.message))?;
+    if let Some(note) = notes.iter().find(|note| note.level == Level::Manual) {
+        return Err((index.line(note.span.start()), note.message.clone()));
+    }
+    let edits = notes.iter().flat_map(|note| &note.fix.edits);
+    let mut lines: Vec<_> =
+        edits.map(|(_, edit)| index.line(edit.span.start())).filter(|_| new != text).collect();
+    let (workarounds, new_index) = (scanner::workarounds(&new), LineIndex::new(&new));
+    lines.extend(workarounds.iter().map(|edit| new_index.line(edit.span.start())));
+    let new = render(&new, &workarounds.iter().collect::<Vec<_>>()).0;
+    lines.sort_unstable();
+    lines.dedup();
+    if let Some(call) = lines.first().and_then(|_| missing_function(&new)) {
+        return Err(call);
+    }
+    let renames = notes.iter().filter(|note| note.manual.name == Templates.manual().name);
+    let reviews = notes.iter().filter(|note| note.level == Level::Review);
+    Ok(Translation {
+        renamed: renames.map(|note| note.span.of(text).to_owned()).filter(|it| !it.ends_with(')')).collect(),
+        assumptions: reviews.map(|note| (index.line(note.span.start()), note.message.clone())).collect(),
+        text: new,
+        lines,
+    })
+}
+
+/// Whether `text` was plainly written for 2.x: it has a directive, or 0.11 cannot read it.
+pub(super) fn is_modern(text: &str) -> bool {
+    let has_directive =
+        |document: Document| document.nodes().any(|node| matches!(node.kind(), Kind::Control { .. }));
+    parse_template(text, Language::Legacy).is_none()
+        || text.contains("%{") && parse_template(text, Language::Modern).is_some_and(has_directive)
+}
+
+fn missing_function(text: &str) -> Option<(u32, String)> {
+    let document = parse_template(text, Language::Modern)?;
+    let call =
+        document.nodes().find(|node| node.function().is_some_and(|it| MISSING_FUNCTIONS.contains(&it)))?;
+    let cause = format!(
+        "keeping this value takes `{}`, which the provider lacks; work it out in `vars`",
+        call.function()?
+    );
+    Some((LineIndex::new(text).line(call.span().start()), cause))
+}
+
+fn vars<'a>(cx: &Context<'a>, renderers: &[&Declaration<'a>]) -> Vec<TemplateVar> {
+    let mut values: BTreeMap<String, Vec<Value<'a>>> = BTreeMap::new();
+    for vars in renderers.iter().filter_map(|renderer| renderer.get("vars")).map(|it| cx.value(it.value)) {
+        for (name, value) in vars.maps().flat_map(|map| &map.entries) {
+            values
+                .entry(name.to_string())
+                .or_default()
+                .push(value.clone().marked(vars.marks().iter().copied()));
+        }
+    }
+    let var = |(name, values): (String, Vec<Value<'a>>)| {
+        let value = Value::union(values);
+        let is_closed = value.is_known() && value.inputs().next().is_none();
+        TemplateVar { name, texts: value.texts().map(Into::into).collect(), is_closed }
+    };
+    values.into_iter().map(var).collect()
+}
+
+/// The name that 2.x can spell.
+pub(super) fn new_name(name: &str) -> String {
+    if name == "null" { "null_".to_owned() } else { name.replace(['.', '*'], "_") }
+}
+
+/// What only templates need. In 0.11 the whole of `count.index` was the name of one var, and the provider
+/// still has `list` and `map`, but not without arguments.
+struct Spellings;
+
+impl Described for Spellings {
+    fn manual(&self) -> &'static Manual {
+        Templates.manual()
+    }
+}
+
+impl Transform for Spellings {
+    fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
+        for (call, _) in slice.calls(&["list", "map"]).filter(|(_, arguments)| arguments.is_empty()) {
+            findings
+                .safe(call, Fix::replace(call, if call.function() == Some("list") { "[]" } else { "{}" }));
+        }
+        for var in slice.references().map(|reference| reference.node) {
+            if !spell::is_identifier(var.text()) || var.text() == "null" {
+                findings.safe(var, Fix::replace(var, new_name(var.text())));
+            }
+        }
+    }
+}
