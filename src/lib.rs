@@ -32,6 +32,8 @@ mod rewrite;
 mod schema;
 mod state;
 mod syntax;
+mod system;
+mod terraform;
 mod text;
 #[path = "../transforms/mod.rs"]
 mod transforms;

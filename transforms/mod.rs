@@ -11,6 +11,8 @@ mod scalars;
 mod settings;
 mod syntax;
 mod templating;
+#[cfg(test)]
+mod tests;
 
 use crate::rewrite::{Manual, Transform};
 

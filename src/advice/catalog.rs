@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use super::sites::Subject;
 use super::triggers::{Pattern, Trigger};
 use crate::analysis::Program;
-use crate::analysis::version::Constraint;
 use crate::rewrite::{Manual, Stage, Switch};
 use crate::syntax::{Document, FileKind, Item, Language};
+use crate::terraform::version::Constraint;
 
 pub(super) static FILE: LazyLock<Document> = LazyLock::new(|| {
     let bytes = include_bytes!("../../data/advisories.hcl");

@@ -8,12 +8,11 @@ mod triggers;
 
 use catalog::{ADVISORIES, Advisory, Release};
 use sites::Site;
-pub(crate) use sites::{Backend, backends};
 
 use crate::Target;
-use crate::analysis::version::Constraint;
 use crate::analysis::{Context, Module, Program};
 use crate::rewrite::{Described, Findings, Manual, Transform};
+use crate::terraform::version::Constraint;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
     ADVISORIES.iter().map(|advisory| advisory as &dyn Transform)

@@ -1,5 +1,6 @@
 //! The blocks that an advisory looks at.
 
+use crate::analysis::backend::backends;
 use crate::analysis::{Address, Context, Declaration, Module, Program, Reference, Target};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node};
@@ -48,27 +49,6 @@ pub(super) struct Site<'a> {
     pub(super) resource: Option<Address<'a>>,
     pub(super) arguments: Vec<Item<'a>>,
     pub(super) program: Program<'a>,
-}
-
-/// A `backend` block, or a remote state.
-#[derive(Clone, Copy)]
-pub(crate) struct Backend<'a> {
-    /// The string that names its kind.
-    pub(crate) kind: Node<'a>,
-    /// The body or the map that holds its arguments.
-    pub(crate) settings: Option<Node<'a>>,
-    pub(crate) is_remote_state: bool,
-}
-
-pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
-    let own = module.setting("backend").filter_map(|block| {
-        Some(Backend { kind: block.labels().next()?, settings: Some(block.value), is_remote_state: false })
-    });
-    let read = module.of_type(Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
-        let settings = state.get("config").map(|config| config.value.peel()).filter(|it| it.is_object());
-        Some(Backend { kind: state.get("backend")?.value, settings, is_remote_state: true })
-    });
-    own.chain(read).collect()
 }
 
 pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) -> Vec<Site<'a>> {

@@ -1,9 +1,9 @@
 //! Decides which language each module is in. Much code parses in both and means something else in each.
 
 use super::legacy::has_legacy_only_usage;
-use super::version::{Constraint, Version};
 use super::{Context, Estate, Module, ModuleId};
 use crate::syntax::{Document, FileKind, Language, Node};
+use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
 use crate::{Dialect, Options};
 

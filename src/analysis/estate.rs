@@ -1,6 +1,6 @@
 //! The modules that call each other or share files, and so are migrated as one.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -96,17 +96,4 @@ impl Folder {
     pub(crate) fn all_files(&self) -> impl Iterator<Item = FileId> {
         self.files.iter().chain(&self.variable_files).copied()
     }
-}
-
-/// `path` without `.` and `..`.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
-            other => normal.push(other),
-        }
-    }
-    normal
 }

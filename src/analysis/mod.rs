@@ -1,6 +1,7 @@
 //! What the code means: modules and their calls, the role of each item, and the values that flow
 //! between them. It only reads; "unknown" is always a valid answer.
 
+pub(crate) mod backend;
 mod builtin;
 mod context;
 mod cycles;
@@ -10,7 +11,7 @@ pub(crate) mod flow;
 pub(crate) mod legacy;
 pub(crate) mod lifecycle;
 mod module;
-pub(crate) mod names;
+mod provider_versions;
 pub(crate) mod providers;
 mod reference;
 mod releases;
@@ -20,18 +21,15 @@ mod shape;
 pub(crate) mod sleep;
 mod slice;
 pub(crate) mod spellings;
-mod state_location;
 mod table;
 pub(crate) mod templates;
 pub(crate) mod values;
-pub(crate) mod version;
 mod wanted;
 
 pub(crate) use context::Context;
-pub(crate) use estate::{Disk, Estate, Folder, ModuleId, Signs, normalize};
+pub(crate) use estate::{Disk, Estate, Folder, ModuleId, Signs};
 pub(crate) use module::{Address, Declaration, Module};
 pub(crate) use reference::{Reference, Target};
 pub(crate) use releases::Program;
 pub(crate) use role::{Role, Section};
 pub(crate) use slice::Slice;
-pub(crate) use state_location::StateLocation;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::version::{Constraint, Version};
 use super::{Context, Module, ModuleId};
 use crate::schema::{Block, Era, Field};
 use crate::syntax::Item;
+use crate::terraform::version::{Constraint, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Program<'a> {

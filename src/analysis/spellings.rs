@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::legacy::{old_type, sprintf};
-use super::{Context, Module, Reference, Target, normalize};
+use super::{Context, Module, Reference, Target};
 use crate::syntax::{Node, Part};
+use crate::system::paths::normalize;
 
 /// Stands in a spelling for text that the tree does not show. Unicode keeps it for internal use.
 pub(crate) const HOLE: char = '\u{FDD0}';

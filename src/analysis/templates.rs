@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spellings::Paths;
-use super::version::{Constraint, Version};
 use super::{Context, Declaration, Module, ModuleId};
 use crate::syntax::{Document, Kind, Language, Node};
+use crate::terraform::version::{Constraint, Version};
 
 /// The first release of the template provider that renders in the language of 1.x.
 const FIRST_MODERN: Version = Version(2, 0, 0);

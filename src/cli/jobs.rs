@@ -5,9 +5,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::batch::{self, Batch};
 use super::output;
-use crate::report::{Mode, PathError, Report, Row, escape};
+use crate::pipeline::batch::{self, Batch};
+use crate::report::{Counts, Mode, PathError, Report, Row};
+use crate::system::escape;
 use crate::{Error, Migration, Options, WriteError, WriteOptions, write};
 
 /// A batch of PATHs, and how far it has come.
@@ -113,7 +114,11 @@ pub(super) fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut R
 pub(super) fn collect(jobs: Vec<Job>, base: &Path, report: &mut Report) {
     let mut rows = Vec::new();
     for Job { batch, migration, error, .. } in &jobs {
-        for (member, mut counts) in batch.members.iter().zip(batch.counts(migration, base)) {
+        let shares = match batch.members.len() {
+            1 => vec![Counts::of(migration)],
+            parts => Counts::of_parts(migration, parts, batch.members_containing(base)),
+        };
+        for (member, mut counts) in batch.members.iter().zip(shares) {
             counts.errors += usize::from(error.is_some());
             rows.push((member.position, Row { path: member.given.clone(), counts }));
         }

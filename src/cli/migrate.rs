@@ -9,11 +9,12 @@ use clap::ValueHint;
 
 use super::flags::{self, Format, MigrationFlags};
 use super::output::{self, Reader};
-use super::{batch, interrupt, jobs};
+use super::{interrupt, jobs};
+use crate::pipeline::batch;
 use crate::report::diff::{self, Headers};
 use crate::report::{Mode, Report, diagnostics, json, markdown, sarif, summary};
-use crate::write::{self, git};
-use crate::{Migration, WriteOptions, pipeline};
+use crate::system::{git, threads};
+use crate::{Migration, WriteOptions, write};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -51,7 +52,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The batches and the diff share the planner's threads, so that no second pool is started.
-    pipeline::on_deep_stacks(|| migrate(args))
+    threads::on_deep_stacks(|| migrate(args))
 }
 
 fn migrate(args: Args) -> anyhow::Result<ExitCode> {

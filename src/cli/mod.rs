@@ -1,6 +1,5 @@
 //! The command line. It is no part of the library's interface.
 
-mod batch;
 mod explain;
 mod flags;
 mod interrupt;

@@ -9,7 +9,8 @@ use clap::ValueHint;
 use super::flags::{self, MigrationFlags};
 use super::{interrupt, output};
 use crate::pr::{self, Action, BRANCH, Outcome, Settings};
-use crate::report::{Verdict, diagnostics, escape, plural, table};
+use crate::report::{Verdict, diagnostics, plural, table};
+use crate::system::escape;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

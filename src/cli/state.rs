@@ -9,10 +9,11 @@ use clap::ValueHint;
 use super::flags::{Program, Variables};
 use super::output;
 use crate::Options;
-use crate::report::{diagnostics, escape, repair};
+use crate::report::{diagnostics, repair};
 use crate::state::backend::Home;
 use crate::state::store::StateFile;
 use crate::state::{Configuration, State, Surroundings};
+use crate::system::escape;
 
 const LISTED_OBSTACLES: usize = 20;
 

@@ -9,7 +9,7 @@ use console::style;
 
 use super::flags::{self, MigrationFlags};
 use super::output;
-use crate::report::escape;
+use crate::system::escape;
 use crate::verify::{self, Request, interrupt, report};
 
 const EXIT_CODES: &str = "\

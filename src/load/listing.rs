@@ -109,7 +109,7 @@ impl Listing {
                 Some((_, "tfvars")) if is_file() => {
                     listing.variables.push(File::of(entry.path(), is_plain()))
                 }
-                _ if crate::write::is_journal(&entry.file_name()) => {
+                _ if crate::system::journal_name::is_journal(&entry.file_name()) => {
                     let advice = "an earlier `tflift --write` was cut short here; run it again, which first undoes or finishes that one";
                     listing.problem = Some(advice.to_owned());
                 }

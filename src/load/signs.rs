@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Dialect;
 use crate::analysis::Signs;
-use crate::analysis::version::Version;
+use crate::terraform::version::Version;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 

@@ -2,16 +2,17 @@
 
 mod change;
 mod finding;
+mod roots;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use change::Change;
 pub(crate) use change::{Kept, Rewrite};
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
 
-use crate::analysis::StateLocation;
-use crate::{Dialect, Error, Options, Target};
+use crate::terraform::state_location::StateLocation;
+use crate::{Dialect, Target};
 
 /// Everything that a migration would change and report. Paths are relative to the working folder.
 #[derive(Debug, Default)]
@@ -56,16 +57,6 @@ pub(crate) struct Root {
 }
 
 impl Migration {
-    /// Works out the migration of every module under `paths`. Nothing is written.
-    ///
-    /// # Errors
-    ///
-    /// A path is missing, or an option is invalid. A module that cannot be read is no error: it is
-    /// listed in [`Migration::failures`], and the others are still migrated.
-    pub fn plan(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
-        crate::pipeline::plan(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), options)
-    }
-
     /// Takes in the migrations of other modules, and puts all but the findings in order.
     pub(crate) fn absorb(&mut self, parts: impl IntoIterator<Item = Self>) {
         for part in parts {
@@ -82,7 +73,7 @@ impl Migration {
         self.changes.sort_by(|left, right| left.path.cmp(&right.path));
         self.failures.sort_by(|left, right| left.path.cmp(&right.path));
         // A root may read the state of one in another part.
-        self.roots = crate::pipeline::roots::in_order(std::mem::take(&mut self.roots));
+        self.roots = roots::in_order(std::mem::take(&mut self.roots));
     }
 
     /// The modules under the paths, in order of path.

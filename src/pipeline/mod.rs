@@ -1,6 +1,7 @@
 //! Runs the transforms over each estate, and gathers the result.
 
 mod apply;
+pub(crate) mod batch;
 mod blank_lines;
 mod half_migrated;
 mod outcome;
@@ -9,7 +10,7 @@ mod pending;
 mod place;
 mod refusals;
 mod regions_flag;
-pub(crate) mod roots;
+mod roots;
 mod todo;
 
 use std::cmp::Reverse;
@@ -18,16 +19,13 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use passes::Stop;
-pub(crate) use passes::translate_template;
 
 use crate::load::{self, Group, Scope};
 use crate::rewrite::{Switch, Transform};
 use crate::schema::Schemas;
+use crate::system::threads::on_deep_stacks;
 use crate::text::did_you_mean;
 use crate::{Error, Migration, Options, transforms};
-
-/// Evaluation recurses along chains of references. Only the pages that are used cost memory.
-const STACK_SIZE: usize = 512 << 20;
 
 /// What every estate of a migration shares.
 struct Environment<'a> {
@@ -37,7 +35,19 @@ struct Environment<'a> {
     transforms: Vec<&'static dyn Transform>,
 }
 
-pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
+impl Migration {
+    /// Works out the migration of every module under `paths`. Nothing is written.
+    ///
+    /// # Errors
+    ///
+    /// A path is missing, or an option is invalid. A module that cannot be read is no error: it is
+    /// listed in [`Migration::failures`], and the others are still migrated.
+    pub fn plan(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
+        plan(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), options)
+    }
+}
+
+fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     regions_flag::check(options)?;
     let (scope, schemas) = (Scope::new(paths, options)?, read_schemas(options)?);
     let environment =
@@ -52,16 +62,6 @@ pub(crate) fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Erro
         outcomes.sort_by_key(|(number, _)| *number);
         regions_flag::judge(outcome::merge(outcomes.into_iter().map(|(_, it)| it), notes, options), options)
     })
-}
-
-/// Runs `work`, and all that it does in parallel, on threads whose stacks suffice for analysis.
-pub(crate) fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> =
-        std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
-    }
 }
 
 /// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.

@@ -5,12 +5,9 @@ use std::collections::VecDeque;
 use super::apply::Run;
 use super::{half_migrated, refusals};
 use crate::Level;
-use crate::analysis::values::TemplateVar;
-use crate::analysis::{Context, Estate};
 use crate::load::Problem;
 use crate::rewrite::{Notes, Stage, Transform, notes_of};
-use crate::syntax::{Document, Language, SyntaxError};
-use crate::text::{distinct, render};
+use crate::syntax::Language;
 
 /// Repairs settle in two or three rounds. More than this would be a bug.
 const MAX_ROUNDS: usize = 10;
@@ -90,22 +87,4 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), Stop> {
         }
     }
     Ok(())
-}
-
-/// Takes the text of a 0.11 template through `transforms`. Gives the new text, and what they reported.
-pub(crate) fn translate_template(
-    outer: &Context<'_>,
-    text: &str,
-    vars: &[TemplateVar],
-    transforms: &[&dyn Transform],
-) -> Result<(String, Notes), SyntaxError> {
-    let mut document = Document::template(text);
-    document.parse(Language::Legacy)?;
-    let estate = Estate { folders: Vec::new(), documents: vec![document] };
-    let cx = Context::new(&estate, outer.options, outer.schemas, outer.disk).with_template_vars(vars);
-    let notes = notes_of(transforms, &cx);
-    let edits = distinct(notes.iter().flat_map(|note| &note.fix.edits).map(|(_, edit)| edit).collect());
-    let translated = render(text, &edits).0;
-    Document::template(&translated).parse(Language::Modern)?;
-    Ok((translated, notes))
 }

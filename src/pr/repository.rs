@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::address::Address;
 use super::{BRANCH, Error, process};
-use crate::write::git;
+use crate::system::git;
 
 pub(super) struct Repository {
     top: PathBuf,

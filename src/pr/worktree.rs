@@ -8,8 +8,7 @@ use tempfile::TempDir;
 
 use super::repository::Repository;
 use super::{Error, process};
-use crate::report::escape;
-use crate::write::git;
+use crate::system::{escape, git};
 use crate::{Migration, Options, WriteOptions};
 
 pub(super) struct Worktree<'a> {

@@ -7,8 +7,9 @@ use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Render
 use console::{Color, Term, style};
 
 use super::causes::{self, Cause};
-use super::{escape, level_name, place, without_error_number, wrap};
+use super::{level_name, place, without_error_number, wrap};
 use crate::migration::Excerpt;
+use crate::system::escape;
 use crate::{Failure, Finding, Level};
 
 /// The columns of source that are shown for a further place of one cause.

@@ -8,7 +8,7 @@ use console::Style;
 use rayon::prelude::*;
 
 use super::align::{self, Replacement};
-use super::escape;
+use crate::system::escape;
 use crate::{Change, Migration};
 
 const CONTEXT: usize = 3;

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::counts::by_transform;
 use super::diff::{self, Headers};
-use super::escape::{self, slashed};
 use super::{Counts, Report, level_name};
 use crate::migration::Root;
+use crate::system::escape::{self, slashed};
 use crate::{Change, Dialect, Finding, Module};
 
 pub(crate) fn write(out: &mut dyn Write, report: &Report, headers: Headers) -> io::Result<()> {

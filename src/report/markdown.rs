@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::causes::{self, Cause};
 use super::counts::by_transform;
-use super::escape::{markdown, markdown_cell, markdown_code, slashed};
 use super::section::{Section, fit};
 use super::{Report, Row, listing, plural, runbook, state_steps, without_error_number};
+use crate::system::escape::{markdown, markdown_cell, markdown_code, slashed};
 use crate::{Finding, Level, Migration};
 
 /// In bytes. GitHub takes 65,536 characters, and the other forges more.

@@ -5,7 +5,6 @@ mod causes;
 mod counts;
 pub(crate) mod diagnostics;
 pub(crate) mod diff;
-pub(crate) mod escape;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod repair;
@@ -23,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use counts::{Counts, Verdict};
 
+use crate::system::escape;
 use crate::write::Written;
 use crate::{Level, Migration};
 

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use console::style;
 
-use super::escape::{self, shell_word, slashed};
 use super::{plural, runbook};
 use crate::Options;
 use crate::state::Repair;
 use crate::state::backend::Home;
+use crate::system::escape::{self, shell_word, slashed};
 
 pub(crate) struct Outcome<'a> {
     pub(crate) repair: &'a Repair,

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::escape;
 use crate::migration::Root;
+use crate::system::escape;
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Report, escape, level_name};
+use super::{Report, level_name};
+use crate::system::escape;
 use crate::transforms::manuals;
 use crate::{Failure, Level};
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::escape::{self, markdown_code, slashed};
 use super::section::Section;
 use super::{listing, plural, runbook};
 use crate::Migration;
 use crate::migration::Root;
+use crate::system::escape::{self, markdown_code, slashed};
 
 /// A dry run names this many roots in one list, and `--write` gives this many a line each.
 const LISTED_ROOTS: usize = 5;

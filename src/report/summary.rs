@@ -7,7 +7,8 @@ use console::style;
 
 use super::causes::{self, Cause};
 use super::wrap::hanging;
-use super::{Counts, Mode, Report, escape, place, plural, state_steps, table};
+use super::{Counts, Mode, Report, place, plural, state_steps, table};
+use crate::system::escape;
 use crate::{Level, Migration};
 
 /// The summary repeats this many causes of each transform.

@@ -2,7 +2,8 @@
 
 use console::{Alignment, Style, measure_text_width, pad_str};
 
-use super::{Row, Verdict, escape};
+use super::{Row, Verdict};
+use crate::system::escape;
 
 /// A row for each path: its modules, changed files, findings by level and verdict.
 pub(super) fn of_paths(rows: &[Row]) -> String {

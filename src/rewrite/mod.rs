@@ -2,18 +2,15 @@
 
 mod assumed;
 mod coerce;
-#[cfg(test)]
-mod examples;
 mod findings;
 mod fix;
 mod items;
 mod manual;
 mod note;
 pub(crate) mod placement;
-#[cfg(test)]
-mod reference_page;
 mod removal;
 pub(crate) mod rename;
+pub(crate) mod template;
 
 pub(crate) use assumed::Assumed;
 pub(crate) use findings::Findings;

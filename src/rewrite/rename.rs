@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{Findings, Fix};
-use crate::analysis::{Context, Declaration, Module, Reference, Target, names};
+use crate::analysis::{Context, Declaration, Module, Reference, Target};
 use crate::syntax::{Item, Node};
+use crate::terraform::names;
 
 /// What a name should become; `None` if it can stay.
 pub(crate) type Rule = fn(&str) -> Option<String>;

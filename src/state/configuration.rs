@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::analysis::providers::ProviderName;
-use crate::analysis::version::{Constraint, Version};
-use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect, names};
+use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
 use crate::load::{self, Problem, Scope};
 use crate::schema::Schemas;
 use crate::syntax::Language;
+use crate::terraform::names;
+use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
 use crate::text::spell::is_identifier;
 use crate::{Dialect, Options, Target};

@@ -27,7 +27,7 @@ pub(crate) use configuration::Configuration;
 pub(crate) use error::{Error, Malformed};
 pub(crate) use file::State;
 
-use crate::pipeline::on_deep_stacks;
+use crate::system::threads::on_deep_stacks;
 
 /// What a state needs. No text in it, but for `bytes`, holds an attribute's value.
 #[derive(Debug, Default)]

@@ -10,8 +10,9 @@ use super::evaluate::Evaluator;
 use super::file::{Entry, State, StoredModule};
 use super::instance::{Code, Instance, Modules, declared};
 use super::regions::{self, step};
-use crate::analysis::{Address, Declaration, Module, names};
+use crate::analysis::{Address, Declaration, Module};
 use crate::schema::Mode;
+use crate::terraform::names;
 use crate::text::spell::is_identifier;
 
 /// Where an entry belongs.

@@ -8,8 +8,8 @@ use super::evaluate::Evaluator;
 use super::instance::{Instance, Modules};
 use super::placement::Placed;
 use super::providers;
-use crate::analysis::names;
 use crate::analysis::providers::Alias;
+use crate::terraform::names;
 
 const REMEDY: &str = "Pass this state's region with --var or --var-file";
 

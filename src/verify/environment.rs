@@ -5,7 +5,7 @@ use std::path::{self, Path};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::write::git::REPOSITORY_VARIABLES;
+use crate::system::git::REPOSITORY_VARIABLES;
 
 /// These name the real data folder, backend or state, add flags, or write logs that hold secrets.
 const DROPPED_PREFIXES: [&str; 6] =

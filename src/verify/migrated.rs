@@ -9,7 +9,7 @@ use super::configuration::{Configuration, is_configuration};
 use super::mirror::Mirror;
 use super::paths::{self, WorkingFolder};
 use crate::report::place;
-use crate::write::git;
+use crate::system::git;
 use crate::{Change, Dialect, Migration, Options};
 
 pub(super) struct Migrated {

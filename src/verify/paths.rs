@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use super::Error;
-use crate::analysis::normalize;
+use crate::system::paths::normalize;
 
 /// The working folder, with links resolved.
 pub(super) struct WorkingFolder(PathBuf);

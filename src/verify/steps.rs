@@ -12,10 +12,10 @@ use super::stored::{self, STATE, Stored, WORKSPACES};
 use super::terraform::Terminal;
 use super::trace::Tracer;
 use super::{Error, Outcome, Request, migrated, named_paths};
-use crate::analysis::names;
 use crate::state::{self, Repair, State, Surroundings};
-use crate::write::git;
-use crate::{Level, Options, pipeline};
+use crate::system::{git, threads};
+use crate::terraform::names;
+use crate::{Level, Options};
 
 pub(super) fn run(
     request: &Request,
@@ -24,7 +24,7 @@ pub(super) fn run(
     progress: &dyn Fn(&str),
 ) -> Result<(), Error> {
     let (here, root) = (WorkingFolder::read()?, paths::real(&request.folder)?);
-    let configuration = pipeline::on_deep_stacks(|| Configuration::read(&root, &request.options.var_files));
+    let configuration = threads::on_deep_stacks(|| Configuration::read(&root, &request.options.var_files));
     if configuration.root().documents.is_empty() {
         let folder = request.folder.display();
         return Err(Error::Other(format!("{folder} is no folder with Terraform files; name a root module")));
@@ -115,7 +115,7 @@ fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder
 
 /// Gives each `--var` the name that its variable has after the migration, and a note for each new name.
 fn rename_variables(vars: &mut [(String, String)], copy: &Path) -> Vec<String> {
-    let migrated = pipeline::on_deep_stacks(|| Configuration::read(copy, &[]));
+    let migrated = threads::on_deep_stacks(|| Configuration::read(copy, &[]));
     let declared: Vec<&str> = migrated.root().blocks("variable", &[]).iter().map(|it| it.label(0)).collect();
     let rename = |(name, _): &mut (String, String)| {
         let new = declared.iter().find(|new| !declared.contains(&&**name) && names::may_become(name, new))?;

@@ -9,8 +9,8 @@ use super::mirror::Mirror;
 use super::secrets::{MASK, Secrets};
 use super::{Environment, Error, interrupt, paths};
 use crate::Target;
-use crate::analysis::version::Version;
-use crate::report::escape;
+use crate::system::escape;
+use crate::terraform::version::Version;
 
 /// Where and how every command runs.
 pub(super) struct Terminal<'a> {

@@ -9,10 +9,11 @@ use super::configuration::Configuration;
 use super::outcome::{Cause, Origin, Place};
 use super::paths::WorkingFolder;
 use super::plan;
-use crate::analysis::{Reference, Target, names};
+use crate::analysis::{Reference, Target};
 use crate::rewrite::Stage;
 use crate::schema::Mode;
 use crate::syntax::{FileId, Item, Node};
+use crate::terraform::names;
 use crate::text::LineIndex;
 use crate::{Level, Migration, transforms};
 

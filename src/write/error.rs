@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Written;
 use crate::Failure;
-use crate::report::escape::path as shown;
+use crate::system::escape::path as shown;
 
 /// Why a migration was not written, or not all of it.
 #[derive(Debug, thiserror::Error)]

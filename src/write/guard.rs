@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{WriteError, WriteOptions, folder_of, git};
-use crate::report::escape;
+use super::{WriteError, WriteOptions, folder_of};
+use crate::system::{escape, git};
 
 /// A file as the migration names it, and its path from the top of its repository.
 type Named<'a> = (&'a Path, PathBuf);

@@ -7,7 +7,6 @@
 
 mod disk;
 mod error;
-pub(crate) mod git;
 mod guard;
 mod journal;
 mod recovery;
@@ -22,7 +21,6 @@ use disk::Disk;
 use error::Fault;
 pub use error::WriteError;
 pub(crate) use guard::ignored;
-pub(crate) use journal::is_journal;
 pub(crate) use recovery::recover;
 use transaction::{Stop, Transaction};
 

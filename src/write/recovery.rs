@@ -5,9 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::disk::{self, Disk, Locked};
-use super::journal::{Folder, Id, Journal, Marker};
+use super::journal::{Folder, Journal, Marker};
 use super::{Fault, folder_of};
-use crate::report::escape;
+use crate::system::escape;
+use crate::system::journal_name::Id;
 
 /// Undoes each unfinished write under `paths`, and clears away what a finished one left behind.
 /// Returns a note for each.

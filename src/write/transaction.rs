@@ -6,10 +6,11 @@ use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
 use super::disk::{self, Disk, Locked};
-use super::journal::{Entry, Folder, Id, Journal, Marker, fingerprint};
+use super::journal::{Entry, Folder, Journal, Marker, fingerprint};
 use super::{Fault, folder_of};
 use crate::Change;
 use crate::migration::Kept;
+use crate::system::journal_name::Id;
 
 /// What one path holds before and after. A rename is two of these.
 #[derive(Clone, Copy, Default)]

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use crate::analysis::{Address, Context, Declaration, Module, Reference, names};
+use crate::analysis::{Address, Context, Declaration, Module, Reference};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node};
+use crate::terraform::names;
 
 manual! {
     name: "deferred-reads",

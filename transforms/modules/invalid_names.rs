@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::lifecycle::dependencies;
-use crate::analysis::{Address, Context, Declaration, Module, Reference, Target, names};
+use crate::analysis::{Address, Context, Declaration, Module, Reference, Target};
 use crate::rewrite::rename::{self, listed, name_label, new_names};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Item, Language, Node};
+use crate::terraform::names;
 use crate::text::spell;
 
 manual! {

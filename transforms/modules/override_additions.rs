@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Address, Context, Module, names};
+use crate::analysis::{Address, Context, Module};
 use crate::rewrite::{FileChange, Findings, Fix, Transform, manual};
 use crate::syntax::{Document, Item};
+use crate::terraform::names;
 
 manual! {
     name: "override-additions",

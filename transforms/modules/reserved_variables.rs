@@ -1,5 +1,6 @@
-use crate::analysis::{Context, names};
+use crate::analysis::Context;
 use crate::rewrite::{Findings, Transform, manual, rename};
+use crate::terraform::names;
 
 manual! {
     name: "reserved-variables",

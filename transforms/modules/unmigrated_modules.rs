@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use crate::analysis::dialect::legacy_code;
-use crate::analysis::{Context, Declaration, Module, normalize};
+use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::system::paths::normalize;
 
 manual! {
     name: "unmigrated-modules",

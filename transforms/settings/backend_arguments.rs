@@ -1,9 +1,9 @@
 use crate::Target;
-use crate::advice::{Backend, backends};
-use crate::analysis::version::Version;
+use crate::analysis::backend::{Backend, backends};
 use crate::analysis::{Context, Module, Program};
 use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
 use crate::syntax::{Item, Node};
+use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, Span, line_end};
 
 manual! {

@@ -1,9 +1,9 @@
 use super::terraform_block::{Place, allows, is_stamped};
 use crate::Dialect;
-use crate::analysis::version::{Constraint, Version};
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, manual};
 use crate::syntax::{Document, Item, Language};
+use crate::terraform::version::{Constraint, Version};
 
 manual! {
     name: "required-version",

@@ -1,10 +1,10 @@
 //! Which modules get version constraints, and where in a module those go.
 
-use crate::analysis::version::{Constraint, Version};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::{free_file, is_own, start_of};
 use crate::rewrite::{FileChange, Fix, pieces};
 use crate::syntax::{Document, Item};
+use crate::terraform::version::{Constraint, Version};
 
 /// Whether `module` is marked as migrated. One that was only guessed to be 0.11 is not, unless it changes anyway.
 pub(super) fn is_stamped(cx: &Context<'_>, module: &Module<'_>) -> bool {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::version::Version;
+use crate::terraform::version::Version;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Facts {

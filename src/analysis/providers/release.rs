@@ -1,8 +1,8 @@
 //! The releases of a provider that a migrated module may run on.
 
 use super::{Facts, facts};
-use crate::analysis::version::{Constraint, Version};
 use crate::analysis::{Context, Module};
+use crate::terraform::version::{Constraint, Version};
 
 /// A module's constraint on one provider.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -333,5 +333,5 @@ fn opened<'a>(case: &Case<'a>, member: &Value<'a>) -> Value<'a> {
 
 /// Whether `--var` with the name `given` sets the variable `name`, which may have been renamed by now.
 fn is_same_name(given: &str, name: &str) -> bool {
-    given == name || crate::analysis::names::may_become(given, name)
+    given == name || crate::terraform::names::may_become(given, name)
 }

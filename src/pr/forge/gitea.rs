@@ -9,7 +9,7 @@ use super::{
     Address, BRANCH, Content, Error, Forge, Request, client, file_with, parse_one, process, split_draft,
     split_port,
 };
-use crate::report::escape::url_part;
+use crate::system::escape::url_part;
 
 const DRAFT: [&str; 2] = ["WIP:", "[WIP]"];
 

@@ -7,7 +7,7 @@ use super::{
     Address, BRANCH, Content, Error, Forge, Request, client, file_with, parse, parse_one, process, refusal,
     split_draft,
 };
-use crate::report::escape::url_part;
+use crate::system::escape::url_part;
 
 const DRAFT: [&str; 3] = ["Draft:", "[Draft]", "(Draft)"];
 

@@ -88,7 +88,7 @@ fn client(program: &str) -> Command {
     let mut command = Command::new(program);
     // Inside a clone it would take the host from that clone's remotes.
     command.current_dir(std::env::temp_dir()).stdin(Stdio::null());
-    for name in crate::write::git::REPOSITORY_VARIABLES.into_iter().chain(["CLICOLOR_FORCE", "GH_FORCE_TTY"])
+    for name in crate::system::git::REPOSITORY_VARIABLES.into_iter().chain(["CLICOLOR_FORCE", "GH_FORCE_TTY"])
     {
         command.env_remove(name);
     }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::value::{Known, Map, Value, unknown, within_limit};
 use super::{Evaluator, Scope, functions, unsupported};
-use crate::analysis::normalize;
 use crate::state::configuration::ROOT;
 use crate::syntax::{
     BinaryOperator, Document, FileKind, Kind, Language, Node, Part, Step, StepKind, UnaryOperator,
 };
+use crate::system::paths::normalize;
 use crate::text::Span;
 
 impl<'a> Evaluator<'_, 'a> {

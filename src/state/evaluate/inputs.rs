@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use crate::analysis::{Context, names};
+use crate::analysis::Context;
 use crate::state::Surroundings;
 use crate::state::configuration::ROOT;
 use crate::syntax::Node;
+use crate::terraform::names;
 
 pub(in crate::state) struct Inputs<'a> {
     cx: &'a Context<'a>,

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use super::inputs::Input;
 use super::value::{Known, Value, unknown};
 use super::{Evaluator, Scope, stored, unsupported};
-use crate::analysis::{Declaration, Module, Reference, Target, normalize};
+use crate::analysis::{Declaration, Module, Reference, Target};
 use crate::state::address::{ResourceName, module_address, split_key, split_modules};
 use crate::state::instance::{Instance, declared};
 use crate::syntax::{FileKind, Node};
+use crate::system::paths::normalize;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn reference(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {

@@ -31,7 +31,7 @@ pub(super) fn attributes<'a>(object: &Object<'_>, is_remote_state: bool) -> Opti
     let mut all = fields(&texts.iter().map(|(key, text)| (&**key, &**text)).collect::<Vec<_>>(), 0);
     if is_remote_state {
         let renamed = |(name, value): (&Rc<str>, &Value<'a>)| {
-            (crate::analysis::names::valid(name).map_or(name.clone(), Rc::from), value.clone())
+            (crate::terraform::names::valid(name).map_or(name.clone(), Rc::from), value.clone())
         };
         let outputs = Value::of_map(all.iter().map(renamed).chain(all.clone()));
         all.insert("outputs".into(), outputs);

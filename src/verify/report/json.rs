@@ -5,9 +5,9 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::notes;
-use crate::report::escape::{self, slashed};
 use crate::report::json::finding_fields;
 use crate::report::level_name;
+use crate::system::escape::{self, slashed};
 use crate::verify::outcome::{Attribute, Cause, Changed, Comparison, Harmless, Origin, Shown};
 use crate::verify::{Error, Outcome, Verdict};
 

@@ -1,8 +1,8 @@
 //! `--format markdown`, for a pull request or the summary of a job.
 
 use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
-use crate::report::escape::{self, markdown, markdown_cell, markdown_code};
 use crate::report::plural;
+use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
 use crate::verify::outcome::{Changed, Origin};
 use crate::verify::{Error, Outcome};
 

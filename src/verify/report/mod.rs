@@ -13,7 +13,8 @@ pub(crate) use text::{error, render as text};
 use super::Error;
 use super::outcome::{Cause, Changed, Origin, Outcome, Place, Verdict};
 use crate::Level;
-use crate::report::{escape, level_name, plural};
+use crate::report::{level_name, plural};
+use crate::system::escape;
 
 /// How many attributes of one resource are listed for a person.
 const MAX_ATTRIBUTES: usize = 12;

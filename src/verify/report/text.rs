@@ -3,8 +3,8 @@
 use console::{Style, style};
 
 use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
-use crate::report::escape::{terminal, terminal_lines};
 use crate::report::{diagnostics, plural};
+use crate::system::escape::{terminal, terminal_lines};
 use crate::verify::outcome::{Changed, Origin};
 use crate::verify::{Error, Outcome, Verdict};
 

@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{Contents, Tree};
+use crate::system::journal_name::is_journal;
 use crate::write::disk::Disk;
 use crate::write::recovery::recover_on;
-use crate::write::{Fault, Written, is_journal, recover};
+use crate::write::{Fault, Written, recover};
 use crate::{WriteError, WriteOptions};
 
 /// One group with every kind of change, over two folders and a third that is new.

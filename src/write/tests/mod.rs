@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::git;
+use crate::system::git;
 use crate::{Change, Migration};
 
 /// Each file with its content, and each folder with `None`.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use crate::analysis::providers::{Alias, Obstacle, ProviderName, Route, variables_read};
 use crate::analysis::values::NewType;
-use crate::analysis::{Context, Declaration, Module, Reference, Target, normalize};
+use crate::analysis::{Context, Declaration, Module, Reference, Target};
 use crate::syntax::{BinaryOperator, Item, Node};
+use crate::system::paths::normalize;
 use crate::text::Precedence;
 use crate::transforms::providers::relocation::{Budget, Draft, Resolved, Restated, arguments, restate};
 

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::substitute::{Substitute, with_type};
 use crate::analysis::lifecycle::provisioner::as_hcl;
-use crate::analysis::{Context, Declaration, Reference, Target, names};
+use crate::analysis::{Context, Declaration, Reference, Target};
 use crate::syntax::{Kind, Node, StepKind};
+use crate::terraform::names;
 use crate::text::Precedence;
 
 pub(super) struct Trigger {

@@ -6,10 +6,10 @@ use super::text::{Text, ends_in_heredoc, ignores_type};
 use super::{Converted, inline};
 use crate::analysis::templates::TemplateSource;
 use crate::analysis::values::{Mark, NewType};
-use crate::analysis::version::Version;
 use crate::analysis::{Context, Module, Program};
 use crate::rewrite::{Fix, pieces};
 use crate::syntax::{Kind, Node};
+use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, spell, text_of_bytes};
 
 const NO_TEMPLATE_INSIDE: &str = "the template provider also rendered values that were put into a template's text; \

@@ -7,7 +7,7 @@ use crate::Level;
 use crate::analysis::templates::parse_template;
 use crate::analysis::values::{TemplateVar, Value};
 use crate::analysis::{Context, Declaration, Slice};
-use crate::pipeline::translate_template;
+use crate::rewrite::template::translate_template;
 use crate::rewrite::{Described, Findings, Fix, Manual, Stage, Transform};
 use crate::syntax::{Document, Kind, Language};
 use crate::text::{LineIndex, render, spell};

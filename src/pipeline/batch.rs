@@ -6,15 +6,13 @@ use std::{env, fs, io};
 
 use rustc_hash::FxHashMap;
 
-use crate::Migration;
-use crate::report::Counts;
-use crate::write::git;
+use crate::system::git;
 
 /// One PATH of the command line.
-pub(super) struct Member {
+pub(crate) struct Member {
     /// Its place among the PATHs.
-    pub(super) position: usize,
-    pub(super) given: PathBuf,
+    pub(crate) position: usize,
+    pub(crate) given: PathBuf,
     /// Where it really is, or `None` if it is missing.
     folder: Option<PathBuf>,
     /// A file stands for its module, and not for the folders below.
@@ -23,27 +21,24 @@ pub(super) struct Member {
 
 /// PATHs that overlap or lie in one git repository, and so may call each other's modules.
 #[derive(Default)]
-pub(super) struct Batch {
-    pub(super) members: Vec<Member>,
+pub(crate) struct Batch {
+    pub(crate) members: Vec<Member>,
 }
 
 impl Batch {
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.members.iter().map(|member| member.given.clone()).collect()
     }
 
-    /// Each member's share of the batch's migration, whose paths are relative to the real folder `base`.
-    pub(super) fn counts(&self, migration: &Migration, base: &Path) -> Vec<Counts> {
-        if self.members.len() == 1 {
-            return vec![Counts::of(migration)];
-        }
+    /// Gives a function from a path, relative to the real folder `base`, to the members that contain it.
+    pub(crate) fn members_containing(&self, base: &Path) -> impl Fn(&Path) -> Vec<usize> {
         let mut by_folder = FxHashMap::<&Path, Vec<usize>>::default();
         for (at, member) in self.members.iter().enumerate() {
             if let Some(folder) = &member.folder {
                 by_folder.entry(folder).or_default().push(at);
             }
         }
-        Counts::of_parts(migration, self.members.len(), |path| {
+        move |path| {
             let full = resolved(base, path);
             let mut holders = Vec::new();
             for (depth, folder) in full.ancestors().enumerate() {
@@ -52,7 +47,7 @@ impl Batch {
                 holders.extend(by_folder.get(folder).into_iter().flatten().filter(holds).copied());
             }
             holders
-        })
+        }
     }
 }
 
@@ -78,12 +73,12 @@ fn resolved(base: &Path, path: &Path) -> PathBuf {
 }
 
 /// The real working folder.
-pub(super) fn working_folder() -> io::Result<PathBuf> {
+pub(crate) fn working_folder() -> io::Result<PathBuf> {
     fs::canonicalize(env::current_dir()?)
 }
 
 /// The batches, in the order of their first PATHs. A missing PATH is alone in its batch.
-pub(super) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
+pub(crate) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
     let mut batches = Vec::new();
     let mut by_scope = BTreeMap::<PathBuf, Vec<Member>>::new();
     for member in paths.into_iter().enumerate().map(|(position, path)| Member::new(position, path)) {
@@ -116,7 +111,7 @@ pub(super) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
 }
 
 /// For each batch, the first of those that it is tied to: one has read a file that lies in the other.
-pub(super) fn leaders(batches: Vec<(&Batch, &[PathBuf])>) -> Vec<usize> {
+pub(crate) fn leaders(batches: Vec<(&Batch, &[PathBuf])>) -> Vec<usize> {
     let mut owners = FxHashMap::<&Path, usize>::default();
     for (at, (batch, _)) in batches.iter().enumerate() {
         owners.extend(batch.members.iter().filter_map(|member| Some((member.folder.as_deref()?, at))));

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use super::{Manual, Switch};
+use crate::rewrite::{Manual, Switch};
 use crate::{Dialect, Migration, Options};
 
 fn check(manual: &Manual, settings: &str, diff: &str) {
@@ -45,8 +45,9 @@ fn check(manual: &Manual, settings: &str, diff: &str) {
     assert!(rewrote || reported, "`{}` has no part in its own example", manual.name);
     for (name, [before, after]) in &files {
         let real = folder.path().canonicalize().unwrap().join(name);
-        let is_at =
-            |path: &std::path::Path| crate::analysis::normalize(&std::path::absolute(path).unwrap()) == real;
+        let is_at = |path: &std::path::Path| {
+            crate::system::paths::normalize(&std::path::absolute(path).unwrap()) == real
+        };
         let moved_away =
             migration.changes.iter().any(|change| change.renamed_from.as_deref().is_some_and(is_at));
         let result = match migration.changes.iter().find(|change| is_at(&change.path)) {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Manual, Switch};
+use crate::rewrite::{Manual, Switch};
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib reference_page";
 

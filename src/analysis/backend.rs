@@ -2,67 +2,31 @@
 
 use std::path::Path;
 
-use super::{Context, Module, normalize};
+use super::{Context, Module};
+use crate::schema::Mode;
 use crate::syntax::{Item, Node, Part};
+use crate::system::paths::normalize;
+use crate::terraform::state_location::{ANYTHING, StateLocation, naming_arguments};
 
-/// Stands for any text, in what the code does not show. No path or key holds it.
-const ANYTHING: char = '\0';
-
-/// The arguments that name a state in each backend. The last one tells states apart; the others say
-/// where it is, and are often given to `init`. Synonyms stand together.
-fn naming_arguments(backend: &str) -> &'static [&'static [&'static str]] {
-    match backend {
-        "s3" | "oss" | "cos" => &[&["bucket"], &["key"]],
-        "gcs" => &[&["bucket"], &["path", "prefix"]],
-        "azure" | "azurerm" => &[&["storage_account_name"], &["container_name"], &["key"]],
-        "remote" => &[&["organization"], &["workspaces"]],
-        "atlas" => &[&["name"]],
-        "artifactory" => &[&["repo"], &["subpath"]],
-        "swift" => &[&["container", "path"]],
-        "http" => &[&["address"]],
-        "etcdv3" => &[&["prefix"]],
-        "pg" => &[&["schema_name"]],
-        "kubernetes" => &[&["namespace"], &["secret_suffix"]],
-        _ => &[&["path"]],
-    }
+/// A `backend` block, or a remote state.
+#[derive(Clone, Copy)]
+pub(crate) struct Backend<'a> {
+    /// The string that names its kind.
+    pub(crate) kind: Node<'a>,
+    /// The body or the map that holds its arguments.
+    pub(crate) settings: Option<Node<'a>>,
+    pub(crate) is_remote_state: bool,
 }
 
-/// A state, as far as the code shows which.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StateLocation {
-    backend: String,
-    /// The texts that each argument before the last can have; none if it is unknown.
-    container: Vec<Vec<String>>,
-    /// The last argument.
-    name: String,
-}
-
-impl StateLocation {
-    /// Its name in the backend, if all of that is known.
-    pub(crate) fn exact_name(&self) -> Option<&str> {
-        Some(&*self.name).filter(|name| !name.contains(ANYTHING))
-    }
-
-    /// Whether reading this can give the state at `stored`.
-    pub(crate) fn may_be(&self, stored: &Self) -> bool {
-        let agree = |(read, stored): (&Vec<String>, &Vec<String>)| {
-            read.is_empty()
-                || stored.is_empty()
-                || read.iter().any(|it| stored.iter().any(|text| fits(it, text)))
-        };
-        self.backend == stored.backend
-            && fits(&self.name, &stored.name)
-            && self.container.iter().zip(&stored.container).all(agree)
-    }
-}
-
-fn fits(pattern: &str, text: &str) -> bool {
-    let Some((first, others)) = pattern.split_once(ANYTHING) else { return pattern == text };
-    let (middle, last) = others.rsplit_once(ANYTHING).unwrap_or(("", others));
-    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inside
-        .and_then(|it| middle.split(ANYTHING).try_fold(it, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
+pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
+    let own = module.setting("backend").filter_map(|block| {
+        Some(Backend { kind: block.labels().next()?, settings: Some(block.value), is_remote_state: false })
+    });
+    let read = module.of_type(Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
+        let settings = state.get("config").map(|config| config.value.peel()).filter(|it| it.is_object());
+        Some(Backend { kind: state.get("backend")?.value, settings, is_remote_state: true })
+    });
+    own.chain(read).collect()
 }
 
 impl<'a> Context<'a> {

@@ -1,0 +1,25 @@
+//! Runs transforms over the text of a template.
+
+use super::{Notes, Transform, notes_of};
+use crate::analysis::values::TemplateVar;
+use crate::analysis::{Context, Estate};
+use crate::syntax::{Document, Language, SyntaxError};
+use crate::text::{distinct, render};
+
+/// Takes the text of a 0.11 template through `transforms`. Gives the new text, and what they reported.
+pub(crate) fn translate_template(
+    outer: &Context<'_>,
+    text: &str,
+    vars: &[TemplateVar],
+    transforms: &[&dyn Transform],
+) -> Result<(String, Notes), SyntaxError> {
+    let mut document = Document::template(text);
+    document.parse(Language::Legacy)?;
+    let estate = Estate { folders: Vec::new(), documents: vec![document] };
+    let cx = Context::new(&estate, outer.options, outer.schemas, outer.disk).with_template_vars(vars);
+    let notes = notes_of(transforms, &cx);
+    let edits = distinct(notes.iter().flat_map(|note| &note.fix.edits).map(|(_, edit)| edit).collect());
+    let translated = render(text, &edits).0;
+    Document::template(&translated).parse(Language::Modern)?;
+    Ok((translated, notes))
+}

@@ -1,0 +1,5 @@
+//! Terraform's own concepts, with no I/O and no syntax trees.
+
+pub(crate) mod names;
+pub(crate) mod state_location;
+pub(crate) mod version;

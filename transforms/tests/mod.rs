@@ -1,0 +1,4 @@
+//! Checks the transforms' documentation.
+
+mod examples;
+mod reference_page;
