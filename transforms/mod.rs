@@ -14,7 +14,7 @@ mod templating;
 #[cfg(test)]
 mod tests;
 
-use crate::rewrite::{Manual, Transform};
+use crate::rewrite::{Transform, TransformDoc};
 
 const TRANSFORMS: &[&dyn Transform] = &[
     // Functions, paths and templates. They replace whole calls, which the conversions below may wrap.
@@ -123,6 +123,6 @@ pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
 }
 
 /// The manual of every transform and advisory.
-pub(crate) fn manuals() -> impl Iterator<Item = &'static Manual> {
-    all().map(|transform| transform.manual())
+pub(crate) fn docs() -> impl Iterator<Item = &'static TransformDoc> {
+    all().map(|transform| transform.doc())
 }

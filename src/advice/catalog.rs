@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::sites::Subject;
 use super::triggers::{Pattern, Trigger};
-use crate::analysis::Program;
-use crate::rewrite::{Manual, Stage, Switch};
+use crate::analysis::Versioned;
+use crate::rewrite::{Stage, Switch, TransformDoc};
 use crate::syntax::{Document, FileKind, Item, Language};
 use crate::terraform::version::Constraint;
 
@@ -22,7 +22,7 @@ pub(super) static ADVISORIES: LazyLock<Vec<Advisory>> =
 
 pub(super) struct Advisory {
     pub(super) name: &'static str,
-    pub(super) manual: &'static Manual,
+    pub(super) doc: &'static TransformDoc,
     pub(super) on: Vec<Subject>,
     pub(super) trigger: Trigger,
     pub(super) releases: Vec<Release>,
@@ -46,7 +46,7 @@ pub(super) struct Release {
 
 impl Release {
     /// These versions of `program`, in words.
-    pub(super) fn of(&self, program: Program<'_>) -> String {
+    pub(super) fn of(&self, program: Versioned<'_>) -> String {
         if self.range.is_empty() { "any release".to_owned() } else { format!("{program} `{}`", self.range) }
     }
 }
@@ -75,7 +75,7 @@ fn read(block: Item<'static>) -> Option<Advisory> {
     let releases = block.all("release").map(release).collect::<Option<Vec<_>>>()?;
     Some(Advisory {
         name: block.label(0),
-        manual: manual(block, on.first()?, &releases)?,
+        doc: manual(block, on.first()?, &releases)?,
         on,
         trigger,
         releases,
@@ -100,17 +100,21 @@ fn release(block: Item<'static>) -> Option<Release> {
 }
 
 /// It is made once and lives as long as the program, like the manuals that are compiled in.
-fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Option<&'static Manual> {
+fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Option<&'static TransformDoc> {
     let (summary, example, remedy) =
         (text(block, "summary")?, text(block, "example")?, text(block, "remedy")?);
     let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");
     for release in releases {
-        let versions = release.of(release.provider.map_or(subject.program(), Program::Provider));
+        let versions = release.of(release.provider.map_or(subject.program(), Versioned::Provider));
         page += &format!("- With {versions}, {}: <{}>\n", release.effect, release.source);
     }
     page += &format!("\n{remedy}.");
     let lines: Vec<&str> = page.lines().map(|line| &*format!(" {line}").leak()).collect();
-    let manual =
-        Manual { name: block.label(0), stage: Stage::Stamp, switch: Switch::Skippable, lines: lines.leak() };
-    Some(Box::leak(Box::new(manual)))
+    let doc = TransformDoc {
+        name: block.label(0),
+        stage: Stage::Stamp,
+        switch: Switch::Skippable,
+        lines: lines.leak(),
+    };
+    Some(Box::leak(Box::new(doc)))
 }

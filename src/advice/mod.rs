@@ -10,8 +10,8 @@ use catalog::{ADVISORIES, Advisory, Release};
 use sites::Site;
 
 use crate::Target;
-use crate::analysis::{Context, Module, Program};
-use crate::rewrite::{Described, Findings, Manual, Transform};
+use crate::analysis::{Context, Module, Versioned};
+use crate::rewrite::{Described, Findings, Transform, TransformDoc};
 use crate::terraform::version::Constraint;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
@@ -24,8 +24,8 @@ pub(crate) fn is_said_once(name: &str) -> bool {
 }
 
 impl Described for Advisory {
-    fn manual(&self) -> &'static Manual {
-        self.manual
+    fn doc(&self) -> &'static TransformDoc {
+        self.doc
     }
 }
 
@@ -51,7 +51,7 @@ impl Advisory {
     /// The faulty ranges that `module` can run on.
     fn affected<'a>(&self, cx: &Context<'a>, module: &Module<'a>, site: &Site<'a>) -> Vec<&Release> {
         let releases = self.releases.iter().filter(|release| {
-            release.provider.is_none_or(|provider| site.program == Program::Provider(provider))
+            release.provider.is_none_or(|provider| site.program == Versioned::Provider(provider))
         });
         if self.pinned {
             let pin = authors_pin(module, site.program);
@@ -76,8 +76,8 @@ impl Advisory {
 }
 
 /// The constraints that stood in the module when it was read. One that the migration adds is explained there.
-fn authors_pin(module: &Module<'_>, program: Program<'_>) -> Constraint {
-    let Program::Provider(provider) = program else { return Constraint::default() };
+fn authors_pin(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
+    let Versioned::Provider(provider) = program else { return Constraint::default() };
     let was_there = |text: &&str| {
         module
             .documents

@@ -1,7 +1,7 @@
 //! The blocks that an advisory looks at.
 
 use crate::analysis::backend::backends;
-use crate::analysis::{Address, Context, Declaration, Module, Program, Reference, Target};
+use crate::analysis::{Address, Context, Declaration, Module, Reference, Referent, Versioned};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node};
 
@@ -30,13 +30,13 @@ impl Subject {
     }
 
     /// Whose versions decide, unless a resource names another provider.
-    pub(super) fn program(self) -> Program<'static> {
+    pub(super) fn program(self) -> Versioned<'static> {
         match self {
             Self::Resource(mode, type_name) => {
-                Program::Provider(Address { mode, type_name, name: "" }.provider())
+                Versioned::Provider(Address { mode, type_name, name: "" }.provider())
             }
-            Self::Provider(name) | Self::Uses(name) => Program::Provider(name),
-            Self::Backend(_) | Self::Provisioner(_) | Self::VariableFile(_) => Program::Terraform,
+            Self::Provider(name) | Self::Uses(name) => Versioned::Provider(name),
+            Self::Backend(_) | Self::Provisioner(_) | Self::VariableFile(_) => Versioned::Terraform,
         }
     }
 }
@@ -48,7 +48,7 @@ pub(super) struct Site<'a> {
     pub(super) address: String,
     pub(super) resource: Option<Address<'a>>,
     pub(super) arguments: Vec<Item<'a>>,
-    pub(super) program: Program<'a>,
+    pub(super) program: Versioned<'a>,
 }
 
 pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) -> Vec<Site<'a>> {
@@ -66,7 +66,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
             let declared = module.of_type(mode, type_name).map(|(address, resource)| Site {
                 address: address.to_string(),
                 resource: Some(*address),
-                program: chosen_provider(resource).map_or(subject.program(), Program::Provider),
+                program: chosen_provider(resource).map_or(subject.program(), Versioned::Provider),
                 arguments: resource.blocks().flat_map(Item::items).collect(),
                 ..block(resource.block)
             });
@@ -122,7 +122,7 @@ fn chosen_provider<'a>(resource: &Declaration<'a>) -> Option<&'a str> {
 fn undeclared_imports<'a>(module: &Module<'a>) -> impl Iterator<Item = (Node<'a>, Address<'a>)> {
     let imports = module.documents.iter().flat_map(|it| it.whole().blocks("import"));
     imports.filter_map(|import| match Reference::of(import.get("to")?.value)? {
-        Reference { node, target: Target::Resource(address), .. }
+        Reference { node, target: Referent::Resource(address), .. }
             if !module.resources.contains_key(&address) =>
         {
             Some((node, address))

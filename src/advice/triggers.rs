@@ -6,7 +6,7 @@ use regex_lite::Regex;
 use rustc_hash::FxHashSet;
 
 use super::sites::Site;
-use crate::analysis::{Context, Module, Reference, Target};
+use crate::analysis::{Context, Module, Reference, Referent};
 use crate::syntax::{Item, Kind, Node, Step, StepKind};
 
 pub(super) struct Trigger {
@@ -44,7 +44,7 @@ impl Trigger {
             return Vec::new();
         }
         if let Some(attribute) = self.read.or(self.indexed) {
-            let readers = site.resource.map_or(&[][..], |it| module.references_to(Target::Resource(it)));
+            let readers = site.resource.map_or(&[][..], |it| module.references_to(Referent::Resource(it)));
             let reads = readers.iter().filter_map(|reader| attribute_read(*reader, attribute));
             let fires =
                 |(node, after): &(Node<'a>, &[Step])| self.indexed.is_none() || is_indexed(*node, after);
@@ -116,15 +116,17 @@ fn comes_from<'a>(cx: &Context<'a>, node: Node<'a>, attribute: &str) -> bool {
         let last = node.text().rsplit('.').next().unwrap_or_default();
         for module in cx.modules_of(node).filter(|_| matches!(node.kind(), Kind::Traversal { .. })) {
             match root.target {
-                Target::Resource(address) if last == attribute && !address.is_remote_state() => return true,
-                Target::Local(name) if last == name => {
+                Referent::Resource(address) if last == attribute && !address.is_remote_state() => {
+                    return true;
+                }
+                Referent::Local(name) if last == name => {
                     pending.extend(module.locals.get(name).map(|it| it.value))
                 }
-                Target::Variable(name) if last == name => {
+                Referent::Variable(name) if last == name => {
                     let calls = module.callers.iter().filter_map(|(id, call)| cx.module(*id).calls.get(call));
                     pending.extend(calls.filter_map(|call| call.get(name)).map(|input| input.value));
                 }
-                Target::Call(name) => {
+                Referent::Call(name) => {
                     let callee = module.calls.get(name).and_then(|call| module.callee(call));
                     let output = callee.and_then(|id| cx.module(id).outputs.get(last)?.get("value"));
                     pending.extend(output.map(|output| output.value));

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Address, Context, Module, ModuleId, Reference, Target};
+use super::{Address, Context, Module, ModuleId, Reference, Referent};
 use crate::syntax::{Item, Node};
 
 /// A message names at most this many members of a cycle.
@@ -38,14 +38,14 @@ impl<'a> Context<'a> {
         while let Some(node) = pending.pop().filter(|_| is_read) {
             let targets = node.descendants().filter_map(Reference::of).map(|reference| reference.target);
             for target in targets.filter(|target| seen.insert(*target)) {
-                if Address::of(resource).map(Target::Resource) == Some(target) {
+                if Address::of(resource).map(Referent::Resource) == Some(target) {
                     return true;
                 }
                 for module in self.modules_of(node) {
                     let declaration = match target {
-                        Target::Resource(address) => module.resources.get(&address),
-                        Target::Call(name) => module.calls.get(name),
-                        Target::Local(name) => {
+                        Referent::Resource(address) => module.resources.get(&address),
+                        Referent::Call(name) => module.calls.get(name),
+                        Referent::Local(name) => {
                             pending.extend(module.locals.get(name).map(|local| local.value));
                             None
                         }
@@ -63,7 +63,7 @@ fn among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
     let read_by = |name: &'a str| {
         let nodes = module.locals.get(name).into_iter().flat_map(|local| local.value.descendants());
         let local = |reference: Reference<'a>| {
-            if let Target::Local(name) = reference.target { Some(name) } else { None }
+            if let Referent::Local(name) = reference.target { Some(name) } else { None }
         };
         nodes.filter_map(Reference::of).filter_map(local).collect()
     };

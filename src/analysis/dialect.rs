@@ -92,7 +92,12 @@ fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
     }
     let outside = cx.options.from.map(|dialect| (dialect, "--from says so".to_owned()));
     let outside = outside.or_else(|| {
-        module.folder.signs.dialect.clone().map(|(dialect, file)| (dialect, format!("{file} says so")))
+        module
+            .folder
+            .init_evidence
+            .dialect
+            .clone()
+            .map(|(dialect, file)| (dialect, format!("{file} says so")))
     });
     match outside {
         Some((Dialect::Legacy, evidence)) => proven(Dialect::Legacy, evidence),

@@ -41,12 +41,12 @@ pub(crate) struct Folder {
     pub(crate) evidence: String,
     /// Nothing showed the dialect.
     pub(crate) guessed: bool,
-    pub(crate) signs: Signs,
+    pub(crate) init_evidence: InitEvidence,
 }
 
 /// What the files around a module's code say about it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Signs {
+pub(crate) struct InitEvidence {
     /// It has a state, a lock file or a `.terraform` folder.
     pub(crate) initialized: bool,
     /// The dialect that a state, a lock file or a version file shows, and that file's name.
@@ -84,7 +84,7 @@ impl Folder {
             dialect: Dialect::Legacy,
             evidence: String::new(),
             guessed: false,
-            signs: Signs::default(),
+            init_evidence: InitEvidence::default(),
         }
     }
 

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Address, Context, Module, Reference, Role, Section, Target};
+use super::{Address, Context, Module, Reference, Referent, Role, Section};
 use crate::syntax::{FileKind, Item, Kind, Node};
 
 /// One step that a value takes.
@@ -35,9 +35,9 @@ impl<'a> Context<'a> {
         };
         match (role, self.role(top)) {
             _ if node.document().kind == FileKind::Variables && item == top => {
-                readers(Target::Variable(item.name()))
+                readers(Referent::Variable(item.name()))
             }
-            (Role::Stored, Role::Section(Section::Variable)) => readers(Target::Variable(top.label(0))),
+            (Role::Stored, Role::Section(Section::Variable)) => readers(Referent::Variable(top.label(0))),
             (Role::Stored, Role::Section(Section::Module)) if self.called_module(node).is_none() => {
                 vec![Hop::Unread]
             }
@@ -59,7 +59,8 @@ impl<'a> Context<'a> {
     /// The references to the resource or data source with this block.
     pub(crate) fn resource_readers(&self, block: Item<'a>) -> Vec<Reference<'a>> {
         let Some(address) = Address::of(block) else { return Vec::new() };
-        let readers = self.modules_of(block.node).flat_map(|it| it.references_to(Target::Resource(address)));
+        let readers =
+            self.modules_of(block.node).flat_map(|it| it.references_to(Referent::Resource(address)));
         readers.copied().filter_map(Reference::of).collect()
     }
 
@@ -73,9 +74,9 @@ impl<'a> Context<'a> {
         }
         let reference = Reference::of(node)?;
         let in_module = |module: &Module<'a>| match (reference.target, reference.rest) {
-            (Target::Local(name), []) => module.locals.get(name).copied().into_iter().collect(),
-            (Target::Variable(name), []) => self.settings_of(module, name),
-            (Target::Call(name), [output]) => {
+            (Referent::Local(name), []) => module.locals.get(name).copied().into_iter().collect(),
+            (Referent::Variable(name), []) => self.settings_of(module, name),
+            (Referent::Call(name), [output]) => {
                 let callee = module.calls.get(name).and_then(|call| module.callee(call));
                 let output = callee.and_then(|id| self.module(id).outputs.get(reference.name(output)));
                 output.and_then(|output| output.get("value")).into_iter().collect()

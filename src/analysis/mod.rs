@@ -27,9 +27,9 @@ pub(crate) mod values;
 mod wanted;
 
 pub(crate) use context::Context;
-pub(crate) use estate::{Disk, Estate, Folder, ModuleId, Signs};
+pub(crate) use estate::{Disk, Estate, Folder, InitEvidence, ModuleId};
 pub(crate) use module::{Address, Declaration, Module};
-pub(crate) use reference::{Reference, Target};
-pub(crate) use releases::Program;
+pub(crate) use reference::{Reference, Referent};
+pub(crate) use releases::Versioned;
 pub(crate) use role::{Role, Section};
 pub(crate) use slice::Slice;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::table::{Code, Table};
-use super::{Estate, Folder, ModuleId, Target};
+use super::{Estate, Folder, ModuleId, Referent};
 use crate::Dialect;
 use crate::schema::Mode;
 use crate::syntax::{Document, Item, Node};
@@ -90,7 +90,7 @@ pub(crate) struct Module<'a> {
     pub(crate) callers: Vec<(ModuleId, &'a str)>,
     /// What the variable files give to each variable, in their order.
     pub(crate) assignments: FxHashMap<&'a str, Vec<Item<'a>>>,
-    pub(super) references: OnceCell<FxHashMap<Target<'a>, Vec<Node<'a>>>>,
+    pub(super) references: OnceCell<FxHashMap<Referent<'a>, Vec<Node<'a>>>>,
     pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
     pub(super) known: super::releases::Known,
     pub(super) is_published: OnceCell<bool>,
@@ -187,7 +187,7 @@ impl<'a> Module<'a> {
     /// Terraform runs in it. An uncalled module counts unless it looks made to be called.
     pub(crate) fn is_root(&self) -> bool {
         *self.is_root.get_or_init(|| {
-            let has_state = self.folder.signs.initialized || self.setting("backend").next().is_some();
+            let has_state = self.folder.init_evidence.initialized || self.setting("backend").next().is_some();
             let configured = |provider: &Item<'_>| {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };

@@ -23,7 +23,7 @@ impl<'a> Module<'a> {
 
     /// The release of `provider` in the lock file or in `.terraform/plugins`.
     pub(crate) fn installed_provider(&self, provider: &str) -> Option<Version> {
-        let installed = self.folder.signs.providers.iter().filter(|(name, _)| name == provider);
+        let installed = self.folder.init_evidence.providers.iter().filter(|(name, _)| name == provider);
         installed.filter_map(|(_, version)| Version::parse(version)).max()
     }
 }

@@ -8,7 +8,7 @@ use crate::schema::Mode;
 use crate::syntax::{Class, Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target<'a> {
+pub(crate) enum Referent<'a> {
     Variable(&'a str),
     Local(&'a str),
     Call(&'a str),
@@ -24,7 +24,7 @@ pub(crate) enum Target<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reference<'a> {
     pub(crate) node: Node<'a>,
-    pub(crate) target: Target<'a>,
+    pub(crate) target: Referent<'a>,
     /// The steps that name the target.
     pub(crate) head: &'a [Step],
     /// The steps that read from it.
@@ -40,16 +40,16 @@ impl<'a> Reference<'a> {
                 .filter(|step| step.kind != StepKind::FullSplat)
                 .map(|step| node.source(step.span))
         };
-        let resource = |mode, type_name, name| Target::Resource(Address { mode, type_name, name });
+        let resource = |mode, type_name, name| Referent::Resource(Address { mode, type_name, name });
         let (target, length) = match (name(0)?, name(1)) {
-            (root, _) if is_bound(node, root) => (Target::Bound, 1),
-            ("self", _) => (Target::This, 1),
-            (_, None) => (Target::Bound, 1),
-            ("var", Some(name)) => (Target::Variable(name), 2),
-            ("local", Some(name)) => (Target::Local(name), 2),
-            ("module", Some(name)) => (Target::Call(name), 2),
+            (root, _) if is_bound(node, root) => (Referent::Bound, 1),
+            ("self", _) => (Referent::This, 1),
+            (_, None) => (Referent::Bound, 1),
+            ("var", Some(name)) => (Referent::Variable(name), 2),
+            ("local", Some(name)) => (Referent::Local(name), 2),
+            ("module", Some(name)) => (Referent::Call(name), 2),
             (root @ ("count" | "each" | "path" | "terraform"), Some(name)) => {
-                (Target::Builtin(root, name), 2)
+                (Referent::Builtin(root, name), 2)
             }
             ("data", Some(type_name)) => (resource(Mode::Data, type_name, name(2)?), 3),
             (type_name, Some(name)) => (resource(Mode::Managed, type_name, name), 2),
@@ -99,7 +99,7 @@ fn is_bound(node: Node<'_>, root: &str) -> bool {
 
 impl<'a> Module<'a> {
     /// The references to `target` in this module.
-    pub(crate) fn references_to(&self, target: Target<'a>) -> &[Node<'a>] {
+    pub(crate) fn references_to(&self, target: Referent<'a>) -> &[Node<'a>] {
         let all = self.references.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for reference in self.documents.iter().copied().flat_map(Reference::all_in) {
@@ -118,8 +118,8 @@ impl<'a> Context<'a> {
         reference: &Reference<'a>,
     ) -> impl Iterator<Item = &'c Declaration<'a>> + use<'a, 'c> {
         let address = match reference.target {
-            Target::Resource(address) => Some(address),
-            Target::This => reference.node.top_item().and_then(Address::of),
+            Referent::Resource(address) => Some(address),
+            Referent::This => reference.node.top_item().and_then(Address::of),
             _ => None,
         };
         self.modules_of(reference.node).filter_map(move |module| module.resources.get(&address?))
@@ -144,7 +144,7 @@ impl<'a> Context<'a> {
 
     /// The definition of the local that `node` names, with nothing after the name.
     pub(crate) fn local(&self, node: Node<'a>) -> Option<Item<'a>> {
-        let Reference { target: Target::Local(name), rest: [], .. } = Reference::of(node)? else {
+        let Reference { target: Referent::Local(name), rest: [], .. } = Reference::of(node)? else {
             return None;
         };
         self.modules_of(node).find_map(|module| module.locals.get(name)).copied()

@@ -11,12 +11,12 @@ use crate::syntax::Item;
 use crate::terraform::version::{Constraint, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Program<'a> {
+pub(crate) enum Versioned<'a> {
     Terraform,
     Provider(&'a str),
 }
 
-impl std::fmt::Display for Program<'_> {
+impl std::fmt::Display for Versioned<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(if let Self::Provider(name) = self { name } else { "Terraform" })
     }
@@ -50,7 +50,7 @@ pub(super) struct Known {
 
 impl<'a> Context<'a> {
     /// Goes by the constraints of the module and of those above and below it, and by the lock files of its roots.
-    pub(crate) fn releases(&self, module: &Module<'a>, program: Program<'_>) -> Releases {
+    pub(crate) fn releases(&self, module: &Module<'a>, program: Versioned<'_>) -> Releases {
         if let Some(known) = module.known.releases.borrow().get(&program.to_string()) {
             return known.clone();
         }
@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
     }
 
     /// What the modules that `module` calls demand, at any depth.
-    fn demanded_from(&self, module: &Module<'a>, program: Program<'_>) -> Constraint {
+    fn demanded_from(&self, module: &Module<'a>, program: Versioned<'_>) -> Constraint {
         let (mut pending, mut seen) = (vec![module.id], FxHashSet::<ModuleId>::default());
         let mut all = Constraint::default();
         while let Some(module) = pending.pop().map(|id| self.module(id)) {
@@ -94,7 +94,7 @@ impl<'a> Context<'a> {
         let old = self.schemas.version(provider, Era::Legacy).and_then(Version::parse);
         let is_current = old.is_none_or(|old| {
             let (allowed, next_major) =
-                (self.releases(module, Program::Provider(provider)), Version(old.0 + 1, 0, 0));
+                (self.releases(module, Versioned::Provider(provider)), Version(old.0 + 1, 0, 0));
             let fits_better = || {
                 let in_legacy = self.misfits(module, provider, Era::Legacy);
                 in_legacy > 0 && self.misfits(module, provider, Era::Current) < in_legacy
@@ -143,8 +143,8 @@ fn misfits(block: Item<'_>, schema: &Block) -> usize {
     block.items().map(of_item).sum()
 }
 
-fn own_constraint(module: &Module<'_>, program: Program<'_>) -> Constraint {
-    if let Program::Provider(provider) = program {
+fn own_constraint(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
+    if let Versioned::Provider(provider) = program {
         return module.provider_constraint(provider);
     }
     // One that excludes 1.x is about to be replaced.
@@ -158,9 +158,9 @@ fn own_constraint(module: &Module<'_>, program: Program<'_>) -> Constraint {
 }
 
 /// The release that `root` has installed, if `constraint` allows it. 1.x does not keep what 0.11 installed.
-fn locked(root: &Module<'_>, program: Program<'_>, constraint: Constraint) -> Constraint {
+fn locked(root: &Module<'_>, program: Versioned<'_>, constraint: Constraint) -> Constraint {
     let installed = match program {
-        Program::Provider(provider) if !root.was_legacy() => root.installed_provider(provider),
+        Versioned::Provider(provider) if !root.was_legacy() => root.installed_provider(provider),
         _ => None,
     };
     let exact = installed.and_then(|version| Constraint::parse(&version.to_string()));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::values::Mark;
-use super::{Context, Declaration, Module, Reference, Role, Target};
+use super::{Context, Declaration, Module, Reference, Referent, Role};
 use crate::schema::Field;
 use crate::syntax::{Class, Document, Item, Node};
 
@@ -92,14 +92,14 @@ impl<'a> Context<'a> {
         };
         let module = self.modules_of(node).next()?;
         let source = match reference.target {
-            Target::Local(name) => module.locals.get(name).copied(),
-            Target::Variable(name) => {
+            Referent::Local(name) => module.locals.get(name).copied(),
+            Referent::Variable(name) => {
                 unless_sensitive(module.variables.get(name)?)?;
                 let block = calls.pop()?;
                 let call = self.modules_of(block).next()?.calls.get(block.as_item()?.label(0))?;
                 return Some(call.get(name).map(|input| (input.value, calls)).into_iter().collect());
             }
-            Target::Call(name) => {
+            Referent::Call(name) => {
                 calls.push(module.calls.get(name)?.block.node);
                 self.output_value(module, name, reference.name(reference.rest.first()?))
             }

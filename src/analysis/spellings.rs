@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::legacy::{old_type, sprintf};
-use super::{Context, Module, Reference, Target};
+use super::{Context, Module, Reference, Referent};
 use crate::syntax::{Node, Part};
 use crate::system::paths::normalize;
 
@@ -41,8 +41,8 @@ impl<'a> Context<'a> {
         let mut texts: Vec<String> = match Reference::of(node).map(|reference| reference.target) {
             _ if *steps == 0 => vec![HOLE.into()],
             _ if value.is_known() => value.texts().map(Into::into).collect(),
-            Some(Target::Builtin("path", "module")) => folders(self.modules_of(node).collect()),
-            Some(Target::Builtin("path", _)) => folders(self.working_modules(node)),
+            Some(Referent::Builtin("path", "module")) => folders(self.modules_of(node).collect()),
+            Some(Referent::Builtin("path", _)) => folders(self.working_modules(node)),
             _ => self
                 .spell_parts(node, steps)
                 .unwrap_or_else(|| value.texts().map(Into::into).chain([HOLE.into()]).collect()),

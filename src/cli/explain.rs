@@ -6,9 +6,9 @@ use console::{Style, Term, style};
 
 use super::output;
 use crate::report::wrap;
-use crate::rewrite::{Manual, Switch};
+use crate::rewrite::{Switch, TransformDoc};
 use crate::text::did_you_mean;
-use crate::transforms::manuals;
+use crate::transforms::docs;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,10 +19,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let text = match &args.name {
         None => list(),
-        Some(name) => match manuals().find(|manual| manual.name == name) {
-            Some(manual) => page(manual),
+        Some(name) => match docs().find(|doc| doc.name == name) {
+            Some(doc) => page(doc),
             None => {
-                let hint = did_you_mean(name, manuals().map(|manual| manual.name));
+                let hint = did_you_mean(name, docs().map(|doc| doc.name));
                 anyhow::bail!("no transform is named `{name}`.{hint} `tflift explain` lists them all.")
             }
         },
@@ -32,26 +32,26 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn list() -> String {
-    let mut manuals: Vec<&Manual> = manuals().collect();
-    manuals.sort_by_key(|manual| manual.name);
-    let width = manuals.iter().map(|manual| manual.name.len()).max().unwrap_or(0);
-    let rows = manuals.into_iter().map(|manual| {
-        let switch = match manual.switch {
+    let mut docs: Vec<&TransformDoc> = docs().collect();
+    docs.sort_by_key(|doc| doc.name);
+    let width = docs.iter().map(|doc| doc.name.len()).max().unwrap_or(0);
+    let rows = docs.into_iter().map(|doc| {
+        let switch = match doc.switch {
             Switch::Always => "",
             Switch::Skippable => "--skip",
             Switch::Optional => "--enable",
         };
-        let start = format!("{:width$}  {switch:8}  ", style(manual.name).bold());
-        wrap::hanging_on(&Term::stdout(), &start, &manual.summary())
+        let start = format!("{:width$}  {switch:8}  ", style(doc.name).bold());
+        wrap::hanging_on(&Term::stdout(), &start, &doc.summary())
     });
     format!("{:width$}  Switch    What it does\n{}", "Name", rows.collect::<String>())
 }
 
-fn page(manual: &Manual) -> String {
-    let name = manual.name;
+fn page(doc: &TransformDoc) -> String {
+    let name = doc.name;
     let mut out = format!("{}\n\n", style(format!("# {name}")).bold());
     let mut fence = None;
-    for line in manual.text().lines() {
+    for line in doc.text().lines() {
         let style = match (fence, line.chars().next()) {
             (Some("diff"), Some('-')) => Style::new().red(),
             (Some("diff"), Some('+')) => Style::new().green(),
@@ -65,7 +65,7 @@ fn page(manual: &Manual) -> String {
             None => out += &format!("{}\n", style.apply_to(line)),
         }
     }
-    out + &match manual.switch {
+    out + &match doc.switch {
         Switch::Always => String::new(),
         Switch::Skippable => format!("\n`--skip {name}` switches it off.\n"),
         Switch::Optional => format!("\nIt runs only with `--enable {name}`.\n"),

@@ -10,9 +10,9 @@ use super::flags::{Program, Variables};
 use super::output;
 use crate::Options;
 use crate::report::{diagnostics, repair};
-use crate::state::backend::Home;
+use crate::state::backend::StateHome;
 use crate::state::store::StateFile;
-use crate::state::{Configuration, State, Surroundings};
+use crate::state::{Configuration, ProcessInputs, State};
 use crate::system::escape;
 
 const LISTED_OBSTACLES: usize = 20;
@@ -50,11 +50,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
     }
 
-    let (home, mut surroundings) = (configuration.home_of(&file.path), Surroundings::of_process());
-    if let Home::InPlace { workspace } = &home {
-        surroundings.workspace = Some(workspace.clone());
+    let (home, mut inputs) = (configuration.home_of(&file.path), ProcessInputs::of_process());
+    if let StateHome::InPlace { workspace } = &home {
+        inputs.workspace = Some(workspace.clone());
     }
-    let repair = configuration.repair(&state, &surroundings);
+    let repair = configuration.repair(&state, &inputs);
     if !repair.obstacles.is_empty() {
         let (listed, others) = repair.obstacles.split_at(repair.obstacles.len().min(LISTED_OBSTACLES));
         listed.iter().for_each(|obstacle| output::stderr(&diagnostics::error(obstacle)));
@@ -71,7 +71,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         backup: backup.as_deref(),
         was_repaired: file.has_backup(),
         home: &home,
-        workspace: surroundings.workspace.as_deref(),
+        workspace: inputs.workspace.as_deref(),
         options: &Options { target: configuration.target(), ..options },
     }))?;
     Ok(ExitCode::SUCCESS)

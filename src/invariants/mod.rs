@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
-use crate::state::{Configuration, State, Surroundings};
+use crate::state::{Configuration, ProcessInputs, State};
 use crate::syntax::{Document, FileKind, Kind, Language, Node, Part, both_readings, comments};
 use crate::text::Span;
 use crate::{Migration, Options, WriteOptions};
@@ -121,7 +121,7 @@ pub fn state(bytes: &[u8]) {
         plan(folder.path()).write(&WriteOptions { allow_dirty: true }).unwrap();
         Configuration::read(folder.path(), &Options::default()).unwrap()
     });
-    let repair = |state: &State<'_>| SAMPLE.repair(state, &Surroundings::default()).bytes;
+    let repair = |state: &State<'_>| SAMPLE.repair(state, &ProcessInputs::default()).bytes;
     if let Some(repaired) = State::parse(bytes).ok().and_then(|state| repair(&state)) {
         assert_eq!(repair(&State::parse(&repaired).unwrap()).map(String::from_utf8), None);
     }

@@ -18,13 +18,13 @@ pub(crate) struct Assembled {
     pub(crate) estate: Estate,
     /// What each document's file held.
     pub(crate) bytes: Vec<Arc<[u8]>>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<LoadFailure>,
     pub(crate) notes: Vec<String>,
 }
 
 /// Input that stops its modules.
 #[derive(Clone, Debug)]
-pub(crate) struct Problem {
+pub(crate) struct LoadFailure {
     pub(crate) path: PathBuf,
     /// The file's text as it was read, and the place in it.
     pub(crate) place: Option<(Arc<str>, Span)>,
@@ -37,21 +37,21 @@ pub(crate) fn assemble(
     scope: &Scope,
     options: &Options,
     schemas: &Schemas,
-    known: &[Problem],
+    known: &[LoadFailure],
 ) -> Assembled {
     let (files, mut folders) = lay_out(group, scope);
     let parse = |(id, (file, kind)): (usize, &(&File, FileKind))| parse(file, *kind, FileId(id), scope);
     let (documents, problems): (Vec<_>, Vec<_>) =
         files.par_iter().with_min_len(super::FILES_A_TASK).enumerate().map(parse).unzip();
     let of_folder = |listing: &Listing| {
-        Some(Problem { path: listing.path.clone(), place: None, message: listing.problem.clone()? })
+        Some(LoadFailure { path: listing.path.clone(), place: None, message: listing.problem.clone()? })
     };
     let problems = problems
         .into_iter()
         .flatten()
         .chain(group.listings.iter().filter_map(of_folder))
         .chain(known.iter().cloned());
-    let mut problems: Vec<Problem> = problems.collect();
+    let mut problems: Vec<LoadFailure> = problems.collect();
 
     let is_faulty = |path: &Path| problems.iter().any(|problem| problem.path == path);
     let mut unread: Vec<bool> = (folders.iter())
@@ -114,14 +114,14 @@ fn lay_out<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)>, V
             sources: listing.sources.iter().filter_map(source).collect(),
             writable: scope.holds_folder(&listing.path),
             installed: listing.path.iter().any(|name| name == ".terraform"),
-            signs: listing.signs.clone(),
+            init_evidence: listing.init_evidence.clone(),
             ..Folder::new(listing.path.clone())
         });
     }
     (files, folders)
 }
 
-fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, Option<Problem>) {
+fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, Option<LoadFailure>) {
     let mut document = Document { id, writable: scope.is_writable(&file.path), ..file.document(kind) };
     let problem = match &file.bytes {
         Err(message) => Some((None, message.clone())),
@@ -129,7 +129,7 @@ fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, O
             .err()
             .map(|error| (Some((document.text.clone(), error.span)), error.message)),
     };
-    (document, problem.map(|(place, message)| Problem { path: file.path.clone(), place, message }))
+    (document, problem.map(|(place, message)| LoadFailure { path: file.path.clone(), place, message }))
 }
 
 /// Makes the unread modules opaque to their callers, and tells their callees.

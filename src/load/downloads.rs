@@ -11,7 +11,7 @@ use super::listing::Listing;
 /// Gives each module below an initialized root the downloads that its remote sources lead to. Returns
 /// the folders that are yet to be read.
 pub(super) fn attach(listings: &mut BTreeMap<PathBuf, Listing>) -> BTreeSet<PathBuf> {
-    let roots = listings.values().filter(|listing| listing.signs.initialized);
+    let roots = listings.values().filter(|listing| listing.init_evidence.initialized);
     let manifests: Vec<_> = roots.map(|root| (root.path.clone(), manifest(&root.path))).collect();
     let mut unread = BTreeSet::new();
     for (root, downloads) in manifests.into_iter().filter(|(_, downloads)| !downloads.is_empty()) {

@@ -35,7 +35,7 @@ impl Group {
 pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<String>), Error> {
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
-    let (mut listings, pins) = (BTreeMap::new(), super::signs::Pins::default());
+    let (mut listings, pins) = (BTreeMap::new(), super::init_evidence::Pins::default());
     let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links);
     // One thread reads what the other finds.
     let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();

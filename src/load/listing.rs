@@ -7,10 +7,10 @@ use std::sync::{Arc, LazyLock};
 
 use memchr::memmem::Finder;
 
+use super::init_evidence;
 use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
-use super::signs;
-use crate::analysis::Signs;
+use crate::analysis::InitEvidence;
 use crate::syntax::{Document, FileKind};
 use crate::text::Form;
 
@@ -39,7 +39,7 @@ pub(super) struct Listing {
     pub(super) sources: Vec<(String, PathBuf)>,
     /// The `source` strings that lead to no folder yet.
     pub(super) remote_sources: Vec<String>,
-    pub(super) signs: Signs,
+    pub(super) init_evidence: InitEvidence,
     /// Why the module cannot be migrated.
     pub(super) problem: Option<String>,
 }
@@ -88,7 +88,7 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path, pins: &signs::Pins, links: &Links) -> Self {
+    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, links: &Links) -> Self {
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
             Ok(entries) => entries.flatten(),
@@ -124,7 +124,7 @@ impl Listing {
         listing.automatic_variables =
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
-            listing.signs = signs::read(path, &names, pins);
+            listing.init_evidence = init_evidence::read(path, &names, pins);
             listing.find_sources(links);
         }
         listing

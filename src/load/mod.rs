@@ -4,14 +4,14 @@
 mod assemble;
 mod downloads;
 mod group;
+mod init_evidence;
 mod links;
 mod listing;
 mod root;
 mod scope;
-mod signs;
 mod variable_files;
 
-pub(crate) use assemble::{Assembled, Problem, assemble};
+pub(crate) use assemble::{Assembled, LoadFailure, assemble};
 pub(crate) use group::{Group, discover};
 pub(crate) use root::root;
 pub(crate) use scope::Scope;

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::listing::{File, Listing};
-use super::{Problem, downloads};
+use super::{LoadFailure, downloads};
 use crate::analysis::{Estate, Folder, ModuleId};
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 
 /// The root is the first module. Its variable files are those of its folder, then `given`. Each file is
 /// read as 1.x if it can be, and a file that cannot be read is left empty.
-pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
-    let (pins, links) = (super::signs::Pins::default(), super::links::Links::default());
+pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<LoadFailure>) {
+    let (pins, links) = (super::init_evidence::Pins::default(), super::links::Links::default());
     let mut listings = vec![Listing::read(folder, &pins, &links)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let (mut estate, mut problems) = (Estate::default(), Vec::new());
     let manifest = downloads::manifest(folder);
     while let Some(mut listing) = listings.get(estate.folders.len()).cloned() {
         downloads::resolve(&mut listing, &manifest);
-        let mut module = Folder { signs: listing.signs, ..Folder::new(listing.path.clone()) };
+        let mut module = Folder { init_evidence: listing.init_evidence, ..Folder::new(listing.path.clone()) };
         module.installed =
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
         for (source, path) in listing.sources {
@@ -29,7 +29,11 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
             });
             module.sources.insert(Folder::source_key(&source).to_owned(), id);
         }
-        problems.extend(listing.problem.map(|message| Problem { path: listing.path, place: None, message }));
+        problems.extend(listing.problem.map(|message| LoadFailure {
+            path: listing.path,
+            place: None,
+            message,
+        }));
         let mut add = |file: File, kind| {
             let (document, problem) = parse(file, kind, FileId(estate.documents.len()));
             problems.extend(problem);
@@ -48,12 +52,12 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<Problem>) {
     (estate, problems)
 }
 
-fn parse(file: File, kind: FileKind, id: FileId) -> (Document, Option<Problem>) {
+fn parse(file: File, kind: FileKind, id: FileId) -> (Document, Option<LoadFailure>) {
     let mut document = Document { id, ..file.document(kind) };
     let problem = match file.bytes {
         Err(message) => Some((None, message)),
         Ok(_) => (document.parse(Language::Modern).or_else(|_| read_either(&mut document)).err())
             .map(|error| (Some((document.text.clone(), error.span)), error.message)),
     };
-    (document, problem.map(|(place, message)| Problem { path: file.path, place, message }))
+    (document, problem.map(|(place, message)| LoadFailure { path: file.path, place, message }))
 }

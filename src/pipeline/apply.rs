@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::{Environment, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
-use crate::load::{Assembled, FILES_A_TASK, Problem};
-use crate::rewrite::{FileChange, Manual, Note, Notes, Stage};
+use crate::load::{Assembled, FILES_A_TASK, LoadFailure};
+use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Stage, TransformDoc};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
@@ -18,9 +18,9 @@ use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 pub(super) struct Run<'a> {
     pub(super) environment: &'a Environment<'a>,
     pub(super) input: Assembled,
-    pub(super) records: Vec<Record>,
+    pub(super) records: Vec<PlacedDiagnostic>,
     /// For each document: each transform that changed it, and where in the text as it was read.
-    pub(super) rewrites: Vec<Vec<(&'static Manual, usize)>>,
+    pub(super) rewrites: Vec<Vec<(&'static TransformDoc, usize)>>,
     /// Files that are no documents: path, old content, new content.
     pub(super) written: Vec<(PathBuf, Option<Vec<u8>>, Vec<u8>)>,
     /// The modules whose entries in the state must change.
@@ -28,7 +28,7 @@ pub(super) struct Run<'a> {
 }
 
 /// A note that is listed, placed in the text as it was read.
-pub(super) struct Record {
+pub(super) struct PlacedDiagnostic {
     pub(super) name: std::borrow::Cow<'static, str>,
     pub(super) level: Level,
     pub(super) file: FileId,
@@ -59,16 +59,20 @@ impl<'a> Run<'a> {
 
     /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that
     /// it had. Says whether anything changed.
-    pub(super) fn apply(&mut self, mut notes: Notes, language: Option<Language>) -> Result<bool, Problem> {
+    pub(super) fn apply(
+        &mut self,
+        mut diagnostics: Diagnostics,
+        language: Option<Language>,
+    ) -> Result<bool, LoadFailure> {
         let guessed = self.guessed();
-        notes.retain(|note| self.vet(note, &guessed));
+        diagnostics.retain(|diagnostic| self.vet(diagnostic, &guessed));
         let mut changed = false;
-        for change in notes.iter().flat_map(|note| &note.fix.files) {
+        for change in diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.files) {
             self.change_file(change);
             changed = true;
         }
-        notes.iter().for_each(|note| self.record(note));
-        let edits = self.edits_by_file(&notes)?;
+        diagnostics.iter().for_each(|diagnostic| self.record(diagnostic));
+        let edits = self.edits_by_file(&diagnostics)?;
         let mut documents = std::mem::take(&mut self.input.estate.documents);
         let results: Vec<_> = documents
             .par_iter_mut()
@@ -81,37 +85,43 @@ impl<'a> Run<'a> {
     }
 
     /// Settles the note's level, and says whether to keep it.
-    fn vet(&self, note: &mut Note, guessed: &[bool]) -> bool {
+    fn vet(&self, diagnostic: &mut Diagnostic, guessed: &[bool]) -> bool {
         let documents = &self.estate().documents;
         // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
-        if documents[note.file.0].is_modern_at(note.span) {
-            if note.manual.stage != Stage::Prepare {
+        if documents[diagnostic.file.0].is_modern_at(diagnostic.span) {
+            if diagnostic.doc.stage != Stage::Prepare {
                 return false;
             }
-            if note.level == Level::Safe {
-                note.message =
+            if diagnostic.level == Level::Safe {
+                diagnostic.message =
                     "neither 0.11 nor 1.x accepts this file, and this was settled as 0.11 would have"
                         .to_owned();
-                note.level = Level::Review;
+                diagnostic.level = Level::Review;
             }
         }
-        if let Some((file, _)) = note.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
+        if let Some((file, _)) = diagnostic.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
             let path = self.environment.scope.display(&documents[file.0].path);
-            note.message = format!(
+            diagnostic.message = format!(
                 "{} needs this change too, but is not being migrated; add it to the paths of this run, since a \
                  later run cannot work the change out",
                 path.display()
             );
-            (note.level, note.fix, note.headline) = (Level::Review, Default::default(), true);
+            (diagnostic.level, diagnostic.fix, diagnostic.headline) =
+                (Level::Review, Default::default(), true);
         }
-        if note.level == Level::Safe && note.manual.stage == Stage::Meaning && guessed[note.file.0] {
-            note.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \
+        if diagnostic.level == Level::Safe
+            && diagnostic.doc.stage == Stage::Meaning
+            && guessed[diagnostic.file.0]
+        {
+            diagnostic.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \
                             if it already runs on 0.12 or later, pass `--from 0.12`".to_owned();
-            note.level = Level::Review;
+            diagnostic.level = Level::Review;
         }
-        if note.level == Level::Manual && documents[note.file.0].writable {
-            let Some(comment) = todo::comment(&documents[note.file.0], note) else { return false };
-            note.fix.edits.push((note.file, comment));
+        if diagnostic.level == Level::Manual && documents[diagnostic.file.0].writable {
+            let Some(comment) = todo::comment(&documents[diagnostic.file.0], diagnostic) else {
+                return false;
+            };
+            diagnostic.fix.edits.push((diagnostic.file, comment));
         }
         true
     }
@@ -128,36 +138,40 @@ impl<'a> Run<'a> {
         guessed
     }
 
-    pub(super) fn record(&mut self, note: &Note) {
+    pub(super) fn record(&mut self, diagnostic: &Diagnostic) {
         let documents = &self.input.estate.documents;
-        let history = &documents[note.file.0].history;
-        let start = history.origin(note.span.start());
-        if !note.fix.is_empty() && note.level != Level::Manual {
+        let history = &documents[diagnostic.file.0].history;
+        let start = history.origin(diagnostic.span.start());
+        if !diagnostic.fix.is_empty() && diagnostic.level != Level::Manual {
             self.rewrites.resize(documents.len(), Vec::new());
-            self.rewrites[note.file.0].push((note.manual, start));
+            self.rewrites[diagnostic.file.0].push((diagnostic.doc, start));
         }
-        if note.level != Level::Safe {
-            self.records.push(Record {
-                name: note.manual.name.into(),
-                level: note.level,
-                file: note.file,
-                span: Span::new(start, history.origin(note.span.end().saturating_sub(1)) + 1),
-                message: note.message.clone(),
-                headline: note.headline,
+        if diagnostic.level != Level::Safe {
+            self.records.push(PlacedDiagnostic {
+                name: diagnostic.doc.name.into(),
+                level: diagnostic.level,
+                file: diagnostic.file,
+                span: Span::new(start, history.origin(diagnostic.span.end().saturating_sub(1)) + 1),
+                message: diagnostic.message.clone(),
+                headline: diagnostic.headline,
             });
         }
-        self.state_changes.extend(note.state_of);
+        self.state_changes.extend(diagnostic.state_of);
     }
 
-    fn edits_by_file<'n>(&self, notes: &'n Notes) -> Result<Vec<Vec<&'n Edit>>, Problem> {
+    fn edits_by_file<'n>(&self, diagnostics: &'n Diagnostics) -> Result<Vec<Vec<&'n Edit>>, LoadFailure> {
         let mut all = vec![Vec::new(); self.estate().documents.len()];
-        notes.iter().flat_map(|note| &note.fix.edits).for_each(|(file, edit)| all[file.0].push(edit));
+        diagnostics
+            .iter()
+            .flat_map(|diagnostic| &diagnostic.fix.edits)
+            .for_each(|(file, edit)| all[file.0].push(edit));
         for (edits, document) in all.iter_mut().zip(&self.estate().documents) {
             *edits = distinct(std::mem::take(edits));
             if let Some(edit) = crossing_edit(edits).map(|at| edits[at]) {
-                let owner =
-                    notes.iter().find(|note| note.fix.edits.iter().any(|(_, own)| std::ptr::eq(own, edit)));
-                let name = owner.map_or("", |note| note.manual.name);
+                let owner = diagnostics
+                    .iter()
+                    .find(|diagnostic| diagnostic.fix.edits.iter().any(|(_, own)| std::ptr::eq(own, edit)));
+                let name = owner.map_or("", |diagnostic| diagnostic.doc.name);
                 return Err(our_fault(
                     document,
                     edit.span.start(),
@@ -233,7 +247,7 @@ pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
     changed
 }
 
-fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, Problem> {
+fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) -> Result<bool, LoadFailure> {
     let language =
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
     let changed = revise(document, edits);
@@ -261,10 +275,10 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
     Ok(changed)
 }
 
-fn our_fault(document: &Document, offset: usize, cause: &str) -> Problem {
+fn our_fault(document: &Document, offset: usize, cause: &str) -> LoadFailure {
     let place = document.original.clone().map(|text| (text, Span::at(document.history.origin(offset))));
     let path =
         if place.is_some() { &*document.path } else { document.path.parent().unwrap_or(&document.path) };
     let message = format!("tflift cannot migrate this: {cause}. That is a bug in tflift; please report it");
-    Problem { path: path.to_owned(), place, message }
+    LoadFailure { path: path.to_owned(), place, message }
 }

@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::Run;
 use crate::analysis::Context;
-use crate::load::Problem;
-use crate::rewrite::{Fix, Note, Notes, Stage, notes_of};
+use crate::load::LoadFailure;
+use crate::rewrite::{Diagnostic, Diagnostics, Fix, Stage, diagnostics_of};
 use crate::syntax::{Document, FileId, SyntaxError};
 use crate::text::{LineIndex, Span, line_end};
 use crate::{Dialect, Level, Options};
@@ -15,56 +15,66 @@ use crate::{Dialect, Level, Options};
 const QUOTED: usize = 40;
 
 /// A `review` note, with no fix, for each value rewrite that `--from 0.11` would add.
-pub(super) fn doubts(run: &Run<'_>) -> Notes {
+pub(super) fn doubts(run: &Run<'_>) -> Diagnostics {
     let environment = run.environment;
     let folders = run.estate().folders.iter().filter(|it| it.writable && it.dialect == Dialect::HalfMigrated);
     let files: FxHashSet<FileId> = folders.flat_map(|folder| folder.all_files()).collect();
     if files.is_empty() || environment.options.from.is_some() {
-        return Notes::default();
+        return Diagnostics::default();
     }
-    let rewrites = |cx: &Context<'_>| -> Notes {
-        let transforms = environment.transforms.iter().filter(|it| it.manual().stage == Stage::Meaning);
-        let mut notes = notes_of(&transforms.copied().collect::<Vec<_>>(), cx);
-        notes.retain(|note| {
-            let differs = !note.fix.is_empty() || note.level == Level::Manual;
-            differs && files.contains(&note.file) && !cx.estate.documents[note.file.0].is_modern_at(note.span)
+    let rewrites = |cx: &Context<'_>| -> Diagnostics {
+        let transforms = environment.transforms.iter().filter(|it| it.doc().stage == Stage::Meaning);
+        let mut diagnostics = diagnostics_of(&transforms.copied().collect::<Vec<_>>(), cx);
+        diagnostics.retain(|diagnostic| {
+            let differs = !diagnostic.fix.is_empty() || diagnostic.level == Level::Manual;
+            differs
+                && files.contains(&diagnostic.file)
+                && !cx.estate.documents[diagnostic.file.0].is_modern_at(diagnostic.span)
         });
-        notes
+        diagnostics
     };
-    let place = |note: &Note| (note.manual.name, note.file, note.span);
+    let place = |diagnostic: &Diagnostic| (diagnostic.doc.name, diagnostic.file, diagnostic.span);
     let made_anyway: FxHashSet<_> = rewrites(&run.context()).iter().map(place).collect();
 
     let mut as_legacy = run.estate().clone();
     files.iter().for_each(|file| as_legacy.documents[file.0].prefer_legacy());
     let options = Options { from: Some(Dialect::Legacy), ..environment.options.clone() };
-    let mut notes = rewrites(&Context::new(&as_legacy, &options, environment.schemas, environment.scope));
-    notes.retain(|note| !made_anyway.contains(&place(note)));
+    let mut diagnostics =
+        rewrites(&Context::new(&as_legacy, &options, environment.schemas, environment.scope));
+    diagnostics.retain(|diagnostic| !made_anyway.contains(&place(diagnostic)));
     let mut lines = FxHashMap::default();
-    for note in notes.iter_mut() {
-        let document = &as_legacy.documents[note.file.0];
+    for diagnostic in diagnostics.iter_mut() {
+        let document = &as_legacy.documents[diagnostic.file.0];
         let index = || LineIndex::new(document.original.as_deref().unwrap_or_default());
-        make_doubt(document, lines.entry(note.file).or_insert_with(index), note);
+        make_doubt(document, lines.entry(diagnostic.file).or_insert_with(index), diagnostic);
     }
-    notes
+    diagnostics
 }
 
-fn make_doubt(document: &Document, lines: &LineIndex, note: &mut Note) {
-    let (text, start) = (&*document.text, note.span.start());
-    let code: String = text[start..line_end(text, start).min(note.span.end())].chars().take(QUOTED).collect();
+fn make_doubt(document: &Document, lines: &LineIndex, diagnostic: &mut Diagnostic) {
+    let (text, start) = (&*document.text, diagnostic.span.start());
+    let code: String =
+        text[start..line_end(text, start).min(diagnostic.span.end())].chars().take(QUOTED).collect();
     let message = format!(
         "`{code}` at {}:{} can have another value in 0.11 than in 1.x, and this module is half migrated; it \
          keeps its 1.x meaning, so pass `--from 0.11` if it was last applied with 0.11",
         document.path.file_name().unwrap_or_default().display(),
         lines.line(document.history.origin(start)),
     );
-    *note =
-        Note { level: Level::Review, fix: Fix::none(), message, headline: false, state_of: None, ..*note };
+    *diagnostic = Diagnostic {
+        level: Level::Review,
+        fix: Fix::none(),
+        message,
+        headline: false,
+        state_of: None,
+        ..*diagnostic
+    };
 }
 
 /// A mixed file that is still not HCL 2 after its repairs has a mistake of its own.
-pub(super) fn beyond_repair(document: &Document, error: &SyntaxError) -> Problem {
+pub(super) fn beyond_repair(document: &Document, error: &SyntaxError) -> LoadFailure {
     let span = Span::at(document.history.origin(error.span.start()));
-    Problem {
+    LoadFailure {
         path: document.path.clone(),
         place: document.original.clone().map(|text| (text, span)),
         message: format!(

@@ -97,12 +97,12 @@ fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, E
         [("--enable", &options.enable, Switch::Optional), ("--skip", &options.skip, Switch::Skippable)]
     {
         for name in names {
-            let reason = match transforms::manuals().find(|manual| manual.name == name) {
+            let reason = match transforms::docs().find(|doc| doc.name == name) {
                 None => {
-                    let hint = did_you_mean(name, transforms::manuals().map(|manual| manual.name));
+                    let hint = did_you_mean(name, transforms::docs().map(|doc| doc.name));
                     format!("no transform is named `{name}`.{hint} `tflift explain` lists them all.")
                 }
-                Some(manual) if manual.switch == Switch::Always && allowed == Switch::Skippable => {
+                Some(doc) if doc.switch == Switch::Always && allowed == Switch::Skippable => {
                     format!("`{name}` keeps the code valid or its values the same, so it cannot be skipped")
                 }
                 Some(_) => continue,
@@ -111,9 +111,9 @@ fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, E
         }
     }
     let is_on = |transform: &&'static dyn Transform| {
-        let manual = transform.manual();
-        let named = |names: &[String]| names.iter().any(|name| name == manual.name);
-        !named(&options.skip) && (manual.switch != Switch::Optional || named(&options.enable))
+        let doc = transform.doc();
+        let named = |names: &[String]| names.iter().any(|name| name == doc.name);
+        !named(&options.skip) && (doc.switch != Switch::Optional || named(&options.enable))
     };
     Ok(transforms::all().filter(is_on).collect())
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::apply::{Record, Run, revise};
+use super::apply::{PlacedDiagnostic, Run, revise};
 use super::place::Place;
 use super::roots;
 use crate::analysis::Disk;
-use crate::load::{FILES_A_TASK, Problem};
+use crate::load::{FILES_A_TASK, LoadFailure};
 use crate::migration::{Kept, Rewrite};
-use crate::rewrite::Manual;
+use crate::rewrite::TransformDoc;
 use crate::syntax::{Document, Tree};
 use crate::text::{Edit, LineIndex, Span};
 use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, advice, layout};
@@ -24,7 +24,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
     let roots = roots::of(&run);
     let Run { input, records, mut rewrites, written, .. } = run;
     rewrites.resize(input.estate.documents.len(), Vec::new());
-    let mut by_file: Vec<Vec<Record>> = input.estate.documents.iter().map(|_| Vec::new()).collect();
+    let mut by_file: Vec<Vec<PlacedDiagnostic>> = input.estate.documents.iter().map(|_| Vec::new()).collect();
     records.into_iter().for_each(|record| by_file[record.file.0].push(record));
 
     let read_only =
@@ -40,7 +40,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
         was_legacy[file.0] |= folder.dialect == Dialect::Legacy;
         owners[file.0] += 1;
     }
-    let finish = |((mut document, records), rewrites): ((Document, Vec<Record>), Vec<_>)| {
+    let finish = |((mut document, records), rewrites): ((Document, Vec<PlacedDiagnostic>), Vec<_>)| {
         let id = document.id.0;
         let original = document.original.clone().unwrap_or_default();
         let lines = if records.is_empty() && rewrites.is_empty() {
@@ -49,7 +49,7 @@ pub(super) fn of(run: Run<'_>, group: usize) -> Outcome {
             LineIndex::new(&original)
         };
         let path = scope.display(&document.path);
-        let rewrite = |(manual, at): (&Manual, _)| Rewrite { name: manual.name, line: lines.line(at) };
+        let rewrite = |(doc, at): (&TransformDoc, _)| Rewrite { name: doc.name, line: lines.line(at) };
         let rewrites = rewrites.into_iter().map(rewrite).collect();
         let before = input.bytes.get(id);
         let after = final_bytes(&mut document, was_legacy[id])
@@ -132,13 +132,18 @@ fn final_bytes(document: &mut Document, was_legacy: bool) -> Option<Vec<u8>> {
     Some(document.form.encode(&document.text, &document.history, &heredocs))
 }
 
-fn finding(record: Record, path: std::path::PathBuf, original: &Arc<str>, lines: &LineIndex) -> Finding {
+fn finding(
+    record: PlacedDiagnostic,
+    path: std::path::PathBuf,
+    original: &Arc<str>,
+    lines: &LineIndex,
+) -> Finding {
     let Place { line, column, excerpt } = Place::new(original, lines, record.span);
-    let Record { name, level, message, headline, .. } = record;
+    let PlacedDiagnostic { name, level, message, headline, .. } = record;
     Finding { name: name.into_owned(), level, path, line, column, message, headline, excerpt }
 }
 
-fn failure(problem: Problem, disk: &dyn Disk) -> Failure {
+fn failure(problem: LoadFailure, disk: &dyn Disk) -> Failure {
     let nowhere = Place { line: 0, column: 0, excerpt: None };
     let Place { line, column, excerpt } =
         problem.place.map_or(nowhere, |(text, span)| Place::new(&text, &LineIndex::new(&text), span));

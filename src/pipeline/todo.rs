@@ -1,19 +1,19 @@
 //! The `TFLIFT-TODO(name): message` comments that mark manual work. Users keep them in their code, so
 //! this form must stay readable.
 
-use super::apply::{Record, Run};
+use super::apply::{PlacedDiagnostic, Run};
 use crate::Level;
-use crate::rewrite::Note;
+use crate::rewrite::Diagnostic;
 use crate::syntax::Document;
 use crate::text::{Edit, Span, line_end, line_start};
 
 const MARK: &str = "TFLIFT-TODO(";
 
 /// The edit that marks the note's place; `None` if a comment of that name is there already.
-pub(super) fn comment(document: &Document, note: &Note) -> Option<Edit> {
-    let (text, at) = (&*document.text, note.comment_at);
-    let mark = format!("{MARK}{})", note.manual.name);
-    let line = format!("{mark}: {}", note.message.replace(['\n', '\r'], " "));
+pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Edit> {
+    let (text, at) = (&*document.text, diagnostic.comment_at);
+    let mark = format!("{MARK}{})", diagnostic.doc.name);
+    let line = format!("{mark}: {}", diagnostic.message.replace(['\n', '\r'], " "));
     if document.is_json {
         let comma = if text[at..].trim_start().starts_with('}') { "" } else { "," };
         let block = document.items().map(|top| top.value).find(|body| body.span().start() + 1 == at);
@@ -45,7 +45,7 @@ impl Run<'_> {
                     continue;
                 };
                 let (name, message) = (name.to_owned().into(), message.trim().to_owned());
-                self.records.push(Record {
+                self.records.push(PlacedDiagnostic {
                     name,
                     level: Level::Manual,
                     file: document.id,

@@ -8,7 +8,7 @@ use console::style;
 use super::{plural, runbook};
 use crate::Options;
 use crate::state::Repair;
-use crate::state::backend::Home;
+use crate::state::backend::StateHome;
 use crate::system::escape::{self, shell_word, slashed};
 
 pub(crate) struct Outcome<'a> {
@@ -21,7 +21,7 @@ pub(crate) struct Outcome<'a> {
     pub(crate) backup: Option<&'a Path>,
     /// This run or an earlier one has written it.
     pub(crate) was_repaired: bool,
-    pub(crate) home: &'a Home,
+    pub(crate) home: &'a StateHome,
     pub(crate) workspace: Option<&'a str>,
     pub(crate) options: &'a Options,
 }
@@ -69,7 +69,7 @@ fn word(path: &Path) -> String {
 impl Outcome<'_> {
     /// A line of the script. The workspace is named each time, as `rm -rf .terraform` forgets it.
     fn command(&self, command: &str, remark: &str) -> String {
-        let is_named = |name: &&str| *name != "default" || !matches!(self.home, Home::InPlace { .. });
+        let is_named = |name: &&str| *name != "default" || !matches!(self.home, StateHome::InPlace { .. });
         let workspace =
             self.workspace.filter(is_named).map(|name| format!("TF_WORKSPACE={} ", shell_word(name)));
         line(&(workspace.unwrap_or_default() + command), remark)
@@ -84,17 +84,17 @@ impl Outcome<'_> {
         };
         let push = |program: &str| self.command(&format!("{program} state push {}", word(self.file)), "");
         match self.home {
-            Home::InPlace { .. } => None,
-            Home::Elsewhere(path) => Some(format!(
+            StateHome::InPlace { .. } => None,
+            StateHome::Elsewhere(path) => Some(format!(
                 "Terraform reads the default workspace's state from {}. Put this file there{unless_done}, or where it came from.\n",
                 escape::path(path)
             )),
-            Home::Remote(backend) if self.repair.is_legacy => Some(format!(
+            StateHome::Remote(backend) if self.repair.is_legacy => Some(format!(
                 "In the checkout of the old code, push it to the {} backend with Terraform 0.11{unless_done}:\n{}",
                 escape::terminal(backend),
                 push("terraform-0.11")
             )),
-            Home::Remote(_) => Some(format!(
+            StateHome::Remote(_) => Some(format!(
                 "In the root's folder, push it{unless_done}:\n{}",
                 push(runbook::program(self.options.target))
             )),
@@ -105,7 +105,7 @@ impl Outcome<'_> {
         let (repair, program) = (self.repair, runbook::program(self.options.target));
         let run = |arguments: &str, remark: &str| self.command(&format!("{program} {arguments}"), remark);
         let workspace = match (self.home, self.workspace) {
-            (Home::InPlace { .. }, _) | (_, Some(_)) => "",
+            (StateHome::InPlace { .. }, _) | (_, Some(_)) => "",
             _ => ", and with TF_WORKSPACE set if the workspace is not the default",
         };
         let mut out = format!("With {}{workspace}, run:\n", runbook::product(self.options.target));

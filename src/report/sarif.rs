@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Report, level_name};
 use crate::system::escape;
-use crate::transforms::manuals;
+use crate::transforms::docs;
 use crate::{Failure, Level};
 
 const SCHEMA: &str =
@@ -84,13 +84,13 @@ fn severity(level: Level) -> &'static str {
 }
 
 fn rule(name: &str) -> Value {
-    let manual = manuals().find(|manual| manual.name == name);
-    let summary = match manual {
-        Some(manual) => manual.summary(),
+    let doc = docs().find(|doc| doc.name == name);
+    let summary = match doc {
+        Some(doc) => doc.summary(),
         None if name == UNREADABLE => "Input that tflift cannot read. Its module stays as it is.".to_owned(),
         None => format!("A finding named {name}."),
     };
-    let help = manual.map_or_else(|| summary.clone(), |manual| manual.text());
+    let help = doc.map_or_else(|| summary.clone(), |doc| doc.text());
     json!({
         "id": name,
         "shortDescription": { "text": summary },

@@ -11,7 +11,7 @@ impl<'a> Context<'a> {
     /// Whether the scalar has this type once every transform has done its part.
     pub(crate) fn ends_as(&self, scalar: &Scalar<'a>, ty: NewType) -> bool {
         match scalar.bare_bool {
-            Some(literal) if self.digits().contains(&literal) => ty == NewType::String,
+            Some(literal) if self.bools_read_as_digits().contains(&literal) => ty == NewType::String,
             // `float-exponents` makes text of it.
             _ if ty == NewType::Number && scalar.text().is_some_and(|text| text.contains('e')) => false,
             _ => scalar.is_surely(ty),

@@ -1,6 +1,6 @@
 //! Collects what transforms report.
 
-use super::{Fix, Manual, Note, Notes};
+use super::{Diagnostic, Diagnostics, Fix, TransformDoc};
 use crate::Level;
 use crate::analysis::ModuleId;
 use crate::syntax::{Kind, Node};
@@ -8,24 +8,24 @@ use crate::text::line_start;
 
 /// Equal `review` and `advice` messages within a folder are shown once, so word one cause one way.
 pub(crate) struct Findings {
-    manual: &'static Manual,
-    notes: Notes,
+    doc: &'static TransformDoc,
+    diagnostics: Diagnostics,
 }
 
 impl Findings {
-    pub(crate) fn new(manual: &'static Manual) -> Self {
-        Self { manual, notes: Notes::default() }
+    pub(crate) fn new(doc: &'static TransformDoc) -> Self {
+        Self { doc, diagnostics: Diagnostics::default() }
     }
 
-    pub(super) fn into_notes(self) -> Notes {
-        self.notes
+    pub(super) fn into_diagnostics(self) -> Diagnostics {
+        self.diagnostics
     }
 
-    fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Note {
+    fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Diagnostic {
         let comment_at = if level == Level::Manual { comment_place(at) } else { 0 };
-        let (manual, file, span) = (self.manual, at.document().id, at.span());
-        self.notes.push(Note {
-            manual,
+        let (doc, file, span) = (self.doc, at.document().id, at.span());
+        self.diagnostics.push(Diagnostic {
+            doc,
             level,
             file,
             span,
@@ -45,7 +45,7 @@ impl Findings {
     }
 
     /// A rewrite, or none, that is right under the assumption that `message` states.
-    pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<String>) -> &mut Note {
+    pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<String>) -> &mut Diagnostic {
         self.push(Level::Review, at, fix, message.into())
     }
 
@@ -65,8 +65,8 @@ impl Findings {
         let message = format!(
             "the state still holds {what}: do not plan or merge before `tflift state` has repaired it"
         );
-        let note = self.review(at, fix, message);
-        (note.headline, note.state_of) = (true, Some(module));
+        let diagnostic = self.review(at, fix, message);
+        (diagnostic.headline, diagnostic.state_of) = (true, Some(module));
     }
 }
 

@@ -2,21 +2,21 @@
 
 mod assumed;
 mod coerce;
+mod diagnostic;
+mod doc;
 mod findings;
 mod fix;
 mod items;
-mod manual;
-mod note;
 pub(crate) mod placement;
 mod removal;
 pub(crate) mod rename;
 pub(crate) mod template;
 
 pub(crate) use assumed::Assumed;
+pub(crate) use diagnostic::{Diagnostic, Diagnostics};
+pub(crate) use doc::{Described, Stage, Switch, TransformDoc, transform};
 pub(crate) use findings::Findings;
 pub(crate) use fix::{FileChange, Fix, pieces};
-pub(crate) use manual::{Described, Manual, Stage, Switch, manual};
-pub(crate) use note::{Note, Notes};
 
 use crate::analysis::{Context, Slice};
 
@@ -30,16 +30,16 @@ pub(crate) trait Transform: Described + Sync {
 }
 
 /// What `transforms` report about one snapshot, in their order.
-pub(crate) fn notes_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Notes {
-    let mut all: Vec<_> = transforms.iter().map(|it| (it, Findings::new(it.manual()))).collect();
+pub(crate) fn diagnostics_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Diagnostics {
+    let mut all: Vec<_> = transforms.iter().map(|it| (it, Findings::new(it.doc()))).collect();
     for slice in cx.slices() {
         all.iter_mut().for_each(|(transform, findings)| transform.visit(cx, slice, findings));
         slice.leave();
     }
-    let mut notes = Notes::default();
+    let mut diagnostics = Diagnostics::default();
     for (transform, mut findings) in all {
         transform.run(cx, &mut findings);
-        notes.append(findings.into_notes());
+        diagnostics.append(findings.into_diagnostics());
     }
-    notes
+    diagnostics
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{Findings, Fix};
-use crate::analysis::{Context, Declaration, Module, Reference, Target};
+use crate::analysis::{Context, Declaration, Module, Reference, Referent};
 use crate::syntax::{Item, Node};
 use crate::terraform::names;
 
@@ -52,7 +52,7 @@ impl Fix {
     }
 
     /// Renames the references to `target` in `module`.
-    pub(crate) fn rename_references<'a>(module: &Module<'a>, target: Target<'a>, name: &str) -> Self {
+    pub(crate) fn rename_references<'a>(module: &Module<'a>, target: Referent<'a>, name: &str) -> Self {
         let references = module.references_to(target).iter().copied().filter_map(Reference::of);
         references.filter_map(|it| Some(Self::text(it.node, it.head.last()?.span, name))).collect()
     }
@@ -92,7 +92,7 @@ fn declarations<'a>(
         let at = name_label(variable.block);
         let fix = Fix::rename_declaration(variable, new).and(Fix::rename_references(
             module,
-            Target::Variable(old),
+            Referent::Variable(old),
             new,
         ));
         if module.is_root() || cx.is_open(variable.block) {

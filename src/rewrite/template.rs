@@ -1,6 +1,6 @@
 //! Runs transforms over the text of a template.
 
-use super::{Notes, Transform, notes_of};
+use super::{Diagnostics, Transform, diagnostics_of};
 use crate::analysis::values::TemplateVar;
 use crate::analysis::{Context, Estate};
 use crate::syntax::{Document, Language, SyntaxError};
@@ -12,14 +12,16 @@ pub(crate) fn translate_template(
     text: &str,
     vars: &[TemplateVar],
     transforms: &[&dyn Transform],
-) -> Result<(String, Notes), SyntaxError> {
+) -> Result<(String, Diagnostics), SyntaxError> {
     let mut document = Document::template(text);
     document.parse(Language::Legacy)?;
     let estate = Estate { folders: Vec::new(), documents: vec![document] };
     let cx = Context::new(&estate, outer.options, outer.schemas, outer.disk).with_template_vars(vars);
-    let notes = notes_of(transforms, &cx);
-    let edits = distinct(notes.iter().flat_map(|note| &note.fix.edits).map(|(_, edit)| edit).collect());
+    let diagnostics = diagnostics_of(transforms, &cx);
+    let edits = distinct(
+        diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.edits).map(|(_, edit)| edit).collect(),
+    );
     let translated = render(text, &edits).0;
     Document::template(&translated).parse(Language::Modern)?;
-    Ok((translated, notes))
+    Ok((translated, diagnostics))
 }

@@ -6,7 +6,7 @@ use super::Configuration;
 use super::configuration::ROOT;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Home {
+pub(crate) enum StateHome {
     /// Terraform reads this very file, in the workspace with this name.
     InPlace { workspace: String },
     /// The backend is local, and its default workspace has this file.
@@ -17,14 +17,14 @@ pub(crate) enum Home {
 
 impl Configuration {
     /// `file` has its links resolved.
-    pub(crate) fn home_of(&self, file: &Path) -> Home {
+    pub(crate) fn home_of(&self, file: &Path) -> StateHome {
         let cx = self.context();
         let root = cx.module(ROOT);
         let backend = root.setting("backend").last();
         match backend.map(|backend| backend.label(0)) {
-            None if root.setting("cloud").next().is_some() => return Home::Remote("cloud".to_owned()),
+            None if root.setting("cloud").next().is_some() => return StateHome::Remote("cloud".to_owned()),
             None | Some("local") => {}
-            Some(kind) => return Home::Remote(kind.to_owned()),
+            Some(kind) => return StateHome::Remote(kind.to_owned()),
         }
         let setting = |name, default| {
             self.folder().join(backend.and_then(|it| it.get(name)?.value.literal()).unwrap_or(default))
@@ -32,13 +32,15 @@ impl Configuration {
         let is_file = |path: &Path| path.canonicalize().is_ok_and(|path| path == file);
         let default = setting("path", "terraform.tfstate");
         if is_file(&default) {
-            return Home::InPlace { workspace: "default".to_owned() };
+            return StateHome::InPlace { workspace: "default".to_owned() };
         }
         let workspaces =
             std::fs::read_dir(setting("workspace_dir", "terraform.tfstate.d")).into_iter().flatten();
         match workspaces.flatten().find(|folder| is_file(&folder.path().join("terraform.tfstate"))) {
-            Some(folder) => Home::InPlace { workspace: folder.file_name().to_string_lossy().into_owned() },
-            None => Home::Elsewhere(default),
+            Some(folder) => {
+                StateHome::InPlace { workspace: folder.file_name().to_string_lossy().into_owned() }
+            }
+            None => StateHome::Elsewhere(default),
         }
     }
 }

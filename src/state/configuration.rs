@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
-use crate::load::{self, Problem, Scope};
+use crate::load::{self, LoadFailure, Scope};
 use crate::schema::Schemas;
 use crate::syntax::Language;
 use crate::terraform::names;
@@ -54,12 +54,12 @@ impl Configuration {
 
     /// Fails unless the modules in the tree are migrated. It gives the downloads that are not: they are
     /// left over from 0.11, and the next `init` replaces them.
-    fn check(&self, problems: &[Problem]) -> Result<Vec<ModuleId>, Error> {
+    fn check(&self, problems: &[LoadFailure]) -> Result<Vec<ModuleId>, Error> {
         let cx = self.context();
         let mut stale = Vec::new();
         for module in cx.modules_below(cx.module(ROOT)) {
             let folder = module.folder;
-            let is_own = |problem: &&Problem| {
+            let is_own = |problem: &&LoadFailure| {
                 problem.path == folder.path
                     || folder.all_files().any(|file| self.estate.documents[file.0].path == problem.path)
             };
@@ -76,7 +76,7 @@ impl Configuration {
         Ok(stale)
     }
 
-    fn unreadable(&self, problem: &Problem) -> Error {
+    fn unreadable(&self, problem: &LoadFailure) -> Error {
         let mut place = self.scope.display(&problem.path).display().to_string();
         if let Some((text, span)) = &problem.place {
             let at = text.floor_char_boundary(span.start());

@@ -50,13 +50,13 @@ pub(crate) struct Repair {
 
 /// What Terraform would take from outside its command line.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct ProcessInputs {
     pub(crate) workspace: Option<String>,
     /// What `TF_VAR_name` sets.
     pub(crate) variables: Vec<(String, String)>,
 }
 
-impl Surroundings {
+impl ProcessInputs {
     pub(crate) fn of_process() -> Self {
         let all = std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -69,7 +69,7 @@ impl Surroundings {
 
 impl Configuration {
     /// Fits `state` to this configuration. Nothing is written.
-    pub(crate) fn repair(&self, state: &State<'_>, surroundings: &Surroundings) -> Repair {
-        on_deep_stacks(|| plan::repair(state, &self.context(), surroundings))
+    pub(crate) fn repair(&self, state: &State<'_>, inputs: &ProcessInputs) -> Repair {
+        on_deep_stacks(|| plan::repair(state, &self.context(), inputs))
     }
 }

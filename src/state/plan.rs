@@ -9,13 +9,13 @@ use super::evaluate::{Evaluator, Inputs};
 use super::file::{Edit, Format, ModuleEdit, State, StoredModule};
 use super::instance::{Code, Modules};
 use super::placement::{self, Placed, Placement};
-use super::{Repair, Surroundings, notes, providers, sources, triggers};
+use super::{ProcessInputs, Repair, notes, providers, sources, triggers};
 use crate::analysis::{Context, Module};
 use crate::schema::Mode;
 use crate::text::spell::is_identifier;
 
-pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, surroundings: &Surroundings) -> Repair {
-    let (modules, inputs) = (Modules::new(cx), Inputs::new(cx, surroundings));
+pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, inputs: &ProcessInputs) -> Repair {
+    let (modules, inputs) = (Modules::new(cx), Inputs::new(cx, inputs));
     let placement = placement::place(state, &modules, &Evaluator::for_present_region(&modules, &inputs));
     // All else rests on where each entry belongs, and would only repeat these.
     if !placement.obstacles.is_empty() {

@@ -1,6 +1,6 @@
 //! Whatever is done to a state, the repair neither panics nor writes what it could not read again.
 
-use super::{Configuration, State, Surroundings};
+use super::{Configuration, ProcessInputs, State};
 
 const CODE: &str = r#"
 provider "null" {
@@ -35,7 +35,7 @@ fn a_mutated_state_is_refused_or_repaired_for_good() {
     std::fs::write(folder.path().join("main.tf"), CODE).unwrap();
     let configuration = Configuration::read(folder.path(), &crate::Options::default()).unwrap();
     let repair = |bytes: &[u8]| {
-        State::parse(bytes).map(|state| configuration.repair(&state, &Surroundings::default()))
+        State::parse(bytes).map(|state| configuration.repair(&state, &ProcessInputs::default()))
     };
     let tokens: Vec<&str> = STATE.split_whitespace().collect();
     let (mut random, mut repaired) = (fastrand::Rng::with_seed(1), 0);

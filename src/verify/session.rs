@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::plan::Plan;
-use super::terraform::{Program, Terminal, flag};
+use super::terraform::{Program, Runner, flag};
 use super::{Error, Request, backend, paths, relocate};
 use crate::Options;
 
@@ -13,7 +13,7 @@ use crate::Options;
 const MAX_PLANS: usize = 10;
 
 pub(super) struct Session<'a> {
-    pub(super) terminal: Terminal<'a>,
+    pub(super) runner: Runner<'a>,
     pub(super) program: Program,
     pub(super) request: &'a Request,
     /// Its variable files are the migrated copies.
@@ -29,7 +29,7 @@ impl Session<'_> {
 
     /// Runs `init` with an empty local backend, and gives the path at which that keeps its state.
     pub(super) fn start(&self) -> Result<PathBuf, Error> {
-        let Terminal { folder, workspace, mirror, .. } = &self.terminal;
+        let Runner { folder, workspace, mirror, .. } = &self.runner;
         let state = backend::replace(folder, workspace, mirror)?;
         self.init("init")?;
         backend::confirm(folder, mirror).map(|()| state)
@@ -45,7 +45,7 @@ impl Session<'_> {
         fs::write(path, state).map_err(Error::io("write", path))?;
         for (old, new) in providers {
             // The default backup is beside the configuration, whatever the backend's path.
-            let backup = flag("backup", self.terminal.mirror.private("backup"));
+            let backup = flag("backup", self.runner.mirror.private("backup"));
             let words = ["state", "replace-provider", "-no-color", "-auto-approve"];
             let rest = vec![backup, "--".into(), old.into(), new.into()];
             self.step(&format!("state replace-provider for {new}"), &words, rest)?;
@@ -58,7 +58,7 @@ impl Session<'_> {
         let mut plan = self.plan_once("plan")?;
         for _ in 1..MAX_PLANS {
             let stored = fs::read(state).map_err(Error::io("read", state))?;
-            let Some(moved) = relocate::state(&stored, &plan, &|text| self.terminal.mirror.restore(text))
+            let Some(moved) = relocate::state(&stored, &plan, &|text| self.runner.mirror.restore(text))
             else {
                 break;
             };
@@ -78,18 +78,18 @@ impl Session<'_> {
     }
 
     fn plan_once(&self, title: &str) -> Result<Plan, Error> {
-        let file = self.terminal.mirror.private("plan");
+        let file = self.runner.mirror.private("plan");
         let mut flags = vec![flag("refresh", self.request.refresh.to_string()), flag("out", &file)];
         flags.extend(self.options.var_files.iter().map(|path| flag("var-file", path)));
         flags.extend(self.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}"))));
         self.step(title, &["plan", "-no-color", "-input=false"], flags)?;
         let arguments = [OsString::from("show"), "-no-color".into(), "-json".into(), file.into()];
-        Plan::parse(&self.terminal.run(&self.program.path, &arguments)?)
+        Plan::parse(&self.runner.run(&self.program.path, &arguments)?)
     }
 
     fn step(&self, title: &str, words: &[&str], flags: Vec<OsString>) -> Result<(), Error> {
         (self.progress)(&format!("Running {} {title}", paths::name(&self.program.path)));
         let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(flags).collect();
-        self.terminal.run(&self.program.path, &arguments).map(drop)
+        self.runner.run(&self.program.path, &arguments).map(drop)
     }
 }

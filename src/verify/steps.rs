@@ -9,10 +9,10 @@ use super::paths::{self, WorkingFolder};
 use super::secrets::Secrets;
 use super::session::Session;
 use super::stored::{self, STATE, Stored, WORKSPACES};
-use super::terraform::Terminal;
+use super::terraform::Runner;
 use super::trace::Tracer;
 use super::{Error, Outcome, Request, migrated, named_paths};
-use crate::state::{self, Repair, State, Surroundings};
+use crate::state::{self, ProcessInputs, Repair, State};
 use crate::system::{git, threads};
 use crate::terraform::names;
 use crate::{Level, Options};
@@ -44,7 +44,7 @@ pub(super) fn run(
         )
     }));
     let mut secrets = given_secrets(request, &configuration);
-    let terminal = Terminal {
+    let runner = Runner {
         mirror,
         folder: mirror.place(&entered),
         tree: git::enclosing_repository(&root).unwrap_or(&root),
@@ -52,7 +52,7 @@ pub(super) fn run(
         environment: &request.environment,
         secrets: &secrets,
     };
-    let program = terminal.find(request.program.as_deref(), request.options.target)?;
+    let program = runner.find(request.program.as_deref(), request.options.target)?;
     outcome.program = Some(program.title.clone());
 
     progress("Migrating the copy");
@@ -65,8 +65,8 @@ pub(super) fn run(
     outcome.notes.extend(migration.notes.iter().cloned());
 
     let mut options = Options { var_files: migrated.var_files, ..options };
-    outcome.notes.extend(rename_variables(&mut options.vars, &terminal.folder));
-    let session = Session { terminal, program, request, options, progress };
+    outcome.notes.extend(rename_variables(&mut options.vars, &runner.folder));
+    let session = Session { runner, program, request, options, progress };
     let Some((path, bytes)) = &stored.state else { return session.validate() };
 
     progress("Repairing the copied state");
@@ -94,7 +94,7 @@ pub(super) fn run(
 }
 
 fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder) -> Result<Repair, Error> {
-    let Terminal { mirror, folder, workspace, environment, .. } = &session.terminal;
+    let Runner { mirror, folder, workspace, environment, .. } = &session.runner;
     let state = State::parse(bytes).map_err(|error| Error::Other(format!("{}: {error}", path.display())))?;
     // Its messages name the copy's files, from the working folder.
     let copy = |path: &Path| format!("{}/", here.show(&mirror.place(path)).display());
@@ -102,11 +102,11 @@ fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder
     let restore = |text: &str| text.replace(&inside, "").replace(&outside, "/");
     let configuration = state::Configuration::read(folder, &session.options)
         .map_err(|error| Error::Other(restore(&error.to_string())))?;
-    let surroundings = Surroundings {
+    let inputs = ProcessInputs {
         workspace: Some((*workspace).to_owned()),
         variables: environment.variables().map(|(name, value)| (name.into(), value.into())).collect(),
     };
-    let mut repair = configuration.repair(&state, &surroundings);
+    let mut repair = configuration.repair(&state, &inputs);
     for lines in [&mut repair.changes, &mut repair.obstacles, &mut repair.notes, &mut repair.assumptions] {
         lines.iter_mut().for_each(|line| *line = restore(line));
     }

@@ -13,7 +13,7 @@ use crate::system::escape;
 use crate::terraform::version::Version;
 
 /// Where and how every command runs.
-pub(super) struct Terminal<'a> {
+pub(super) struct Runner<'a> {
     pub(super) mirror: &'a Mirror,
     /// The copy of the root module.
     pub(super) folder: PathBuf,
@@ -31,7 +31,7 @@ pub(super) struct Program {
     pub(super) title: String,
 }
 
-impl Terminal<'_> {
+impl Runner<'_> {
     /// The program that the user named, or else the first on PATH that is new enough.
     pub(super) fn find(&self, named: Option<&Path>, target: Target) -> Result<Program, Error> {
         let usual = if target == Target::OpenTofu { ["tofu", "terraform"] } else { ["terraform", "tofu"] };

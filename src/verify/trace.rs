@@ -9,7 +9,7 @@ use super::configuration::Configuration;
 use super::outcome::{Cause, Origin, Place};
 use super::paths::WorkingFolder;
 use super::plan;
-use crate::analysis::{Reference, Target};
+use crate::analysis::{Reference, Referent};
 use crate::rewrite::Stage;
 use crate::schema::Mode;
 use crate::syntax::{FileId, Item, Node};
@@ -171,11 +171,11 @@ impl<'a> Tracer<'a> {
         };
         let named = |blocks: &[Item<'a>], name| blocks.iter().filter_map(|it| it.get(name)).collect();
         match reference.target {
-            Target::Local(name) => {
+            Referent::Local(name) => {
                 let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
                 within(named(&module.blocks("locals", &[]), name), route)
             }
-            Target::Variable(name) => {
+            Referent::Variable(name) => {
                 let given = match route.split_last() {
                     Some(((calls, _), outer)) => within(named(calls, name), outer),
                     None => {
@@ -185,13 +185,13 @@ impl<'a> Tracer<'a> {
                 };
                 [given, within(self.declared(route, "variable", &[], name), route)].concat()
             }
-            Target::Call(name) => {
+            Referent::Call(name) => {
                 let output = reference.attribute_steps().first().map(|step| reference.name(step));
                 let Some((callee, output)) = self.callee(route, name).zip(output) else { return Vec::new() };
                 let inner = [&route[..], &[(self.declared(route, "module", &[], name), callee)]].concat();
                 within(self.declared(&inner, "output", &[], output), &inner)
             }
-            Target::Resource(it) if it.mode == Mode::Data => {
+            Referent::Resource(it) if it.mode == Mode::Data => {
                 within(self.declared(route, "data", &[it.type_name], it.name), route)
             }
             _ => Vec::new(),
@@ -207,9 +207,9 @@ fn causes_in(path: &Path, migration: &Migration) -> Vec<(Cause, bool)> {
     };
     let findings = migration.findings.iter().filter(|it| it.path == path && it.level != Level::Advice);
     let changes = migration.changes.iter().filter(|it| it.renamed_from.as_ref().unwrap_or(&it.path) == path);
-    let respellings: HashSet<&str> = transforms::manuals()
-        .filter(|manual| matches!(manual.stage, Stage::Syntax | Stage::Repair | Stage::Polish | Stage::Stamp))
-        .map(|manual| manual.name)
+    let respellings: HashSet<&str> = transforms::docs()
+        .filter(|doc| matches!(doc.stage, Stage::Syntax | Stage::Repair | Stage::Polish | Stage::Stamp))
+        .map(|doc| doc.name)
         .collect();
     let rewrites = changes.flat_map(|change| &change.rewrites);
     let rewrites = rewrites.map(|it| (cause(it.name, Level::Safe, it.line), !respellings.contains(it.name)));

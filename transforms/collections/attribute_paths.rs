@@ -1,10 +1,10 @@
 use crate::analysis::{Context, Reference, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
 use crate::syntax::{Kind, Language, Step, StepKind};
 use crate::text::{Span, spell};
 
-manual! {
+transform! {
     name: "attribute-paths",
     stage: Syntax,
 

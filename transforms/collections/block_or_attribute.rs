@@ -2,12 +2,12 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Language, Node, line_break};
 use crate::text::Span;
 use crate::text::spell::provider_of;
 
-manual! {
+transform! {
     name: "block-or-attribute",
     stage: Repair,
 

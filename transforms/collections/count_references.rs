@@ -1,9 +1,9 @@
-use crate::analysis::{Context, Declaration, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Declaration, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Language, Node, Part, Step, StepKind};
 use crate::text::{Precedence, Span};
 
-manual! {
+transform! {
     name: "count-references",
     stage: Repair,
 
@@ -39,15 +39,15 @@ impl Transform for CountReferences {
         for reference in slice.references() {
             let node = reference.node;
             let resource = match reference.target {
-                Target::Builtin("count", "index") => {
+                Referent::Builtin("count", "index") => {
                     let repeats = |it: &Declaration<'_>| it.get("count").or(it.get("for_each")).is_some();
                     if cx.enclosing_resource(node).is_some_and(|resource| !repeats(resource)) {
                         findings.safe(node, as_digit(node, "0"));
                     }
                     continue;
                 }
-                Target::Resource(_) => cx.resource(&reference),
-                Target::This if node.text() == "self.count" => cx.resource(&reference),
+                Referent::Resource(_) => cx.resource(&reference),
+                Referent::This if node.text() == "self.count" => cx.resource(&reference),
                 _ => None,
             };
             let (Some(resource), Some(first), Some(name)) =

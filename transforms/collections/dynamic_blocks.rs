@@ -1,11 +1,11 @@
 use crate::analysis::values::Value;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::schema::{Block, Field};
 use crate::syntax::{Item, Node};
 use crate::text::{Piece, Precedence, spell};
 
-manual! {
+transform! {
     name: "dynamic-blocks",
     stage: Repair,
 

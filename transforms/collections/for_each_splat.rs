@@ -1,9 +1,9 @@
-use crate::analysis::{Context, Declaration, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::analysis::{Context, Declaration, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
 use crate::syntax::{Node, Step, StepKind};
 
-manual! {
+transform! {
     name: "for-each-splat",
     stage: Repair,
 
@@ -56,8 +56,8 @@ impl Transform for ForEachSplat {
 
 fn repeated<'c, 'a>(cx: &'c Context<'a>, reference: &Reference<'a>) -> Option<&'c Declaration<'a>> {
     let block = match reference.target {
-        Target::Call(name) => cx.modules_of(reference.node).find_map(|module| module.calls.get(name)),
-        Target::Resource(_) => cx.resource(reference),
+        Referent::Call(name) => cx.modules_of(reference.node).find_map(|module| module.calls.get(name)),
+        Referent::Resource(_) => cx.resource(reference),
         _ => None,
     };
     block.filter(|block| block.get("for_each").is_some())

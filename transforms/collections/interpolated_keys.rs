@@ -1,8 +1,8 @@
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "interpolated-keys",
     stage: Meaning,
 

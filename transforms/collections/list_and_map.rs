@@ -1,10 +1,10 @@
 use crate::analysis::values::NewType;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Kind, Node, comments};
 use crate::text::{Piece, Precedence, Span, spell};
 
-manual! {
+transform! {
     name: "list-and-map",
     stage: Repair,
 

@@ -1,10 +1,10 @@
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Node;
 use crate::text::{Piece, Precedence, Span, line_end};
 
-manual! {
+transform! {
     name: "list-brackets",
     stage: Repair,
 

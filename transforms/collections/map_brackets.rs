@@ -1,10 +1,10 @@
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::text::{Precedence, Span};
 
-manual! {
+transform! {
     name: "map-brackets",
     stage: Meaning,
 

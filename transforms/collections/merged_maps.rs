@@ -3,10 +3,10 @@ use std::collections::BTreeSet;
 use crate::analysis::legacy::convert::bare_number_text;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Kind, Node};
 
-manual! {
+transform! {
     name: "merged-maps",
     stage: Prepare,
 

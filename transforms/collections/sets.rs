@@ -1,11 +1,11 @@
 use crate::analysis::flow::Hop;
 use crate::analysis::values::Value;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
 use crate::syntax::{Kind, Node};
 
-manual! {
+transform! {
     name: "sets",
     stage: Meaning,
 

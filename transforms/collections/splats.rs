@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Kind, Node, StepKind};
 use crate::text::{Precedence, Span};
 
-manual! {
+transform! {
     name: "splats",
     stage: Polish,
     switch: Skippable,

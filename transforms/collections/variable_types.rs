@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "variable-types",
     stage: Repair,
 

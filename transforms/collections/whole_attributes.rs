@@ -2,11 +2,11 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::Value;
-use crate::analysis::{Context, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::analysis::{Context, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Node, StepKind};
 
-manual! {
+transform! {
     name: "whole-attributes",
     stage: Meaning,
 
@@ -67,7 +67,7 @@ impl Transform for WholeAttributes {
 
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut sources: Vec<_> =
-            cx.digits().iter().copied().filter(|it| it.as_reference().is_some()).collect();
+            cx.bools_read_as_digits().iter().copied().filter(|it| it.as_reference().is_some()).collect();
         sources.sort_by_key(|source| (source.document().id, source.span()));
         for source in sources {
             findings.safe(source, with_digits(cx, source));
@@ -127,7 +127,7 @@ fn conversion(value: &Value<'_>, depth: usize) -> (String, String) {
 /// The reference, if `node` reads a list or a map from a resource in 0.11 code.
 fn whole_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Reference<'a>> {
     let reference = Reference::of(node).filter(|_| cx.is_legacy(node))?;
-    let Target::Resource(address) = reference.target else { return None };
+    let Referent::Resource(address) = reference.target else { return None };
     let is_splat = reference.rest.first().is_some_and(|step| step.kind == StepKind::Splat);
     (address.is_remote_state() && !is_splat || reference.reads_collection(&cx.value(node)))
         .then_some(reference)
@@ -148,7 +148,7 @@ fn is_tested_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
 /// Whether `node` picks a member, which may be any text, from an attribute that is not converted as a whole.
 fn is_unseen_member<'a>(cx: &Context<'a>, node: Node<'a>, used: &Use<'a>) -> bool {
     let is_unseen = |whole: Node<'a>| {
-        let Some(Target::Resource(address)) = whole_attribute(cx, whole).map(|it| it.target) else {
+        let Some(Referent::Resource(address)) = whole_attribute(cx, whole).map(|it| it.target) else {
             return false;
         };
         is_from_outside(cx, whole) && (!is_count(used) || address.type_name == "external")
@@ -168,5 +168,5 @@ fn is_from_outside<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let Some(resource) = cx.resource(&reference) else { return false };
     let name = reference.attribute_steps().first().map_or("", |step| reference.name(step));
     let argument = if resource.block.label(0) == "null_data_source" { "inputs" } else { name };
-    resource.get(argument).is_none() && !cx.digits().contains(&node)
+    resource.get(argument).is_none() && !cx.bools_read_as_digits().contains(&node)
 }

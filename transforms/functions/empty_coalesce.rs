@@ -1,11 +1,11 @@
 use crate::analysis::flow::Hop;
 use crate::analysis::values::{NewType, Value};
-use crate::analysis::{Context, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{FileKind, Kind, Node};
 use crate::text::{Precedence, Span};
 
-manual! {
+transform! {
     name: "empty-coalesce",
     stage: Meaning,
 
@@ -74,7 +74,7 @@ const FILLED: [(&str, &str); 6] = [
 ];
 
 fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let Some(reference @ Reference { target: Target::Resource(address), rest: [attribute], .. }) =
+    let Some(reference @ Reference { target: Referent::Resource(address), rest: [attribute], .. }) =
         Reference::of(node.peel())
     else {
         return false;

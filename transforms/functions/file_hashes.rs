@@ -1,12 +1,12 @@
 use rustc_hash::FxHashSet;
 use unicode_normalization::is_nfc;
 
-use crate::analysis::{Context, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Referent};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Kind, Node};
 use crate::text::{Piece, Precedence};
 
-manual! {
+transform! {
     name: "file-hashes",
     stage: Structure,
 
@@ -67,7 +67,7 @@ impl Transform for FileHashes {
         // 1.x would still evaluate these, and fail.
         for local in locals.into_iter().rev() {
             let mut readers =
-                cx.modules_of(local.node).flat_map(|it| it.references_to(Target::Local(local.name())));
+                cx.modules_of(local.node).flat_map(|it| it.references_to(Referent::Local(local.name())));
             if readers.all(|reader| replaced.contains(reader)) && replaced.insert(local.value.peel()) {
                 let alone = local.parent().filter(|block| block.items().count() == 1);
                 findings.safe(local.node, Fix::remove(alone.unwrap_or(local).node));

@@ -1,11 +1,11 @@
 use crate::analysis::legacy::OldType;
 use crate::analysis::values::{Scalar, Value};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{FileKind, Node};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "function-edges",
     stage: Meaning,
 

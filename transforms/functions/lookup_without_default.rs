@@ -1,9 +1,9 @@
-use crate::analysis::{Context, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Kind, Node};
 use crate::text::{Precedence, spell};
 
-manual! {
+transform! {
     name: "lookup-without-default",
     stage: Polish,
     switch: Skippable,
@@ -53,5 +53,5 @@ fn may_be_block(map: Node<'_>) -> bool {
     matches!(map.kind(), Kind::Index { .. })
         && head
             .and_then(Reference::of)
-            .is_some_and(|it| matches!(it.target, Target::Resource(_) | Target::This))
+            .is_some_and(|it| matches!(it.target, Referent::Resource(_) | Referent::This))
 }

@@ -1,9 +1,9 @@
 use crate::analysis::flow::Hop;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
 
-manual! {
+transform! {
     name: "plan-timestamps",
     stage: Structure,
 

@@ -4,10 +4,10 @@ use unicode_normalization::is_nfc;
 use crate::analysis::flow::Hop;
 use crate::analysis::values::Mark;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Transform, manual};
+use crate::rewrite::{Findings, Transform, transform};
 use crate::syntax::Node;
 
-manual! {
+transform! {
     name: "raw-bytes",
     stage: Structure,
 

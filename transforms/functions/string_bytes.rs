@@ -4,11 +4,11 @@ use crate::analysis::legacy::OldType;
 use crate::analysis::legacy::convert::to_int;
 use crate::analysis::values::{Mark, Value, byte_range};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Node};
 use crate::text::{Piece, Precedence};
 
-manual! {
+transform! {
     name: "string-bytes",
     stage: Meaning,
 

@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Context, Declaration, Reference, Role, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Declaration, Reference, Referent, Role, Slice};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Kind, Node};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "unevaluated-code",
     stage: Structure,
 
@@ -102,8 +102,8 @@ fn is_constant<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     while let Some(node) = pending.pop() {
         for reference in node.descendants().filter_map(Reference::of) {
             match reference.target {
-                Target::Builtin("path" | "terraform", _) => {}
-                Target::Local(name) => {
+                Referent::Builtin("path" | "terraform", _) => {}
+                Referent::Local(name) => {
                     let locals = cx.modules_of(node).filter_map(|module| module.locals.get(name));
                     pending.extend(locals.map(|local| local.value).filter(|value| seen.insert(*value)));
                 }

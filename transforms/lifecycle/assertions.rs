@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Item, Kind, Language, Node};
 use crate::text::{Piece, Precedence, spell};
 
-manual! {
+transform! {
     name: "assertions",
     stage: Syntax,
 

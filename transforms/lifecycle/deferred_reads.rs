@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::{Address, Context, Declaration, Module, Reference};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node};
 use crate::terraform::names;
 
-manual! {
+transform! {
     name: "deferred-reads",
     stage: Structure,
 

@@ -1,8 +1,8 @@
 use crate::analysis::{Address, Context};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{FileKind, Item, Node};
 
-manual! {
+transform! {
     name: "idle-settings",
     stage: Prepare,
 

@@ -1,9 +1,9 @@
 use crate::analysis::Context;
 use crate::analysis::legacy::convert;
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Kind};
 
-manual! {
+transform! {
     name: "lifecycle-flags",
     stage: Prepare,
 

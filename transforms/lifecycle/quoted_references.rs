@@ -1,10 +1,10 @@
 use crate::analysis::lifecycle::dependencies;
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "quoted-references",
     stage: Repair,
 

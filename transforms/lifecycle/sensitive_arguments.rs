@@ -1,7 +1,7 @@
 use crate::analysis::Context;
-use crate::rewrite::{Findings, Transform, manual};
+use crate::rewrite::{Findings, Transform, transform};
 
-manual! {
+transform! {
     name: "sensitive-arguments",
     stage: Stamp,
     switch: Skippable,

@@ -1,8 +1,7 @@
 use crate::analysis::Context;
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-use crate::rewrite::{Findings, Fix, Transform, manual};
-
-manual! {
+transform! {
     name: "sensitive-outputs",
     stage: Structure,
 

@@ -1,14 +1,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::lifecycle::dependencies;
-use crate::analysis::{Address, Context, Declaration, Module, Reference, Target};
+use crate::analysis::{Address, Context, Declaration, Module, Reference, Referent};
 use crate::rewrite::rename::{self, listed, name_label, new_names};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Language, Node};
 use crate::terraform::names;
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "invalid-names",
     stage: Prepare,
 
@@ -67,8 +67,8 @@ impl Transform for InvalidNames {
             cx.documents().filter(|it| it.text.contains("module.") || it.text.contains("_remote_state."));
         for reference in readers.flat_map(Reference::all_in) {
             match reference.target {
-                Target::Call(call) => call_output(cx, findings, &reference, call, &renamed_outputs),
-                Target::Resource(address) if address.is_remote_state() => {
+                Referent::Call(call) => call_output(cx, findings, &reference, call, &renamed_outputs),
+                Referent::Resource(address) if address.is_remote_state() => {
                     state_output(cx, findings, &reference)
                 }
                 _ => {}
@@ -88,7 +88,7 @@ fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
         renamed.insert(format!("{prefix}{old}"), format!("{prefix}{new}"));
     };
     for (old, new) in new_names(cx, module, names::valid, |it| listed(&it.calls)) {
-        rename("module.", &module.calls[old], Target::Call(old), old, new);
+        rename("module.", &module.calls[old], Referent::Call(old), old, new);
     }
     let invalid = module.resources.keys().filter(|address| !spell::is_identifier(address.name));
     for kind in invalid.map(|address| Address { name: "", ..*address }).collect::<BTreeSet<_>>() {
@@ -99,7 +99,7 @@ fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
         };
         for (name, new) in new_names(cx, module, names::valid, of_kind) {
             let address = Address { name, ..kind };
-            rename(&kind.to_string(), &module.resources[&address], Target::Resource(address), name, new);
+            rename(&kind.to_string(), &module.resources[&address], Referent::Resource(address), name, new);
         }
     }
     if renamed.is_empty() {
@@ -119,8 +119,10 @@ fn locals<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let declared = |module: &Module<'a>| module.locals.iter().map(|(name, it)| (*name, it.node)).collect();
     for (old, new) in new_names(cx, module, names::valid, declared) {
         let key = module.locals[old].key();
-        findings
-            .safe(key, Fix::rename(key, &new).and(Fix::rename_references(module, Target::Local(old), &new)));
+        findings.safe(
+            key,
+            Fix::rename(key, &new).and(Fix::rename_references(module, Referent::Local(old), &new)),
+        );
     }
 }
 

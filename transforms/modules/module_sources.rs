@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "module-sources",
     stage: Repair,
 

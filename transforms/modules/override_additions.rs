@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Address, Context, Module};
-use crate::rewrite::{FileChange, Findings, Fix, Transform, manual};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
 use crate::syntax::{Document, Item};
 use crate::terraform::names;
 
-manual! {
+transform! {
     name: "override-additions",
     stage: Structure,
 

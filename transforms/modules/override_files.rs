@@ -1,8 +1,8 @@
 use crate::analysis::{Context, Declaration};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 
-manual! {
+transform! {
     name: "override-files",
     stage: Prepare,
 

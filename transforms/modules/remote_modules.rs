@@ -1,7 +1,7 @@
 use crate::analysis::{Context, Declaration, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "remote-modules",
     stage: Meaning,
 

@@ -1,8 +1,8 @@
 use crate::analysis::Context;
-use crate::rewrite::{Findings, Transform, manual, rename};
+use crate::rewrite::{Findings, Transform, rename, transform};
 use crate::terraform::names;
 
-manual! {
+transform! {
     name: "reserved-variables",
     stage: Prepare,
 

@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::flow::Hop;
 use crate::analysis::{Context, Declaration, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Class, Document, Node};
 
-manual! {
+transform! {
     name: "stored-code",
     stage: Stamp,
 

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use crate::analysis::dialect::legacy_code;
 use crate::analysis::{Context, Declaration, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::system::paths::normalize;
 
-manual! {
+transform! {
     name: "unmigrated-modules",
     stage: Meaning,
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 use super::provider_maps::MapChange;
 use crate::analysis::providers::{Pass, ProviderName};
 use crate::analysis::{Context, Module, ModuleId};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "inherited-aliases",
     stage: Structure,
 

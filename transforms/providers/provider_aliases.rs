@@ -2,10 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::providers::{Alias, Pass, ProviderName};
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Node;
 
-manual! {
+transform! {
     name: "provider-aliases",
     stage: Structure,
 

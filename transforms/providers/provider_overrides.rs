@@ -1,9 +1,9 @@
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 
-manual! {
+transform! {
     name: "provider-overrides",
     stage: Prepare,
 

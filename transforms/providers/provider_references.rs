@@ -1,8 +1,8 @@
 use crate::analysis::Context;
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Node;
 
-manual! {
+transform! {
     name: "provider-references",
     stage: Repair,
 

@@ -1,8 +1,8 @@
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Declaration, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "proxy-providers",
     stage: Stamp,
 

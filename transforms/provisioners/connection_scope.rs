@@ -1,10 +1,10 @@
 use crate::analysis::Context;
 use crate::analysis::lifecycle::provisioner::{has_host, is_remote, reads_outside, runs_on_destroy};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Item;
 use crate::text::Span;
 
-manual! {
+transform! {
     name: "connection-scope",
     stage: Structure,
 

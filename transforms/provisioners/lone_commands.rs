@@ -1,7 +1,7 @@
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "lone-commands",
     stage: Meaning,
 

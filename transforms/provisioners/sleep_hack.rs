@@ -1,8 +1,8 @@
 use crate::analysis::Context;
 use crate::analysis::sleep::Sleeper;
-use crate::rewrite::{Findings, Transform, manual};
+use crate::rewrite::{Findings, Transform, transform};
 
-manual! {
+transform! {
     name: "sleep-hack",
     stage: Stamp,
     switch: Skippable,

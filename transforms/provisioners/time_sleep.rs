@@ -1,9 +1,9 @@
 use crate::analysis::sleep::Sleeper;
-use crate::analysis::{Address, Context, Module, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Address, Context, Module, Referent};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Node;
 
-manual! {
+transform! {
     name: "time-sleep",
     stage: Structure,
     switch: Optional,
@@ -41,7 +41,7 @@ impl Transform for TimeSleep {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules() {
             for sleeper in Sleeper::all(module).iter().filter(|sleeper| can_swap(module, sleeper)) {
-                let readers = module.references_to(Target::Resource(sleeper.address));
+                let readers = module.references_to(Referent::Resource(sleeper.address));
                 let waits = sleeper.waits.iter().map(|wait| {
                     let old = wait.provisioner.node;
                     let comments = old.comments().into_iter().flat_map(|comment| pieces![comment, "\n"]);
@@ -62,7 +62,7 @@ fn can_swap<'a>(module: &Module<'a>, sleeper: &Sleeper<'a>) -> bool {
     !sleeper.block.node.document().is_json
         && !module.resources.contains_key(&Address { type_name: "time_sleep", ..sleeper.address })
         && sleeper.block.items().all(|item| !matches!(item.name(), "provider" | "connection"))
-        && module.references_to(Target::Resource(sleeper.address)).iter().all(is_movable)
+        && module.references_to(Referent::Resource(sleeper.address)).iter().all(is_movable)
 }
 
 fn retype(reader: Node<'_>) -> Fix {

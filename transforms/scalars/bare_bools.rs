@@ -2,11 +2,11 @@ use std::collections::BTreeSet;
 
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Kind, Node};
 use crate::text::spell::provider_of;
 
-manual! {
+transform! {
     name: "bare-bools",
     stage: Meaning,
 
@@ -54,8 +54,12 @@ impl Transform for BareBools {
     }
 
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let mut sources: Vec<_> =
-            cx.digits().iter().copied().filter(|source| matches!(source.kind(), Kind::Bool(_))).collect();
+        let mut sources: Vec<_> = cx
+            .bools_read_as_digits()
+            .iter()
+            .copied()
+            .filter(|source| matches!(source.kind(), Kind::Bool(_)))
+            .collect();
         sources.sort_by_key(|literal| (literal.document().id, literal.span()));
         for literal in sources {
             findings.safe(literal, Fix::replace(literal, digit(literal, Need::Text)));

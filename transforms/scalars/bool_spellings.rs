@@ -2,11 +2,11 @@ use crate::analysis::legacy::convert::{is_modern_bool, to_bool};
 use crate::analysis::legacy::{Need, OldType, Use, old_type};
 use crate::analysis::values::{NewType, Scalar};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Kind, Node};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "bool-spellings",
     stage: Meaning,
 

@@ -2,10 +2,10 @@ use crate::analysis::legacy::convert::{is_misread, is_number_text, to_int};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::{NewType, Scalar};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Kind, Node};
 
-manual! {
+transform! {
     name: "conditional-branches",
     stage: Meaning,
 
@@ -55,7 +55,9 @@ fn outermost(conditional: Node<'_>) -> Node<'_> {
 fn converted<'a>(cx: &Context<'a>, conditional: Node<'a>, branch: Node<'a>, old: OldType) -> Fix {
     let (value, (need, exact)) = (cx.value(branch), cx.need(outermost(conditional)));
     let keeps_text = |scalar: &Scalar<'a>| match (old, scalar.text()) {
-        (OldType::Bool, _) if let Some(literal) = scalar.bare_bool => !cx.digits().contains(&literal),
+        (OldType::Bool, _) if let Some(literal) = scalar.bare_bool => {
+            !cx.bools_read_as_digits().contains(&literal)
+        }
         (OldType::Bool, Some(text)) => matches!(text, "true" | "false"),
         (OldType::Bool, None) => scalar.ty == NewType::Bool || scalar.loose,
         (_, Some(text)) => {

@@ -2,10 +2,10 @@ use crate::analysis::legacy::convert::{is_misread, is_number_text, looks_typed};
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::NewType;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{BinaryOperator, Node};
 
-manual! {
+transform! {
     name: "equality",
     stage: Meaning,
 

@@ -2,10 +2,10 @@ use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::Scalar;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
 
-manual! {
+transform! {
     name: "float-as-integer",
     stage: Meaning,
 

@@ -1,9 +1,9 @@
 use crate::analysis::Context;
 use crate::analysis::legacy::{Need, OldType, old_type};
-use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
+use crate::rewrite::{Assumed, Findings, Fix, Transform, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
 
-manual! {
+transform! {
     name: "float-exponents",
     stage: Meaning,
 

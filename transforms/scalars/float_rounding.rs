@@ -1,11 +1,11 @@
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::{Need, OldType, old_type, operand_type};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "float-rounding",
     stage: Meaning,
 

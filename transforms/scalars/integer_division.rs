@@ -1,11 +1,11 @@
 use crate::analysis::legacy::{OldType, old_type};
 use crate::analysis::values::{Scalar, Value};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Assumed, Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Assumed, Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "integer-division",
     stage: Meaning,
 

@@ -1,11 +1,11 @@
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::values::Scalar;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
 use crate::text::Precedence;
 
-manual! {
+transform! {
     name: "negative-zero",
     stage: Meaning,
 

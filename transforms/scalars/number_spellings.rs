@@ -2,10 +2,10 @@ use crate::analysis::Context;
 use crate::analysis::legacy::convert::{is_misread, to_int};
 use crate::analysis::legacy::{Need, OldType, Use, old_type};
 use crate::analysis::values::NewType;
-use crate::rewrite::{Assumed, Findings, Fix, Transform, manual};
+use crate::rewrite::{Assumed, Findings, Fix, Transform, transform};
 use crate::syntax::Node;
 
-manual! {
+transform! {
     name: "number-spellings",
     stage: Meaning,
 

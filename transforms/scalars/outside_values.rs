@@ -2,10 +2,10 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::Shape;
-use crate::analysis::{Context, Module, ModuleId, Reference, Target};
-use crate::rewrite::{Assumed, Findings, Transform, manual};
+use crate::analysis::{Context, Module, ModuleId, Reference, Referent};
+use crate::rewrite::{Assumed, Findings, Transform, transform};
 
-manual! {
+transform! {
     name: "outside-values",
     stage: Meaning,
 
@@ -84,11 +84,11 @@ impl Transform for OutsideValues {
 }
 
 /// Whether anything reads a variable as a condition, for those that were asked about.
-type Conditions<'a> = FxHashMap<(ModuleId, Target<'a>), bool>;
+type Conditions<'a> = FxHashMap<(ModuleId, Referent<'a>), bool>;
 
 /// Whether the code expects a bool of the value, so that someone may well pass a bare one.
 fn is_read_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>, conditions: &mut Conditions<'a>) -> bool {
-    let Some(Reference { target: target @ Target::Variable(_), .. }) = Reference::of(used.node) else {
+    let Some(Reference { target: target @ Referent::Variable(_), .. }) = Reference::of(used.node) else {
         return false;
     };
     let is_word = |text: &str| matches!(text, "true" | "false");

@@ -1,9 +1,9 @@
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::{NewType, Value};
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "string-members",
     stage: Meaning,
 

@@ -1,12 +1,12 @@
 use crate::Target;
 use crate::analysis::backend::{Backend, backends};
-use crate::analysis::{Context, Module, Program};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Context, Module, Versioned};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, Span, line_end};
 
-manual! {
+transform! {
     name: "backend-arguments",
     stage: Structure,
 
@@ -75,7 +75,7 @@ const NO_FLAT_ROLE: Version = Version(1, 10, 0);
 impl Transform for BackendArguments {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules() {
-            let (backends, releases) = (backends(module), || cx.releases(module, Program::Terraform));
+            let (backends, releases) = (backends(module), || cx.releases(module, Versioned::Terraform));
             let sets_role = |backend: &Backend<'_>| {
                 let role = backend.settings.and_then(|settings| get(settings, "role_arn"));
                 backend.kind.literal() == Some("s3")

@@ -1,10 +1,10 @@
-use crate::analysis::{Address, Context, Declaration, Reference, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::analysis::{Address, Context, Declaration, Reference, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Mode;
 use crate::syntax::{Item, Kind, Node, StepKind};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "remote-state",
     stage: Repair,
 
@@ -66,7 +66,7 @@ impl Transform for RemoteState {
             }
         }
         for reference in slice.references() {
-            let Target::Resource(address) = reference.target else { continue };
+            let Referent::Resource(address) = reference.target else { continue };
             let Some(source) = cx.resource(&reference).filter(|_| address.is_remote_state()) else {
                 continue;
             };

@@ -1,11 +1,11 @@
 use super::terraform_block::{Place, allows, is_stamped};
 use crate::Dialect;
 use crate::analysis::{Context, Module};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Document, Item, Language};
 use crate::terraform::version::{Constraint, Version};
 
-manual! {
+transform! {
     name: "required-version",
     stage: Stamp,
 

@@ -1,7 +1,7 @@
-use crate::analysis::{Context, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::analysis::{Context, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 
-manual! {
+transform! {
     name: "terraform-env",
     stage: Repair,
 
@@ -18,7 +18,7 @@ manual! {
 
 impl Transform for TerraformEnv {
     fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for reference in slice.references().filter(|it| it.target == Target::Builtin("terraform", "env")) {
+        for reference in slice.references().filter(|it| it.target == Referent::Builtin("terraform", "env")) {
             findings.safe(reference.node, Fix::text(reference.node, reference.head[1].span, "workspace"));
         }
     }

@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Role, Section, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Kind, Language, Node, comments};
 use crate::text::{Span, spare_commas, spell};
 
-manual! {
+transform! {
     name: "block-forms",
     stage: Syntax,
 

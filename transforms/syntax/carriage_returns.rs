@@ -1,9 +1,9 @@
 use crate::analysis::Context;
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Class, Language, Node};
 use crate::text::Span;
 
-manual! {
+transform! {
     name: "carriage-returns",
     stage: Syntax,
 

@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{FileKind, Heredoc, Kind, Language, Node, Part, Quoting};
 use crate::text::{Precedence, Span, line_start, spell};
 
-manual! {
+transform! {
     name: "heredocs",
     stage: Meaning,
 
@@ -108,7 +108,7 @@ fn is_read<'a>(cx: &Context<'a>, string: Node<'a>, argument: &str) -> bool {
     let Some(address) = string.top_item().and_then(crate::analysis::Address::of) else { return true };
     let mut readers = cx
         .modules_of(string)
-        .flat_map(|module| module.references_to(crate::analysis::Target::Resource(address)));
+        .flat_map(|module| module.references_to(crate::analysis::Referent::Resource(address)));
     readers.any(|reader| reader.text().ends_with(argument))
 }
 

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use crate::analysis::Context;
-use crate::rewrite::{FileChange, Findings, Fix, Transform, manual};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
 use crate::syntax::{Document, FileKind};
 
-manual! {
+transform! {
     name: "json-files",
     stage: Repair,
 

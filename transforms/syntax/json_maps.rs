@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Role};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Node;
 use crate::text::{Piece, Span};
 
-manual! {
+transform! {
     name: "json-maps",
     stage: Prepare,
 

@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Kind, Language};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "map-keys",
     stage: Syntax,
 

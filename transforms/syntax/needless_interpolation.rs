@@ -1,9 +1,9 @@
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Kind, Language, Node, Part, Quoting};
 use crate::text::Span;
 
-manual! {
+transform! {
     name: "needless-interpolation",
     stage: Repair,
     switch: Skippable,

@@ -1,9 +1,9 @@
 use crate::analysis::legacy::convert;
 use crate::analysis::{Context, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Kind, Language};
 
-manual! {
+transform! {
     name: "number-literals",
     stage: Meaning,
 

@@ -2,11 +2,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{FileKind, Item, Kind, Language, Node};
 use crate::text::{Piece, Span, line_end, line_start};
 
-manual! {
+transform! {
     name: "repeated-keys",
     stage: Prepare,
 

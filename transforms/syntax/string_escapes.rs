@@ -1,11 +1,11 @@
 use std::borrow::Cow;
 
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{FileKind, Kind, Language, Node, Part, Quoting};
 use crate::text::{Span, is_raw_byte, spell};
 
-manual! {
+transform! {
     name: "string-escapes",
     stage: Meaning,
 

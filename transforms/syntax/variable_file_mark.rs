@@ -1,9 +1,9 @@
 use crate::analysis::Context;
 use crate::analysis::dialect::MIGRATED_MARK;
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Class, Document, FileKind, Node};
 
-manual! {
+transform! {
     name: "variable-file-mark",
     stage: Meaning,
 

@@ -7,10 +7,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::rewrite::{Manual, Switch};
+use crate::rewrite::{Switch, TransformDoc};
 use crate::{Dialect, Migration, Options};
 
-fn check(manual: &Manual, settings: &str, diff: &str) {
+fn check(doc: &TransformDoc, settings: &str, diff: &str) {
     let mut files: BTreeMap<&str, [String; 2]> = BTreeMap::new();
     let mut name = "main.tf";
     for line in diff.lines() {
@@ -33,16 +33,15 @@ fn check(manual: &Manual, settings: &str, diff: &str) {
         settings.split_once("regions:").map(|(_, regions)| regions.split(',').map(str::to_owned).collect());
     let options = Options {
         from: Some(if settings.contains("modern") { Dialect::Modern } else { Dialect::Legacy }),
-        enable: (manual.switch == Switch::Optional).then(|| manual.name.to_owned()).into_iter().collect(),
+        enable: (doc.switch == Switch::Optional).then(|| doc.name.to_owned()).into_iter().collect(),
         regions: regions.unwrap_or_default(),
         ..Options::default()
     };
     let migration = Migration::plan(&[folder.path()], &options).unwrap();
-    assert!(migration.failures.is_empty(), "{}: {:?}", manual.name, migration.failures);
-    let rewrote =
-        migration.changes.iter().flat_map(|change| &change.rewrites).any(|it| it.name == manual.name);
-    let reported = migration.findings.iter().any(|finding| finding.name == manual.name);
-    assert!(rewrote || reported, "`{}` has no part in its own example", manual.name);
+    assert!(migration.failures.is_empty(), "{}: {:?}", doc.name, migration.failures);
+    let rewrote = migration.changes.iter().flat_map(|change| &change.rewrites).any(|it| it.name == doc.name);
+    let reported = migration.findings.iter().any(|finding| finding.name == doc.name);
+    assert!(rewrote || reported, "`{}` has no part in its own example", doc.name);
     for (name, [before, after]) in &files {
         let real = folder.path().canonicalize().unwrap().join(name);
         let is_at = |path: &std::path::Path| {
@@ -55,19 +54,17 @@ fn check(manual: &Manual, settings: &str, diff: &str) {
             None if moved_away => String::new(),
             None => before.clone(),
         };
-        assert!(result == *after, "{name} in the manual of `{}` comes out as:\n{result}", manual.name);
+        assert!(result == *after, "{name} in the manual of `{}` comes out as:\n{result}", doc.name);
     }
 }
 
 #[test]
 fn each_example_comes_out_as_shown() {
     let mut failed = Vec::new();
-    for manual in crate::transforms::manuals() {
-        for block in manual.text().split("```diff").skip(1) {
+    for doc in crate::transforms::docs() {
+        for block in doc.text().split("```diff").skip(1) {
             let (settings, diff) = block.split("```").next().unwrap().split_once('\n').unwrap();
-            failed.extend(
-                std::panic::catch_unwind(|| check(manual, settings, diff)).err().map(|_| manual.name),
-            );
+            failed.extend(std::panic::catch_unwind(|| check(doc, settings, diff)).err().map(|_| doc.name));
         }
     }
     assert_eq!(failed, [""; 0]);
@@ -75,7 +72,7 @@ fn each_example_comes_out_as_shown() {
 
 #[test]
 fn names_are_distinct() {
-    let mut names: Vec<_> = crate::transforms::manuals().map(|manual| manual.name).collect();
+    let mut names: Vec<_> = crate::transforms::docs().map(|doc| doc.name).collect();
     names.sort_unstable();
     assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
 }

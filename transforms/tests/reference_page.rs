@@ -3,14 +3,14 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::rewrite::{Manual, Switch};
+use crate::rewrite::{Switch, TransformDoc};
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib reference_page";
 
 fn page() -> String {
-    let mut manuals: Vec<&Manual> = crate::transforms::manuals().collect();
-    manuals.sort_by_key(|manual| manual.name);
-    let switch = |manual: &Manual| match manual.switch {
+    let mut docs: Vec<&TransformDoc> = crate::transforms::docs().collect();
+    docs.sort_by_key(|doc| doc.name);
+    let switch = |doc: &TransformDoc| match doc.switch {
         Switch::Always => "always on",
         Switch::Skippable => "`--skip`",
         Switch::Optional => "`--enable`",
@@ -21,14 +21,14 @@ fn page() -> String {
          `--enable NAME` switches on an optional transform. To add an advisory or a faulty range of versions, edit\n\
          [data/advisories.hcl](../data/advisories.hcl).\n\n| Name | Switch | What it does |\n| --- | --- | --- |\n"
     );
-    for manual in &manuals {
-        let summary = manual.summary().replace('|', "\\|");
-        writeln!(page, "| [`{0}`](#{0}) | {1} | {summary} |", manual.name, switch(manual)).unwrap();
+    for doc in &docs {
+        let summary = doc.summary().replace('|', "\\|");
+        writeln!(page, "| [`{0}`](#{0}) | {1} | {summary} |", doc.name, switch(doc)).unwrap();
     }
-    for manual in manuals {
-        writeln!(page, "\n## {}\n", manual.name).unwrap();
+    for doc in docs {
+        writeln!(page, "\n## {}\n", doc.name).unwrap();
         let mut in_code = false;
-        for line in manual.text().lines() {
+        for line in doc.text().lines() {
             in_code ^= line.starts_with("```");
             let line = if line.starts_with("```diff") { "```diff" } else { line };
             writeln!(page, "{}{line}", if !in_code && line.starts_with('#') { "#" } else { "" }).unwrap();

@@ -11,7 +11,7 @@ use crate::syntax::Node;
 
 impl<'a> Context<'a> {
     /// The bare bools, and the attributes with bools, that become digits where they are written, for the sake of a reader elsewhere.
-    pub(crate) fn digits(&self) -> &FxHashSet<Node<'a>> {
+    pub(crate) fn bools_read_as_digits(&self) -> &FxHashSet<Node<'a>> {
         self.digits.get_or_init(|| {
             let mut literals = FxHashSet::default();
             for used in self.uses().filter(|used| used.value.may_be_collection() || self.needs_source(used)) {
@@ -68,19 +68,22 @@ impl<'a> Context<'a> {
     fn needs_source(&self, used: &Use<'a>) -> bool {
         if used.need != Need::Compared {
             let is_text = used.need == Need::Text && used.value.is_surely(NewType::String);
-            return used.value.has_bare_bool() && (is_text || !used.value.is_switch());
+            return used.value.has_bare_bool() && (is_text || !used.value.is_bool_or_digit());
         }
         // Neither spelling of a bool equals other text.
         let other = used.node.other_operand().map(|other| self.value(other));
         let differs_anyway =
             other.is_some_and(|other| other.constant().is_some_and(|text| to_bool(text).is_none()));
-        !differs_anyway && (!used.value.is_switch() || used.value.is_surely(NewType::String))
+        !differs_anyway && (!used.value.is_bool_or_digit() || used.value.is_surely(NewType::String))
     }
 
     /// Whether `value` can still be a bool in 1.x where it was a digit in 0.11, and is always one or the other.
     pub(crate) fn stays_switch(&self, value: &Value<'a>) -> bool {
-        value.is_switch()
-            && value.scalars().filter_map(|it| it.bare_bool).any(|it| !self.digits().contains(&it))
+        value.is_bool_or_digit()
+            && value
+                .scalars()
+                .filter_map(|it| it.bare_bool)
+                .any(|it| !self.bools_read_as_digits().contains(&it))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::convert::{bare_number_text, to_float};
 use super::signature;
-use crate::analysis::{Context, Reference, Role, Target};
+use crate::analysis::{Context, Reference, Referent, Role};
 use crate::syntax::{FileKind, Item, Kind, Language, Node, StepKind};
 use crate::text::spell::is_identifier;
 
@@ -71,18 +71,18 @@ impl<'a> Context<'a> {
             _ if node.text().split('.').any(|step| step.is_empty() || step != "*" && step.contains('*')) => {
                 false
             }
-            Target::Variable(name) => modules.any(|module| module.variables.contains_key(name)),
-            Target::Local(name) => modules.any(|module| module.locals.contains_key(name)),
-            Target::Call(name) => modules.any(|module| module.calls.contains_key(name)),
-            Target::Resource(_) | Target::This => self.resource(reference).is_some_and(|resource| {
+            Referent::Variable(name) => modules.any(|module| module.variables.contains_key(name)),
+            Referent::Local(name) => modules.any(|module| module.locals.contains_key(name)),
+            Referent::Call(name) => modules.any(|module| module.calls.contains_key(name)),
+            Referent::Resource(_) | Referent::This => self.resource(reference).is_some_and(|resource| {
                 let index = reference.rest.first().filter(|step| step.kind == StepKind::Digits);
                 resource.get("count").is_some() || index.is_none_or(|it| reference.name(it) == "0")
             }),
-            Target::Builtin(_, name) => is_identifier(name),
-            Target::Bound => !self.is_legacy(node),
+            Referent::Builtin(_, name) => is_identifier(name),
+            Referent::Bound => !self.is_legacy(node),
         };
         let reads_steps =
-            matches!(reference.target, Target::Variable(_) | Target::Local(_) | Target::Builtin(..));
+            matches!(reference.target, Referent::Variable(_) | Referent::Local(_) | Referent::Builtin(..));
         let is_read = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
         (!is_read).then(|| format!("`{}` names nothing in this module", node.text()))
     }

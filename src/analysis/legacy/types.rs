@@ -1,7 +1,7 @@
 //! The 0.11 type of an expression.
 
 use super::signature;
-use crate::analysis::{Reference, Target};
+use crate::analysis::{Reference, Referent};
 use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
 use crate::text::Precedence;
 
@@ -30,8 +30,8 @@ pub(crate) fn old_type(node: Node<'_>) -> OldType {
         },
         Kind::Call { name, .. } => signature(node.source(name)).map_or(OldType::Text, |it| it.result),
         Kind::Traversal { .. } => match Reference::of(node) {
-            Some(Reference { target: Target::Builtin("count", "index"), .. }) => OldType::Int,
-            Some(Reference { target: Target::Resource(_), rest: [only], .. })
+            Some(Reference { target: Referent::Builtin("count", "index"), .. }) => OldType::Int,
+            Some(Reference { target: Referent::Resource(_), rest: [only], .. })
                 if node.source(only.span) == "count" =>
             {
                 OldType::Int

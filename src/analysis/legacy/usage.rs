@@ -1,6 +1,6 @@
 //! Code that both languages parse, but that only 0.11 goes on to accept.
 
-use crate::analysis::{Context, Reference, Role, Target};
+use crate::analysis::{Context, Reference, Referent, Role};
 use crate::syntax::{Document, Item, Kind, Node, StepKind};
 
 /// The first such place in `document`, and what it is. Quoted types and references are no proof: 0.12 took them.
@@ -59,8 +59,8 @@ fn is_unescaped(text: Node<'_>) -> bool {
 }
 
 fn in_reference<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> Option<&'static str> {
-    let Target::Resource(address) = reference.target else {
-        return (reference.target == Target::Builtin("terraform", "env")).then_some("`terraform.env`");
+    let Referent::Resource(address) = reference.target else {
+        return (reference.target == Referent::Builtin("terraform", "env")).then_some("`terraform.env`");
     };
     let first = reference.rest.first().filter(|step| step.kind == StepKind::Name)?;
     let resource = cx.resource(reference)?;

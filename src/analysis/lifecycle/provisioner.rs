@@ -1,6 +1,6 @@
 //! When a provisioner runs, and what it needs.
 
-use crate::analysis::{Reference, Target};
+use crate::analysis::{Reference, Referent};
 use crate::syntax::{Item, Node};
 
 pub(crate) fn runs_on_destroy(provisioner: Item<'_>) -> bool {
@@ -20,9 +20,9 @@ pub(crate) fn has_host(block: Item<'_>) -> bool {
 /// Whether `node` is a reference that 1.x forbids at destroy time.
 pub(crate) fn is_outside(node: Node<'_>) -> bool {
     Reference::of(node).is_some_and(|reference| match reference.target {
-        Target::Builtin("each", name) => name != "key",
-        Target::This | Target::Builtin(..) | Target::Bound => false,
-        Target::Variable(_) | Target::Local(_) | Target::Call(_) | Target::Resource(_) => true,
+        Referent::Builtin("each", name) => name != "key",
+        Referent::This | Referent::Builtin(..) | Referent::Bound => false,
+        Referent::Variable(_) | Referent::Local(_) | Referent::Call(_) | Referent::Resource(_) => true,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Obstacle, ProviderName};
-use crate::analysis::{Context, Declaration, Module, Reference, Target};
+use crate::analysis::{Context, Declaration, Module, Reference, Referent};
 use crate::syntax::{Item, Node};
 
 /// The part of a root that exists once for each region.
@@ -16,7 +16,7 @@ pub(crate) struct Regional<'a> {
 
 impl<'a> Module<'a> {
     /// All that the references in `nodes` name, and what the locals among them read in turn.
-    pub(crate) fn targets_read(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<Target<'a>> {
+    pub(crate) fn targets_read(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<Referent<'a>> {
         let (mut pending, mut found): (Vec<_>, _) = (nodes.into_iter().collect(), Vec::new());
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(node) = pending.pop() {
@@ -25,7 +25,7 @@ impl<'a> Module<'a> {
                     continue;
                 }
                 found.push(target);
-                if let Target::Local(name) = target {
+                if let Referent::Local(name) = target {
                     pending.extend(self.locals.get(name).map(|local| local.value));
                 }
             }
@@ -43,7 +43,7 @@ pub(crate) fn variables_read<'a>(module: &Module<'a>, kind: &str, name: &str) ->
 }
 
 fn variables_in<'a>(module: &Module<'a>, node: Option<Node<'a>>) -> Vec<&'a str> {
-    let name = |target| if let Target::Variable(name) = target { Some(name) } else { None };
+    let name = |target| if let Referent::Variable(name) = target { Some(name) } else { None };
     module.targets_read(node).into_iter().filter_map(name).collect()
 }
 

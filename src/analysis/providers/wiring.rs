@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
 
     /// Whether there are signs of uses of `module` that tflift cannot see: other calls, or runs as a root.
     pub(crate) fn has_unseen_callers(&self, module: &Module<'a>) -> bool {
-        let has_state = module.folder.signs.initialized || module.setting("backend").next().is_some();
+        let has_state = module.folder.init_evidence.initialized || module.setting("backend").next().is_some();
         has_state
             || module.folder.automatic_variable_files > 0
             || module.folder.has_unread_caller

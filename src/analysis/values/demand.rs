@@ -6,7 +6,7 @@ use super::variables::Shape;
 use super::{NewType, Value};
 use crate::analysis::legacy::Need;
 use crate::analysis::legacy::convert::looks_typed;
-use crate::analysis::{Context, Reference, Role, Target};
+use crate::analysis::{Context, Reference, Referent, Role};
 use crate::schema::Type;
 use crate::syntax::{Item, Kind, Node};
 
@@ -25,7 +25,7 @@ enum Sink {
 }
 
 impl<'a> Context<'a> {
-    fn readers(&self, node: Node<'a>, target: Target<'a>) -> impl Iterator<Item = Node<'a>> {
+    fn readers(&self, node: Node<'a>, target: Referent<'a>) -> impl Iterator<Item = Node<'a>> {
         self.modules_of(node).flat_map(move |module| module.references_to(target).iter().copied())
     }
 
@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
         let shows_types = is_typed(given) || given.members().any(is_typed);
         let may_get_types = shows_types
             || self.is_open(block) && !given.may_be_collection() && given.texts().all(looks_typed);
-        self.readers(block.node, Target::Variable(block.label(0))).any(|reader| {
+        self.readers(block.node, Referent::Variable(block.label(0))).any(|reader| {
             let reader =
                 std::iter::successors(Some(reader), |node| node.member_read()).last().unwrap_or(reader);
             // Its need goes by its value, which is not known before its type is.
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
                         other.literal().or((other.children().is_empty() && other.as_reference().is_none())
                             .then(|| other.text()))
                     }) {
-                        Some("0" | "1") if given.is_switch() => false,
+                        Some("0" | "1") if given.is_bool_or_digit() => false,
                         Some(text) => looks_typed(text) && (shows_types || self.is_open(block)),
                         None => may_get_types,
                     }
@@ -77,7 +77,7 @@ impl<'a> Context<'a> {
 
     /// Follows the variable through locals, module inputs and the functions that keep its members.
     fn sinks(&self, block: Item<'a>) -> Vec<Sink> {
-        let mut pending: Vec<_> = self.readers(block.node, Target::Variable(block.label(0))).collect();
+        let mut pending: Vec<_> = self.readers(block.node, Referent::Variable(block.label(0))).collect();
         let (mut sinks, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(node) = pending.pop() {
             let node = node.with_wrappers();
@@ -122,15 +122,15 @@ impl<'a> Context<'a> {
     pub(crate) fn later_readers(&self, item: Item<'a>) -> Vec<Node<'a>> {
         let Some(top) = item.node.top_item() else { return Vec::new() };
         match top.name() {
-            "locals" => self.readers(item.node, Target::Local(item.name())).collect(),
+            "locals" => self.readers(item.node, Referent::Local(item.name())).collect(),
             "module" => self
                 .called_module(item.node)
-                .map(|callee| callee.references_to(Target::Variable(item.name())).to_vec())
+                .map(|callee| callee.references_to(Referent::Variable(item.name())).to_vec())
                 .unwrap_or_default(),
             "output" => {
                 let callers = self.modules_of(item.node).flat_map(|module| &module.callers);
-                let readers =
-                    callers.flat_map(|(caller, call)| self.module(*caller).references_to(Target::Call(call)));
+                let readers = callers
+                    .flat_map(|(caller, call)| self.module(*caller).references_to(Referent::Call(call)));
                 let reads_it = |reader: &Reference<'a>| {
                     reader.rest.first().is_some_and(|step| reader.name(step) == top.label(0))
                 };

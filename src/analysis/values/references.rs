@@ -1,7 +1,7 @@
 //! Evaluates references, and the steps and indexes after them.
 
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
-use crate::analysis::{Context, Declaration, ModuleId, Reference, Target};
+use crate::analysis::{Context, Declaration, ModuleId, Reference, Referent};
 use crate::syntax::{FileKind, Kind, Node, Step, StepKind};
 
 /// `count.index` is given this many known values at most.
@@ -12,23 +12,23 @@ impl<'a> Context<'a> {
         let Some(reference) = Reference::of(node) else { return Value::unknown() };
         let modules = self.modules_of(node);
         let head = match reference.target {
-            Target::Variable(name) => Value::union(
+            Referent::Variable(name) => Value::union(
                 modules.filter_map(|module| Some(self.variable(module.variables.get(name)?.block))),
             ),
-            Target::Local(name) => {
+            Referent::Local(name) => {
                 Value::union(modules.filter_map(|module| Some(self.local_value(*module.locals.get(name)?))))
             }
-            Target::Call(name) => Value::union(modules.filter_map(|module| {
+            Referent::Call(name) => Value::union(modules.filter_map(|module| {
                 let call = module.calls.get(name)?;
                 let instance = module.callee(call).map_or(Case::Unknown, Case::Module).into();
                 Some(if self.is_legacy(call.block.node) { instance } else { instances(call, instance) })
             })),
-            Target::Resource(_) | Target::This => return self.resource_reference(&reference),
-            Target::Builtin("count", "index") => self.count_index(node),
-            Target::Builtin("path", "module" | "root") => Value::from(filled()).marked([Mark::Path(node)]),
-            Target::Builtin("path" | "terraform", _) | Target::Builtin("each", "key") => filled().into(),
-            Target::Builtin(..) => Value::unknown(),
-            Target::Bound => {
+            Referent::Resource(_) | Referent::This => return self.resource_reference(&reference),
+            Referent::Builtin("count", "index") => self.count_index(node),
+            Referent::Builtin("path", "module" | "root") => Value::from(filled()).marked([Mark::Path(node)]),
+            Referent::Builtin("path" | "terraform", _) | Referent::Builtin("each", "key") => filled().into(),
+            Referent::Builtin(..) => Value::unknown(),
+            Referent::Bound => {
                 return self.memo.template_vars.get(node.text()).cloned().unwrap_or_else(|| unbound(node));
             }
         };
@@ -54,7 +54,7 @@ impl<'a> Context<'a> {
         let instance = Value::from(Case::Resource(resource.block));
         let head = match rest.first() {
             Some(only) if rest.len() == 1 && reference.name(only) == "count" => return self.count(resource),
-            _ if reference.target == Target::This => instance,
+            _ if reference.target == Referent::This => instance,
             // In 0.11 an index or a splat is allowed without `count`, and optional with it.
             Some(first) if first.kind == StepKind::Name => instance,
             Some(_) if resource.get("for_each").is_none() => {

@@ -236,7 +236,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it can be a bare bool, and 1.x takes every case as the condition that 0.11's digit stood for.
-    pub(crate) fn is_switch(&self) -> bool {
+    pub(crate) fn is_bool_or_digit(&self) -> bool {
         let is_digit =
             |scalar: &Scalar<'_>| scalar.ty == NewType::String && matches!(scalar.text(), Some("0" | "1"));
         self.is_scalar()

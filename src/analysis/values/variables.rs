@@ -3,7 +3,7 @@
 use super::demand::Members;
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::legacy::convert::looks_typed;
-use crate::analysis::{Context, Declaration, Module, Target};
+use crate::analysis::{Context, Declaration, Module, Referent};
 use crate::syntax::Item;
 
 /// Types nested more deeply than this are `any`.
@@ -250,7 +250,7 @@ impl<'a> Context<'a> {
     /// 0.11 did not check what a call gives to a variable that nothing reads.
     fn is_misfed_and_unread(&self, block: Item<'a>, shape: Shape) -> bool {
         let is_unread = |(module, _): (&Module<'a>, _)| {
-            !module.callers.is_empty() && module.references_to(Target::Variable(block.label(0))).is_empty()
+            !module.callers.is_empty() && module.references_to(Referent::Variable(block.label(0))).is_empty()
         };
         let misfits = |case: &Case<'a>| match case {
             Case::Scalar(_) => shape != Shape::Scalar,

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use crate::analysis::Context;
-use crate::state::Surroundings;
+use crate::state::ProcessInputs;
 use crate::state::configuration::ROOT;
 use crate::syntax::Node;
 use crate::terraform::names;
 
 pub(in crate::state) struct Inputs<'a> {
     cx: &'a Context<'a>,
-    surroundings: Surroundings,
+    inputs: ProcessInputs,
     /// What has been read without having been named on the command line.
     assumed: RefCell<BTreeSet<String>>,
 }
@@ -23,8 +23,8 @@ pub(super) enum Input<'i, 'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(in crate::state) fn new(cx: &'a Context<'a>, surroundings: &Surroundings) -> Self {
-        Self { cx, surroundings: surroundings.clone(), assumed: RefCell::default() }
+    pub(in crate::state) fn new(cx: &'a Context<'a>, inputs: &ProcessInputs) -> Self {
+        Self { cx, inputs: inputs.clone(), assumed: RefCell::default() }
     }
 
     /// The value of a root variable. It may be given under the name that it had in 0.11.
@@ -46,7 +46,7 @@ impl<'a> Inputs<'a> {
                 return Some(Input::Expression(item.value));
             }
         }
-        if let Some((given, text)) = self.surroundings.variables.iter().find(|(given, _)| is_it(given)) {
+        if let Some((given, text)) = self.inputs.variables.iter().find(|(given, _)| is_it(given)) {
             assume(&format!("TF_VAR_{given}"));
             return Some(Input::Raw(text));
         }
@@ -56,7 +56,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn workspace(&self) -> &str {
-        self.surroundings.workspace.as_deref().unwrap_or_else(|| {
+        self.inputs.workspace.as_deref().unwrap_or_else(|| {
             self.assumed
                 .borrow_mut()
                 .insert("the default workspace, as TF_WORKSPACE names no other".to_owned());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::inputs::Input;
 use super::value::{Known, Value, unknown};
 use super::{Evaluator, Scope, stored, unsupported};
-use crate::analysis::{Declaration, Module, Reference, Target};
+use crate::analysis::{Declaration, Module, Reference, Referent};
 use crate::state::address::{ResourceName, module_address, split_key, split_modules};
 use crate::state::instance::{Instance, declared};
 use crate::syntax::{FileKind, Node};
@@ -17,22 +17,22 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(reference) = Reference::of(node) else { return unsupported("this reference") };
         let instance = &scope.instance;
         let head = match reference.target {
-            Target::Bound => {
+            Referent::Bound => {
                 let name = reference.head.first().map(|step| reference.name(step));
                 let bound = scope.bound.iter().rfind(|(bound, _)| Some(&**bound) == name);
                 bound.map_or_else(|| undeclared(name.unwrap_or_default()), |(_, value)| value.known())
             }
-            Target::Variable(name) => self.variable(instance, name),
-            Target::Local(name) => match code(instance)?.locals.get(name) {
+            Referent::Variable(name) => self.variable(instance, name),
+            Referent::Local(name) => match code(instance)?.locals.get(name) {
                 Some(local) => self.remembered(instance, local.node, || {
                     self.value(local.value, &Scope::of_module(instance))
                 }),
                 None => undeclared(node.text()),
             },
-            Target::Call(name) => self.call_instances(instance, name),
-            Target::Resource(address) => self.resource(instance, address.into()),
-            Target::Builtin(root, name) => self.builtin(root, name, scope),
-            Target::This => unsupported("`self`"),
+            Referent::Call(name) => self.call_instances(instance, name),
+            Referent::Resource(address) => self.resource(instance, address.into()),
+            Referent::Builtin(root, name) => self.builtin(root, name, scope),
+            Referent::This => unsupported("`self`"),
         };
         self.follow(node, &head?, reference.rest)
     }

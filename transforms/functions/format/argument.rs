@@ -3,7 +3,7 @@
 use crate::analysis::legacy::convert::{has_exponent, to_float};
 use crate::analysis::legacy::{OldType, old_type};
 use crate::analysis::values::{NewType, Scalar, Value};
-use crate::analysis::{Context, Reference, Target};
+use crate::analysis::{Context, Reference, Referent};
 use crate::syntax::{BinaryOperator, Node};
 
 /// An argument after the format string.
@@ -46,7 +46,7 @@ fn is_small<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
         }
         _ => {
             let is_index =
-                Reference::of(node).is_some_and(|it| it.target == Target::Builtin("count", "index"));
+                Reference::of(node).is_some_and(|it| it.target == Referent::Builtin("count", "index"));
             is_index || matches!(node.function(), Some("length" | "index"))
         }
     }

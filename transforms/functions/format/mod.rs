@@ -8,11 +8,11 @@ use verb::{Caveat, Operand};
 
 use crate::analysis::spellings::HOLE;
 use crate::analysis::{Context, Reference, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Kind, Node, Part};
 use crate::text::{Piece, Precedence, spell};
 
-manual! {
+transform! {
     name: "format-verbs",
     stage: Meaning,
 

@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use flat_keys::{Coverage, Doubt, coverage};
 
 use crate::analysis::{Context, Declaration, Slice};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "ignore-changes",
     stage: Repair,
 

@@ -2,11 +2,11 @@ mod fate;
 
 use fate::Fate;
 
-use crate::analysis::{Address, Context, Slice, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual};
+use crate::analysis::{Address, Context, Referent, Slice};
+use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 
-manual! {
+transform! {
     name: "module-paths",
     stage: Meaning,
 
@@ -41,7 +41,7 @@ manual! {
 impl Transform for ModulePaths {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for reference in slice.references().filter(|reference| cx.is_legacy(reference.node)) {
-            let (node, Target::Builtin("path", name @ ("module" | "root"))) =
+            let (node, Referent::Builtin("path", name @ ("module" | "root"))) =
                 (reference.node, reference.target)
             else {
                 continue;

@@ -11,10 +11,10 @@ use super::provider_maps::MapChange;
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Module, ModuleId};
 use crate::rewrite::placement::{is_own, start_of};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Item;
 
-manual! {
+transform! {
     name: "provider-hoisting",
     stage: Structure,
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::analysis::providers::{Alias, Obstacle, ProviderName, Route, variables_read};
 use crate::analysis::values::NewType;
-use crate::analysis::{Context, Declaration, Module, Reference, Target};
+use crate::analysis::{Context, Declaration, Module, Reference, Referent};
 use crate::syntax::{BinaryOperator, Item, Node};
 use crate::system::paths::normalize;
 use crate::text::Precedence;
@@ -87,20 +87,20 @@ impl<'a> Scope<'_, 'a> {
         let place =
             Place { is_exact: place.is_exact || reference.node.ancestors().any(tells_types_apart), ..place };
         let head = match reference.target {
-            Target::Builtin("count" | "each", _) => {
+            Referent::Builtin("count" | "each", _) => {
                 return Err("its call has `count` or `for_each`".to_owned());
             }
-            Target::Variable(name) | Target::Local(name) if place.depth == 0 => {
+            Referent::Variable(name) | Referent::Local(name) if place.depth == 0 => {
                 let kind = reference.name(&reference.head[0]);
                 self.variables.borrow_mut().extend(variables_read(self.modules[0], kind, name));
                 return Ok(None);
             }
             _ if place.depth == 0 => return Ok(None),
-            Target::Variable(name) => self.variable(name, place)?,
-            Target::Local(name) => self.local(name, place)?,
-            Target::Builtin("path", "module") => self.folder(place.depth)?,
-            Target::Builtin(..) | Target::Bound => return Ok(None),
-            Target::Resource(_) | Target::Call(_) | Target::This => {
+            Referent::Variable(name) => self.variable(name, place)?,
+            Referent::Local(name) => self.local(name, place)?,
+            Referent::Builtin("path", "module") => self.folder(place.depth)?,
+            Referent::Builtin(..) | Referent::Bound => return Ok(None),
+            Referent::Resource(_) | Referent::Call(_) | Referent::This => {
                 return Err(format!("it reads `{}`, which the root cannot see", reference.node.text()));
             }
         };

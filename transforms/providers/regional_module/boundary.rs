@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::providers::{Alias, Obstacle};
-use crate::analysis::{Address, Module, Reference, Target};
+use crate::analysis::{Address, Module, Reference, Referent};
 use crate::rewrite::Fix;
 use crate::syntax::{Item, Node, Step, StepKind};
 use crate::text::{Span, spell};
@@ -31,15 +31,14 @@ pub(super) struct Boundary<'c, 'a> {
 impl<'c, 'a> Boundary<'c, 'a> {
     pub(super) fn new(root: &'c Module<'a>, region: &'a str, blocks: Vec<Item<'a>>) -> Self {
         let moved: Vec<_> = blocks.iter().filter_map(|block| Address::of(*block)).collect();
-        let differs = |target: &Target<'a>| match target {
-            Target::Resource(address) => moved.contains(address),
-            other => *other == Target::Variable(region),
+        let differs = |target: &Referent<'a>| match target {
+            Referent::Resource(address) => moved.contains(address),
+            other => *other == Referent::Variable(region),
         };
         let read = root.targets_read(blocks.iter().map(|block| block.node)).into_iter();
-        let locals =
-            read.filter_map(
-                |it| if let Target::Local(name) = it { root.locals.get(name).copied() } else { None },
-            );
+        let locals = read.filter_map(|it| {
+            if let Referent::Local(name) = it { root.locals.get(name).copied() } else { None }
+        });
         let mut copied: Vec<_> =
             locals.filter(|local| root.targets_read([local.value]).iter().any(differs)).collect();
         copied.sort_by_key(|local| (local.node.document().id, local.node.span()));
@@ -60,18 +59,18 @@ impl<'c, 'a> Boundary<'c, 'a> {
     pub(super) fn inside(&self, reference: &Reference<'a>) -> Resolved {
         let root = self.root;
         let (span, rest) = match reference.target {
-            Target::Builtin("path", "module") => return Ok(Some(Restated::term("path.root"))),
-            Target::Variable(name) => {
+            Referent::Builtin("path", "module") => return Ok(Some(Restated::term("path.root"))),
+            Referent::Variable(name) => {
                 self.inputs.borrow_mut().insert(reference.node.source(head(reference)), name.to_owned());
                 return Ok(None);
             }
-            Target::Local(name) if self.copied.iter().all(|local| local.name() != name) => {
+            Referent::Local(name) if self.copied.iter().all(|local| local.name() != name) => {
                 (head(reference), reference.rest)
             }
-            Target::Resource(it) if root.resources.contains_key(&it) && !self.moved.contains(&it) => {
+            Referent::Resource(it) if root.resources.contains_key(&it) && !self.moved.contains(&it) => {
                 cut(reference)
             }
-            Target::Call(_) => cut(reference),
+            Referent::Call(_) => cut(reference),
             _ => return Ok(None),
         };
         let (mut inputs, text) = (self.inputs.borrow_mut(), reference.node.source(span));
@@ -121,7 +120,8 @@ impl<'c, 'a> Boundary<'c, 'a> {
         let unread = UnreadLocals::among(self.root, self.copied.clone(), |node| self.is_moved(node));
         let mut fixes = vec![unread.remove(|local| Fix::cut(local.node, local.span_with_comments()))];
         let mut outputs: BTreeMap<&str, String> = BTreeMap::new();
-        let nodes = self.moved.iter().flat_map(|address| self.root.references_to(Target::Resource(*address)));
+        let nodes =
+            self.moved.iter().flat_map(|address| self.root.references_to(Referent::Resource(*address)));
         let staying = nodes.copied().filter(|node| !self.is_moved(*node) && !unread.holds(*node));
         let mut staying = Vec::from_iter(staying);
         staying.sort_by_key(|node| (node.document().id, node.span()));

@@ -8,10 +8,10 @@ use super::relocation::{Draft, arguments, restate};
 use crate::analysis::providers::{Alias, Obstacle, ProviderName, Regional};
 use crate::analysis::{Address, Context, Module};
 use crate::rewrite::placement::{is_own, moving_span};
-use crate::rewrite::{FileChange, Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 
-manual! {
+transform! {
     name: "regional-module",
     stage: Structure,
 

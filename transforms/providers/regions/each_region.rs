@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Refusal, Split, call_name};
 use crate::analysis::providers::{Alias, ProviderName};
-use crate::analysis::{Reference, Target};
+use crate::analysis::{Reference, Referent};
 use crate::rewrite::placement::moving_span;
 use crate::syntax::Item;
 use crate::text::{Precedence, spell};
@@ -96,14 +96,14 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
     fn resolve(&self, reference: &Reference<'a>, budget: &Budget) -> Resolved {
         let Split { root, regional, .. } = self.split;
         let head = match (reference.target, self.name) {
-            (Target::Variable(name), _) if name == regional.variable => self.value(),
-            (Target::Local(name), _) => {
+            (Referent::Variable(name), _) if name == regional.variable => self.value(),
+            (Referent::Local(name), _) => {
                 let local = root.locals.get(name).filter(|local| self.split.varies(local.value));
                 let Some(local) = local else { return Ok(None) };
                 budget.spend()?;
                 restate(local.value, &|reference| self.resolve(reference, budget))?
             }
-            (Target::Call(call), region) if regional.calls.contains_key(call) => {
+            (Referent::Call(call), region) if regional.calls.contains_key(call) => {
                 if is_dependency(reference.node) {
                     return Ok(
                         region.map(|region| Restated::term(format!("module.{}", call_name(call, region))))
@@ -125,8 +125,8 @@ impl<'a> Split<'_, 'a> {
     /// Whether `node` reads the region or a regional call, perhaps through locals.
     pub(super) fn varies(&self, node: crate::syntax::Node<'a>) -> bool {
         self.root.targets_read([node]).into_iter().any(|target| match target {
-            Target::Variable(name) => name == self.regional.variable,
-            Target::Call(name) => self.regional.calls.contains_key(name),
+            Referent::Variable(name) => name == self.regional.variable,
+            Referent::Call(name) => self.regional.calls.contains_key(name),
             _ => false,
         })
     }

@@ -11,11 +11,11 @@ use crate::Target;
 use crate::analysis::providers::{Alias, Obstacle, ProviderName, Regional};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::{free_file, moving_span};
-use crate::rewrite::{FileChange, Findings, Fix, Transform, manual};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
 
-manual! {
+transform! {
     name: "regions",
     stage: Structure,
 

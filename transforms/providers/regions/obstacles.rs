@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Refusal, Split};
-use crate::analysis::{Declaration, Target};
+use crate::analysis::{Declaration, Referent};
 use crate::rewrite::{Findings, Fix};
 use crate::syntax::Node;
 use crate::transforms::providers::proxy_providers::is_replaced;
@@ -55,10 +55,10 @@ pub(super) fn check<'a>(split: &Split<'_, 'a>) -> Result<(), Refusal<'a>> {
 
 impl<'a> Split<'_, 'a> {
     /// All that a call or a resource reads, with what a call's regional providers read.
-    fn inputs(&self, target: Target<'a>) -> Vec<Target<'a>> {
+    fn inputs(&self, target: Referent<'a>) -> Vec<Referent<'a>> {
         let mut nodes: Vec<Node<'a>> =
             self.declaration(target).into_iter().flat_map(|it| it.blocks()).map(|it| it.node).collect();
-        if let Target::Call(call) = target {
+        if let Referent::Call(call) = target {
             let providers = self
                 .root
                 .wiring()
@@ -70,10 +70,10 @@ impl<'a> Split<'_, 'a> {
         self.root.targets_read(nodes).into_iter().filter(|read| self.declaration(*read).is_some()).collect()
     }
 
-    fn declaration(&self, target: Target<'a>) -> Option<&Declaration<'a>> {
+    fn declaration(&self, target: Referent<'a>) -> Option<&Declaration<'a>> {
         match target {
-            Target::Call(name) => self.root.calls.get(name),
-            Target::Resource(address) => self.root.resources.get(&address),
+            Referent::Call(name) => self.root.calls.get(name),
+            Referent::Resource(address) => self.root.resources.get(&address),
             _ => None,
         }
     }
@@ -81,17 +81,17 @@ impl<'a> Split<'_, 'a> {
 
 /// Whether the call depends on itself, taken as a whole.
 pub(super) fn feeds_itself<'a>(split: &Split<'_, 'a>, call: &'a str) -> bool {
-    let (mut pending, mut seen) = (vec![Target::Call(call)], FxHashSet::default());
+    let (mut pending, mut seen) = (vec![Referent::Call(call)], FxHashSet::default());
     while let Some(target) = pending.pop() {
         pending.extend(split.inputs(target).into_iter().filter(|read| seen.insert(*read)));
     }
-    seen.contains(&Target::Call(call))
+    seen.contains(&Referent::Call(call))
 }
 
 /// Warns of the providers that lose their settings when their region is switched off.
 pub(super) fn report_gated(split: &Split<'_, '_>, findings: &mut Findings) {
     let is_regional =
-        |target: &Target<'_>| matches!(target, Target::Call(it) if split.regional.calls.contains_key(it));
+        |target: &Referent<'_>| matches!(target, Referent::Call(it) if split.regional.calls.contains_key(it));
     for block in split.regional.providers.values().map(|provider| provider.block) {
         if split.root.targets_read([block.node]).iter().any(is_regional) {
             let message = "this provider reads a regional call, and gets null while its region is not enabled; \
@@ -104,8 +104,8 @@ pub(super) fn report_gated(split: &Split<'_, '_>, findings: &mut Findings) {
 /// Warns of what every region reads, though it is made from the present region alone.
 pub(super) fn report_single(split: &Split<'_, '_>, findings: &mut Findings) {
     let is_regional =
-        |target: &Target<'_>| matches!(target, Target::Call(it) if split.regional.calls.contains_key(it));
-    let inputs = split.regional.calls.keys().flat_map(|call| split.inputs(Target::Call(call)));
+        |target: &Referent<'_>| matches!(target, Referent::Call(it) if split.regional.calls.contains_key(it));
+    let inputs = split.regional.calls.keys().flat_map(|call| split.inputs(Referent::Call(call)));
     for single in inputs.filter(|target| !is_regional(target)).filter_map(|target| split.declaration(target))
     {
         if split.varies(single.block.node) {

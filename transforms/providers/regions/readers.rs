@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Split, call_name, obstacles};
 use crate::analysis::providers::Alias;
 use crate::analysis::values::Mark;
-use crate::analysis::{Declaration, Reference, Target};
+use crate::analysis::{Declaration, Reference, Referent};
 use crate::rewrite::Fix;
 use crate::rewrite::placement::is_own;
 use crate::syntax::{Item, StepKind};
@@ -21,7 +21,7 @@ pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
     for (&call, declaration) in &split.regional.calls {
         let by_output =
             !split.uses_for_each && (obstacles::feeds_itself(split, call) || has_secret(split, declaration));
-        let nodes = split.root.references_to(Target::Call(call)).iter().copied();
+        let nodes = split.root.references_to(Referent::Call(call)).iter().copied();
         let outside = nodes.filter(|node| !is_regional(*node) && !unread.holds(*node));
         for Reference { node, head, rest, .. } in outside.filter_map(Reference::of) {
             let head = head[0].span.through(head[1].span);
@@ -51,7 +51,7 @@ pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
 fn inlined_locals<'a>(split: &Split<'_, 'a>) -> Vec<Item<'a>> {
     let read = split.root.targets_read(split.blocks().map(|block| block.node)).into_iter();
     let locals =
-        read.filter_map(|it| if let Target::Local(name) = it { split.root.locals.get(name) } else { None });
+        read.filter_map(|it| if let Referent::Local(name) = it { split.root.locals.get(name) } else { None });
     locals
         .copied()
         .filter(|local| split.varies(local.value) && is_own(split.cx, local.node.document()))
@@ -91,7 +91,7 @@ fn local(split: &Split<'_, '_>, name: &str, (call, output, by_output): Key<'_>) 
 fn has_secret<'a>(split: &Split<'_, 'a>, call: &Declaration<'a>) -> bool {
     let Some(callee) = split.root.callee(call).map(|id| split.cx.module(id)) else { return true };
     let is_secret = |value: Item<'a>| {
-        let is_whole = |it: Reference<'_>| matches!(it.target, Target::Resource(_)) && it.rest.is_empty();
+        let is_whole = |it: Reference<'_>| matches!(it.target, Referent::Resource(_)) && it.rest.is_empty();
         Reference::of(value.value).is_some_and(is_whole)
             || split.cx.value(value.value).deep_marks().contains(&Mark::Sensitive)
     };

@@ -1,7 +1,7 @@
 //! The locals that nothing reads once their readers have moved away.
 
 use super::holds;
-use crate::analysis::{Module, Target};
+use crate::analysis::{Module, Referent};
 use crate::rewrite::Fix;
 use crate::syntax::{Item, Node};
 
@@ -18,7 +18,7 @@ impl<'a> UnreadLocals<'a> {
         loop {
             let is_gone = |node: &Node<'a>| has_moved(*node) || unread.holds(*node);
             let is_read =
-                |local: &Item<'a>| !module.references_to(Target::Local(local.name())).iter().all(is_gone);
+                |local: &Item<'a>| !module.references_to(Referent::Local(local.name())).iter().all(is_gone);
             match unread.0.iter().position(is_read) {
                 Some(at) => unread.0.remove(at),
                 None => return unread,

@@ -1,7 +1,7 @@
 //! The address that each provider gave to provisioners in 0.11, where a connection named none.
 
 use crate::analysis::lifecycle::provisioner;
-use crate::analysis::{Context, Declaration, Reference, Target};
+use crate::analysis::{Context, Declaration, Reference, Referent};
 use crate::syntax::Node;
 
 pub(super) struct Host {
@@ -91,7 +91,7 @@ fn beside_id<'c, 'a>(
 ) -> Option<(&'c Declaration<'a>, String)> {
     let id = id.peel();
     let mut resources =
-        id.descendants().filter_map(Reference::of).filter(|it| matches!(it.target, Target::Resource(_)));
+        id.descendants().filter_map(Reference::of).filter(|it| matches!(it.target, Referent::Resource(_)));
     let resource = cx.resource(&resources.next()?).filter(|it| it.block.label(0) == type_name)?;
     let text = provisioner::as_hcl(id);
     let is_plain = resources.next().is_none() && text.matches(".id").count() == 1;

@@ -4,10 +4,10 @@ use hosts::{Host, default_host};
 
 use crate::analysis::lifecycle::provisioner::{has_host, is_remote};
 use crate::analysis::{Context, Declaration};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Item;
 
-manual! {
+transform! {
     name: "connection-hosts",
     stage: Structure,
 

@@ -10,10 +10,10 @@ use substitute::{Substitute, constant};
 
 use crate::analysis::lifecycle::provisioner::runs_on_destroy;
 use crate::analysis::{Context, Declaration, Reference};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Kind, Node, StepKind};
 
-manual! {
+transform! {
     name: "destroy-provisioners",
     stage: Structure,
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::substitute::{MAX_LENGTH, Substitute, constant, stretches, with_type};
 use crate::analysis::lifecycle::provisioner::{as_hcl, is_outside, reads_outside};
-use crate::analysis::{Address, Context, Declaration, Reference, Target};
+use crate::analysis::{Address, Context, Declaration, Reference, Referent};
 use crate::schema::{Field, Type};
 use crate::syntax::{Item, Kind, Node};
 use crate::text::{Precedence, Span, spell};
@@ -116,7 +116,7 @@ impl<'c, 'a> Held<'c, 'a> {
 
     /// Whether `node` is a reference to the resource by its name.
     pub(super) fn is_own_name(&self, node: Node<'a>) -> bool {
-        let own = Address::of(self.resource.block).map(Target::Resource);
+        let own = Address::of(self.resource.block).map(Referent::Resource);
         Reference::of(node).is_some_and(|reference| Some(reference.target) == own)
     }
 
@@ -145,7 +145,7 @@ impl<'c, 'a> Held<'c, 'a> {
     /// The definition of a local, if all that it reads has a substitute.
     fn written_out(&self, node: Node<'a>, locals_left: usize) -> Option<(String, Precedence)> {
         let reference = Reference::of(node)?;
-        let Target::Local(name) = reference.target else { return None };
+        let Referent::Local(name) = reference.target else { return None };
         let value = self.cx.modules_of(node).find_map(|module| module.locals.get(name))?.value.peel();
         if let Some(text) = value.literal().filter(|text| text.len() <= MAX_LENGTH) {
             return Some((spell::quoted(text), Precedence::Key));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::substitute::{Substitute, with_type};
 use crate::analysis::lifecycle::provisioner::as_hcl;
-use crate::analysis::{Context, Declaration, Reference, Target};
+use crate::analysis::{Context, Declaration, Reference, Referent};
 use crate::syntax::{Kind, Node, StepKind};
 use crate::terraform::names;
 use crate::text::Precedence;
@@ -51,7 +51,7 @@ pub(super) fn for_references<'a>(
 /// The expression around `reference` to store, and whether that is text, as a trigger must be.
 fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
     let can_move = |node: &Node<'a>| {
-        let is_bound_here = |it: Reference<'a>| matches!(it.target, Target::This | Target::Bound);
+        let is_bound_here = |it: Reference<'a>| matches!(it.target, Referent::This | Referent::Bound);
         !matches!(node.kind(), Kind::Item { .. })
             && !node.is_heredoc()
             && (!node.document().is_json || node.is_interpolated())
@@ -78,7 +78,7 @@ fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
 fn is_scalar<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let value = cx.value(node);
     let is_untyped = || {
-        let Some(Reference { target: Target::Variable(name), rest: [], .. }) = Reference::of(node) else {
+        let Some(Reference { target: Referent::Variable(name), rest: [], .. }) = Reference::of(node) else {
             return false;
         };
         cx.modules_of(node).filter_map(|module| module.variables.get(name)).all(|it| it.get("type").is_none())

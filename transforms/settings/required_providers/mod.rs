@@ -9,11 +9,11 @@ use super::terraform_block::{Place, is_stamped};
 use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::is_own;
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::transforms::providers::proxy_providers;
 
-manual! {
+transform! {
     name: "required-providers",
     stage: Stamp,
 
@@ -105,7 +105,7 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
         others.extend(below.wiring().providers().into_keys());
         // Only the installed plugins show what an unread module uses.
         if below.calls.values().any(|call| below.callee(call).is_none()) {
-            others.extend(module.folder.signs.providers.iter().map(|(name, _)| &**name));
+            others.extend(module.folder.init_evidence.providers.iter().map(|(name, _)| &**name));
         }
     }
     let first =

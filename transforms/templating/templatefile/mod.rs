@@ -5,14 +5,14 @@ mod text;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Address, Context, Declaration, Module, ModuleId, Reference, Target};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::analysis::{Address, Context, Declaration, Module, ModuleId, Reference, Referent};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::schema::Mode;
 use crate::syntax::{Item, Kind};
 use crate::text::{Piece, spell};
 use rendering::Rendering;
 
-manual! {
+transform! {
     name: "templatefile",
     stage: Structure,
     switch: Optional,
@@ -157,9 +157,9 @@ fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (V
     let [index, key, value] = ["index", "key", "value"].map(|name| free(name).unwrap_or_default());
     let rename = |reference: Reference<'_>| {
         let name = match reference.target {
-            Target::Builtin("count", "index") => &index,
-            Target::Builtin("each", "key") => &key,
-            Target::Builtin("each", "value") => &value,
+            Referent::Builtin("count", "index") => &index,
+            Referent::Builtin("each", "key") => &key,
+            Referent::Builtin("each", "value") => &value,
             _ => return Fix::none(),
         };
         Fix::text(reference.node, readers::head(&reference), name)

@@ -6,7 +6,7 @@ use super::text::{Text, ends_in_heredoc, ignores_type};
 use super::{Converted, inline};
 use crate::analysis::templates::TemplateSource;
 use crate::analysis::values::{Mark, NewType};
-use crate::analysis::{Context, Module, Program};
+use crate::analysis::{Context, Module, Versioned};
 use crate::rewrite::{Fix, pieces};
 use crate::syntax::{Kind, Node};
 use crate::terraform::version::Version;
@@ -113,7 +113,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
             let value = pieces![template.operand(Precedence::Conditional)];
             return Ok(if self.is_string(template) { value } else { as_string(value) });
         }
-        let releases = self.cx.releases(self.module, Program::Terraform);
+        let releases = self.cx.releases(self.module, Versioned::Terraform);
         if template.as_reference().is_none() || !releases.are_all_from(TEMPLATESTRING) {
             return Err("its text is computed, and only `templatestring()` of Terraform 1.9 can render that");
         }

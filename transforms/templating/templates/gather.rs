@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::inline::Inline;
 use super::{Home, Renderer, Template};
 use crate::analysis::templates::{TemplateProvider, TemplateSource};
-use crate::analysis::{Context, Reference, Target};
+use crate::analysis::{Context, Reference, Referent};
 use crate::rewrite::{Findings, Fix};
 use crate::syntax::Node;
 
@@ -64,7 +64,7 @@ fn is_opaque<'a>(cx: &Context<'a>, origin: Node<'a>) -> bool {
     let is_document = |reference: Reference<'a>| {
         reference.rest.iter().any(|step| DOCUMENTS.contains(&reference.name(step)))
     };
-    let is_data =
-        Reference::of(origin).is_some_and(|it| !matches!(it.target, Target::Variable(_)) && !is_document(it));
+    let is_data = Reference::of(origin)
+        .is_some_and(|it| !matches!(it.target, Referent::Variable(_)) && !is_document(it));
     is_open_default || !is_data && matches!(cx.template_sources(origin)[..], [TemplateSource::Computed(_)])
 }

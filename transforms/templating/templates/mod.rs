@@ -15,11 +15,11 @@ use translate::{Translation, is_modern, new_name, translate};
 
 use crate::analysis::templates::{TemplateProvider, TemplateSource};
 use crate::analysis::{Context, Declaration, Reference};
-use crate::rewrite::{Findings, Fix, Transform, manual, pieces};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::text::{Precedence, spell};
 
-manual! {
+transform! {
     name: "templates",
     stage: Structure,
 

@@ -8,7 +8,7 @@ use crate::analysis::templates::parse_template;
 use crate::analysis::values::{TemplateVar, Value};
 use crate::analysis::{Context, Declaration, Slice};
 use crate::rewrite::template::translate_template;
-use crate::rewrite::{Described, Findings, Fix, Manual, Stage, Transform};
+use crate::rewrite::{Described, Findings, Fix, Stage, Transform, TransformDoc};
 use crate::syntax::{Document, Kind, Language};
 use crate::text::{LineIndex, render, spell};
 use crate::transforms::functions::file_hashes::FileHashes;
@@ -33,20 +33,19 @@ pub(super) fn translate<'a>(
     renderers: &[&Declaration<'a>],
 ) -> Result<Translation, (u32, String)> {
     let keeps_values = |it: &&dyn Transform| {
-        matches!(it.manual().stage, Stage::Syntax | Stage::Meaning)
-            || it.manual().name == FileHashes.manual().name
+        matches!(it.doc().stage, Stage::Syntax | Stage::Meaning) || it.doc().name == FileHashes.doc().name
     };
     let transforms: Vec<_> = [&Spellings as &dyn Transform]
         .into_iter()
         .chain(crate::transforms::all().filter(keeps_values))
         .collect();
     let index = LineIndex::new(text);
-    let (new, notes) = translate_template(cx, text, &vars(cx, renderers), &transforms)
+    let (new, diagnostics) = translate_template(cx, text, &vars(cx, renderers), &transforms)
         .map_err(|error| (index.line(error.span.start().min(text.len())), error.message))?;
-    if let Some(note) = notes.iter().find(|note| note.level == Level::Manual) {
-        return Err((index.line(note.span.start()), note.message.clone()));
+    if let Some(diagnostic) = diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Manual) {
+        return Err((index.line(diagnostic.span.start()), diagnostic.message.clone()));
     }
-    let edits = notes.iter().flat_map(|note| &note.fix.edits);
+    let edits = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.edits);
     let mut lines: Vec<_> =
         edits.map(|(_, edit)| index.line(edit.span.start())).filter(|_| new != text).collect();
     let (workarounds, new_index) = (scanner::workarounds(&new), LineIndex::new(&new));
@@ -57,11 +56,16 @@ pub(super) fn translate<'a>(
     if let Some(call) = lines.first().and_then(|_| missing_function(&new)) {
         return Err(call);
     }
-    let renames = notes.iter().filter(|note| note.manual.name == Templates.manual().name);
-    let reviews = notes.iter().filter(|note| note.level == Level::Review);
+    let renames = diagnostics.iter().filter(|diagnostic| diagnostic.doc.name == Templates.doc().name);
+    let reviews = diagnostics.iter().filter(|diagnostic| diagnostic.level == Level::Review);
     Ok(Translation {
-        renamed: renames.map(|note| note.span.of(text).to_owned()).filter(|it| !it.ends_with(')')).collect(),
-        assumptions: reviews.map(|note| (index.line(note.span.start()), note.message.clone())).collect(),
+        renamed: renames
+            .map(|diagnostic| diagnostic.span.of(text).to_owned())
+            .filter(|it| !it.ends_with(')'))
+            .collect(),
+        assumptions: reviews
+            .map(|diagnostic| (index.line(diagnostic.span.start()), diagnostic.message.clone()))
+            .collect(),
         text: new,
         lines,
     })
@@ -114,8 +118,8 @@ pub(super) fn new_name(name: &str) -> String {
 struct Spellings;
 
 impl Described for Spellings {
-    fn manual(&self) -> &'static Manual {
-        Templates.manual()
+    fn doc(&self) -> &'static TransformDoc {
+        Templates.doc()
     }
 }
 

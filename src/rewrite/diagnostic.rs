@@ -1,6 +1,6 @@
 //! What transforms have reported, on its way to the pipeline.
 
-use super::{Fix, Manual};
+use super::{Fix, TransformDoc};
 use crate::Level;
 use crate::analysis::ModuleId;
 use crate::syntax::FileId;
@@ -10,8 +10,8 @@ const CHUNK: usize = 256;
 
 /// One report of a transform, about the text of the snapshot that it saw.
 #[derive(Debug)]
-pub(crate) struct Note {
-    pub(crate) manual: &'static Manual,
+pub(crate) struct Diagnostic {
+    pub(crate) doc: &'static TransformDoc,
     pub(crate) level: Level,
     pub(crate) file: FileId,
     pub(crate) span: Span,
@@ -24,7 +24,7 @@ pub(crate) struct Note {
     pub(crate) state_of: Option<ModuleId>,
 }
 
-impl Note {
+impl Diagnostic {
     /// Makes the finding open the summary and the pull request.
     pub(crate) fn headline(&mut self) {
         self.headline = true;
@@ -33,27 +33,27 @@ impl Note {
 
 /// Notes in order. A large module has one for every other line, so they lie in chunks that are never copied.
 #[derive(Default)]
-pub(crate) struct Notes(Vec<Vec<Note>>);
+pub(crate) struct Diagnostics(Vec<Vec<Diagnostic>>);
 
-impl Notes {
-    pub(super) fn push(&mut self, note: Note) -> &mut Note {
+impl Diagnostics {
+    pub(super) fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         let open = self.0.pop_if(|last| last.len() < CHUNK).unwrap_or_default();
-        self.0.push_mut(open).push_mut(note)
+        self.0.push_mut(open).push_mut(diagnostic)
     }
 
     pub(crate) fn append(&mut self, later: Self) {
         self.0.extend(later.0);
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Note> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.0.iter().flatten()
     }
 
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Note> {
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
         self.0.iter_mut().flatten()
     }
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut Note) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut Diagnostic) -> bool) {
         self.0.iter_mut().for_each(|chunk| chunk.retain_mut(&mut keep));
     }
 }

@@ -32,7 +32,7 @@ pub(crate) enum Switch {
 
 /// What `tflift explain` and the reference say about a transform.
 #[derive(Debug)]
-pub(crate) struct Manual {
+pub(crate) struct TransformDoc {
     pub(crate) name: &'static str,
     pub(crate) stage: Stage,
     pub(crate) switch: Switch,
@@ -40,7 +40,7 @@ pub(crate) struct Manual {
     pub(crate) lines: &'static [&'static str],
 }
 
-impl Manual {
+impl TransformDoc {
     /// The whole manual, as Markdown.
     pub(crate) fn text(&self) -> String {
         self.lines.iter().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
@@ -53,23 +53,23 @@ impl Manual {
     }
 }
 
-/// What [`manual!`] gives a transform.
+/// What [`transform!`] gives a transform.
 pub(crate) trait Described {
-    fn manual(&self) -> &'static Manual;
+    fn doc(&self) -> &'static TransformDoc;
 }
 
 /// Declares a transform. Its doc comment is its manual, and each `diff` block in it runs as a test.
-macro_rules! manual {
+macro_rules! transform {
     (name: $name:literal, stage: $stage:ident, $(#[doc = $line:literal])* $vis:vis struct $ty:ident;) => {
-        manual! { name: $name, stage: $stage, switch: Always, $(#[doc = $line])* $vis struct $ty; }
+        transform! { name: $name, stage: $stage, switch: Always, $(#[doc = $line])* $vis struct $ty; }
     };
     (name: $name:literal, stage: $stage:ident, switch: $switch:ident, $(#[doc = $line:literal])* $vis:vis struct $ty:ident;) => {
         $(#[doc = $line])*
         $vis struct $ty;
 
         impl $crate::rewrite::Described for $ty {
-            fn manual(&self) -> &'static $crate::rewrite::Manual {
-                &$crate::rewrite::Manual {
+            fn doc(&self) -> &'static $crate::rewrite::TransformDoc {
+                &$crate::rewrite::TransformDoc {
                     name: $name,
                     stage: $crate::rewrite::Stage::$stage,
                     switch: $crate::rewrite::Switch::$switch,
@@ -79,4 +79,4 @@ macro_rules! manual {
         }
     };
 }
-pub(crate) use manual;
+pub(crate) use transform;

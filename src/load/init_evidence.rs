@@ -8,13 +8,13 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::Dialect;
-use crate::analysis::Signs;
+use crate::analysis::InitEvidence;
 use crate::terraform::version::Version;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// `names` are the folder's entries.
-pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> Signs {
+pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence {
     let has = |name: &str| names.iter().any(|entry| entry == name);
     let lock = has(LOCK_FILE).then(|| fs::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
     let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
@@ -31,7 +31,7 @@ pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> Signs {
     };
     let initialized =
         [LOCK_FILE, ".terraform", "terraform.tfstate", "terraform.tfstate.d"].into_iter().any(has);
-    Signs { initialized, dialect, providers }
+    InitEvidence { initialized, dialect, providers }
 }
 
 fn is_modern_file(name: &str) -> bool {
