@@ -41,6 +41,6 @@ mod verify;
 mod write;
 
 pub use error::Error;
-pub use migration::{Change, Failure, Finding, Level, Migration, Module};
+pub use migration::{Change, Failure, Finding, Level, Migration, Module, Root};
 pub use options::{Dialect, Options, Target};
 pub use write::{WriteError, WriteOptions, Written};

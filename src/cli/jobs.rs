@@ -6,6 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::output;
+use crate::migration::PathNote;
 use crate::pipeline::batch::{self, Batch};
 use crate::report::{Counts, Mode, PathError, Report, Row};
 use crate::system::escape;
@@ -17,7 +18,7 @@ pub(super) struct Job {
     batch: Batch,
     pub(super) migration: Migration,
     /// What was done about earlier writes that were cut short.
-    recovered: Vec<String>,
+    recovered: Vec<PathNote>,
     error: Option<String>,
 }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::listing::{File, Listing};
 use super::{Group, Scope};
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId, dialect};
+use crate::migration::PathNote;
 use crate::schema::Schemas;
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 use crate::text::Span;
@@ -19,7 +20,7 @@ pub(crate) struct Assembled {
     /// What each document's file held.
     pub(crate) bytes: Vec<Arc<[u8]>>,
     pub(crate) problems: Vec<LoadFailure>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<PathNote>,
 }
 
 /// Input that stops its modules.
@@ -207,7 +208,7 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
 }
 
 /// A note for each variable file that was named as a path, has no module, and so is not migrated.
-fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<String> {
+fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<PathNote> {
     let strays = group.listings.iter().filter(|it| it.configuration.is_empty()).flat_map(|it| &it.variables);
     let is_named = |file: &&File| scope.is_named(&file.path);
     let is_left = |file: &&File| {
@@ -215,10 +216,10 @@ fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<String> {
             && estate.documents.iter().any(|document| document.path == file.path && !document.writable)
     };
     let note = |file: &File| {
-        format!(
-            "{} was left as it is: no module claims it. Pass it to `--var-file` too, beside its root; or pass \
-             `--from 0.11` to migrate it alone",
-            scope.display(&file.path).display()
+        PathNote::new(
+            scope.display(&file.path),
+            "was not changed, because no module uses it. Pass it with `--var-file` together with its root \
+             module, or pass `--from 0.11` to migrate it alone",
         )
     };
     strays.filter(is_named).filter(is_left).map(note).collect()
@@ -231,7 +232,7 @@ fn hold_back(
     files: &[(&File, FileKind)],
     stopped: &[bool],
     scope: &Scope,
-) -> Vec<String> {
+) -> Vec<PathNote> {
     let ids: FxHashMap<&Path, usize> =
         files.iter().enumerate().map(|(id, (file, _))| (&*file.path, id)).collect();
     let mut frozen: Vec<bool> = estate.documents.iter().map(|document| !document.writable).collect();
@@ -252,14 +253,14 @@ fn hold_back(
             estate.folders.iter_mut().filter(|folder| folder.writable && folder.dialect == Dialect::Legacy)
         {
             if let Some(file) = folder.files.iter().find(|file| frozen[file.0]) {
-                let (module, file) =
-                    (scope.display(&folder.path), scope.display(&estate.documents[file.0].path));
-                notes.push(format!(
-                    "{} was left as it is: a module changes whole, and {} is excluded, outside the paths, or shared with a module that is not migrated",
-                    module.display(),
-                    file.display()
-                ));
-                (folder.writable, settled) = (false, false);
+                let reason = format!(
+                    "was not changed, because all files of a module must be migrated together, and {} is \
+                     excluded, outside the given paths, or shared with a module that is not migrated",
+                    scope.display(&estate.documents[file.0].path).display()
+                );
+                notes.push(PathNote::new(scope.display(&folder.path), &reason));
+                folder.writable = false;
+                settled = false;
             }
         }
         if settled {

@@ -10,6 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::listing::{File, Listing};
 use super::{Scope, downloads, variable_files};
 use crate::analysis::Disk;
+use crate::migration::PathNote;
+use crate::system::git;
 use crate::{Error, Options};
 
 /// Folders that call each other or share files. Nothing in it is parsed yet.
@@ -32,7 +34,7 @@ impl Group {
 }
 
 /// The groups, in order of path, and a note for each path that holds nothing to migrate.
-pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<String>), Error> {
+pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<PathNote>), Error> {
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
     let (mut listings, pins) = (BTreeMap::new(), super::init_evidence::Pins::default());
@@ -59,7 +61,7 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
             .any(|file| file.path.starts_with(folder) && scope.is_writable(&file.path))
     };
     let empty = scope.paths.iter().filter(|path| !holds_files(&path.folder));
-    let notes = empty.map(|path| format!("{} holds no Terraform files", path.given.display())).collect();
+    let notes = empty.map(|path| PathNote::new(path.given.clone(), "holds no Terraform files")).collect();
     let wanted = |listings: &Vec<Listing>| {
         listings.iter().any(|listing| {
             scope.holds_folder(&listing.path) || listing.files().any(|file| scope.is_writable(&file.path))
@@ -74,7 +76,7 @@ fn first_folders(scope: &Scope) -> impl Iterator<Item = PathBuf> + Send {
     let (files, trees): (Vec<_>, Vec<_>) = scope.paths.iter().partition(|path| path.file.is_some());
     let trees: BTreeSet<&Path> = trees.into_iter().map(|path| &*path.folder).collect();
     // Callers anywhere in the repository decide what a module's interface can become.
-    let repositories = scope.paths.iter().filter_map(|path| repository(&path.folder));
+    let repositories = scope.paths.iter().filter_map(|path| git::enclosing_repository(&path.folder));
     let roots: BTreeSet<&Path> = repositories.chain(trees).collect();
     let modules = files.into_iter().map(|path| path.folder.clone()).filter(|it| scope.holds_folder(it));
     let mut seen = FxHashSet::default();
@@ -94,10 +96,6 @@ fn given_file(path: &Path) -> Result<File, Error> {
             Err(Error::Option { flag: "--var-file", reason: format!("{}: {reason}", path.display()) })
         }
     }
-}
-
-fn repository(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|outer| outer.join(".git").exists())
 }
 
 /// The folders at and below `root`, but for hidden ones and those that git ignores.

@@ -7,6 +7,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::links::Links;
 use crate::analysis::Disk;
+use crate::system::paths;
 use crate::{Error, Options};
 
 /// Files larger than this are refused.
@@ -112,12 +113,6 @@ impl Disk for Scope {
     }
 
     fn display(&self, path: &Path) -> PathBuf {
-        let shared = path.iter().zip(&self.working_folder).take_while(|(left, right)| left == right).count();
-        let up = self.working_folder.iter().skip(shared).map(|_| "..".as_ref());
-        match up.chain(path.iter().skip(shared)).collect::<PathBuf>() {
-            _ if shared == 0 => path.to_owned(),
-            relative if relative.as_os_str().is_empty() => ".".into(),
-            relative => relative,
-        }
+        paths::relative_to(&self.working_folder, path)
     }
 }

@@ -41,6 +41,11 @@ impl Change {
         &self.path
     }
 
+    /// Where the file was before the migration, or `None` if it is not renamed.
+    pub fn renamed_from(&self) -> Option<&Path> {
+        self.renamed_from.as_deref()
+    }
+
     /// The file's content before the migration, or `None` if it is new.
     pub fn before(&self) -> Option<&[u8]> {
         self.before.as_deref()

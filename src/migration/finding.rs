@@ -38,15 +38,22 @@ pub struct Finding {
     pub(crate) excerpt: Option<Excerpt>,
 }
 
+impl Finding {
+    /// Whether the finding must be read before the next plan. The summary and the pull request list these first.
+    pub fn is_headline(&self) -> bool {
+        self.headline
+    }
+}
+
 /// Input that cannot be read. Its module stays as it is.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
     /// The file or folder.
     pub path: PathBuf,
-    /// Counted from 1.
+    /// Counted from 1. It is 0 if the failure concerns the whole file or folder.
     pub line: u32,
-    /// Counted from 1, in characters.
+    /// Counted from 1, in characters. It is 0 if `line` is 0.
     pub column: u32,
     /// The cause.
     pub message: String,

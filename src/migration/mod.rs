@@ -4,7 +4,7 @@ mod change;
 mod finding;
 mod roots;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use change::Change;
 pub(crate) use change::{Kept, Rewrite};
@@ -22,7 +22,7 @@ pub struct Migration {
     pub(crate) findings: Vec<Finding>,
     pub(crate) failures: Vec<Failure>,
     /// Remarks that belong to no line, such as a path with no Terraform files.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<PathNote>,
     /// The migrated roots, each before those that read its state.
     pub(crate) roots: Vec<Root>,
     pub(crate) target: Target,
@@ -43,17 +43,43 @@ pub struct Module {
     pub evidence: String,
 }
 
-/// A root module whose state must make the move too.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Root {
+/// A remark about a whole file or folder.
+#[derive(Clone, Debug)]
+pub(crate) struct PathNote {
     pub(crate) path: PathBuf,
-    /// Terraform 1.x cannot use the state until `tflift state` has repaired it.
+    /// The complete text, which names the path.
+    pub(crate) message: String,
+}
+
+impl PathNote {
+    /// A note whose message is the path followed by `predicate`.
+    pub(crate) fn new(path: PathBuf, predicate: &str) -> Self {
+        Self { message: format!("{} {predicate}", path.display()), path }
+    }
+}
+
+/// A migrated root module, whose state must be upgraded along with its code.
+#[derive(Clone, Debug, Default)]
+pub struct Root {
+    pub(crate) path: PathBuf,
     pub(crate) needs_repair: bool,
     /// The other roots whose state it reads.
     pub(crate) reads: Vec<PathBuf>,
     /// What `reads` is worked out from, once all roots are known.
     pub(crate) own_state: Option<StateLocation>,
     pub(crate) states_read: Vec<StateLocation>,
+}
+
+impl Root {
+    /// The folder of the root module.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether `tflift state` must repair the state before Terraform 1.x can use it.
+    pub fn needs_state_repair(&self) -> bool {
+        self.needs_repair
+    }
 }
 
 impl Migration {
@@ -89,6 +115,11 @@ impl Migration {
     /// What a person should know, in order of path and line. Safe rewrites are not listed.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// The migrated root modules. Each comes before the roots that read its state.
+    pub fn roots(&self) -> &[Root] {
+        &self.roots
     }
 
     /// The input that could not be read, and so stays as it is.

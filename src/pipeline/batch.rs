@@ -1,12 +1,12 @@
 //! Sorts PATHs into batches that are planned apart from each other.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use rustc_hash::FxHashMap;
 
-use crate::system::git;
+use crate::system::{git, paths};
 
 /// One PATH of the command line.
 pub(crate) struct Member {
@@ -39,7 +39,7 @@ impl Batch {
             }
         }
         move |path| {
-            let full = resolved(base, path);
+            let full = paths::normalize(&base.join(path));
             let mut holders = Vec::new();
             for (depth, folder) in full.ancestors().enumerate() {
                 let holds =
@@ -57,19 +57,6 @@ impl Member {
         let folder = if is_file { Path::new(".").join(&given).with_file_name("") } else { given.clone() };
         Self { position, folder: fs::canonicalize(folder).ok(), given, is_file }
     }
-}
-
-/// `path`, which is relative to the real folder `base`, with no `.` or `..` in it.
-fn resolved(base: &Path, path: &Path) -> PathBuf {
-    let mut full = base.to_owned();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(full.pop()),
-            Component::CurDir => {}
-            other => full.push(other),
-        }
-    }
-    full
 }
 
 /// The real working folder.

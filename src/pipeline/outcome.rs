@@ -10,7 +10,7 @@ use super::place::Place;
 use super::roots;
 use crate::analysis::Disk;
 use crate::load::{FILES_A_TASK, LoadFailure};
-use crate::migration::{Kept, Rewrite};
+use crate::migration::{Kept, PathNote, Rewrite};
 use crate::rewrite::TransformDoc;
 use crate::syntax::{Document, Tree};
 use crate::text::{Edit, LineIndex, Span};
@@ -153,7 +153,7 @@ fn failure(problem: LoadFailure, disk: &dyn Disk) -> Failure {
 /// The order of everything follows from paths and lines, never from threads.
 pub(super) fn merge(
     outcomes: impl Iterator<Item = Outcome>,
-    notes: Vec<String>,
+    notes: Vec<PathNote>,
     options: &Options,
 ) -> Migration {
     let mut all = Migration { notes, target: options.target, ..Migration::default() };

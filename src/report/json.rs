@@ -44,7 +44,7 @@ impl Serialize for Document<'_> {
         map.serialize_entry("errors", &failures.chain(errors).collect::<Value>())?;
         map.serialize_entry("roots", &Streamed(|| migration.roots.iter().map(root)))?;
         map.serialize_entry("backups", &backups.collect::<Value>())?;
-        map.serialize_entry("notes", &migration.notes)?;
+        map.serialize_entry("notes", &Streamed(|| migration.notes.iter().map(|note| json!(note.message))))?;
         map.serialize_entry("summary", &summary(report))?;
         map.end()
     }
@@ -60,8 +60,8 @@ impl<F: Fn() -> I, I: Iterator<Item = Value>> Serialize for Streamed<F> {
 }
 
 fn summary(report: &Report) -> Value {
-    let rows = report.rows.iter().map(|row| Outcome::new(Some(&row.path), row.counts));
-    let mut summary = json!(Outcome::new(None, report.counts()));
+    let rows = report.rows.iter().map(|row| Totals::new(Some(&row.path), row.counts));
+    let mut summary = json!(Totals::new(None, report.counts()));
     summary["written_files"] = json!(report.written.files().len());
     summary["transforms"] = json!(by_transform(&report.migration));
     summary["paths"] = json!(rows.collect::<Vec<_>>());
@@ -69,7 +69,7 @@ fn summary(report: &Report) -> Value {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct Totals<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Cow<'a, str>>,
     verdict: &'static str,
@@ -77,7 +77,7 @@ struct Outcome<'a> {
     counts: Counts,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> Totals<'a> {
     fn new(path: Option<&'a Path>, counts: Counts) -> Self {
         Self { path: path.map(slashed), verdict: counts.verdict().name(), counts }
     }

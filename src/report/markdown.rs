@@ -36,7 +36,7 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
         Section::list("Assumptions to review", "- ", listed(Level::Review)),
         state_steps::for_markdown(migration),
         Section::list("Traps ahead", "- ", listed(Level::Advice)),
-        Section::list("Notes", "- Note: ", migration.notes.iter().map(|note| sentence(note))),
+        Section::list("Notes", "- Note: ", migration.notes.iter().map(|note| sentence(&note.message))),
         paths(&report.rows),
         transforms(migration),
     ];

@@ -56,7 +56,7 @@ fn section(title: &str, items: impl Iterator<Item = String>) -> String {
 fn notes(report: &Report) -> String {
     let mut out = String::new();
     for note in &report.migration.notes {
-        let _ = writeln!(out, "{}: {}", style("note").for_stderr().bold(), escape::terminal(note));
+        let _ = writeln!(out, "{}: {}", style("note").for_stderr().bold(), escape::terminal(&note.message));
     }
     for (file, backup) in report.written.backups() {
         let (file, backup) = (escape::path(file), escape::path(backup));

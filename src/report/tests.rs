@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::diff::{self, Headers};
 use super::{Counts, Mode, PathError, Report, Row, diagnostics, json, markdown, sarif, summary};
-use crate::migration::{Excerpt, Rewrite, Root};
+use crate::migration::{Excerpt, PathNote, Rewrite, Root};
 use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Target};
 
 /// Compares `text` with its file in snapshots/report/.
@@ -58,7 +58,7 @@ fn estate() -> Report {
             message: "this string is never closed".into(),
             excerpt: Some(Excerpt { text: "...x = \"abc".into(), highlight: 7..11 }),
         }],
-        notes: vec!["docs has no Terraform files".into()],
+        notes: vec![PathNote::new("docs".into(), "has no Terraform files")],
         roots: vec![
             Root { path: "net".into(), ..Root::default() },
             Root { path: "app".into(), needs_repair: true, reads: vec!["net".into()], ..Root::default() },
@@ -141,7 +141,7 @@ fn no_format_lets_a_file_steer_the_terminal() {
     let excerpt = Some(Excerpt { text: hostile.into(), highlight: 11..500 });
     let finding = finding(hostile, Level::Manual, 1, hostile);
     migration.findings.insert(0, Finding { path: hostile.into(), headline: true, excerpt, ..finding });
-    migration.notes.push(hostile.into());
+    migration.notes.push(PathNote { path: hostile.into(), message: hostile.into() });
     migration.roots[1].path = hostile.into();
     migration.changes[0].path = hostile.into();
     migration.changes[0].after = Some(hostile.into());

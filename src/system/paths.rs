@@ -14,3 +14,14 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
     }
     normal
 }
+
+/// `path` as it is shown to a user whose working folder is `base`. Both must be absolute.
+pub(crate) fn relative_to(base: &Path, path: &Path) -> PathBuf {
+    let shared = path.iter().zip(base).take_while(|(left, right)| left == right).count();
+    if shared == 0 {
+        return path.to_owned();
+    }
+    let up = base.iter().skip(shared).map(|_| "..".as_ref());
+    let relative: PathBuf = up.chain(path.iter().skip(shared)).collect();
+    if relative.as_os_str().is_empty() { ".".into() } else { relative }
+}

@@ -68,10 +68,7 @@ pub(super) fn migrate(
     }
     migration.findings.retain(|finding| concerns(&finding.path) || is_template(&finding.path));
     migration.changes.retain(|it| concerns(&source(it)) || is_template(&it.path));
-    let names_module = |note: &String| {
-        folders.iter().any(|folder| note.starts_with(&format!("{} ", here.show(folder).display())))
-    };
-    migration.notes.retain(names_module);
+    migration.notes.retain(|note| folders.contains(&*here.locate(&note.path)));
     Ok(Migrated { migration, paths, var_files })
 }
 

@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use super::Error;
-use crate::system::paths::normalize;
+use crate::system::paths::{normalize, relative_to};
 
 /// The working folder, with links resolved.
 pub(super) struct WorkingFolder(PathBuf);
@@ -21,13 +21,7 @@ impl WorkingFolder {
 
     /// A real path as a migration would report it.
     pub(super) fn show(&self, path: &Path) -> PathBuf {
-        let shared = path.iter().zip(&self.0).take_while(|(left, right)| left == right).count();
-        let up = self.0.iter().skip(shared).map(|_| "..".as_ref());
-        match up.chain(path.iter().skip(shared)).collect::<PathBuf>() {
-            _ if shared == 0 => path.to_owned(),
-            relative if relative.as_os_str().is_empty() => ".".into(),
-            relative => relative,
-        }
+        relative_to(&self.0, path)
     }
 }
 

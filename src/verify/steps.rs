@@ -62,7 +62,7 @@ pub(super) fn run(
     (outcome.migrated_files, outcome.migrated_paths) = (migration.changes.len(), migrated.paths);
     let findings = migration.findings.iter().filter(|it| it.level == Level::Manual || it.headline);
     outcome.findings = findings.cloned().collect();
-    outcome.notes.extend(migration.notes.iter().cloned());
+    outcome.notes.extend(migration.notes.iter().map(|note| note.message.clone()));
 
     let mut options = Options { var_files: migrated.var_files, ..options };
     outcome.notes.extend(rename_variables(&mut options.vars, &runner.folder));

@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 use super::disk::{self, Disk, Locked};
 use super::journal::{Folder, Journal, Marker};
 use super::{Fault, folder_of};
+use crate::migration::PathNote;
 use crate::system::escape;
 use crate::system::journal_name::Id;
 
 /// Undoes each unfinished write under `paths`, and clears away what a finished one left behind.
 /// Returns a note for each.
-pub(crate) fn recover(paths: &[PathBuf]) -> Result<Vec<String>, Fault> {
+pub(crate) fn recover(paths: &[PathBuf]) -> Result<Vec<PathNote>, Fault> {
     recover_on(paths, &Disk::REAL)
 }
 
-pub(super) fn recover_on(paths: &[PathBuf], disk: &Disk<'_>) -> Result<Vec<String>, Fault> {
+pub(super) fn recover_on(paths: &[PathBuf], disk: &Disk<'_>) -> Result<Vec<PathNote>, Fault> {
     let mut notes = Vec::new();
     for (marker, id) in paths.iter().flat_map(|path| markers(path)) {
         // It goes with an earlier marker of the same journal.
@@ -25,9 +26,11 @@ pub(super) fn recover_on(paths: &[PathBuf], disk: &Disk<'_>) -> Result<Vec<Strin
         }
         let folder = folder_of(&marker);
         let (journal, _lock) = load(id, folder)?;
-        let deed = if journal.is_active() { "undid" } else { "cleared away the temporary files of" };
+        let action = if journal.is_active() { "undid" } else { "cleared away the temporary files of" };
         journal.close(disk)?;
-        notes.push(format!("{deed} an earlier write that was cut short in {}", escape::slashed(folder)));
+        let message =
+            format!("{action} an earlier write that was interrupted in {}", escape::slashed(folder));
+        notes.push(PathNote { path: folder.to_owned(), message });
     }
     Ok(notes)
 }

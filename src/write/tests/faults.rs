@@ -139,7 +139,7 @@ fn one_folder_of_a_moved_tree_is_enough_to_undo_the_whole_group() {
         fs::rename(killed.path(folder), moved.path(folder)).unwrap();
     }
     let notes = recover(&[moved.path("root/main.tf")]).unwrap();
-    assert!(notes[0].starts_with("undid an earlier write"), "{notes:?}");
+    assert!(notes[0].message.starts_with("undid an earlier write"), "{notes:?}");
     assert_eq!(moved.contents(), outcomes().0);
 }
 
