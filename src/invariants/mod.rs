@@ -1,5 +1,5 @@
-//! What must hold for any input. Each function panics where it does not; the seeded tests and the
-//! fuzz targets call them.
+//! Properties that must hold for any input. Each function panics if its property is violated. The seeded
+//! tests and the fuzz targets call them.
 #![allow(clippy::unwrap_used, reason = "a failed step is a failed check")]
 
 #[cfg(test)]
@@ -18,11 +18,11 @@ use crate::syntax::{Document, FileKind, Kind, Language, Node, Part, both_reading
 use crate::text::Span;
 use crate::{Migration, Options, WriteOptions};
 
-/// The files that the parts of an input to [`pipeline`] become. A form feed ends a part.
+/// The input to [`pipeline`] is split at form feeds, and its parts are written to these files.
 const FILES: [&str; 5] = ["main.tf", "child/main.tf", "terraform.tfvars", "more.tf.json", "main_override.tf"];
 
-/// The 0.11 front end loses nothing: the bytes come back as they were, and all that lies between the
-/// nodes of the tree is punctuation, white space or a comment.
+/// Checks that the 0.11 parser loses nothing: the text encodes back to the same bytes, and there is only
+/// punctuation, white space and comments between the nodes of the tree.
 pub fn front_end(bytes: &[u8]) {
     for kind in [FileKind::Configuration, FileKind::Variables, FileKind::Template] {
         let mut document = Document::new(PathBuf::from("main.tf"), kind, bytes);
@@ -34,7 +34,7 @@ pub fn front_end(bytes: &[u8]) {
     shortcut(bytes);
 }
 
-/// HCL 2 that the shortcut takes, hcl-edit takes too, and reads the same way.
+/// Checks that if the shortcut parser accepts the input, hcl-edit accepts it too and gives the same tree.
 pub fn shortcut(bytes: &[u8]) {
     let document = Document::new(PathBuf::from("main.tf"), FileKind::Configuration, bytes);
     let Some((quick, full)) = both_readings(&document.text) else { return };
@@ -42,7 +42,7 @@ pub fn shortcut(bytes: &[u8]) {
     let describe = |node: Node<'_>| {
         let texts: Vec<_> = node.texts().collect();
         match node.kind() {
-            // The place of a decoded text in its table is no part of the meaning.
+            // Text is compared by value, because its index in the tree's table may differ.
             Kind::Template(quoting, parts) => {
                 let others: Vec<_> = parts.iter().filter(|part| !matches!(part, Part::Text(_))).collect();
                 format!("{node:?} at {:?}: {quoting:?} {texts:?} {others:?}", node.span())
@@ -55,7 +55,8 @@ pub fn shortcut(bytes: &[u8]) {
 }
 
 fn accounts_for_its_text(node: Node<'_>) {
-    let (text, span) = (&node.document().text, node.span());
+    let text = &node.document().text;
+    let span = node.span();
     assert!(text.get(span.range()).is_some(), "{span:?} does not fit the text");
     let mut done = span.start();
     for child in node.children().into_iter().map(Node::span).chain([Span::at(span.end())]) {
@@ -63,11 +64,11 @@ fn accounts_for_its_text(node: Node<'_>) {
         if matches!(node.kind(), Kind::Object(_) | Kind::List(_) | Kind::Item { .. }) {
             let gap = Span::new(done, child.start());
             let comments = comments(text, gap);
-            let is_idle = |(at, byte): (usize, &u8)| {
+            let is_separator = |(at, byte): (usize, &u8)| {
                 b"{}[],= \t\r\n".contains(byte) || comments.iter().any(|it| it.range().contains(&at))
             };
             assert!(
-                gap.range().zip(&text.as_bytes()[gap.range()]).all(is_idle),
+                gap.range().zip(&text.as_bytes()[gap.range()]).all(is_separator),
                 "{node:?} leaves out {:?}",
                 gap.of(text)
             );
@@ -91,7 +92,7 @@ fn plan(folder: &Path) -> Migration {
     Migration::plan(&[folder], &Options::default()).unwrap()
 }
 
-/// A migration does not panic, its output parses, and a second run changes nothing.
+/// Checks that a migration does not panic, that its output parses, and that a second run changes nothing.
 pub fn pipeline(bytes: &[u8]) {
     let folder = tree_of(bytes);
     let first = plan(folder.path());
@@ -112,7 +113,7 @@ pub fn pipeline(bytes: &[u8]) {
     );
 }
 
-/// The state reader does not panic, and what it repairs is a state that needs no further repair.
+/// Checks that reading a state does not panic, and that a repaired state needs no further repair.
 pub fn state(bytes: &[u8]) {
     static SAMPLE: LazyLock<Configuration> = LazyLock::new(|| {
         let folder = tree_of(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-/// What people and tools leave in files, and what the parsers look for.
+/// Text to insert: tokens that the parsers look for, and characters that editors leave in files.
 const FRAGMENTS: [&str; 30] = [
     "\"",
     "${",
@@ -48,7 +48,7 @@ pub(super) fn samples(extension: &str) -> Vec<Vec<u8>> {
     files.filter_map(|entry| fs::read(entry.path()).ok()).collect()
 }
 
-/// One of `samples`, with a few pieces cut out, repeated, or put in from elsewhere.
+/// One of `samples`, with a few pieces removed, repeated or inserted.
 pub(super) fn mutant(rng: &mut Rng, samples: &[Vec<u8>]) -> Vec<u8> {
     let pick = |rng: &mut Rng| {
         let sample = &samples[rng.usize(..samples.len())];
@@ -72,7 +72,7 @@ pub(super) fn mutant(rng: &mut Rng, samples: &[Vec<u8>]) -> Vec<u8> {
     pieces.concat()
 }
 
-/// HCL 2 that is valid or nearly so, with the odd spellings that no fixture has.
+/// Generates valid or nearly valid HCL 2, with unusual forms that no fixture has.
 pub(super) fn near_hcl(rng: &mut Rng) -> Vec<u8> {
     let mut text = "B".to_owned();
     for round in 0..8 {
@@ -86,7 +86,7 @@ pub(super) fn near_hcl(rng: &mut Rng) -> Vec<u8> {
     text.replace('¦', "|").into_bytes()
 }
 
-/// Each capital stands for one of its forms. The first form ends the expansion soonest.
+/// Each capital letter expands to one of its `|`-separated forms. The first form ends the expansion soonest.
 const GRAMMAR: [(char, &str); 9] = [
     ('B', "a = V\n|NW=WVW\nB|NW=WVW\nB|N LW{W\nB}W\nB|N L{WN=VW}\n|N {W}W|a = V|a=V,\n"),
     ('W', "| | | |\t|\n| # c\n|// c\n|/* c */|/*\n*/|\r|/*/"),

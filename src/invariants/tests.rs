@@ -1,4 +1,4 @@
-//! The invariants, on seeded mutants of the fixtures. `SEEDS=first..last` tries others.
+//! Checks the invariants on seeded mutations of the fixtures. `SEEDS=first..last` tries other seeds.
 
 use std::fs;
 use std::panic::catch_unwind;
@@ -10,7 +10,7 @@ use super::mutate::{mutant, near_hcl, samples};
 use super::{FILES, plan, tree_of};
 use crate::syntax::both_readings;
 
-/// Runs `check` on the input of each seed, and names those that fail.
+/// Runs `check` on the input generated from each seed, and reports the seeds that fail.
 fn for_each_seed(usual: u64, input: impl Fn(&mut Rng) -> Vec<u8>, check: fn(&[u8])) {
     let chosen = std::env::var("SEEDS").ok().map(|range| {
         let (first, last) = range.split_once("..").unwrap();
@@ -25,7 +25,9 @@ fn for_each_seed(usual: u64, input: impl Fn(&mut Rng) -> Vec<u8>, check: fn(&[u8
 }
 
 fn trees() -> impl Fn(&mut Rng) -> Vec<u8> {
-    let (native, variables, json) = (samples(".tf"), samples(".tfvars"), samples(".tf.json"));
+    let native = samples(".tf");
+    let variables = samples(".tfvars");
+    let json = samples(".tf.json");
     move |rng| {
         let mut parts = [mutant(rng, &native), Vec::new(), Vec::new(), Vec::new()];
         match rng.usize(..8) {

@@ -1,8 +1,8 @@
-//! The columns of `=` and of trailing comments.
+//! Aligns `=` signs and trailing comments in columns.
 //!
-//! A group is a run of lines that all have the column. Only a group that an edit disturbed is
-//! realigned. The text before the edits is not at hand, so where the touched ranges do not tell how the
-//! lines were grouped, the padding that they still have does.
+//! A group is a run of consecutive lines that all have the column. Only groups that an edit disturbed are
+//! realigned. The text before the edits is not available, so the old groups are inferred from the edited
+//! ranges and from the padding that the lines still have.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub(super) enum Column {
 }
 
 impl Column {
-    /// The token of `line` that stands in this column.
+    /// The index of the token of `line` that belongs in this column.
     pub(super) fn token(self, gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
         match self {
             Self::Equals => first_equals(gaps, line).filter(|&equals| nesting(gaps, equals..line.end) == 0),
@@ -35,12 +35,12 @@ fn nesting(gaps: &Gaps<'_>, tokens: Range<usize>) -> isize {
     tokens.map(|token| gaps.kind(token).nesting()).sum()
 }
 
-/// A line's part in a column.
+/// What one line contributes to a column.
 #[derive(Clone, Copy)]
 struct Cell {
     /// The token to align, if the line has one.
     token: Option<usize>,
-    /// The token that stood in the column before the edits.
+    /// The token that was in the column before the edits.
     former: Option<usize>,
     disturbed: bool,
 }
@@ -54,13 +54,13 @@ pub(super) fn realign(page: &mut Page<'_>) {
     let mut cells: Vec<Cell> = page.lines.iter().map(|line| comment_cell(&page.gaps, line)).collect();
     mark_regrouped(page, &mut cells);
     for (above, line) in cells.iter_mut().zip(page.lines.iter().skip(1)) {
-        // Its comment, if it had one, is now further down.
+        // If the next line had a trailing comment, it moved down with the value and left this group.
         above.disturbed |= spread_value(&page.gaps, line).is_some();
     }
     pad(page, &cells);
 }
 
-/// The `=` of an old line whose value an edit has spread over several lines.
+/// The `=` of an existing line whose value an edit has spread over several lines.
 fn spread_value(gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
     if !line.broken || line.origin == Origin::Added {
         return None;
@@ -86,7 +86,7 @@ fn comment_cell(gaps: &Gaps<'_>, line: &Line<'_>) -> Cell {
     Cell { token, former: token, disturbed }
 }
 
-/// Marks the groups that lost a line, or that new lines have cut in two.
+/// Marks as disturbed the groups that lost a line, or that new lines split in two.
 fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
     let mut old_above: Option<usize> = None;
     for (number, line) in page.lines.iter().enumerate() {
@@ -94,7 +94,7 @@ fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
             cells[number].disturbed = true;
             cells[number.saturating_sub(1)].disturbed = true;
         }
-        // An item that was replaced whole by one of several lines has left its group.
+        // An item that was replaced by a multi-line item is no longer part of the group above it.
         let is_new =
             |equals: usize| line.edits.iter().any(|&edit| overlap(edit, page.gaps.tokens[equals].span));
         if cells[number].token.is_none() && cells[number].former.is_some_and(is_new) {
@@ -115,10 +115,10 @@ fn mark_regrouped(page: &Page<'_>, cells: &mut [Cell]) {
     }
 }
 
-/// Marks the groups that were joined when a value of several lines shrank to one.
+/// Marks as disturbed the groups that merged when a multi-line value shrank to one line.
 ///
-/// Such a group is padded into line above or below that value, but not as a whole. Careless editing
-/// looks the same, so nothing is marked on a page that has any other ragged group.
+/// Such a group is aligned above and below that value, but not as a whole. Code that was never formatted can
+/// look the same, so nothing is marked if the page has any other misaligned group.
 fn mark_collapsed(page: &Page<'_>, cells: &mut [Cell]) {
     let mut collapsed = Vec::new();
     for group in groups(cells).filter(|group| group.len() > 1) {
@@ -147,10 +147,10 @@ fn mark_collapsed(page: &Page<'_>, cells: &mut [Cell]) {
     }
 }
 
-/// How a line's `=` stood before any gap changed.
+/// The position of a line's `=` before layout changed any spacing.
 struct Row {
     column: usize,
-    /// With a single space before it.
+    /// Whether exactly one space precedes the `=`.
     tight: bool,
     touched: bool,
 }
@@ -168,7 +168,7 @@ fn is_aligned(rows: &[Row]) -> bool {
         || (rows.iter().all(|row| row.column == rows[0].column) && rows.iter().any(|row| row.tight))
 }
 
-/// The runs of lines that have the column, with each other line as a run of its own.
+/// Splits the lines into groups. A line without the column forms a group of its own.
 fn groups(cells: &[Cell]) -> impl Iterator<Item = Range<usize>> {
     cells.chunk_by(|a, b| a.token.is_some() && b.token.is_some()).scan(0, |next, group| {
         let start = *next;
@@ -177,7 +177,7 @@ fn groups(cells: &[Cell]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Aligns each disturbed group, one space clear of its longest line.
+/// Aligns each disturbed group, with the column one space after the longest text before it.
 fn pad(page: &mut Page<'_>, cells: &[Cell]) {
     let Page { lines, gaps } = page;
     for group in groups(cells).filter(|group| cells[group.clone()].iter().any(|cell| cell.disturbed)) {

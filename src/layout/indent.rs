@@ -1,8 +1,8 @@
-//! The indentation of new lines.
+//! Indents new lines.
 //!
-//! `terraform fmt` indents one step under each line that leaves brackets open, however many. That
-//! divides the lines into scopes. A new line copies its indentation from the kept lines of its scope,
-//! and only where there are none adds a step to the line that opened it.
+//! `terraform fmt` indents by one step after each line that leaves any brackets open. This divides the lines
+//! into scopes. A new line copies the indentation of the existing lines in its scope. If there are none, it
+//! is indented one step more than the line that opened the scope.
 
 use std::cmp::Reverse;
 
@@ -11,36 +11,36 @@ use rustc_hash::FxHashMap;
 use super::page::{Gaps, Line, Origin, Page, gap_width};
 use super::token::Kind;
 
-/// Indentation grows no further, or the output would be quadratic in the depth of nesting.
+/// Caps the indentation, as otherwise the output size would be quadratic in the depth of nesting.
 const DEEPEST: usize = 512;
 
-/// How often the pages so far have used each step of indentation.
-pub(super) type Votes = FxHashMap<String, usize>;
+/// How often each indentation step, such as two spaces or a tab, has been seen in the file so far.
+pub(super) type StepCounts = FxHashMap<String, usize>;
 
-/// The lines under one opening line, or at the top of the file.
+/// The lines inside one opening line's brackets, or at the top level of the file.
 #[derive(Default)]
 struct Scope {
     opener: Option<usize>,
-    /// The kept line whose indentation new lines copy: the nearest above, or else the first.
+    /// The existing line whose indentation new lines copy: the nearest one above, or else the scope's first.
     model: Option<usize>,
-    /// An edit put the kept lines inside new brackets, so they move too.
-    sunk: bool,
+    /// Whether an edit put the existing lines inside new brackets, so that they must be indented too.
+    newly_nested: bool,
 }
 
-/// Where a line stands among the scopes.
-struct Place {
+/// The scope that a line belongs to.
+struct LineScope {
     scope: usize,
-    /// The outermost scope that it ends.
+    /// The outermost scope that the line closes.
     closes: Option<usize>,
 }
 
-pub(super) fn reindent(page: &mut Page<'_>, votes: &mut Votes) {
+pub(super) fn reindent(page: &mut Page<'_>, step_counts: &mut StepCounts) {
     let Page { lines, gaps } = page;
-    let (mut scopes, places) = divide(lines, gaps);
-    let step = usual_step(&scopes, lines, gaps, votes).to_owned();
+    let (mut scopes, line_scopes) = divide(lines, gaps);
+    let step = usual_step(&scopes, lines, gaps, step_counts).to_owned();
     let mut moved = vec![false; lines.len()];
 
-    for (number, (line, place)) in lines.iter().zip(&places).enumerate() {
+    for (number, (line, line_scope)) in lines.iter().zip(&line_scopes).enumerate() {
         if line.is_blank() {
             let emptied = line.edits.iter().any(|edit| edit.end() > gaps.tokens[line.first].gap().start());
             if emptied || line.origin == Origin::Added {
@@ -48,12 +48,14 @@ pub(super) fn reindent(page: &mut Page<'_>, votes: &mut Votes) {
             }
             continue;
         }
-        let closed = place.closes.map(|scope| &scopes[scope]);
-        let scope = &scopes[place.scope];
+        let closed = line_scope.closes.map(|scope| &scopes[scope]);
+        let scope = &scopes[line_scope.scope];
         let indentation = |line: usize| gaps.current(lines[line].first);
-        moved[number] = line.origin != Origin::Kept || scope.sunk || closed.is_some_and(|scope| scope.sunk);
+        moved[number] = line.origin != Origin::Kept
+            || scope.newly_nested
+            || closed.is_some_and(|scope| scope.newly_nested);
         if moved[number] {
-            let model = closed.and_then(|scope| scope.opener).or(scope.model.filter(|_| !scope.sunk));
+            let model = closed.and_then(|scope| scope.opener).or(scope.model.filter(|_| !scope.newly_nested));
             let wanted = match (model, scope.opener.map(indentation)) {
                 (Some(model), _) => indentation(model).to_owned(),
                 (None, Some(outer)) if outer.len() < DEEPEST => [outer, &step].concat(),
@@ -61,37 +63,37 @@ pub(super) fn reindent(page: &mut Page<'_>, votes: &mut Votes) {
             };
             gaps.set(line.first, wanted);
         } else if can_be_model(line, gaps) {
-            scopes[place.scope].model = Some(number);
+            scopes[line_scope.scope].model = Some(number);
         }
 
         if line.nesting > 0
-            && let Some(inner) = places.get(number + 1).map(|next| next.closes.unwrap_or(next.scope))
+            && let Some(inner) = line_scopes.get(number + 1).map(|next| next.closes.unwrap_or(next.scope))
             && scopes[inner].opener == Some(number)
         {
             let depth = gap_width(gaps.current(line.first));
             let too_shallow = |model: usize| gap_width(gaps.current(lines[model].first)) <= depth;
-            scopes[inner].sunk = scopes[place.scope].sunk
+            scopes[inner].newly_nested = scopes[line_scope.scope].newly_nested
                 || (line.origin == Origin::Added && scopes[inner].model.is_some_and(too_shallow));
         }
     }
 
-    // A comment belongs to the line below it, even one that is out of step with its scope.
+    // A new comment is indented like the line below it, even if that line is indented unusually.
     for number in (1..lines.len()).rev() {
         let (line, below) = (&lines[number - 1], &lines[number]);
         if moved[number - 1]
             && gaps.kind(line.first) == Kind::LineComment
             && !below.is_blank()
-            && places[number - 1].scope == places[number].scope
+            && line_scopes[number - 1].scope == line_scopes[number].scope
         {
             gaps.set(line.first, gaps.current(below.first).to_owned());
         }
     }
 }
 
-fn divide(lines: &[Line<'_>], gaps: &Gaps<'_>) -> (Vec<Scope>, Vec<Place>) {
+fn divide(lines: &[Line<'_>], gaps: &Gaps<'_>) -> (Vec<Scope>, Vec<LineScope>) {
     let mut scopes = vec![Scope::default()];
-    let mut places = Vec::with_capacity(lines.len());
-    // Each open scope, with the number of brackets that hold it open.
+    let mut line_scopes = Vec::with_capacity(lines.len());
+    // Each open scope, with the number of its brackets that are not closed yet.
     let mut open: Vec<(usize, isize)> = Vec::new();
     for (number, line) in lines.iter().enumerate() {
         let mut closes = None;
@@ -107,7 +109,7 @@ fn divide(lines: &[Line<'_>], gaps: &Gaps<'_>) -> (Vec<Scope>, Vec<Place>) {
             closing -= brackets;
         }
         let scope = open.last().map_or(0, |&(scope, _)| scope);
-        places.push(Place { scope, closes });
+        line_scopes.push(LineScope { scope, closes });
         if can_be_model(line, gaps) {
             scopes[scope].model.get_or_insert(number);
         }
@@ -116,10 +118,10 @@ fn divide(lines: &[Line<'_>], gaps: &Gaps<'_>) -> (Vec<Scope>, Vec<Place>) {
             scopes.push(Scope { opener: Some(number), ..Scope::default() });
         }
     }
-    (scopes, places)
+    (scopes, line_scopes)
 }
 
-/// People put comments and closing brackets in all sorts of places, so those set no example.
+/// Whether new lines may copy this line's indentation. Comments and closing brackets are too irregular.
 fn can_be_model(line: &Line<'_>, gaps: &Gaps<'_>) -> bool {
     let head = gaps.kind(line.first);
     line.origin == Origin::Kept
@@ -129,8 +131,13 @@ fn can_be_model(line: &Line<'_>, gaps: &Gaps<'_>) -> bool {
         && !head.is_comment()
 }
 
-/// What the file most often adds to the indentation after a `{`.
-fn usual_step<'a>(scopes: &[Scope], lines: &[Line<'_>], gaps: &Gaps<'_>, votes: &'a mut Votes) -> &'a str {
+/// The indentation step that the file uses most often after a `{`.
+fn usual_step<'a>(
+    scopes: &[Scope],
+    lines: &[Line<'_>],
+    gaps: &Gaps<'_>,
+    step_counts: &'a mut StepCounts,
+) -> &'a str {
     let step = |scope: &Scope| {
         let (opener, model) = (&lines[scope.opener?], &lines[scope.model?]);
         let last = opener.tokens().map(|token| gaps.kind(token)).rfind(|kind| !kind.is_comment())?;
@@ -138,11 +145,11 @@ fn usual_step<'a>(scopes: &[Scope], lines: &[Line<'_>], gaps: &Gaps<'_>, votes: 
         (opener.origin != Origin::Added && last == Kind::OpenBrace && !step.is_empty()).then_some(step)
     };
     for step in scopes.iter().filter_map(step) {
-        match votes.get_mut(step) {
+        match step_counts.get_mut(step) {
             Some(count) => *count += 1,
-            None => drop(votes.insert(step.to_owned(), 1)),
+            None => drop(step_counts.insert(step.to_owned(), 1)),
         }
     }
-    let winner = votes.iter().max_by_key(|&(step, count)| (count, step == "  ", Reverse(step)));
+    let winner = step_counts.iter().max_by_key(|&(step, count)| (count, step == "  ", Reverse(step)));
     winner.map_or("  ", |(step, _)| step)
 }

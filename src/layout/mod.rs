@@ -1,7 +1,7 @@
-//! Lays out rewritten text as `terraform fmt` would, and leaves the rest as it is.
+//! Formats rewritten text as `terraform fmt` would, and leaves all other text unchanged.
 //!
-//! The text is cut into tokens and lines. Three steps then decide the gap before each token, each
-//! building on the one before: spacing within a line, indentation, and the alignment of columns.
+//! The text is split into tokens and lines. Three steps then set the gap (the spaces and tabs) before each
+//! token: spacing within a line, then indentation, then the alignment of columns.
 
 mod align;
 mod indent;
@@ -14,20 +14,21 @@ mod token;
 use crate::text::Span;
 use page::Page;
 
-/// The replacements, sorted and disjoint, that tidy the `touched` parts of `text`.
+/// Returns the sorted, disjoint replacements that format the `touched` (edited) parts of `text`.
 ///
-/// `text` is HCL 2 with LF line ends. `touched` is sorted and disjoint, and an empty span in it marks a
-/// deletion; one at the start of a line stands for removed lines. Only spaces and tabs between tokens
-/// change, so comments, the literal text of strings and whole heredocs stay as they are.
+/// `text` is HCL 2 with LF line endings. `touched` is sorted and disjoint. An empty span in it marks a
+/// deletion, which at the start of a line means removed lines. Only spaces and tabs between tokens change, so
+/// comments, the literal text of strings and whole heredocs stay as they are.
 pub(crate) fn tidy<'a>(text: &'a str, mut touched: &'a [Span]) -> Vec<(Span, String)> {
     if touched.is_empty() {
         return Vec::new();
     }
-    let (mut replacements, mut votes) = (Vec::new(), indent::Votes::default());
+    let mut replacements = Vec::new();
+    let mut step_counts = indent::StepCounts::default();
     for tokens in token::pages(text) {
         let mut page = Page::new(text, tokens, &mut touched);
         spacing::respace(&mut page);
-        indent::reindent(&mut page, &mut votes);
+        indent::reindent(&mut page, &mut step_counts);
         align::realign(&mut page);
         replacements.extend(page.gaps.into_replacements());
     }

@@ -1,4 +1,4 @@
-//! A text as lines of tokens, what the edits did to each line, and the gaps decided so far.
+//! A page is a chunk of a file: its lines of tokens, how edits affected each line, and the new gaps.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,32 +13,32 @@ pub(super) struct Page<'a> {
     pub(super) gaps: Gaps<'a>,
 }
 
-/// The tokens up to a line end. A heredoc or a block comment stays within one line.
+/// The tokens of one line. A whole heredoc or block comment counts as one token.
 pub(super) struct Line<'a> {
     /// The index of the first token, whose gap is the indentation.
     pub(super) first: usize,
-    /// The index of the line end.
+    /// The index of the token that ends the line.
     pub(super) end: usize,
-    /// Brackets opened, less brackets closed.
+    /// The number of brackets opened minus the number closed.
     pub(super) nesting: isize,
-    /// The touched ranges that overlap the line or meet one of its ends.
+    /// The edited ranges that overlap the line or touch one of its ends.
     pub(super) edits: &'a [Span],
     pub(super) origin: Origin,
-    /// Something on it was written or deleted.
+    /// Whether an edit wrote or deleted anything on the line.
     pub(super) touched: bool,
-    /// There is a deletion before its first token, perhaps of whole lines.
+    /// Whether something was deleted just before the first token, possibly whole lines.
     pub(super) follows_deletion: bool,
-    /// An edit wrote its line feed.
+    /// Whether an edit wrote the line feed that ends the line.
     pub(super) broken: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
-    /// It was a line before, and still has its indentation.
+    /// The line existed before the edits, and still has its indentation.
     Kept,
-    /// Lines were inserted after its indentation, which is now this range of the first of them.
+    /// New lines were inserted after this line's indentation. The span is where that indentation is now.
     Pushed(Span),
-    /// It was a line before, but an edit took or added to its indentation.
+    /// The line existed before the edits, but an edit changed its indentation.
     Displaced,
     Added,
 }
@@ -54,7 +54,7 @@ impl Line<'_> {
 }
 
 impl<'a> Page<'a> {
-    /// It drops from `touched` what lies before its last line.
+    /// Splits `tokens` into lines, and advances `touched` past the ranges that end before the last line.
     pub(super) fn new(text: &'a str, tokens: Vec<Token>, touched: &mut &'a [Span]) -> Self {
         let mut lines = Vec::with_capacity(tokens.len() / 4);
         let mut first = 0;
@@ -95,7 +95,7 @@ fn origin(text: &str, head: Token, extent: Span, edit: Span) -> Option<Origin> {
     let start = extent.start();
     let head_start = head.span.start();
     if edit.start() < start && edit.end() <= head_start {
-        // The edit ends with a line feed, so what precedes the edit says whether it split a line.
+        // The edit ends with a line feed. The text before the edit shows whether it split an existing line.
         let before = text.get(..edit.start()).unwrap_or_default();
         let code_before = before.trim_end_matches([' ', '\t']);
         let indentation = Span::new(code_before.len(), before.len());
@@ -124,11 +124,11 @@ pub(super) fn overlap(a: Span, b: Span) -> bool {
     a.start() < b.end() && b.start() < a.end()
 }
 
-/// The tokens, and the text that is to stand before each.
+/// The tokens, and the spaces and tabs that will precede each one.
 pub(super) struct Gaps<'a> {
     text: &'a str,
     pub(super) tokens: Vec<Token>,
-    /// For each token, one more than its place in `new`, or 0 if its gap stays.
+    /// For each token, the index of its gap in `new` plus one, or 0 if the gap is unchanged.
     decided: Vec<u32>,
     new: Vec<Cow<'a, str>>,
 }
@@ -163,12 +163,12 @@ impl<'a> Gaps<'a> {
         }
     }
 
-    /// The columns that `tokens` fill, each with the gap before it.
+    /// The width of `tokens` in columns, including the gap before each.
     pub(super) fn width(&self, tokens: Range<usize>) -> usize {
         tokens.map(|token| gap_width(self.current(token)) + text_width(self.spelling(token))).sum()
     }
 
-    /// The column at which `token` stood before any gap changed, counted from the first token of `line`.
+    /// The column of `token` before any gap changed, counted from the first token of `line`.
     pub(super) fn original_column(&self, line: &Line<'_>, token: usize) -> usize {
         let gaps: usize = (line.first + 1..=token).map(|token| gap_width(self.original(token))).sum();
         gaps + (line.first..token).map(|token| text_width(self.spelling(token))).sum::<usize>()
@@ -180,7 +180,7 @@ impl<'a> Gaps<'a> {
     }
 }
 
-/// A tab counts as four columns.
+/// The width of a gap in columns, counting a tab as four.
 pub(super) fn gap_width(gap: &str) -> usize {
     gap.bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
 }

@@ -1,10 +1,10 @@
-//! The spaces between the tokens of a line.
+//! Sets the spaces between the tokens of a line.
 
 use super::align::Column;
 use super::page::{Gaps, Line, Page};
 use super::token::Kind;
 
-/// Decides every gap that an edit covers or borders, other than indentation and aligned columns.
+/// Sets every gap that an edit covers or touches, except for indentation and aligned columns.
 pub(super) fn respace(page: &mut Page<'_>) {
     let gaps = &mut page.gaps;
     for line in page.lines.iter().filter(|line| !line.edits.is_empty()) {
@@ -20,8 +20,8 @@ pub(super) fn respace(page: &mut Page<'_>) {
     }
 }
 
-/// Whether `terraform fmt` puts a space before `token`. Its oddities are kept, such as `if(x)` and
-/// `"${- 1}"`, since anything else would fail `terraform fmt -check`.
+/// Whether `terraform fmt` puts a space before `token`. This copies its quirks, such as `if(x)` and `"${-
+/// 1}"`, because anything else would fail `terraform fmt -check`.
 fn wants_space(gaps: &Gaps<'_>, line: &Line<'_>, token: usize) -> bool {
     use Kind::*;
 
@@ -42,7 +42,7 @@ fn wants_space(gaps: &Gaps<'_>, line: &Line<'_>, token: usize) -> bool {
     }
 }
 
-/// Whether `terraform fmt` reads a `-` after this as a sign.
+/// Whether `terraform fmt` reads a `-` after this kind of token as a sign rather than a subtraction.
 fn expects_operand(kind: Kind) -> bool {
     use Kind::*;
 

@@ -1,4 +1,4 @@
-//! In each input, `«` and `»` enclose a touched range.
+//! In each input, `«` and `»` enclose an edited range.
 
 use super::tidy;
 use crate::text::Span;

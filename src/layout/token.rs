@@ -1,4 +1,4 @@
-//! Cuts HCL 2 into tokens, telling apart only what layout depends on.
+//! Splits HCL 2 into tokens. It distinguishes only the kinds that matter for formatting.
 
 use memchr::{memchr, memchr3, memmem};
 
@@ -12,7 +12,7 @@ pub(super) enum Kind {
     Text,
     /// A string up to its first expression: `"a${`.
     TemplateHead,
-    /// Between two expressions of a string: `}b${`.
+    /// The part of a string between two expressions: `}b${`.
     TemplateMiddle,
     /// A string after its last expression: `}c"`.
     TemplateTail,
@@ -30,7 +30,7 @@ pub(super) enum Kind {
     Arrow,
     Minus,
     Not,
-    /// Any other operator, with `?` and `:`.
+    /// Any other operator, including `?` and `:`.
     Operator,
     LineComment,
     BlockComment,
@@ -39,7 +39,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// Brackets opened, less brackets closed.
+    /// 1 for a token that opens a bracket, -1 for one that closes a bracket, and otherwise 0.
     pub(super) fn nesting(self) -> isize {
         match self {
             Self::OpenParen | Self::OpenSquare | Self::OpenBrace | Self::TemplateHead => 1,
@@ -61,7 +61,7 @@ pub(super) struct Token {
 }
 
 impl Token {
-    /// The spaces and tabs before it.
+    /// The span of the spaces and tabs before the token.
     pub(super) fn gap(self) -> Span {
         Span::new(self.gap_start as usize, self.span.start())
     }
@@ -70,8 +70,8 @@ impl Token {
 /// A page ends at the first blank line between top-level blocks after this many tokens.
 const PAGE: usize = 16_384;
 
-/// The tokens of `text`, a page at a time, so that a huge file stays in the processor's cache. The last
-/// token of each page is a [`Kind::LineEnd`].
+/// The tokens of `text`, one page at a time, so that the work on a huge file fits the processor's cache. The
+/// last token of each page is a [`Kind::LineEnd`].
 pub(super) fn pages(text: &str) -> impl Iterator<Item = Vec<Token>> {
     let at = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut unread = Some(Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 });
@@ -96,7 +96,7 @@ pub(super) fn pages(text: &str) -> impl Iterator<Item = Vec<Token>> {
     })
 }
 
-/// What a `}` returns to.
+/// What the scanner goes back to reading after a `}`.
 #[derive(Clone, Copy)]
 enum Outer<'a> {
     Code,
@@ -116,7 +116,8 @@ impl<'a> Scanner<'a> {
     fn next(&mut self) -> Token {
         let gap_start = self.at as u32;
         self.skip(is_blank);
-        let (start, mut kind) = (self.at, self.token());
+        let start = self.at;
+        let mut kind = self.token();
         while self.heredocs > 0 && !self.rest().is_empty() {
             self.skip(is_blank);
             self.token();
@@ -206,7 +207,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Reads literal text, and says whether an expression ended it rather than the closing quote.
+    /// Reads a string's literal text. Returns true if it stops at an expression, and false at the string's
+    /// end.
     fn quoted(&mut self) -> bool {
         loop {
             self.skip(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%'));
@@ -253,7 +255,7 @@ impl<'a> Scanner<'a> {
         Kind::Text
     }
 
-    /// Moves past one piece of a template, and says whether it opened an expression.
+    /// Skips one byte, escape or opening `${` or `%{` of a template. Returns whether an expression starts.
     fn template_step(&mut self, outer: Outer<'a>) -> bool {
         let (length, opens) = match self.rest() {
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => (3, false),

@@ -1,4 +1,4 @@
-//! One finding a module for an assumption about the values that come from outside the tree.
+//! Reports an assumption about variables that callers outside the migrated code can set, once per module.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -8,12 +8,12 @@ use super::{Findings, Fix};
 use crate::analysis::values::{Mark, Value};
 use crate::syntax::Item;
 
-/// The variables that one assumption is about, by folder and name.
+/// The variables that one assumption applies to, by folder and name.
 #[derive(Default)]
 pub(crate) struct Assumed<'a>(BTreeMap<Option<&'a OsStr>, BTreeMap<&'a str, Item<'a>>>);
 
 impl<'a> Assumed<'a> {
-    /// Adds the variables through which other values can reach `value`.
+    /// Adds the input variables that `value` depends on.
     pub(crate) fn about(&mut self, value: &Value<'a>) {
         for &mark in value.deep_marks().iter() {
             if let Mark::Input(variable) = mark {
@@ -25,10 +25,8 @@ impl<'a> Assumed<'a> {
     pub(crate) fn about_variable(&mut self, block: Item<'a>) {
         let document = block.node.document();
         if document.writable {
-            self.0
-                .entry(document.path.parent().map(Path::as_os_str))
-                .or_default()
-                .insert(block.label(0), block);
+            let folder = document.path.parent().map(Path::as_os_str);
+            self.0.entry(folder).or_default().insert(block.label(0), block);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Fixes that give a 0.11 expression one type in 1.x, for the places where 1.x does not convert.
+//! Fixes that convert a 0.11 expression to one type, for places where 1.x does not convert automatically.
 
 use super::{Fix, pieces};
 use crate::analysis::Context;
@@ -8,11 +8,11 @@ use crate::syntax::{Kind, Node};
 use crate::text::{Precedence, spell};
 
 impl<'a> Context<'a> {
-    /// Whether the scalar has this type once every transform has done its part.
+    /// Whether `scalar` will have type `ty` after all transforms have run.
     pub(crate) fn ends_as(&self, scalar: &Scalar<'a>, ty: NewType) -> bool {
         match scalar.bare_bool {
             Some(literal) if self.bools_read_as_digits().contains(&literal) => ty == NewType::String,
-            // `float-exponents` makes text of it.
+            // The `float-exponents` transform turns such a number into a string.
             _ if ty == NewType::Number && scalar.text().is_some_and(|text| text.contains('e')) => false,
             _ => scalar.is_surely(ty),
         }
@@ -24,7 +24,7 @@ impl<'a> Context<'a> {
 }
 
 impl Fix {
-    /// Makes `node` a string, a number or a bool, in the plainest way.
+    /// Converts `node` to a string, a number or a bool, with the simplest code that does so.
     pub(crate) fn coerce<'a>(cx: &Context<'a>, node: Node<'a>, ty: NewType) -> Self {
         let node = node.peel();
         let old = match (ty, old_type(node)) {
@@ -42,18 +42,14 @@ impl Fix {
         if node.is_constant()
             && let Some(text) = cx.converted(node, old).constant()
         {
-            let number =
-                || convert::to_float(text).map_or_else(|| text.to_owned(), |number| number.to_string());
-            return Self::replace(
-                node,
-                if ty == NewType::String {
-                    spell::quoted(text)
-                } else if ty == NewType::Bool {
-                    text.to_owned()
-                } else {
-                    number()
-                },
-            );
+            let literal = match ty {
+                NewType::String => spell::quoted(text),
+                NewType::Bool => text.to_owned(),
+                NewType::Number => {
+                    convert::to_float(text).map_or_else(|| text.to_owned(), |it| it.to_string())
+                }
+            };
+            return Self::replace(node, literal);
         }
         match (ty, node.children().as_slice()) {
             (NewType::String, &[_, yes, no])
@@ -77,7 +73,7 @@ impl Fix {
         Self::expression(node, Precedence::Unary, pieces!["!", operand.operand(Precedence::Unary)])
     }
 
-    /// Drops the fraction of the number `node`, as 0.11 does: towards zero.
+    /// Rounds the number `node` towards zero, as 0.11 does when it needs an integer.
     pub(crate) fn truncate(node: Node<'_>, may_be_negative: bool) -> Self {
         if may_be_negative {
             Self::wrap(node, "parseint(split(\".\", ", ")[0], 10)")
@@ -93,7 +89,7 @@ fn holds_strings<'a>(cx: &Context<'a>, map: Node<'a>) -> bool {
 }
 
 impl Node<'_> {
-    /// Whether it is a number, a bool or a string without interpolations.
+    /// Whether the node is a number, a bool or a string without interpolations.
     pub(crate) fn is_constant(self) -> bool {
         matches!(self.kind(), Kind::Bool(_) | Kind::Number) || self.literal().is_some()
     }

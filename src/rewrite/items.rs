@@ -5,7 +5,7 @@ use crate::syntax::{Item, Kind, Node, comma_after, comments, line_break};
 use crate::text::{Piece, Span, line_end, line_start, spell};
 
 impl Item<'_> {
-    /// The item with the comment lines directly above it.
+    /// The span of the item together with the comment lines directly above it.
     pub(crate) fn span_with_comments(self) -> Span {
         let text = &self.node.document().text;
         let before = previous_end(self.node);
@@ -22,7 +22,7 @@ impl Item<'_> {
 }
 
 impl Fix {
-    /// Removes an item or a list's element, with its comma and its line. Comments inside it stay in its place.
+    /// Removes an item or a list element, with its comma and its line. Comments inside it are kept.
     pub(crate) fn remove(node: Node<'_>) -> Self {
         let kept: Vec<Piece> =
             node.comments().into_iter().flat_map(|comment| pieces![comment, "\n"]).collect();
@@ -39,29 +39,31 @@ impl Fix {
         Self::splice(node, Span::new(node.span().start(), end), kept).and(far_comma(node))
     }
 
-    /// Removes `span`, which ends with `node` and whose comments the caller writes elsewhere.
+    /// Removes `span`, which ends with `node`. The caller must write any comments in it somewhere else.
     pub(crate) fn cut(node: Node<'_>, span: Span) -> Self {
         let text = &*node.document().text;
         if node.document().is_json {
-            // The last has no comma of its own, and the pipeline drops the one before it.
+            // The last member has no comma after it. The pipeline removes the one left over before it.
             let end = comma_after(text, span.end()).map_or(span.end(), Span::end);
             return Self::text(node, Span::new(text[..span.start()].trim_end().len(), end), "");
         }
         let end = end_with_comma(text, span.end());
-        let (first, last) = (line_start(text, span.start()), line_end(text, end));
+        let first = line_start(text, span.start());
+        let last = line_end(text, end);
         if !text[first..span.start()].trim().is_empty() || !text[end..last].trim().is_empty() {
-            // The space before a closing brace is left to `spread`.
+            // Keep the space before a closing brace, because `spread` may edit it.
             let rest = text[end..last].trim_start();
             let gap = if rest.starts_with('}') { 0 } else { last - end - rest.len() };
             return Self::text(node, Span::new(span.start(), end + gap), "").and(far_comma(node));
         }
-        // The pipeline closes up the blank lines that this leaves.
+        // The pipeline later removes any extra blank lines that this leaves.
         Self::text(node, Span::new(first, (last + 1).min(text.len())), "").and(far_comma(node))
     }
 
     /// Adds items to a body or a map, as its first lines.
     pub(crate) fn prepend(body: Node<'_>, items: Vec<Piece>) -> Self {
-        let (text, open) = (&body.document().text, body.span().start() + 1);
+        let text = &body.document().text;
+        let open = body.span().start() + 1;
         if body.document().is_json {
             let comma = if body.items().next().is_some() { "," } else { "" };
             return Self::splice(body, Span::at(open), [items, pieces![comma]].concat());
@@ -69,7 +71,8 @@ impl Fix {
         let Some(first) = body.items().next() else { return Self::append(body, items) };
         match line_break(text, Span::new(open, first.node.span().start())) {
             Some(at) => Self::splice(body, Span::at(at + 1), [items, pieces!["\n"]].concat()),
-            // The line break that `spread` adds goes to the same place, and may be there already.
+            // `spread` inserts its line break at this same offset, and another fix may have called it
+            // already.
             None if first.node.span().start() == open => {
                 Self::spread(body).and(Self::splice(body, Span::at(open), [items, pieces!["\n"]].concat()))
             }
@@ -81,14 +84,12 @@ impl Fix {
 
     /// Adds items to a body or a map, as its last lines.
     pub(crate) fn append(body: Node<'_>, items: Vec<Piece>) -> Self {
-        let (text, close) = (&body.document().text, body.span().end() - 1);
+        let text = &body.document().text;
+        let close = body.span().end() - 1;
         if body.document().is_json {
             let comma = if body.items().next().is_some() { ", " } else { "" };
-            return Self::splice(
-                body,
-                Span::at(text[..close].trim_end().len()),
-                [pieces![comma], items].concat(),
-            );
+            let end = Span::at(text[..close].trim_end().len());
+            return Self::splice(body, end, [pieces![comma], items].concat());
         }
         let line = line_start(text, close);
         if text[line..close].trim().is_empty() {
@@ -100,7 +101,8 @@ impl Fix {
 
     /// Adds items on the lines after `item`.
     pub(crate) fn add_after(item: Item<'_>, items: Vec<Piece>) -> Self {
-        let (text, end) = (&item.node.document().text, item.node.span().end());
+        let text = &item.node.document().text;
+        let end = item.node.span().end();
         match item.node.parent() {
             Some(body)
                 if item.node.document().is_json
@@ -116,44 +118,41 @@ impl Fix {
         }
     }
 
-    /// Sets an argument that `block` lacks, after `neighbour` or else first. `value` is also valid JSON.
+    /// Adds an argument to `block`, after `neighbour` or else at the top. `value` must also be valid JSON.
     pub(crate) fn add_argument(
         block: Item<'_>,
         neighbour: Option<Item<'_>>,
         name: &str,
         value: &str,
     ) -> Self {
-        let item = match block.node.document().is_json {
-            true => format!("\"{name}\": {value}"),
-            false => format!("{name} = {value}"),
-        };
+        let is_json = block.node.document().is_json;
+        let item = if is_json { format!("\"{name}\": {value}") } else { format!("{name} = {value}") };
         match neighbour {
             Some(neighbour) => Self::add_after(neighbour, pieces![item]),
             None => Self::prepend(block.value, pieces![item]),
         }
     }
 
-    /// Gives the first item and the closing brace of a body lines of their own.
+    /// Moves a body's first item and its closing brace onto lines of their own.
     pub(crate) fn spread(body: Node<'_>) -> Self {
-        let (text, span) = (&body.document().text, body.span());
-        let (open, close) = (span.start() + 1, span.end() - 1);
+        let text = &body.document().text;
+        let span = body.span();
+        let close = span.end() - 1;
         let mut fix = Self::none();
-        if let Some(first) = body
-            .items()
-            .next()
-            .map(|first| first.node.span().start())
-            .filter(|first| line_break(text, Span::new(open, *first)).is_none())
+        if let Some(first) = body.items().next().map(|first| first.node.span().start())
+            && line_break(text, Span::new(span.start() + 1, first)).is_none()
         {
             fix = Self::text(body, Span::new(text[..first].trim_end().len(), first), "\n");
         }
         if !text[line_start(text, close)..close].trim().is_empty() {
-            // It replaces the brace, so that it follows whatever is added at the end of the body.
+            // Replacing the brace puts the line break after anything that other fixes add to the body.
             fix = fix.and(Self::text(body, Span::new(text[..close].trim_end().len(), span.end()), "\n}"));
         }
         fix
     }
 
-    /// Replaces `item` with `blocks`, each made from a part of its value. Comments between them stay between them.
+    /// Replaces `item` with `blocks`, each made from one node of its value. Comments between the nodes are
+    /// kept.
     pub(crate) fn one_block_each(item: Item<'_>, blocks: Vec<(Node<'_>, Vec<Piece>)>) -> Self {
         let text = &item.node.document().text;
         let mut all = Vec::new();
@@ -162,37 +161,33 @@ impl Fix {
         for (index, (source, block)) in blocks.into_iter().enumerate() {
             let mut between = comments(text, Span::new(done, source.span().start())).into_iter().peekable();
             if index > 0 {
-                all.extend(
-                    between
-                        .next_if(|comment| !text[done..comment.start()].contains('\n'))
-                        .into_iter()
-                        .flat_map(|it| pieces![" ", it]),
-                );
+                if let Some(comment) = between.next_if(|it| !text[done..it.start()].contains('\n')) {
+                    all.extend(pieces![" ", comment]);
+                }
                 all.push("\n\n".into());
             }
             all.extend(between.flat_map(|comment| pieces![comment, "\n"]).chain(block));
             done = source.span().end();
         }
-        let after = comments(text, Span::new(done, item.value.span().end()));
-        all.extend(after.into_iter().flat_map(|comment| {
-            pieces![
-                if text[done..comment.start()].contains('\n') || count == 0 { "\n" } else { " " },
-                comment
-            ]
-        }));
-        // It starts at the key, so that it holds the edits of other transforms to the key and the `=`.
+        for comment in comments(text, Span::new(done, item.value.span().end())) {
+            let starts_line = count == 0 || text[done..comment.start()].contains('\n');
+            all.extend(pieces![if starts_line { "\n" } else { " " }, comment]);
+        }
+        // Replace the whole item, so that other transforms' edits to its key and `=` nest inside this edit.
         Self::splice(item.node, item.node.span(), all).and(Self::room_for_block(item))
     }
 
-    /// A block on one line cannot hold another.
+    /// Spreads the body around `item` over several lines, because a one-line block cannot contain a block.
     pub(crate) fn room_for_block(item: Item<'_>) -> Self {
         item.node.parent().filter(|body| body.parent().is_some()).map_or_else(Self::none, Self::spread)
     }
 
     /// Puts blank lines between `item` and the items next to it.
     pub(crate) fn set_apart(item: Item<'_>) -> Self {
-        let (text, span) = (&item.node.document().text, item.span_with_comments());
-        let (start, end) = (line_start(text, span.start()), line_end(text, span.end()));
+        let text = &item.node.document().text;
+        let span = item.span_with_comments();
+        let start = line_start(text, span.start());
+        let end = line_end(text, span.end());
         let above = text[..start].lines().next_back().unwrap_or_default().trim();
         let below = text[end..].lines().nth(1).unwrap_or_default().trim();
         let needs_above =
@@ -204,7 +199,7 @@ impl Fix {
         lines.into_iter().flatten().map(|at| Self::insert(item.node, at, "\n")).collect()
     }
 
-    /// Gives a key or a label another name, keeping quotes around a label.
+    /// Renames a key or a label. A label is always written with quotes.
     pub(crate) fn rename(key: Node<'_>, name: &str) -> Self {
         let is_label = key.parent().and_then(Node::as_item).is_some_and(|item| item.key() != key);
         let text = if is_label || key.document().is_json { spell::quoted(name) } else { spell::key(name) };
@@ -212,7 +207,7 @@ impl Fix {
     }
 }
 
-/// Where the node before `node` ends, or else where the inside of their brackets starts.
+/// The end of the sibling before `node`. For a first child, the offset after the opening bracket.
 fn previous_end(node: Node<'_>) -> usize {
     let Some(parent) = node.parent() else { return 0 };
     let (Kind::Object(siblings) | Kind::List(siblings)) = parent.kind() else { return node.span().start() };
@@ -227,9 +222,10 @@ fn end_with_comma(text: &str, end: usize) -> usize {
     if rest.starts_with(',') { text.len() - rest.len() + 1 } else { end }
 }
 
-/// Removes the comma of `node` if a comment or a line break parts them, as after a heredoc.
+/// Removes the comma after `node` if a comment or a line break separates the two, as after a heredoc.
 fn far_comma(node: Node<'_>) -> Fix {
-    let (text, end) = (&node.document().text, node.span().end());
+    let text = &node.document().text;
+    let end = node.span().end();
     let comma = comma_after(text, end).filter(|_| end_with_comma(text, end) == end);
     comma.map_or_else(Fix::none, |comma| Fix::text(node, comma, ""))
 }

@@ -20,16 +20,16 @@ pub(crate) use fix::{FileChange, Fix, pieces};
 
 use crate::analysis::{Context, Slice};
 
-/// One named change. It reads a snapshot and reports; the pipeline applies the fixes.
+/// One named change. A transform reads a snapshot of the code and reports fixes, which the pipeline applies.
 pub(crate) trait Transform: Described + Sync {
-    /// Called for each slice of the code. It suits a transform that judges each place on its own.
+    /// Called for each slice of the code. Use it when each expression or block can be handled on its own.
     fn visit<'a>(&self, _: &Context<'a>, _: &Slice<'a>, _: &mut Findings) {}
 
-    /// Called once, after the last slice. It suits one that goes by module, or gathers places.
+    /// Called once, after the last slice. Use it to work on whole modules, or to combine several locations.
     fn run(&self, _: &Context<'_>, _: &mut Findings) {}
 }
 
-/// What `transforms` report about one snapshot, in their order.
+/// Runs `transforms` on one snapshot, and returns their diagnostics in the same order.
 pub(crate) fn diagnostics_of(transforms: &[&dyn Transform], cx: &Context<'_>) -> Diagnostics {
     let mut all: Vec<_> = transforms.iter().map(|it| (it, Findings::new(it.doc()))).collect();
     for slice in cx.slices() {

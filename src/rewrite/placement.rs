@@ -5,12 +5,13 @@ use crate::analysis::{Context, Module};
 use crate::syntax::{Document, Item};
 use crate::text::Span;
 
-/// Whether `document` can take what holds for one module alone, on every machine.
+/// Whether module-specific code can be added to `document`: a writable HCL file that is neither an override
+/// file nor linked into other modules.
 pub(crate) fn is_own(cx: &Context<'_>, document: &Document) -> bool {
     document.writable && !document.is_json && !document.is_override() && !cx.is_linked(document.root())
 }
 
-/// Where a block goes that is to precede `item`: above its comments, unless those open the file.
+/// The offset at which to insert a block before `item`: above its comments, unless they start the file.
 pub(crate) fn start_of(item: Item<'_>) -> usize {
     match item.span_with_comments().start() {
         0 => item.node.span().start(),
@@ -18,12 +19,12 @@ pub(crate) fn start_of(item: Item<'_>) -> usize {
     }
 }
 
-/// The text that goes along when `item` moves: its comments too, unless those open the file.
+/// The text to move with `item`, which includes its comments unless they start the file.
 pub(crate) fn moving_span(item: Item<'_>) -> Span {
     Span::new(start_of(item), item.node.span().end())
 }
 
-/// The path of a new file in `module`: `STEM.tf` unless that is taken.
+/// The path for a new file in `module`: `STEM.tf`, with a number added if that name is taken.
 pub(crate) fn free_file(cx: &Context<'_>, module: &Module<'_>, stem: &str) -> std::path::PathBuf {
     let path = |stem: &str| module.folder.path.join(format!("{stem}.tf"));
     let is_free =

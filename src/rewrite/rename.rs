@@ -1,4 +1,4 @@
-//! Renames declarations, and all that names them.
+//! Renames declarations and everything that refers to them.
 
 use std::collections::BTreeMap;
 
@@ -9,11 +9,11 @@ use crate::analysis::{Context, Declaration, Module, Reference, Referent};
 use crate::syntax::{Item, Node};
 use crate::terraform::names;
 
-/// What a name should become; `None` if it can stay.
+/// Gives the new name for a name, or `None` if it needs no change.
 pub(crate) type Rule = fn(&str) -> Option<String>;
 
-/// The new name of each declaration that `rule` changes. `declared` lists one kind of a module's
-/// declarations, each with a node of it.
+/// Maps the old name of each declaration that `rule` changes to an unused new name. `declared` lists a
+/// module's declarations of one kind, each with one of its nodes.
 pub(crate) fn new_names<'a>(
     cx: &Context<'a>,
     module: &Module<'a>,
@@ -22,7 +22,7 @@ pub(crate) fn new_names<'a>(
 ) -> BTreeMap<&'a str, String> {
     let wanted: Vec<_> =
         declared(module).into_iter().filter_map(|(name, node)| Some((name, node, rule(name)?))).collect();
-    // A linked file needs a name that is free in each of its modules.
+    // A file that is linked into several modules needs a name that is unused in all of them.
     let owners: FxHashSet<_> =
         wanted.iter().flat_map(|(_, node, _)| cx.modules_of(*node)).map(|owner| owner.id).collect();
     let mut taken: FxHashSet<String> =
@@ -35,7 +35,7 @@ pub(crate) fn new_names<'a>(
     wanted.into_iter().map(choose).collect()
 }
 
-/// A table of declarations as [`new_names`] takes it.
+/// Converts a table of declarations into the list that [`new_names`] takes.
 pub(crate) fn listed<'a>(table: &BTreeMap<&'a str, Declaration<'a>>) -> Vec<(&'a str, Node<'a>)> {
     table.iter().map(|(name, declaration)| (*name, declaration.block.node)).collect()
 }
@@ -46,7 +46,7 @@ pub(crate) fn name_label(block: Item<'_>) -> Node<'_> {
 }
 
 impl Fix {
-    /// Renames a block, and its overrides.
+    /// Renames a block and the blocks that override it.
     pub(crate) fn rename_declaration(declaration: &Declaration<'_>, name: &str) -> Self {
         declaration.blocks().map(|block| Self::rename(name_label(block), name)).collect()
     }
@@ -100,7 +100,7 @@ fn declarations<'a>(
         } else {
             findings.safe(at, fix);
         }
-        // These are fixes of their own, since a file that is only read gets a finding instead.
+        // Each of these is a separate fix, because a file that is not being migrated gets a finding instead.
         let callers = module.callers.iter().map(|(caller, name)| (cx.module(*caller), name));
         let outside = callers.filter(|(caller, _)| !caller.folder.writable);
         let arguments = outside.flat_map(|(caller, name)| inputs(&caller.calls[name]));
@@ -118,10 +118,10 @@ fn changed_inputs(module: &Module<'_>, renames: &BTreeMap<&str, String>) -> Stri
     if module.is_root() {
         let flags =
             list(|old, new| format!("`-var {old}` is now `-var {new}` and `TF_VAR_{old}` is `TF_VAR_{new}`"));
-        format!("scripts, and variable files kept elsewhere, must use the new names: {flags}")
+        format!("variables were renamed; update your scripts and any variable files kept elsewhere: {flags}")
     } else {
         let names = list(|old, new| format!("`{old}` is now `{new}`"));
-        format!("callers elsewhere, `-var` flags and `TF_VAR_` settings must use the new names: {names}")
+        format!("variables were renamed; update other callers, `-var` flags and `TF_VAR_` settings: {names}")
     }
 }
 
@@ -132,14 +132,15 @@ fn rename_input(
     argument: Item<'_>,
     usual: &str,
 ) {
-    let (key, old) = (argument.key(), argument.name());
+    let key = argument.key();
+    let old = argument.name();
     let assumption = |new: &str| {
         format!(
-            "1.x does not take `{old}` as an input, so it is now `{new}`; the called module is not being \
-             migrated, and must give its variable that name"
+            "1.x does not allow a module input named `{old}`, so it is now `{new}`. The called module is not \
+             being migrated: make sure that its variable is also named `{new}`"
         )
     };
-    // In code that may be modern, `count` and its kin belong to the call.
+    // If the caller may be 1.x code, names such as `count` are meta-arguments and not inputs.
     let is_input = caller.was_legacy() && !caller.folder.guessed || names::valid(old).is_some();
     let Some((callee, renames)) = callee else {
         if is_input {
@@ -150,7 +151,7 @@ fn rename_input(
     match renames.get(old) {
         Some(new) if callee.folder.writable => findings.safe(key, Fix::rename(key, new)),
         Some(new) => drop(findings.review(key, Fix::rename(key, new), assumption(new))),
-        // The callee was migrated earlier.
+        // The called module may have had its variable renamed by an earlier migration.
         None => match callee.variables.keys().rfind(|new| names::may_become(old, new)) {
             Some(new) if is_input || caller.was_legacy() => findings.safe(key, Fix::rename(key, new)),
             None if is_input => drop(findings.review(key, Fix::rename(key, usual), assumption(usual))),

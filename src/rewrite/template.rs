@@ -6,7 +6,7 @@ use crate::analysis::{Context, Estate};
 use crate::syntax::{Document, Language, SyntaxError};
 use crate::text::{distinct, render};
 
-/// Takes the text of a 0.11 template through `transforms`. Gives the new text, and what they reported.
+/// Runs `transforms` on the text of a 0.11 template. Returns the new text and their diagnostics.
 pub(crate) fn translate_template(
     outer: &Context<'_>,
     text: &str,

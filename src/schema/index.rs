@@ -1,4 +1,4 @@
-//! The built-in index: sorted lines of `section name value`, searched in place and parsed on first use.
+//! The built-in schemas: sorted `section name value` lines, searched in place and parsed on first use.
 
 use std::cmp::Ordering;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -14,7 +14,7 @@ pub(super) enum Section {
     Data,
     Provider,
     Resource,
-    /// An object that several lines share, named by its hash.
+    /// An object type that several lines share, named by its hash.
     Shape,
 }
 
@@ -33,7 +33,7 @@ impl Section {
 
 type Cache = RwLock<FxHashMap<&'static str, &'static Arc<Block>>>;
 
-/// One era's index. It is meant for a `static`: a line that has been parsed is never freed.
+/// The index for one [`super::Era`]. Use it only in a `static`, because parsed lines are never freed.
 pub(super) struct Index {
     pub(super) text: &'static str,
     parsed: [Cache; Section::COUNT],
@@ -57,22 +57,23 @@ impl Index {
         if let Some(&block) = cache.read().unwrap_or_else(PoisonError::into_inner).get(name) {
             return Some(block);
         }
-        // No lock is held while parsing, since a line loads the shapes that it refers to.
+        // Hold no lock while parsing, because parsing a line also loads the shapes that it refers to.
         let (name, value) = self.search(section.word(), name)?;
         let block = notation::parse(value, &|hash| self.load(Section::Shape, hash).cloned())?;
         let mut cache = cache.write().unwrap_or_else(PoisonError::into_inner);
         Some(*cache.entry(name).or_insert_with(|| Box::leak(Box::new(block))))
     }
 
-    /// Bisects the text for a line, and gives its name and value.
+    /// Finds a line by binary search, and returns its name and value.
     fn search(&self, section: &str, name: &str) -> Option<(&'static str, &'static str)> {
-        let (key, mut lines) = (format!("{section} {name} "), self.text);
+        let key = format!("{section} {name} ");
+        let mut lines = self.text;
         while !lines.is_empty() {
             let (before, after) = lines.as_bytes().split_at(lines.len() / 2);
             let start = memrchr(b'\n', before).map_or(0, |at| at + 1);
             let head = &lines.as_bytes()[start..lines.len().min(start + key.len())];
             let end = || Some(before.len() + memchr(b'\n', after)?);
-            // A space sorts before all that a name can hold, so lines compare as their names do.
+            // A space sorts before every character of a name, so lines sort in the same order as their names.
             lines = match key.as_bytes().cmp(head) {
                 Ordering::Less => &lines[..start],
                 Ordering::Equal => {

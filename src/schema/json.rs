@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::index::Section;
 use super::{Block, Field, Type};
 
-/// Every block that the document describes. An error names the line and the cause.
+/// Returns every block schema in `json`. An error message gives the line and the cause.
 pub(super) fn read(json: &[u8]) -> Result<Vec<(Section, String, Block)>, String> {
     // PowerShell puts a byte order mark before redirected output.
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
@@ -43,7 +43,7 @@ struct Document {
     provider_schemas: BTreeMap<String, Provider>,
 }
 
-/// Minor versions of the format only add to it, so just a new major version is refused.
+/// A supported `format_version`. Minor versions only add fields, so only a new major version is rejected.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct KnownFormat;
@@ -102,7 +102,8 @@ enum Nesting {
     Map,
 }
 
-/// An attribute as a field that has no name yet. It is converted while reading, so that a fault gets a line.
+/// An attribute, as a field with no name yet. It is converted during parsing so that errors get a line
+/// number.
 #[derive(Deserialize)]
 #[serde(try_from = "RawAttribute")]
 struct Attribute(Field);
@@ -152,7 +153,7 @@ impl TryFrom<RawAttribute> for Attribute {
     }
 }
 
-/// The attributes of an object have no flags of their own, so they take those of `whole`.
+/// Reads a type. The attributes of an object type have no flags of their own, so they copy those of `whole`.
 fn read_type(described: &Value, whole: &Field) -> Result<Type, String> {
     let (kind, inner) = match described.as_array().map(Vec::as_slice) {
         Some([kind, inner, ..]) => (kind.as_str(), Some(inner)),

@@ -15,10 +15,10 @@ pub(crate) use shape::{Block, Field, Type};
 static LEGACY: Index = Index::new(include_str!("../../data/schemas/legacy.txt"));
 static CURRENT: Index = Index::new(include_str!("../../data/schemas/current.txt"));
 
-/// Which release of a provider a module runs on.
+/// Which generation of a provider's releases a module runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Era {
-    /// A release from the days of Terraform 0.11, or the nearest one that could be indexed.
+    /// A release from the time of Terraform 0.11, or the nearest one that could be indexed.
     Legacy,
     Current,
 }
@@ -30,14 +30,14 @@ pub(crate) enum Mode {
     Data,
 }
 
-/// The built-in index, and over it the schemas that the user supplied.
+/// The built-in schemas and those from `--schema`, which take precedence.
 #[derive(Debug, Default)]
 pub(crate) struct Schemas {
     added: [FxHashMap<String, Block>; Section::COUNT],
 }
 
 impl Schemas {
-    /// Takes in the output of `terraform providers schema -json`, whole or not at all.
+    /// Adds the output of `terraform providers schema -json`. On an error, nothing is added.
     pub(crate) fn add(&mut self, json: &[u8]) -> Result<(), String> {
         for (section, name, block) in json::read(json)? {
             self.added[section as usize].insert(name, block);
@@ -45,7 +45,7 @@ impl Schemas {
         Ok(())
     }
 
-    /// The shape of a resource or data source; from the other era if this one lacks it.
+    /// The schema of a resource or data source. It falls back to the other era if `era` lacks the type.
     pub(crate) fn resource(&self, mode: Mode, type_name: &str, era: Era) -> Option<&Block> {
         let section = match mode {
             Mode::Managed => Section::Resource,
@@ -54,16 +54,16 @@ impl Schemas {
         self.find(section, type_name, era)
     }
 
-    /// The settings of a `provider` block; from the other era if this one lacks the provider.
+    /// The schema of a `provider` block. It falls back to the other era if `era` lacks the provider.
     pub(crate) fn provider(&self, name: &str, era: Era) -> Option<&Block> {
         let find = |name| self.find(Section::Provider, name, era);
-        find(name).or_else(|| find(twin(name)?))
+        find(name).or_else(|| find(schema_source(name)?))
     }
 
-    /// The release that the built-in index holds for exactly this era.
+    /// The provider version that the built-in index has for `era`, with no fallback.
     pub(crate) fn version(&self, provider: &str, era: Era) -> Option<&str> {
         let [index, _] = era.indexes();
-        index.release(twin(provider).unwrap_or(provider))
+        index.release(schema_source(provider).unwrap_or(provider))
     }
 
     fn find(&self, section: Section, name: &str, era: Era) -> Option<&Block> {
@@ -73,7 +73,7 @@ impl Schemas {
 }
 
 impl Era {
-    /// Its own index, then the one to fall back on.
+    /// This era's index, followed by the fallback index.
     fn indexes(self) -> [&'static Index; 2] {
         match self {
             Self::Legacy => [&LEGACY, &CURRENT],
@@ -82,7 +82,7 @@ impl Era {
     }
 }
 
-/// The indexed provider that is built from the same source, and released under the same numbers.
-fn twin(provider: &str) -> Option<&'static str> {
+/// The provider whose schema to use instead: one built from the same source, with the same version numbers.
+fn schema_source(provider: &str) -> Option<&'static str> {
     (provider == "google-beta").then_some("google")
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Block, Field, Type};
 
-/// Gives the shared shape that a hash names.
+/// Looks up a shared object type by its hash.
 type Shapes<'a> = &'a dyn Fn(&str) -> Option<Arc<Block>>;
 
-/// Gives nothing if the text is malformed, or refers to a shape that does not exist.
+/// Returns `None` if the text is malformed, or refers to a shape that does not exist.
 pub(super) fn parse(text: &str, shapes: Shapes<'_>) -> Option<Arc<Block>> {
     let mut parser = Parser { rest: text, shapes };
     parser.object().filter(|_| parser.rest.is_empty())
@@ -27,7 +27,9 @@ impl<'a> Parser<'a> {
         self.eat('{').then_some(())?;
         let mut fields = Vec::new();
         while !self.eat('}') {
-            (fields.is_empty() || self.eat(',')).then_some(())?;
+            if !fields.is_empty() && !self.eat(',') {
+                return None;
+            }
             fields.push(self.field()?);
         }
         Some(Arc::new(Block { fields }))
@@ -73,8 +75,8 @@ impl<'a> Parser<'a> {
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let end = self.rest.find(|letter| !wanted(letter)).unwrap_or(self.rest.len());
-        let taken;
-        (taken, self.rest) = self.rest.split_at(end);
+        let (taken, rest) = self.rest.split_at(end);
+        self.rest = rest;
         taken
     }
 }

@@ -1,11 +1,11 @@
-//! The shape of a resource, a data source or a provider's settings.
+//! The schema of a resource, a data source or a `provider` block.
 
 use std::sync::Arc;
 
 /// The arguments and nested blocks of a block, or the attributes of an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Block {
-    /// Sorted by name.
+    /// The fields, sorted by name.
     pub(crate) fields: Vec<Field>,
 }
 
@@ -13,14 +13,14 @@ pub(crate) struct Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub(crate) name: Box<str>,
-    /// For a nested block: an object, or a list, set or map of objects.
+    /// The field's type. For a nested block, this is an object, or a list, set or map of objects.
     pub(crate) ty: Type,
-    /// Terraform 1.x takes it only in block syntax.
+    /// Whether Terraform 1.x accepts the field only in block syntax.
     pub(crate) is_block: bool,
-    /// A nested block that may stand at most once.
+    /// Whether this is a nested block that may appear at most once.
     pub(crate) at_most_one: bool,
     pub(crate) required: bool,
-    /// Configuration may set it; otherwise the provider alone does.
+    /// Whether configuration may set the field. If not, only the provider sets it.
     pub(crate) settable: bool,
     pub(crate) computed: bool,
     pub(crate) sensitive: bool,
@@ -47,8 +47,8 @@ impl Block {
 }
 
 impl Field {
-    /// The body of the field, if Terraform 1.x takes it in block syntax. Besides real nested blocks,
-    /// that holds for a settable attribute whose type is a list or set of objects.
+    /// The schema of the field's body, if Terraform 1.x accepts the field in block syntax. That is true of
+    /// nested blocks, and of settable attributes whose type is a list or set of objects.
     pub(crate) fn body(&self) -> Option<&Block> {
         match &self.ty {
             Type::Object(block) if self.is_block => Some(block),

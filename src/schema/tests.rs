@@ -5,7 +5,7 @@ use super::*;
 const ARCHIVE_FROM_0_12: &[u8] = include_bytes!("samples/archive-0.12.json");
 const ARCHIVE_FROM_1_15: &[u8] = include_bytes!("samples/archive-1.15.json");
 
-/// The field at a dotted path, through any collections on the way.
+/// The field at a dotted path, looking through any collections on the way.
 fn field<'a>(block: &'a Block, path: &str) -> &'a Field {
     let Some((name, rest)) = path.split_once('.') else { return block.field(path).unwrap() };
     let object = match &block.field(name).unwrap().ty {

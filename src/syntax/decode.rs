@@ -1,5 +1,5 @@
-//! Undoes the outer layer of a string (escapes, or a heredoc's indent), which 0.11 does before it
-//! looks for interpolations, and remembers where each byte came from.
+//! Decodes a string's escapes or removes a heredoc's indentation, as 0.11 does before it looks for
+//! interpolations. Each decoded byte remembers its offset in the source.
 
 use std::borrow::Cow;
 
@@ -26,12 +26,12 @@ impl<'a> Decoded<'a> {
         Span::new(self.offset(start), self.offset(end))
     }
 
-    /// The inside of an HCL 1 string. Backslashes between `${` and `}` are left for HIL.
+    /// Decodes the text between the quotes of an HCL 1 string. Escapes inside `${ }` are left for HIL.
     pub(super) fn quoted(source: &'a str, inside: Span) -> Parsed<Self> {
         Self::unescape(source, inside, true)
     }
 
-    /// The inside of a JSON string.
+    /// Decodes the text between the quotes of a JSON string.
     pub(super) fn json(source: &'a str, inside: Span) -> Parsed<Self> {
         Self::unescape(source, inside, false)
     }
@@ -41,7 +41,9 @@ impl<'a> Decoded<'a> {
         if memchr::memchr(b'\\', raw).is_none() {
             return Ok(Self::unchanged(source, inside));
         }
-        let (mut decoded, mut at, mut braces) = (Builder::default(), 0, 0_usize);
+        let mut decoded = Builder::default();
+        let mut at = 0;
+        let mut braces = 0_usize;
         while let Some(&byte) = raw.get(at) {
             match byte {
                 b'{' if is_hcl && (braces > 0 || raw[..at].ends_with(b"$")) => braces += 1,
@@ -51,7 +53,10 @@ impl<'a> Decoded<'a> {
             let length = if byte == b'\\' && braces == 0 {
                 let offset = inside.start() + at;
                 let (bytes, length) = escape(&source[offset + 1..inside.end()]).ok_or_else(|| {
-                    SyntaxError::at(offset, "this is not a valid escape; write `\\\\` for a backslash")
+                    SyntaxError::at(
+                        offset,
+                        "this is not a valid escape sequence; write `\\\\` for a backslash",
+                    )
                 })?;
                 decoded.push_escaped(&bytes, offset);
                 length + 1
@@ -65,21 +70,24 @@ impl<'a> Decoded<'a> {
         Ok(decoded.finish(inside.end()))
     }
 
-    /// `<<-` strips what precedes the closing marker from every line, or nothing if one line lacks it.
+    /// Decodes a heredoc's body. With `<<-`, 0.11 strips the closing marker's indentation from every line,
+    /// but only if every line has it.
     pub(super) fn heredoc(source: &'a str, heredoc: &Heredoc) -> Self {
         let body = heredoc.body;
         if !heredoc.indented {
             return Self::unchanged(source, body);
         }
         let last_line = line_start(source, body.end());
-        let (lines, indent) = (&source[body.start()..last_line], &source[last_line..body.end()]);
+        let lines = &source[body.start()..last_line];
+        let indent = &source[last_line..body.end()];
         if !lines.lines().all(|line| line.starts_with(indent)) {
             let mut kept = body.of(source).chars();
             kept.next_back();
             let length = kept.as_str().trim_end_matches([' ', '\t']).len();
             return Self::unchanged(source, Span::new(body.start(), body.start() + length));
         }
-        let (mut decoded, mut at) = (Builder::default(), body.start());
+        let mut decoded = Builder::default();
+        let mut at = body.start();
         for line in lines.split_inclusive('\n') {
             decoded.push(&line[indent.len()..], at + indent.len());
             at += line.len();
@@ -92,8 +100,9 @@ impl<'a> Decoded<'a> {
 struct Builder {
     text: String,
     offsets: Vec<usize>,
-    /// Escaped bytes wait here, since several may make one character.
-    pending: (Vec<u8>, usize),
+    /// Escaped bytes that are not in `text` yet, because several of them may form one character.
+    pending: Vec<u8>,
+    pending_offset: usize,
 }
 
 impl Builder {
@@ -107,19 +116,19 @@ impl Builder {
         if bytes.is_ascii() {
             self.flush();
         }
-        if self.pending.0.is_empty() {
-            self.pending.1 = offset;
+        if self.pending.is_empty() {
+            self.pending_offset = offset;
         }
-        self.pending.0.extend(bytes);
+        self.pending.extend(bytes);
         if bytes.is_ascii() {
             self.flush();
         }
     }
 
     fn flush(&mut self) {
-        if !self.pending.0.is_empty() {
-            self.text.push_str(&text_of_bytes(&std::mem::take(&mut self.pending.0)));
-            self.offsets.resize(self.text.len(), self.pending.1);
+        if !self.pending.is_empty() {
+            self.text.push_str(&text_of_bytes(&std::mem::take(&mut self.pending)));
+            self.offsets.resize(self.text.len(), self.pending_offset);
         }
     }
 
@@ -130,7 +139,7 @@ impl Builder {
     }
 }
 
-/// The bytes of the escape that `rest` holds after its backslash, and its length.
+/// Decodes one escape sequence. `rest` starts after the backslash. Returns the bytes and the length read.
 fn escape(rest: &str) -> Option<(Vec<u8>, usize)> {
     let number = |from: usize, to: usize, radix| {
         let digits = rest.get(from..to).filter(|digits| !digits.starts_with('+'))?;

@@ -1,4 +1,4 @@
-//! A file: its text, its tree, and the way back to what was read.
+//! A source file: its current text, its syntax tree, and the history of edits since it was read.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use super::tree::NodeId;
 use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
 use crate::text::{Form, History};
 
-/// A document's place among those that are migrated together.
+/// The index of a document among those that are migrated together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub(crate) usize);
 
@@ -34,19 +34,19 @@ pub(crate) enum Language {
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     pub(crate) id: FileId,
-    /// Absolute, with links resolved.
+    /// The absolute path, with symbolic links resolved.
     pub(crate) path: PathBuf,
-    /// The name that a transform has given it.
+    /// The new path, if a transform renamed the file.
     pub(crate) new_path: Option<PathBuf>,
     pub(crate) kind: FileKind,
     pub(crate) is_json: bool,
-    /// It lies under the paths to migrate. Other documents are only read.
+    /// Whether the file is under the paths to migrate. Other files are only read.
     pub(crate) writable: bool,
     /// The grammar that `tree` was read with.
     pub(crate) language: Language,
-    /// Set if the 0.11 grammar is to take HCL 2 values as well.
+    /// Set for a half-migrated file, where the 0.11 parser also accepts HCL 2 values.
     pub(crate) mixing: Option<Mixing>,
-    /// UTF-8 with LF, whatever the file's form.
+    /// The current text, as UTF-8 with LF line endings however the file was saved.
     pub(crate) text: Arc<str>,
     pub(crate) tree: Tree,
     /// The text as it was read; `None` for a file that the migration creates.
@@ -56,15 +56,15 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// A document that is yet to be parsed.
+    /// Decodes a file, without parsing it.
     pub(crate) fn new(path: PathBuf, kind: FileKind, bytes: &[u8]) -> Self {
         let (text, form) = Form::decode(bytes);
         Self::of_text(path, kind, text.into(), form)
     }
 
-    /// As [`Document::new`], for a file that is decoded already.
+    /// Like [`Document::new`], for a file that is already decoded.
     pub(crate) fn of_text(path: PathBuf, kind: FileKind, text: Arc<str>, form: Form) -> Self {
-        // 0.11 goes by the content and 1.x by the name.
+        // 0.11 recognises JSON by the file's content, and 1.x by its extension.
         let is_json = kind != FileKind::Template
             && (path.extension().is_some_and(|extension| extension == "json")
                 || text.trim_start().starts_with('{'));
@@ -85,12 +85,12 @@ impl Document {
         }
     }
 
-    /// A template that is no file of its own, yet to be parsed. Its line endings are part of its text.
+    /// An unparsed template that has no file of its own. Its line endings are not normalised.
     pub(crate) fn template(text: &str) -> Self {
         Self { text: text.into(), ..Self::new(PathBuf::new(), FileKind::Template, &[]) }
     }
 
-    /// The tree of the present text in `language`.
+    /// Parses the current text as `language`, without changing the document.
     pub(crate) fn read_as(&self, language: Language) -> Parsed<Tree> {
         let hidden =
             (self.kind == FileKind::Variables).then(|| mixed::without_terragrunt(&self.text)).flatten();
@@ -104,9 +104,10 @@ impl Document {
         }
     }
 
-    /// Reads the present text in `language`. On an error the document stays as it is.
+    /// Parses the current text as `language` and stores the tree. An error leaves the document unchanged.
     pub(crate) fn parse(&mut self, language: Language) -> Parsed<()> {
-        (self.tree, self.language) = (self.read_as(language)?, language);
+        self.tree = self.read_as(language)?;
+        self.language = language;
         self.tree.index = Index::of(self);
         Ok(())
     }
@@ -125,12 +126,12 @@ impl Document {
         self.root().items()
     }
 
-    /// The nodes of one kind, such as all calls.
+    /// The nodes whose kind passes `test`, such as all function calls.
     pub(crate) fn nodes_where(&self, test: impl Fn(Kind<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
         self.nodes().filter(move |node| test(node.kind()))
     }
 
-    /// Whether Terraform merges this file into the others, after them.
+    /// Whether this is an override file, which Terraform merges into the module's other files.
     pub(crate) fn is_override(&self) -> bool {
         let name = self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let stem = name.trim_end_matches(".json").trim_end_matches(".tf");

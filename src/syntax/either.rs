@@ -1,13 +1,13 @@
-//! Reads a file whose language is not known yet, and says plainly why if it is in neither.
+//! Parses a file whose language is not known yet, and picks the most helpful error if that fails.
 
-use super::{Document, Kind, Language, Mixing, Parsed, SyntaxError};
+use super::{Document, ErrorKind, Kind, Language, Mixing, Parsed, SyntaxError};
 use crate::text::{Span, is_raw_byte, line_end, line_start};
 
-/// Parses `document` as 0.11 if it can be, or else as 1.x, or else as a mixture of the two.
+/// Parses `document` as 0.11 if possible, otherwise as 1.x, and otherwise as a mixture of the two.
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
     let as_legacy = document.parse(Language::Legacy);
-    // Such a file may well be 0.11, and must not pass for 1.x.
-    if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.is_past_limit()) {
+    // A file that exceeds a limit may still be 0.11 code, so it must not be read as 1.x instead.
+    if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.kind == ErrorKind::PastLimit) {
         return Err(limit.clone());
     }
     if let Err(legacy) = as_legacy
@@ -21,64 +21,57 @@ pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
     if document.text.is_ascii() {
         return Ok(());
     }
-    let strings = document.nodes_where(|kind| matches!(kind, Kind::Template(..)));
-    match strings
-        .into_iter()
-        .find(|string| string.texts().any(|(span, _)| string.source(span).contains(is_raw_byte)))
-    {
-        Some(string) => Err(SyntaxError {
-            span: string.span(),
-            message: "this string is not UTF-8; save the file as UTF-8".into(),
-        }),
-        None => Ok(()),
+    for string in document.nodes_where(|kind| matches!(kind, Kind::Template(..))) {
+        if string.texts().any(|(span, _)| string.source(span).contains(is_raw_byte)) {
+            return Err(SyntaxError::new(string.span(), "this string is not UTF-8; save the file as UTF-8"));
+        }
     }
+    Ok(())
 }
 
 impl Document {
-    /// Reads the present text as a mixture of both languages. On an error the document stays as it is.
+    /// Parses the current text as a mixture of both languages. An error leaves the document unchanged.
     pub(crate) fn parse_mixed(&mut self, mixing: Mixing) -> Parsed<()> {
         let before = self.mixing.replace(mixing);
         self.parse(Language::Legacy).inspect_err(|_| self.mixing = before)
     }
 
-    /// Reads as 0.11 all of the present text that can be.
+    /// Parses a mixed file again, reading as 0.11 whatever is valid in both languages.
     pub(crate) fn prefer_legacy(&mut self) {
         self.parse_mixed(Mixing::PrefersLegacy).ok();
     }
 }
 
-/// The parser that got furthest is the one that the file was written for.
+/// Picks the error of the parser that got furthest, since the file was probably written in its language.
 fn likeliest(text: &str, legacy: SyntaxError, modern: SyntaxError, mixed: SyntaxError) -> SyntaxError {
     let modern =
         if mixed.span.start() > modern.span.start().max(legacy.span.start()) { mixed } else { modern };
-    let (first, second) = (legacy.span.start(), modern.span.start());
-    let in_string = text.get(..first).is_some_and(|before| before[line_start(text, first)..].contains("${"));
-    if in_string && text[first..].starts_with("\\\"") {
-        let message = "only Terraform before 0.7 takes `\\\"` inside `${ }`; write plain quotes there".into();
-        return SyntaxError { message, ..legacy };
+    let legacy_at = legacy.span.start();
+    let modern_at = modern.span.start();
+    let in_string =
+        text.get(..legacy_at).is_some_and(|before| before[line_start(text, legacy_at)..].contains("${"));
+    if in_string && text[legacy_at..].starts_with("\\\"") {
+        let message = "only Terraform before 0.7 accepts `\\\"` inside `${ }`; remove the backslash";
+        return SyntaxError::new(legacy.span, message);
     }
-    if modern.message.contains("limit") || modern.message.contains("expected at most") {
-        return SyntaxError { message: "this is nested or chained beyond tflift's limit".into(), ..modern };
+    if modern.kind == ErrorKind::PastLimit {
+        return SyntaxError::past_limit(modern_at, "this is nested too deeply or has too many operations");
     }
-    let is_legacy = second <= first || in_string && second <= line_end(text, first);
-    if is_cut_short(text, first.max(second)) {
-        let error = if is_legacy { legacy } else { modern };
-        let hint = if error.message.contains("cut short") { "" } else { "; the file may be cut short" };
-        return SyntaxError { message: format!("{}{hint}", error.message), ..error };
+    let is_legacy = modern_at <= legacy_at || in_string && modern_at <= line_end(text, legacy_at);
+    if is_cut_short(text, legacy_at.max(modern_at)) {
+        return if is_legacy { legacy.cut_short() } else { modern.cut_short() };
     }
     if is_legacy {
         return legacy;
     }
-    let message = format!(
-        "{}; if Terraform accepts this, its syntax is newer than this tflift knows. The file is left untouched",
-        modern.message
-    );
-    SyntaxError { message, ..modern }
+    let hint = "if Terraform accepts this file, its syntax is newer than this version of tflift supports";
+    SyntaxError::new(modern.span, format!("{}; {hint}", modern.message))
 }
 
-/// Whether the parsers got as far as an unfinished last line, or the file ends inside a top-level block.
+/// Whether the file looks truncated: the parsers reached an unfinished last line, or a block is still open.
 fn is_cut_short(text: &str, furthest: usize) -> bool {
-    let (ends_line, text) = (text.ends_with('\n'), text.trim_end());
+    let ends_line = text.ends_with('\n');
+    let text = text.trim_end();
     let last_line = &text[line_start(text, text.len())..];
     let is_closed =
         last_line.starts_with(['#', '/']) || last_line.ends_with('}') && !last_line.starts_with([' ', '\t']);
@@ -87,13 +80,14 @@ fn is_cut_short(text: &str, furthest: usize) -> bool {
             || text.matches('{').count() > text.matches('}').count())
 }
 
+/// Recognises UTF-16 and merge conflicts, for which a parser's own error would be confusing.
 fn known_cause(text: &str) -> Option<SyntaxError> {
     let head: Vec<char> = text.chars().take(64).collect();
     if head.iter().filter(|character| **character == '\0').count() * 3 > head.len() {
-        return Some(SyntaxError::at(0, "this file is UTF-16, or not text at all; save it as UTF-8"));
+        return Some(SyntaxError::at(0, "this file is UTF-16 or binary; save it as UTF-8"));
     }
     let at =
         text.match_indices("<<<<<<<").map(|(at, _)| at).find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
-    let message = "this is a merge conflict marker; resolve the conflict first".into();
-    Some(SyntaxError { span: Span::new(at, line_end(text, at)), message })
+    let marker = Span::new(at, line_end(text, at));
+    Some(SyntaxError::new(marker, "this is a merge conflict marker; resolve the conflict first"))
 }

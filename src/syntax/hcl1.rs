@@ -1,7 +1,7 @@
 //! Parses HCL 1: the items, lists and literals of a Terraform 0.11 file.
 
 use super::decode::Decoded;
-use super::mask::Place;
+use super::mask::Enclosure;
 use super::tokens::{Token, skip_trivia, token};
 use super::tree::{Ids, NodeId};
 use super::verbatim::is_verbatim;
@@ -20,12 +20,12 @@ pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
     pub(super) at: usize,
     pub(super) tree: Tree,
-    /// The first key of each item that is open.
+    /// The first key of each item that encloses the current position, outermost first.
     pub(super) keys: Vec<&'a str>,
     pub(super) depth: usize,
-    /// Set if values may be HCL 2.
+    /// Set for a half-migrated file, whose values may be HCL 2.
     pub(super) mixing: Option<Mixing>,
-    /// How many values of a mixed file enclose this place.
+    /// In a mixed file, the number of values that enclose the current position.
     pub(super) open_values: usize,
 }
 
@@ -37,15 +37,14 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, span: Span, wanted: &str) -> SyntaxError {
+        if span.is_empty() {
+            return SyntaxError::new(span, format!("expected {wanted}, but the file ends here")).cut_short();
+        }
         let found: String = span.of(self.text).lines().next().unwrap_or_default().chars().take(30).collect();
-        let message = match span.is_empty() {
-            true => format!("expected {wanted}, but the file ends here; it may be cut short"),
-            false => format!("expected {wanted}, found `{found}`"),
-        };
-        SyntaxError { span, message }
+        SyntaxError::new(span, format!("expected {wanted}, found `{found}`"))
     }
 
-    /// The items up to the brace that closes `opening`, or up to the end of the file.
+    /// Parses items up to the brace that closes `opening`, or up to the end of the file.
     fn items(&mut self, opening: Option<Span>, verbatim: bool) -> Parsed<Ids> {
         let mut items = Ids::new();
         let mut comma_allowed = false;
@@ -53,10 +52,7 @@ impl<'a> Parser<'a> {
             match (self.next()?, opening) {
                 ((Token::End, _), None) | ((Token::Mark(b'}'), _), Some(_)) => return Ok(items),
                 ((Token::End, _), Some(span)) => {
-                    return Err(SyntaxError {
-                        span,
-                        message: "this `{` is never closed; the file may be cut short".into(),
-                    });
+                    return Err(SyntaxError::new(span, "this `{` is never closed").cut_short());
                 }
                 ((Token::Mark(b','), _), _) if comma_allowed => comma_allowed = false,
                 (first, _) => {
@@ -76,7 +72,9 @@ impl<'a> Parser<'a> {
                 (Token::Quoted, span) => keys.push(self.key(span, verbatim || self.keys.is_empty())?),
                 (Token::Mark(b'='), span) if keys.len() == 1 => break Some(span),
                 (Token::Mark(b'{'), _) if !keys.is_empty() => break None,
-                (_, span) if keys.is_empty() => return Err(self.unexpected(span, "a name")),
+                (_, span) if keys.is_empty() => {
+                    return Err(self.unexpected(span, "an argument or block name"));
+                }
                 (_, span) if keys.len() == 1 => return Err(self.unexpected(span, "`=` or `{`")),
                 (_, span) => return Err(self.unexpected(span, "`{`")),
             }
@@ -86,18 +84,18 @@ impl<'a> Parser<'a> {
         let verbatim = verbatim || is_verbatim(&self.keys, name);
         self.keys.push(name);
         let value = match equals {
-            Some(_) => self.next_value(verbatim, Place::Argument)?,
+            Some(_) => self.next_value(verbatim, Enclosure::Argument)?,
             None => self.value(next, verbatim)?,
         };
         self.keys.pop();
         let span = start.through(self.tree.span(value));
         if self.mixing.is_some() {
-            self.settle_item(span, name, equals.is_none());
+            self.mark_if_modern(span, name, equals.is_none());
         }
         Ok(self.tree.push(span, Kind::Item { keys: &keys, equals, value }))
     }
 
-    /// A key that is not valid HIL is plain text.
+    /// Parses a quoted key. If it is not valid HIL, it is read as plain text.
     fn key(&mut self, span: Span, verbatim: bool) -> Parsed<NodeId> {
         let length = self.tree.len();
         self.quoted(span, verbatim).or_else(|_| {
@@ -112,8 +110,12 @@ impl<'a> Parser<'a> {
         Ok(self.tree.push(span, Kind::Template(Quoting::Quotes, &parts)))
     }
 
-    fn next_value(&mut self, verbatim: bool, place: Place) -> Parsed<NodeId> {
-        if self.mixing.is_some() { self.mixed_value(verbatim, place) } else { self.legacy_value(verbatim) }
+    fn next_value(&mut self, verbatim: bool, enclosure: Enclosure) -> Parsed<NodeId> {
+        if self.mixing.is_some() {
+            self.mixed_value(verbatim, enclosure)
+        } else {
+            self.legacy_value(verbatim)
+        }
     }
 
     pub(super) fn legacy_value(&mut self, verbatim: bool) -> Parsed<NodeId> {
@@ -154,7 +156,7 @@ impl<'a> Parser<'a> {
         Ok(node)
     }
 
-    /// Spare commas are allowed, and none is needed after a nested list.
+    /// Parses a list's elements. 0.11 allows extra commas, and needs no comma after a nested list.
     fn elements(&mut self, verbatim: bool) -> Parsed<Ids> {
         let mut elements = Ids::new();
         let mut needs_comma = false;
@@ -162,14 +164,17 @@ impl<'a> Parser<'a> {
             self.at = skip_trivia(self.text, self.at)?;
             match self.text.as_bytes().get(self.at) {
                 Some(b']') => return self.next().map(|_| elements),
-                Some(b',') => (needs_comma, self.at) = (false, self.at + 1),
+                Some(b',') => {
+                    needs_comma = false;
+                    self.at += 1;
+                }
                 _ if needs_comma => {
                     let (_, span) = self.next()?;
                     return Err(self.unexpected(span, "`,` or `]`"));
                 }
                 first => {
                     needs_comma = first != Some(&b'[');
-                    elements.push(self.next_value(verbatim, Place::Element)?);
+                    elements.push(self.next_value(verbatim, Enclosure::Element)?);
                 }
             }
         }

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::text::{Precedence, Span};
 
-/// hcl-edit, which reads the result, takes no more operators than this in one expression.
+/// The most operators that hcl-edit accepts in one expression. It must be able to parse the migrated text.
 const MAX_OPERATORS: usize = 128;
 
-/// The parts of a string, whose expressions are added to `tree`.
+/// Splits a string into text and interpolations, and adds their expressions to `tree`.
 pub(super) fn parts(
     source: &str,
     decoded: &Decoded,
@@ -31,9 +31,10 @@ pub(super) fn parts(
     Parser { source, decoded, text, at: 0, tree, depth, operators: 0 }.parts(None)
 }
 
-/// A whole template file.
+/// Parses a whole template file.
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
-    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
+    let mut tree = Tree::default();
+    let whole = Span::new(0, text.len());
     let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree, false, 0)?;
     tree.push(whole, Kind::Template(Quoting::Bare, &parts));
     Ok(tree)
@@ -58,7 +59,7 @@ impl<'a> Parser<'a> {
         self.tree.push(self.decoded.span(start, self.at), kind)
     }
 
-    /// The first offset from here that is not white space.
+    /// The offset of the next character that is not white space.
     fn next_start(&self) -> usize {
         let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
         self.at + self.text.as_bytes()[self.at..].iter().take_while(is_space).count()
@@ -86,7 +87,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Text and interpolations, up to the end or, for an inner string opened at `quote`, its closing quote.
+    /// Parses text and interpolations to the end. For a string nested in an interpolation, `quote` is the
+    /// offset of its opening quote, and parsing stops at the closing quote.
     fn parts(&mut self, quote: Option<usize>) -> Parsed<Parts> {
         let mut parts = Parts::new();
         loop {
@@ -97,9 +99,10 @@ impl<'a> Parser<'a> {
             }
             if !self.text[self.at..].starts_with("${") {
                 return match quote {
-                    Some(quote) if self.at == self.text.len() => {
-                        Err(SyntaxError::at(self.decoded.offset(quote), "this string is never closed"))
-                    }
+                    Some(quote) if self.at == self.text.len() => Err(SyntaxError::at(
+                        self.decoded.offset(quote),
+                        "this string is never closed; add a `\"`",
+                    )),
                     _ => Ok(parts),
                 };
             }
@@ -122,9 +125,10 @@ impl<'a> Parser<'a> {
         let mut value = Cow::Borrowed("");
         loop {
             let rest = &self.text[self.at..];
-            let special = match in_quotes {
-                true => memchr::memchr3(b'$', b'"', b'\\', rest.as_bytes()),
-                false => memchr::memchr(b'$', rest.as_bytes()),
+            let special = if in_quotes {
+                memchr::memchr3(b'$', b'"', b'\\', rest.as_bytes())
+            } else {
+                memchr::memchr(b'$', rest.as_bytes())
             };
             let plain = special.unwrap_or(rest.len());
             value += &rest[..plain];
@@ -135,7 +139,11 @@ impl<'a> Parser<'a> {
                 [b'$', ..] => ('$', 1),
                 [_, b'n', ..] => ('\n', 2),
                 [_, same @ (b'\\' | b'"'), ..] => (char::from(same), 2),
-                _ => return Err(self.error("inside `${ }`, only `\\\\`, `\\\"` and `\\n` are escapes")),
+                _ => {
+                    return Err(self.error(
+                        "inside `${ }`, the only valid escape sequences are `\\\\`, `\\\"` and `\\n`",
+                    ));
+                }
             };
             value.to_mut().push(character);
             self.at += length;
@@ -166,7 +174,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Operators that bind more tightly than `floor`.
+    /// Parses a chain of binary operators that bind more tightly than `floor`.
     fn binary(&mut self, floor: Precedence) -> Parsed<NodeId> {
         let start = self.next_start();
         let mut left = self.term()?;
@@ -178,7 +186,7 @@ impl<'a> Parser<'a> {
             if self.operators > MAX_OPERATORS {
                 return Err(SyntaxError::past_limit(
                     self.decoded.offset(self.at),
-                    &format!("this has more than {MAX_OPERATORS} operators"),
+                    &format!("this expression has more than {MAX_OPERATORS} operators"),
                 ));
             }
             let right = self.binary(operator.precedence())?;
@@ -212,7 +220,7 @@ impl<'a> Parser<'a> {
         Ok(self.push(start, kind))
     }
 
-    /// A bool, a call, or a reference with at most one index.
+    /// Parses what starts with a name: a bool, a function call, or a reference with at most one index.
     fn name(&mut self, start: usize) -> Parsed<NodeId> {
         let name = &self.text[start..start + name_length(&self.text[start..])];
         self.at = start + name.len();
@@ -259,7 +267,7 @@ fn number_length(bytes: &[u8]) -> usize {
     if let [b'.', b'0'..=b'9', ..] = bytes[whole..] { digits(whole + 1) } else { whole }
 }
 
-/// Dashes and dots belong to a name, and a star does after a dot.
+/// The length of the name that starts `text`. In HIL, a name includes dashes, dots and `.*`.
 fn name_length(text: &str) -> usize {
     let belongs = |at: usize, next: char| match next {
         '*' => text[..at].ends_with('.'),

@@ -1,4 +1,4 @@
-//! What a document holds, found in one pass, so that no transform walks whole trees.
+//! Lists a document's nodes by class in one pass, so that transforms need not walk the whole tree.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -18,11 +18,11 @@ pub(crate) enum Class {
     List,
     /// A number or a bool.
     Literal,
-    /// An operator, a conditional, an index, steps after another expression, or a `for` expression.
+    /// An operator, a conditional, an index, an attribute of another expression, or a `for` expression.
     Operation,
 }
 
-/// The top-level blocks of each of these kinds have a list of their own. All others share one.
+/// The top-level block types that the index lists separately. All other types share one list.
 const COMMON_BLOCKS: [&str; 8] =
     ["variable", "resource", "output", "data", "module", "locals", "provider", "terraform"];
 
@@ -30,16 +30,18 @@ const COMMON_BLOCKS: [&str; 8] =
 pub(super) struct Index {
     classes: [Vec<NodeId>; Class::Operation as usize + 1],
     blocks: [Vec<NodeId>; COMMON_BLOCKS.len() + 1],
-    /// A Bloom filter of the names of keys and functions. Most searches are for what a file lacks.
+    /// A Bloom filter of key and function names. Most searches are for a name that the file does not have.
     names: Vec<u64>,
-    /// The sorted hashes of resource types and their providers. Over thousands of files, a filter always errs.
+    /// The sorted hashes of resource types and their providers. A Bloom filter would give false positives in
+    /// any search over thousands of files.
     types: Vec<u64>,
     has_control: bool,
 }
 
 impl Index {
     pub(super) fn of(document: &Document) -> Self {
-        let (nodes, root) = (document.tree.len(), document.root());
+        let nodes = document.tree.len();
+        let root = document.root();
         let mut index = Self { names: vec![0; (nodes / 16).next_power_of_two()], ..Self::default() };
         for class in [Class::Item, Class::String, Class::Reference] {
             index.classes[class as usize].reserve(nodes / 3);
@@ -81,12 +83,12 @@ impl Index {
     }
 
     fn add_name(&mut self, name: &str) {
-        let (word, bits) = self.place_of(name);
+        let (word, bits) = self.filter_bits(name);
         self.names[word] |= bits;
     }
 
     #[inline]
-    fn place_of(&self, name: &str) -> (usize, u64) {
+    fn filter_bits(&self, name: &str) -> (usize, u64) {
         let hash = hash(name);
         ((hash >> 12) as usize & self.names.len().wrapping_sub(1), 1 << (hash & 63) | 1 << (hash >> 6 & 63))
     }
@@ -106,36 +108,38 @@ impl Document {
         &self.tree.index
     }
 
-    /// False only if no key or function in the document has this name.
+    /// Whether a key or a function may have this name. False positives are possible, false negatives are not.
     #[inline]
     pub(crate) fn may_name(&self, name: &str) -> bool {
         let index = self.index();
-        let (word, bits) = index.place_of(name);
+        let (word, bits) = index.filter_bits(name);
         index.names.get(word).is_some_and(|word| word & bits == bits)
     }
 
-    /// False only if no resource or data source in the document has this type, or a type of this provider.
+    /// Whether a resource or data source may have this type or provider. False positives are possible.
     #[inline]
     pub(crate) fn may_declare(&self, name: &str) -> bool {
         self.index().types.binary_search(&hash(name)).is_ok()
     }
 
-    /// Most files have no `for` and no `dynamic` block, which spares each reference a search.
+    /// Whether the file may have a `for` or a `dynamic` block. If not, no reference can name an iterator.
     pub(crate) fn may_bind_names(&self) -> bool {
         self.index().has_control || self.may_name("dynamic")
     }
 
-    /// All of the document.
+    /// The whole document as one stretch.
     pub(crate) fn whole(&self) -> Stretch<'_> {
         Stretch { document: self, nodes: 0..self.tree.len() as u32 }
     }
 
-    /// The document in order, cut after the first top-level item that makes `nodes` nodes.
+    /// Splits the document between top-level items. Each stretch but the last has at least `nodes` nodes.
     pub(crate) fn stretches(&self, nodes: usize) -> Vec<Stretch<'_>> {
-        let (mut stretches, mut start) = (Vec::new(), 0);
+        let mut stretches = Vec::new();
+        let mut start = 0;
         for end in self.items().map(|item| item.node.id().0 + 1).take_while(|_| self.tree.len() > nodes) {
             if (end - start) as usize >= nodes {
-                stretches.push(Stretch { document: self, nodes: std::mem::replace(&mut start, end)..end });
+                stretches.push(Stretch { document: self, nodes: start..end });
+                start = end;
             }
         }
         stretches.push(Stretch { document: self, nodes: start..self.tree.len() as u32 });
@@ -143,7 +147,7 @@ impl Document {
     }
 }
 
-/// A run of whole top-level items of a document. The last one also has the root.
+/// Consecutive top-level items of a document. The document's last stretch also holds the root node.
 #[derive(Clone)]
 pub(crate) struct Stretch<'a> {
     pub(crate) document: &'a Document,
@@ -155,13 +159,13 @@ impl<'a> Stretch<'a> {
         self.nodes.len()
     }
 
-    /// Children come before their parents.
+    /// Every node, children before their parents.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
         let document = self.document;
         self.nodes.clone().map(move |id| Node::new(document, NodeId(id)))
     }
 
-    /// Inner nodes come before outer ones.
+    /// The nodes of one class, children before their parents.
     pub(crate) fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> + use<'a> {
         self.among(&self.document.index().classes[class as usize])
     }
@@ -178,15 +182,12 @@ impl<'a> Stretch<'a> {
         blocks.filter(move |block| list < COMMON_BLOCKS.len() || block.name() == kind)
     }
 
-    fn among(&self, ids: &'a [NodeId]) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    fn among(&self, mut ids: &'a [NodeId]) -> impl Iterator<Item = Node<'a>> + use<'a> {
         let document = self.document;
-        let ids = match self.len() == document.tree.len() {
-            true => ids,
-            false => {
-                &ids[ids.partition_point(|id| id.0 < self.nodes.start)
-                    ..ids.partition_point(|id| id.0 < self.nodes.end)]
-            }
-        };
+        if self.len() != document.tree.len() {
+            let start = ids.partition_point(|id| id.0 < self.nodes.start);
+            ids = &ids[start..ids.partition_point(|id| id.0 < self.nodes.end)];
+        }
         ids.iter().map(move |id| Node::new(document, *id))
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// `node` must be an item. Its value is the node before it, so nothing has to be read.
+    /// Wraps `node`, which must be an item. An item's value is always the node stored just before it.
     pub(super) fn at(node: Node<'a>) -> Self {
         Self { node, value: node.at(NodeId(node.id().0.saturating_sub(1))) }
     }
@@ -26,12 +26,12 @@ impl<'a> Item<'a> {
         self.node.at(self.keys()[0])
     }
 
-    /// The `=` or `:`; `None` for block syntax.
+    /// The span of the `=` or `:`; `None` for block syntax.
     pub(crate) fn equals(self) -> Option<Span> {
         if let Kind::Item { equals, .. } = self.node.kind() { equals } else { None }
     }
 
-    /// The text of its key; empty if that is computed.
+    /// The text of the item's key; empty if the key is computed.
     pub(crate) fn name(self) -> &'a str {
         let key = self.key();
         if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
@@ -39,7 +39,7 @@ impl<'a> Item<'a> {
 
     #[inline]
     fn is_named(self, name: &str) -> bool {
-        // No spelling is shorter than its text, and a bare one is as long.
+        // Comparing lengths first is faster. Quotes and escapes can only make a key longer than its name.
         let key = self.key();
         let fits = if matches!(key.kind(), Kind::Name) {
             key.span().len() == name.len()
@@ -49,34 +49,34 @@ impl<'a> Item<'a> {
         fits && self.name() == name
     }
 
-    /// The keys after the first.
+    /// The labels of a block, which are its keys after the first.
     pub(crate) fn labels(self) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator {
         self.keys()[1..].iter().map(move |id| self.node.at(*id))
     }
 
-    /// The text of a label, counted from 0; empty if there is none.
+    /// The text of the label at `index`, counted from 0; empty if there is no such label.
     pub(crate) fn label(self, index: usize) -> &'a str {
         self.labels().nth(index).and_then(Node::literal).unwrap_or_default()
     }
 
-    /// The items in its body.
+    /// The items in this item's body.
     pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.value.items()
     }
 
-    /// The items in its body with this name.
+    /// The items with this name in this item's body.
     #[inline]
     pub(crate) fn all(self, name: &str) -> impl DoubleEndedIterator<Item = Self> {
         let items = if self.node.document().may_name(name) { self.value.item_ids() } else { &[] };
         items.iter().map(move |id| Self::at(self.node.at(*id))).filter(move |item| item.is_named(name))
     }
 
-    /// The last item in its body with this name.
+    /// The last item with this name in this item's body.
     pub(crate) fn get(self, name: &str) -> Option<Self> {
         self.all(name).next_back()
     }
 
-    /// The item in whose value this one stands.
+    /// The item whose value contains this item.
     pub(crate) fn parent(self) -> Option<Self> {
         self.node.parent()?.enclosing_item()
     }

@@ -1,4 +1,4 @@
-//! Reads Terraform's JSON syntax. Labels, which JSON spells as nested objects, become an item's keys.
+//! Parses Terraform's JSON syntax. JSON writes block labels as nested objects, which become an item's keys.
 
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str, kind: FileKind, language: Language) -> Parsed<Tr
         allow_single_quoted_strings: false,
         allow_hexadecimal_numbers: false,
         allow_unary_plus_numbers: false,
-        // 0.11 takes a trailing comma, and `block-forms` removes it.
+        // 0.11 accepts a trailing comma, which the `block-forms` transform removes.
         allow_trailing_commas: language == Language::Legacy,
         ..ParseOptions::default()
     };
@@ -34,14 +34,14 @@ pub(super) fn parse(text: &str, kind: FileKind, language: Language) -> Parsed<Tr
             },
         )?;
     let Some(root @ Value::Object(_)) = &parsed.value else {
-        return Err(SyntaxError::at(0, "a JSON configuration must be one object"));
+        return Err(SyntaxError::at(0, "a JSON file for Terraform must hold one object, in `{ }`"));
     };
     let mut reader = Reader { text, language, tree: Tree::default(), keys: Vec::new(), depth: 0 };
     reader.value(root, kind == FileKind::Variables)?;
     Ok(reader.tree)
 }
 
-/// How many labels the block `key` takes inside `outer`; `None` if it may be an argument.
+/// The number of labels that a `key` block has inside the blocks `outer`; `None` if `key` may be an argument.
 fn labels(outer: &[&str], key: &str) -> Option<usize> {
     match (outer, key) {
         ([], "resource" | "data") => Some(2),
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Adds an item for each body below `value`. An array may stand at any level.
+    /// Adds an item for each block body under `value`. Terraform allows an array at every level of labels.
     fn blocks(
         &mut self,
         keys: &mut Vec<Span>,
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
                 let value = self.value(value, verbatim)?;
                 items.push(self.tree.push(span, Kind::Item { keys, equals: None, value }));
             }
-            _ => return Err(SyntaxError { span: span_of(value), message: "expected an object here".into() }),
+            _ => return Err(SyntaxError::new(span_of(value), "expected a JSON object for this block")),
         }
         Ok(())
     }

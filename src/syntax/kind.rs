@@ -1,4 +1,4 @@
-//! What a node is. All front ends share these kinds.
+//! The kinds of node. All the parsers produce the same kinds.
 
 use std::num::NonZeroU32;
 
@@ -15,15 +15,15 @@ pub(crate) enum Kind<'a> {
     /// A string of any form.
     Template(Quoting<'a>, &'a [Part]),
     List(&'a [NodeId]),
-    /// Items: a map, a block's body or a whole file. 0.11 does not tell them apart, so neither does the tree.
+    /// A map, a block's body or a whole file. 0.11 does not tell them apart, so the tree does not either.
     Object(&'a [NodeId]),
-    /// `key = value`, or `key "label" { }` with an object as its value. With `equals`, it has one key.
+    /// `key = value`, or `key "label" { }` with an object as its value. Only a block has more than one key.
     Item {
         keys: &'a [NodeId],
         equals: Option<Span>,
         value: NodeId,
     },
-    /// Dotted steps. Without a base it is a reference, and the first step is its root, such as `var`.
+    /// Steps such as `.a.b`. Without a base this is a reference, and its first step is a name such as `var`.
     Traversal {
         base: Option<NodeId>,
         steps: &'a [Step],
@@ -41,7 +41,7 @@ pub(crate) enum Kind<'a> {
     Binary(BinaryOperator, NodeId, NodeId),
     Conditional(NodeId, NodeId, NodeId),
     Parentheses(NodeId),
-    /// A `for` expression, or a directive in a template. The collection, if any, is the first child.
+    /// A `for` expression or a template directive. The first child is the collection or the condition.
     Control {
         names: &'a [Span],
         children: &'a [NodeId],
@@ -54,16 +54,16 @@ pub(crate) enum Quoting<'a> {
     Quotes,
     Heredoc(&'a Heredoc),
     Json,
-    /// Nothing: a template file, or the inside of a directive.
+    /// No delimiters: a template file, or the body of a directive.
     Bare,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heredoc {
-    /// It opens with `<<-`.
+    /// Whether the heredoc opens with `<<-`.
     pub(crate) indented: bool,
     pub(crate) marker: Span,
-    /// From the first line of text up to the closing marker, with all that precedes it on its line.
+    /// From the first line of text up to the closing marker, including whatever precedes it on its line.
     pub(crate) body: Span,
     pub(crate) closing_marker: Span,
 }
@@ -71,7 +71,7 @@ pub(crate) struct Heredoc {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Part {
     Text(Text),
-    /// The span includes `${` and `}`. `strips` says that it has a `~`.
+    /// The span includes `${` and `}`. `strips` is true if there is a `~` strip marker.
     Interpolation {
         span: Span,
         expression: NodeId,
@@ -84,13 +84,13 @@ pub(crate) enum Part {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text {
     pub(crate) span: Span,
-    /// Which of the tree's decoded texts it means, counted from 1; `None` if it means what it says.
+    /// The position of its value in the tree's decoded texts, from 1; `None` if the value is the source text.
     pub(super) decoded: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    /// Without the dot.
+    /// The span of the step, without its dot.
     pub(crate) span: Span,
     pub(crate) kind: StepKind,
 }
@@ -130,7 +130,7 @@ pub(crate) enum BinaryOperator {
 }
 
 impl Part {
-    /// Text that means what it says.
+    /// Literal text whose value is exactly its source text.
     pub(super) fn verbatim(span: Span) -> Self {
         Self::Text(Text { span, decoded: None })
     }

@@ -1,21 +1,21 @@
-//! Reads a file that is partly 0.11 and partly 1.x. The HCL 1 parser takes the structure and hands
-//! each value that it cannot read to HCL 2. The tree remembers which spans are modern.
+//! Parses a file that is partly 0.11 and partly 1.x. The HCL 1 parser reads the structure, and hands each
+//! value that it cannot read to the HCL 2 parser. The tree records which spans are HCL 2.
 
 use super::hcl1::Parser;
-use super::mask::Place;
+use super::mask::Enclosure;
 use super::tokens::{Token, skip_trivia, token};
 use super::tree::NodeId;
 use super::{Document, Kind, Parsed, hcl2};
 use crate::text::Span;
 
-/// Who gets the parts of a mixed file that are valid in both languages.
+/// Which language to use for the parts of a mixed file that are valid in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mixing {
     PrefersLegacy,
     PrefersModern,
 }
 
-/// Blocks that 0.11 parses, but never had.
+/// Block types that are valid HCL 1 syntax, but were introduced after 0.11.
 const MODERN_BLOCKS: [&str; 16] = [
     "action",
     "action_trigger",
@@ -45,16 +45,18 @@ impl Document {
 }
 
 impl Parser<'_> {
-    /// The next value, in whichever language takes all of it.
-    pub(super) fn mixed_value(&mut self, verbatim: bool, place: Place) -> Parsed<NodeId> {
+    /// Parses the next value in whichever language accepts all of it.
+    pub(super) fn mixed_value(&mut self, verbatim: bool, enclosure: Enclosure) -> Parsed<NodeId> {
         let start = skip_trivia(self.text, self.at)?;
-        let (nodes, parts, keys, depth) =
-            (self.tree.len(), self.tree.modern_parts.len(), self.keys.len(), self.depth);
+        let nodes = self.tree.len();
+        let parts = self.tree.modern_parts.len();
+        let keys = self.keys.len();
+        let depth = self.depth;
         self.open_values += 1;
         let legacy = self.legacy_value(verbatim);
         self.open_values -= 1;
         let legacy = match legacy {
-            Ok(_) if self.expression_goes_on(place) => None,
+            Ok(_) if self.expression_goes_on(enclosure) => None,
             Ok(value) => {
                 let span = self.tree.span(value);
                 let is_string = matches!(self.tree.kind(value), Kind::Template(..));
@@ -71,7 +73,7 @@ impl Parser<'_> {
         self.tree.modern_parts.truncate(parts);
         self.keys.truncate(keys);
         self.depth = depth;
-        let value = hcl2::value(self.text, start, place, &mut self.tree).map_err(|modern| {
+        let value = hcl2::value(self.text, start, enclosure, &mut self.tree).map_err(|modern| {
             legacy.filter(|legacy| legacy.span.start() > modern.span.start()).unwrap_or(modern)
         })?;
         self.at = self.tree.span(value).end();
@@ -79,15 +81,15 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    /// Whether an operator, an index or a step follows.
-    fn expression_goes_on(&self, place: Place) -> bool {
+    /// Whether an operator, an index or an attribute follows the value, which only HCL 2 allows.
+    fn expression_goes_on(&self, enclosure: Enclosure) -> bool {
         let Ok(next) = skip_trivia(self.text, self.at) else { return false };
-        (place == Place::Element || !self.text[self.at..next].contains('\n'))
+        (enclosure == Enclosure::Element || !self.text[self.at..next].contains('\n'))
             && self.text[next..].starts_with(|mark| "?+-*/%<>=!&|.[".contains(mark))
     }
 
-    /// Marks the item at `span` as modern, if it is.
-    pub(super) fn settle_item(&mut self, span: Span, name: &str, is_block: bool) {
+    /// Records the item at `span` as HCL 2, if it should be read that way and is valid HCL 2.
+    pub(super) fn mark_if_modern(&mut self, span: Span, name: &str, is_block: bool) {
         let wanted = self.mixing == Some(Mixing::PrefersModern) || is_block && MODERN_BLOCKS.contains(&name);
         if wanted && self.open_values == 0 && hcl2::parse(span.of(self.text)).is_ok() {
             let parts = &mut self.tree.modern_parts;
@@ -97,16 +99,22 @@ impl Parser<'_> {
     }
 }
 
-/// A variable file's text with spaces for the inside of its `terragrunt` block, if it has one. That
-/// block is in Terragrunt's language, so no transform must see it.
+/// Blanks out the body of a variable file's `terragrunt` block; `None` if there is no such block. The block
+/// is in Terragrunt's language, so transforms must not see it.
 pub(super) fn without_terragrunt(text: &str) -> Option<String> {
     memchr::memmem::find(text.as_bytes(), b"terragrunt")?;
-    let (mut at, mut depth, mut named, mut inside) = (0, 0_usize, false, None);
+    let mut at = 0;
+    let mut depth = 0_usize;
+    let mut named = false;
+    let mut inside = None;
     loop {
         let (next, span) = token(text, skip_trivia(text, at).ok()?).ok()?;
         match next {
             Token::End => return None,
-            Token::Mark(b'{') if named && depth == 0 => (depth, inside) = (1, Some(span.end())),
+            Token::Mark(b'{') if named && depth == 0 => {
+                depth = 1;
+                inside = Some(span.end());
+            }
             Token::Mark(b'{' | b'[') => depth += 1,
             Token::Mark(b'}' | b']') => depth = depth.checked_sub(1)?,
             _ => {}

@@ -1,5 +1,5 @@
-//! The front ends. Each reads one language into the same [`Tree`], which only points into the text:
-//! no tree is ever printed.
+//! The parsers. Each reads one language into the same kind of [`Tree`]. A tree only points into the text, and
+//! is never printed.
 
 mod decode;
 mod document;
@@ -39,30 +39,53 @@ use crate::text::Span;
 /// calls that transforms add.
 const MAX_NESTING: usize = 48;
 
-const LIMIT: &str = ", which is tflift's limit";
-
-/// Text that a front end rejects.
+/// Why a parser rejected a text, and where.
 #[derive(Clone, Debug)]
 pub(crate) struct SyntaxError {
     pub(crate) span: Span,
     pub(crate) message: String,
+    kind: ErrorKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ErrorKind {
+    Invalid,
+    /// The file seems to be truncated.
+    CutShort,
+    /// The code may be valid, but it is too deeply nested or too long for tflift.
+    PastLimit,
 }
 
 impl SyntaxError {
+    fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), kind: ErrorKind::Invalid }
+    }
+
     fn at(offset: usize, message: impl Into<String>) -> Self {
-        Self { span: Span::at(offset), message: message.into() }
+        Self::new(Span::at(offset), message)
     }
 
     fn past_limit(offset: usize, excess: &str) -> Self {
-        Self::at(offset, format!("{excess}{LIMIT}"))
-    }
-
-    fn is_past_limit(&self) -> bool {
-        self.message.ends_with(LIMIT)
+        let message = format!("{excess}, which exceeds tflift's limit; split it into smaller parts");
+        Self { kind: ErrorKind::PastLimit, ..Self::at(offset, message) }
     }
 
     fn too_deep(offset: usize) -> Self {
         Self::past_limit(offset, &format!("this is nested more than {MAX_NESTING} levels deep"))
+    }
+
+    /// Adds the hint that the file may be truncated, unless the error already has it.
+    fn cut_short(mut self) -> Self {
+        if self.kind != ErrorKind::CutShort {
+            self.kind = ErrorKind::CutShort;
+            self.message.push_str("; the file may be cut short");
+        }
+        self
+    }
+
+    /// Converts the error's offset in a fragment of a file into an offset in the whole file.
+    fn relocated(self, in_file: impl FnOnce(usize) -> usize) -> Self {
+        Self { span: Span::at(in_file(self.span.start())), ..self }
     }
 }
 

@@ -26,7 +26,7 @@ impl<'a> Node<'a> {
         self.id
     }
 
-    /// Its place in a table with a row for each node of the tree.
+    /// The node's index, for tables that have one row for each node of the tree.
     pub(crate) fn index(self) -> usize {
         self.id.0 as usize
     }
@@ -44,12 +44,12 @@ impl<'a> Node<'a> {
         self.document.tree.span(self.id)
     }
 
-    /// Its source text.
+    /// The node's source text.
     pub(crate) fn text(self) -> &'a str {
         self.source(self.span())
     }
 
-    /// Any text of the same file.
+    /// The source text at `span`, anywhere in the node's file.
     pub(crate) fn source(self, span: Span) -> &'a str {
         span.of(&self.document.text)
     }
@@ -69,7 +69,7 @@ impl<'a> Node<'a> {
         children
     }
 
-    /// The node and all below it, children before their parents.
+    /// The node and all its descendants, children before their parents.
     pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
         let mut first = self.id;
         loop {
@@ -96,7 +96,7 @@ impl<'a> Node<'a> {
         gaps.flat_map(|gap| comments(&self.document.text, gap)).collect()
     }
 
-    /// The expression without the parentheses and lone interpolations around it.
+    /// The expression inside any parentheses and `"${ }"` wrappers.
     pub(crate) fn peel(self) -> Self {
         match self.kind() {
             Kind::Parentheses(inner) => self.at(inner).peel(),
@@ -104,7 +104,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The expression with all the parentheses and lone interpolations around it.
+    /// The expression together with any parentheses and `"${ }"` wrappers around it.
     pub(crate) fn with_wrappers(self) -> Self {
         let wraps = |parent: &Self| {
             matches!(parent.kind(), Kind::Parentheses(_)) || parent.lone_interpolation().is_some()
@@ -137,7 +137,7 @@ impl<'a> Node<'a> {
         if let Kind::Template(_, parts) = self.kind() { parts } else { &[] }
     }
 
-    /// The value of a run of this string's text, in the string's own language.
+    /// The value of a piece of this string's literal text, with its escapes decoded.
     pub(crate) fn meaning(self, text: &Text) -> &'a str {
         self.document.tree.decoded(*text).unwrap_or_else(|| self.source(text.span))
     }
@@ -163,12 +163,12 @@ impl<'a> Node<'a> {
         matches!(self.kind(), Kind::Item { .. }).then(|| Item::at(self))
     }
 
-    /// The innermost item that holds the node, or is it.
+    /// The innermost item that contains the node, or the node itself if it is an item.
     pub(crate) fn enclosing_item(self) -> Option<Item<'a>> {
         self.ancestors().find_map(Self::as_item)
     }
 
-    /// The top-level item that holds the node, or is it.
+    /// The top-level item that contains the node, or the node itself if it is one.
     pub(crate) fn top_item(self) -> Option<Item<'a>> {
         self.ancestors().filter_map(Self::as_item).last()
     }
@@ -192,13 +192,13 @@ impl<'a> Node<'a> {
         (self.function() == Some(function)).then(|| self.children())
     }
 
-    /// The path, if this is a call that reads a file.
+    /// The path argument, if this is a call to a function that reads a file.
     pub(crate) fn path_read(self) -> Option<Self> {
         let reads = |name: &&str| name.starts_with("file") && !matches!(*name, "fileexists" | "fileset");
         self.function().filter(reads).and_then(|_| self.children().first().copied())
     }
 
-    /// The expression that picks one member out of this one.
+    /// The index expression, `lookup` or `element` call that reads one member of this collection.
     pub(crate) fn member_read(self) -> Option<Self> {
         let collection = self.with_wrappers();
         let parent = collection.parent()?;
@@ -207,7 +207,7 @@ impl<'a> Node<'a> {
         (picks && parent.children().first() == Some(&collection)).then_some(parent)
     }
 
-    /// Whether `try` or `can` turns an error in this node into a value, which a repair would change.
+    /// Whether `try` or `can` catches an error in this node. If so, fixing the error would change the result.
     pub(crate) fn error_is_caught(self) -> bool {
         self.ancestors().zip(self.ancestors().skip(1)).any(|(inner, outer)| match outer.function() {
             Some("can") => true,
@@ -221,12 +221,12 @@ impl<'a> Node<'a> {
         Some((operator, self.at(left), self.at(right)))
     }
 
-    /// The steps of a reference, starting with its root.
+    /// The steps of a reference, starting with its first name, such as `var`.
     pub(crate) fn as_reference(self) -> Option<&'a [Step]> {
         if let Kind::Traversal { base: None, steps } = self.kind() { Some(steps) } else { None }
     }
 
-    /// Whether the node stands inside a string.
+    /// Whether the node is inside a string.
     pub(crate) fn is_interpolated(self) -> bool {
         self.ancestors().skip(1).any(|outer| matches!(outer.kind(), Kind::Template(..)))
     }

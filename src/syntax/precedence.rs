@@ -1,10 +1,10 @@
-//! How tightly expressions bind, and what their places demand. Both languages agree on it.
+//! Operator precedence, which decides where parentheses are needed. It is the same in both languages.
 
 use super::{BinaryOperator, Kind, Node, Part, Quoting};
 use crate::text::{Precedence, Span};
 
 impl BinaryOperator {
-    /// Longer symbols come before those that they start with.
+    /// `<=` and `>=` come before `<` and `>`, so that the longest symbol matches first.
     const ALL: [Self; 13] = [
         Self::Or,
         Self::And,
@@ -60,7 +60,8 @@ impl BinaryOperator {
         }
     }
 
-    /// What its right operand must bind at least, since operators group to the left.
+    /// The lowest precedence that the right operand can have without parentheses. Operators group to the
+    /// left.
     fn right_precedence(self) -> Precedence {
         match self.precedence() {
             Precedence::Or => Precedence::And,
@@ -87,7 +88,7 @@ impl Node<'_> {
         }
     }
 
-    /// How tightly an expression must bind to stand in this one's place without parentheses.
+    /// The lowest precedence that an expression can have to replace this one without parentheses.
     pub(crate) fn needs(self) -> Precedence {
         let Some(parent) = self.parent() else { return Precedence::Multiline };
         match parent.kind() {
@@ -104,11 +105,12 @@ impl Node<'_> {
         }
     }
 
-    /// Whether it has a line break outside all brackets, which would end an argument.
+    /// Whether the expression has a line break outside all brackets, which would end an argument.
     fn breaks_line(self) -> bool {
         let line_feed = if self.document().is_json { "\\n" } else { "\n" };
         let breaks = |span: Span| self.source(span).contains(line_feed);
-        let (span, node) = (self.span(), |id| self.at(id));
+        let span = self.span();
+        let node = |id| self.at(id);
         match self.kind() {
             _ if !breaks(span) => false,
             Kind::Binary(_, left, right) => {
@@ -126,20 +128,19 @@ impl Node<'_> {
                 breaks(Span::new(span.start(), node(operand).span().start())) || node(operand).breaks_line()
             }
             Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } => {
-                let rest = Span::new(node(base).span().end(), span.end()).of(&self.document().text);
+                let rest = self.source(Span::new(node(base).span().end(), span.end()));
                 rest.split('[').next().is_some_and(|gap| gap.contains(line_feed)) || node(base).breaks_line()
             }
             Kind::Traversal { .. } => true,
-            Kind::Call { name, .. } => Span::new(name.end(), span.end())
-                .of(&self.document().text)
-                .split('(')
-                .next()
-                .is_some_and(|gap| gap.contains(line_feed)),
+            Kind::Call { name, .. } => {
+                let rest = self.source(Span::new(name.end(), span.end()));
+                rest.split('(').next().is_some_and(|gap| gap.contains(line_feed))
+            }
             _ => false,
         }
     }
 
-    /// The expression of a string that is one interpolation and nothing else, and so has its value.
+    /// The inner expression of a string that is a single interpolation, such as `"${var.a}"`.
     pub(crate) fn lone_interpolation(self) -> Option<Self> {
         match self.kind() {
             Kind::Template(Quoting::Quotes | Quoting::Json, parts) => match *parts {

@@ -1,4 +1,4 @@
-//! Valid 1.x that hcl-edit rejects, and files in both languages.
+//! Tests of valid 1.x code that hcl-edit rejects, of mixed files, and of error messages.
 
 use super::{Document, FileKind, Kind, Language, Mixing, read_either};
 
@@ -89,8 +89,16 @@ fn a_mixed_file_knows_its_modern_parts() {
 #[test]
 fn unknown_syntax_is_an_error_that_says_so() {
     let error = read_either(&mut document("a = var.b\nc = var.d ?? 1\n")).unwrap_err();
-    assert!(error.message.contains("newer than this tflift knows"), "{}", error.message);
+    assert!(error.message.contains("newer than this version of tflift"), "{}", error.message);
     let old = read_either(&mut document("a = \"${split(\\\",\\\", var.b)}\"\n")).unwrap_err();
     assert!(old.message.contains("before 0.7"), "{}", old.message);
     assert_eq!(error.span.start(), "a = var.b\nc = var.d ?".len());
+}
+
+#[test]
+fn only_a_real_limit_is_reported_as_one() {
+    let message = |text: &str| read_either(&mut document(text)).unwrap_err().message;
+    assert!(message("a = var.b\n\"c\" = 1\nd <<limit\nlimit\n").contains("found `<<limit`"));
+    let long_sum = format!("a = var.b{}\n", " + 1".repeat(200));
+    assert!(message(&long_sum).contains("tflift's limit"));
 }

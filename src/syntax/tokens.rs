@@ -3,6 +3,9 @@
 use super::{Heredoc, Parsed, SyntaxError};
 use crate::text::{Span, line_end};
 
+pub(super) const UNCLOSED_LINE: &str =
+    "this string is not closed on its line; add a `\"`, or use a heredoc for several lines";
+
 #[derive(Clone, Debug)]
 pub(super) enum Token {
     Word,
@@ -22,7 +25,7 @@ pub(super) fn skip_trivia(text: &str, mut at: usize) -> Parsed<usize> {
             [b'#', ..] | [b'/', b'/', ..] => at = line_end(text, at),
             [b'/', b'*', ..] => match text[at + 2..].find("*/") {
                 Some(length) => at += length + 4,
-                None => return Err(SyntaxError::at(at, "this comment is never closed")),
+                None => return Err(SyntaxError::at(at, "this comment is never closed; add `*/`")),
             },
             _ => return Ok(at),
         }
@@ -31,7 +34,8 @@ pub(super) fn skip_trivia(text: &str, mut at: usize) -> Parsed<usize> {
 
 /// The comments in `gap`, a span of `text` that holds only punctuation, names, white space and comments.
 pub(crate) fn comments(text: &str, gap: Span) -> Vec<Span> {
-    let (mut found, mut at) = (Vec::new(), gap.start());
+    let mut found = Vec::new();
+    let mut at = gap.start();
     while at < gap.end() {
         let end = match &text.as_bytes()[at..] {
             [b'#', ..] | [b'/', b'/', ..] => line_end(text, at),
@@ -47,7 +51,7 @@ pub(crate) fn comments(text: &str, gap: Span) -> Vec<Span> {
     found
 }
 
-/// The first line feed in `gap` that ends a line of code, as one inside `/* */` does not.
+/// The offset of the first line feed in `gap` that is not inside a `/* */` comment.
 pub(crate) fn line_break(text: &str, gap: Span) -> Option<usize> {
     let comments = comments(text, gap);
     let mut line_feeds = gap.of(text).match_indices('\n').map(|(at, _)| gap.start() + at);
@@ -86,18 +90,24 @@ fn is_letter(character: char) -> bool {
     character.is_alphabetic() || character == '_'
 }
 
-/// A string ends at a quote outside `${ }`. Braces are counted blindly, even those of inner strings.
+/// The length of the string that starts `text`. It ends at the first quote outside `${ }`. Like 0.11, this
+/// counts every brace in an interpolation, even one in a nested string.
 fn quoted_length(text: &str) -> Result<usize, &'static str> {
-    let (bytes, mut at, mut braces) = (text.as_bytes(), 1, 0_usize);
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    let mut braces = 0_usize;
     loop {
         let is_plain = |byte: &&u8| !matches!(byte, b'\n' | b'"' | b'$' | b'{' | b'}' | b'\\');
         at += bytes.get(at..).unwrap_or_default().iter().take_while(is_plain).count();
         match &bytes[at.min(bytes.len())..] {
-            [] if braces > 0 => return Err("a `${` in this string is never closed"),
-            [] => return Err("this string is never closed"),
-            [b'\n', ..] if braces == 0 => return Err("this string is not closed on its line"),
+            [] if braces > 0 => return Err("a `${` in this string is never closed; add a `}`"),
+            [] => return Err("this string is never closed; add a `\"`"),
+            [b'\n', ..] if braces == 0 => return Err(UNCLOSED_LINE),
             [b'"', ..] if braces == 0 => return Ok(at + 1),
-            [b'$', b'{', ..] if braces == 0 => (braces, at) = (1, at + 1),
+            [b'$', b'{', ..] if braces == 0 => {
+                braces = 1;
+                at += 1;
+            }
             [b'{', ..] if braces > 0 => braces += 1,
             [b'}', ..] if braces > 0 => braces -= 1,
             [b'\\', ..] => at += 1,
@@ -125,13 +135,17 @@ fn number_length(bytes: &[u8]) -> usize {
     }
 }
 
-/// Any line that ends with the marker closes a heredoc; for `<<-`, something must precede it.
+/// Reads a heredoc. In 0.11 any line that ends with the marker closes it, but with `<<-` the marker must not
+/// start the line.
 fn heredoc(text: &str, start: usize) -> Parsed<(Token, Span)> {
     let indented = text[start + 2..].starts_with('-');
     let marker = Span::new(start + 2 + usize::from(indented), line_end(text, start));
     let name = marker.of(text);
     if name.is_empty() || !name.chars().all(|next| is_letter(next) || next.is_numeric()) {
-        return Err(SyntaxError::at(start, "a heredoc's marker must be a word that ends its line"));
+        return Err(SyntaxError::at(
+            start,
+            "`<<` must be followed by one word, such as `EOT`, and a line break",
+        ));
     }
     let mut line = marker.end() + 1;
     while line <= text.len() {
@@ -146,5 +160,5 @@ fn heredoc(text: &str, start: usize) -> Parsed<(Token, Span)> {
         }
         line = end + 1;
     }
-    Err(SyntaxError::at(start, format!("this heredoc is never closed by `{name}`")))
+    Err(SyntaxError::at(start, format!("this heredoc is never closed; end it with a line `{name}`")))
 }

@@ -1,7 +1,7 @@
 //! How a file's nodes are stored.
 //!
-//! Trees take most of a run's memory, and transforms pass over them many times. So a node is 24 bytes
-//! that own nothing: its lists lie in tables of the tree, and [`Tree::kind`] puts the two together.
+//! Trees use most of a run's memory, and transforms read them many times. So a stored node is only 24 bytes.
+//! Its lists are kept in shared tables, from which [`Tree::kind`] rebuilds the full [`Kind`].
 
 use std::num::NonZeroU32;
 
@@ -11,16 +11,16 @@ use super::index::Index;
 use super::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, Text, UnaryOperator};
 use crate::text::Span;
 
-/// A node's place in its tree.
+/// A node's index in its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(pub(super) u32);
 
-/// What a front end gathers for a node that is still open.
+/// The lists that a parser collects before it adds the node that owns them.
 pub(super) type Ids = SmallVec<[NodeId; 8]>;
 pub(super) type Parts = SmallVec<[Part; 3]>;
 pub(super) type Steps = SmallVec<[Step; 4]>;
 
-/// A file's nodes, each right after its last child. The last one is the root.
+/// A file's nodes. Each is stored right after its last child, so the last one is the root.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     nodes: Vec<Stored>,
@@ -38,12 +38,12 @@ pub(crate) struct Tree {
 #[derive(Clone, Copy, Debug)]
 struct Stored {
     span: Span,
-    /// The first node is no parent.
+    /// Node 0 is never a parent, because children are stored first.
     parent: Option<NonZeroU32>,
     kind: Packed,
 }
 
-/// A [`Kind`] without its last child, and with runs for its lists.
+/// A compact [`Kind`]. The last child is implied by position, and lists are ranges in the tree's tables.
 #[derive(Clone, Copy, Debug)]
 enum Packed {
     Null,
@@ -59,7 +59,7 @@ enum Packed {
     Block(Run),
     /// The key, and the offset of an `=` or a `:`.
     Assignment(NodeId, u32),
-    /// In JSON, all between the key and the value counts as the `:`.
+    /// A JSON property. All the text between the key and the value counts as its `:`.
     Member(NodeId),
     Traversal {
         has_base: bool,
@@ -97,7 +97,7 @@ impl Run {
 }
 
 impl Tree {
-    /// With room for the nodes that a text of `length` bytes tends to have.
+    /// An empty tree with capacity for a typical text of `length` bytes.
     pub(super) fn for_text(length: usize) -> Self {
         Self {
             nodes: Vec::with_capacity(length / 9),
@@ -119,10 +119,11 @@ impl Tree {
         self.nodes.len()
     }
 
-    /// Adds a node, and makes it the parent of the nodes that it names.
+    /// Adds a node, and makes it the parent of the children in `kind`.
     #[inline(always)]
     pub(super) fn push(&mut self, span: Span, kind: Kind<'_>) -> NodeId {
-        let (id, mut last) = (NodeId(self.nodes.len() as u32), None);
+        let id = NodeId(self.nodes.len() as u32);
+        let mut last = None;
         kind.for_each_child(|child| {
             self.nodes[child.0 as usize].parent = NonZeroU32::new(id.0);
             last = Some(child);
@@ -155,7 +156,7 @@ impl Tree {
             Kind::Index { base, .. } => Packed::Index(base),
             Kind::Call { name, arguments, expands } => Packed::Call {
                 expands,
-                // Cut short, so long a name is still that of no function.
+                // Truncating is harmless, as no real function has a name this long.
                 name_length: name.len().try_into().unwrap_or(u16::MAX),
                 arguments: Run::append(&mut self.ids, arguments),
             },
@@ -172,15 +173,16 @@ impl Tree {
         id
     }
 
-    /// Takes back the nodes after the first `length`.
+    /// Removes all but the first `length` nodes, so that a parser can backtrack.
     pub(super) fn truncate(&mut self, length: usize) {
         self.nodes.truncate(length);
     }
 
-    /// Inlined, so that a caller pays only for the kinds that it asks about.
+    /// Unpacks a node. It is inlined so that a caller only pays for the kinds that it matches on.
     #[inline(always)]
     pub(super) fn kind(&self, id: NodeId) -> Kind<'_> {
-        let (node, last) = (&self.nodes[id.0 as usize], NodeId(id.0.wrapping_sub(1)));
+        let node = &self.nodes[id.0 as usize];
+        let last = NodeId(id.0.wrapping_sub(1));
         let after = |start: usize, length: usize| Span::new(start, start + length);
         let span = |id: NodeId| self.nodes.get(id.0 as usize).map(|node| node.span).unwrap_or_default();
         match node.kind {
@@ -246,7 +248,7 @@ impl Tree {
         }
     }
 
-    /// Literal text at `span` of `source` that means `value`.
+    /// Makes a part for the literal text at `span`, storing `value` only if it differs from the source.
     pub(super) fn text(&mut self, source: &str, span: Span, value: &str) -> Part {
         let written = span.of(source);
         if std::ptr::eq(written, value) || written == value {
@@ -255,13 +257,13 @@ impl Tree {
         Part::Text(Text { span, decoded: NonZeroU32::new(add(&mut self.decoded, value.into()) + 1) })
     }
 
-    /// What `text` means, unless that is what it says.
+    /// The decoded value of `text`; `None` if that is the same as its source.
     pub(super) fn decoded(&self, text: Text) -> Option<&str> {
         self.decoded.get(text.decoded?.get() as usize - 1).map(Box::as_ref)
     }
 }
 
-/// Adds `row`, and gives its place.
+/// Appends `row`, and returns its index.
 fn add<T>(table: &mut Vec<T>, row: T) -> u32 {
     table.push(row);
     table.len() as u32 - 1

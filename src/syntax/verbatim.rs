@@ -1,6 +1,7 @@
-//! Where 0.11 takes a string as it stands, with no interpolation and no `$$` escape.
+//! The arguments and blocks in which 0.11 reads strings literally, with no interpolation and no `$$` escape.
 
-/// Whether that holds for the item `key`, given the keys of the items around it, outermost first.
+/// Whether strings in the item `key` are literal. `outer` has the keys of the items around it, outermost
+/// first.
 pub(super) fn is_verbatim(outer: &[&str], key: &str) -> bool {
     matches!(
         (outer, key),

@@ -1,11 +1,11 @@
-//! An edit: a span, and what takes its place.
+//! An edit: a span of text and its replacement.
 
 use super::Span;
 
-/// How tightly an expression holds together, loosest first.
+/// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Precedence {
-    /// It has a line break outside any bracket, so it can stand only inside brackets.
+    /// The expression has a line break outside all brackets, so it is only valid inside brackets.
     Multiline,
     Conditional,
     Or,
@@ -17,7 +17,7 @@ pub(crate) enum Precedence {
     Unary,
     /// A reference, a call, an index, a list or an object.
     Term,
-    /// A quoted string or parentheses: all that can be an object's key without changing meaning.
+    /// A quoted string or parentheses. Only these keep their meaning when used as an object's key.
     Key,
 }
 
@@ -25,9 +25,9 @@ pub(crate) enum Precedence {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Piece {
     Text(String),
-    /// Text of the same file, with the other edits inside it applied.
+    /// Text copied from the same file, with any other edits inside it applied.
     Source(Span),
-    /// An expression of the same file, edited likewise, and in parentheses if it binds too loosely.
+    /// Like `Source`, for an expression. It gets parentheses if `binds` is lower than `needs`.
     Operand {
         span: Span,
         binds: Precedence,
@@ -35,28 +35,28 @@ pub(crate) enum Piece {
     },
 }
 
-/// Says that an edit replaces one expression with another, so that it gets parentheses where needed.
+/// The precedences of an edit that replaces an expression. They decide whether it gets parentheses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
-    /// `None` if the new text is just its one operand.
+    /// The precedence of the new expression; `None` if that is a single operand, whose precedence applies.
     pub(crate) binds: Option<Precedence>,
-    /// What the place demands.
+    /// The lowest precedence that is allowed here without parentheses.
     pub(crate) needs: Precedence,
 }
 
-/// How an edit's text, which is always HCL, goes into its file.
+/// How an edit's text, which is always HCL, is written into its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Embedding {
     #[default]
     Plain,
-    /// Inside a JSON string, so it is escaped.
+    /// The text goes inside a JSON string, so it is escaped.
     InJsonString,
-    /// In place of a JSON value, so it becomes a `"${ }"` string unless it is valid JSON.
+    /// The text replaces a JSON value, so it becomes a `"${ }"` string unless it is valid JSON.
     AsJsonValue,
 }
 
-/// Replaces a span. Edits nest: one inside a [`Piece::Source`] of another still applies. On one span,
-/// wraps go round replacements, and otherwise the later edit is the outer.
+/// Replaces a span. Edits nest: one inside another's [`Piece::Source`] still applies. Of two edits to the
+/// same span, one that wraps the old text goes outside one that replaces it. Otherwise the later is outside.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Edit {
     pub(crate) span: Span,

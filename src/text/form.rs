@@ -1,10 +1,11 @@
-//! How a file was saved. Parsers and transforms see only UTF-8 with LF; the form is put back on writing.
+//! How a file was saved: its byte order mark, line endings and any bytes that are not UTF-8. Parsers and
+//! transforms see only UTF-8 with LF, and the original form is restored on writing.
 
 use super::{History, Span};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// A byte that is not UTF-8 stands in the text as this private-use character plus its value.
+/// A byte that is not UTF-8 is represented by the private-use character at this code point plus its value.
 const RAW_BYTES: u32 = 0x10_FE00;
 
 /// Whether `character` stands for a byte that is not UTF-8.
@@ -12,7 +13,7 @@ pub(crate) fn is_raw_byte(character: char) -> bool {
     (RAW_BYTES + 0x80..=RAW_BYTES + 0xFF).contains(&u32::from(character))
 }
 
-/// `bytes` as text, with a stand-in for each byte that is not UTF-8.
+/// Converts `bytes` to text, with a placeholder character for each byte that is not UTF-8.
 pub(crate) fn text_of_bytes(bytes: &[u8]) -> String {
     if let Ok(text) = std::str::from_utf8(bytes)
         && memchr::memchr(0xF4, bytes).is_none()
@@ -34,18 +35,18 @@ pub(crate) fn text_of_bytes(bytes: &[u8]) -> String {
     text
 }
 
-/// What decoding took out of a file.
+/// What decoding removed from a file, so that encoding can restore it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Form {
     byte_order_mark: bool,
     /// The offsets, in the decoded text, of the line feeds that followed a carriage return.
     carriage_returns: Vec<usize>,
-    /// New lines end in CRLF.
+    /// Whether new lines end in CRLF by default, because the file's first line does.
     prefers_crlf: bool,
 }
 
 impl Form {
-    /// The text, if decoding would change nothing.
+    /// `bytes` as text, if they need no decoding.
     pub(crate) fn plain(bytes: &[u8]) -> Option<&str> {
         let is_plain = !bytes.starts_with(BYTE_ORDER_MARK) && memchr::memchr2(b'\r', 0xF4, bytes).is_none();
         is_plain.then(|| str::from_utf8(bytes).ok())?
@@ -73,7 +74,7 @@ impl Form {
         (plain, form)
     }
 
-    /// The form for a new file beside this one.
+    /// The form for a new file in the same folder as this one.
     pub(crate) fn for_sibling(&self) -> Self {
         Self { prefers_crlf: self.prefers_crlf, ..Self::default() }
     }
@@ -84,8 +85,8 @@ impl Form {
         self.carriage_returns.get(first).is_some_and(|offset| *offset < span.end())
     }
 
-    /// The bytes of `text`. An old line keeps its ending and a new one takes that of the line before
-    /// it, but inside `line_feeds_only` (sorted spans of `text`) every line ends in a bare LF.
+    /// Encodes `text` in this form. An existing line keeps its line ending, and a new line copies that of the
+    /// line before it. Inside `line_feeds_only` (sorted spans of `text`), every line ends in a bare LF.
     pub(crate) fn encode(&self, text: &str, history: &History, line_feeds_only: &[Span]) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(text.len() + BYTE_ORDER_MARK.len());
         if self.byte_order_mark {
@@ -107,9 +108,10 @@ impl Form {
                     bytes.push(b'\r');
                 }
             }
-            match is_raw_byte(character) {
-                true => bytes.push((u32::from(character) - RAW_BYTES) as u8),
-                false => bytes.extend(character.encode_utf8(&mut [0; 4]).as_bytes()),
+            if is_raw_byte(character) {
+                bytes.push((u32::from(character) - RAW_BYTES) as u8);
+            } else {
+                bytes.extend(character.encode_utf8(&mut [0; 4]).as_bytes());
             }
         }
         bytes

@@ -1,8 +1,8 @@
-//! Traces edited text back to the text as it was read.
+//! Maps offsets in edited text back to the original text.
 
 use super::Span;
 
-/// A run of text that an edit pass took over unchanged.
+/// A run of text that a pass of edits copied unchanged.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Copied {
     pub(super) to: usize,
@@ -12,14 +12,14 @@ pub(super) struct Copied {
 /// What one pass of edits did to a text.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Revision {
-    /// In the order of the new text.
+    /// The copied runs, in the order of the new text.
     pub(super) copied: Vec<Copied>,
     /// The old and the new span of each outermost edit, in order.
     pub(super) replaced: Vec<(Span, Span)>,
 }
 
 impl Revision {
-    /// The old offset of the byte at `offset`, and whether it is the same byte or only near it.
+    /// The old offset of the byte at `offset`. The flag is false for a new byte, whose offset is approximate.
     fn back(&self, offset: usize) -> (usize, bool) {
         let run =
             self.copied.partition_point(|run| run.to <= offset).checked_sub(1).map(|at| self.copied[at]);
@@ -30,9 +30,9 @@ impl Revision {
         }
     }
 
-    /// Where the old `span` lies now, grown to hold any edit that it reaches into.
+    /// Maps an old `span` to the new text, extending it to cover any edit that it partly overlaps.
     fn forward(&self, span: Span) -> Span {
-        let place = |offset: usize, inside: fn(Span) -> usize| {
+        let moved = |offset: usize, inside: fn(Span) -> usize| {
             let before = self.replaced.partition_point(|(old, _)| old.start() < offset);
             match before.checked_sub(1).map(|at| self.replaced[at]) {
                 Some((old, new)) if offset < old.end() => inside(new),
@@ -40,7 +40,7 @@ impl Revision {
                 None => offset,
             }
         };
-        Span::new(place(span.start(), Span::start), place(span.end(), Span::end))
+        Span::new(moved(span.start(), Span::start), moved(span.end(), Span::end))
     }
 }
 
@@ -71,17 +71,17 @@ impl History {
         self.revisions.is_empty()
     }
 
-    /// The parts of the present text that edits wrote or moved: sorted, disjoint, empty for a deletion.
+    /// The sorted, disjoint spans of the current text that edits wrote or moved. A deletion is an empty span.
     pub(crate) fn touched(&self) -> &[Span] {
         &self.touched
     }
 
-    /// The offset, in the text as it was read, of the byte at `offset` or of the place where it was put.
+    /// The original offset of the byte at `offset`. For a new byte, the offset at which it was inserted.
     pub(crate) fn origin(&self, offset: usize) -> usize {
         self.revisions.iter().rev().fold(offset, |offset, revision| revision.back(offset).0)
     }
 
-    /// As [`History::origin`], but `None` for a byte that an edit wrote.
+    /// Like [`History::origin`], but `None` for a byte that an edit wrote.
     pub(crate) fn exact_origin(&self, offset: usize) -> Option<usize> {
         self.revisions.iter().rev().try_fold(offset, |offset, revision| {
             let (offset, exact) = revision.back(offset);

@@ -1,10 +1,10 @@
-//! Carries expressions into and out of the strings of a JSON file.
+//! Converts between HCL expressions and the values of a JSON configuration file.
 
 use serde::de::IgnoredAny;
 
 use super::spell::in_quotes;
 
-/// `text` as it stands inside a JSON string.
+/// Escapes `text` for use inside a JSON string.
 pub(super) fn escape(text: &str) -> String {
     let quoted = serde_json::Value::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
@@ -18,7 +18,7 @@ pub(super) fn value_of_expression(text: &str) -> String {
     format!("\"${{{}}}\"", escape(text))
 }
 
-/// A run of JSON values and punctuation as HCL, on one line.
+/// Converts JSON values and the punctuation between them into one line of HCL.
 pub(super) fn expression_of_value(mut json: &str) -> String {
     let mut hcl = String::new();
     while let Some(next) = json.chars().next() {
@@ -38,10 +38,14 @@ pub(super) fn expression_of_value(mut json: &str) -> String {
     hcl
 }
 
-/// Quotes a template, escaping only what lies outside its interpolations.
+/// Converts a template into a quoted HCL string, or into its expression if it is one simple interpolation.
 fn expression_of_template(template: &str) -> String {
-    // The open braces and quotes. Code stands directly inside a brace, and text anywhere else.
-    let (mut quoted, mut open, mut outside, mut rest) = (String::new(), Vec::new(), 0, template);
+    let mut quoted = String::new();
+    // The open braces and quotes. Directly inside a brace is code, and everything else is text.
+    let mut open = Vec::new();
+    // The number of characters, escapes and interpolations at the outermost level.
+    let mut outside = 0;
+    let mut rest = template;
     while let Some(next) = rest.chars().next() {
         let was_outside = open.is_empty();
         let (length, opened) = match (open.last(), rest.as_bytes()) {

@@ -1,9 +1,9 @@
 //! Guesses which name a person meant to type.
 
-/// Of [`similar`]'s ratio, from 0 to 1.
+/// The lowest similarity, from 0 to 1, at which a name is suggested.
 const NEAR: f32 = 0.7;
 
-/// " Did you mean `a` or `b`?" for the `names` that are nearest to `typed`, or nothing if none is near.
+/// Returns " Did you mean `a` or `b`?" with the `names` most similar to `typed`, or "" if none is similar.
 pub(crate) fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let wanted = typed.to_lowercase().replace('_', "-");
     let likeness = |known: &str| {

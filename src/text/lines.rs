@@ -1,11 +1,11 @@
-//! Lines of a text.
+//! Finds line boundaries, line numbers and columns.
 
-/// The offset at which the line that holds `offset` starts.
+/// The offset of the start of the line that contains `offset`.
 pub(crate) fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr(b'\n', &text.as_bytes()[..offset.min(text.len())]).map_or(0, |at| at + 1)
 }
 
-/// The offset of the line feed that ends the line that holds `offset`, or the end of the text.
+/// The offset of the next line feed at or after `offset`, or else the end of the text.
 pub(crate) fn line_end(text: &str, offset: usize) -> usize {
     let offset = offset.min(text.len());
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
@@ -15,7 +15,7 @@ pub(crate) fn line_end(text: &str, offset: usize) -> usize {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LineIndex {
     line_feeds: Vec<u32>,
-    /// The bytes that start no character.
+    /// The offsets of the UTF-8 continuation bytes, which do not count as columns.
     trailing_bytes: Vec<u32>,
 }
 
@@ -31,12 +31,12 @@ impl LineIndex {
         }
     }
 
-    /// Counted from 1.
+    /// The line number of `offset`, counted from 1.
     pub(crate) fn line(&self, offset: usize) -> u32 {
         count_before(&self.line_feeds, offset) as u32 + 1
     }
 
-    /// In characters, counted from 1.
+    /// The column of `offset` in characters, counted from 1.
     pub(crate) fn column(&self, offset: usize) -> u32 {
         let start =
             self.line_feeds[..count_before(&self.line_feeds, offset)].last().map_or(0, |at| *at as usize + 1);

@@ -1,4 +1,4 @@
-//! Source text and edits to it. Nothing here knows a syntax tree.
+//! Source text and edits to it. Nothing here depends on a syntax tree.
 
 mod edit;
 mod form;

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::history::{Copied, Revision};
 use super::{Edit, Embedding, Piece, Precedence, Span, json};
 
-/// Stops two edits that copy each other's text.
+/// Stops the endless recursion of two edits that copy each other's text.
 const MAX_DEPTH: usize = 2000;
+/// How many edits `first_at` checks before it searches all the rest.
 const NEAR: usize = 8;
 
 /// The text with `edits` applied, and where each part of it came from.
@@ -25,9 +26,9 @@ pub(crate) fn render(source: &str, edits: &[&Edit]) -> (String, Revision) {
     (renderer.out, renderer.revision)
 }
 
-/// Equal edits count once, since several uses may ask for one change at their source.
+/// Removes duplicate edits. Several uses of one value may each ask for the same change to its definition.
 pub(crate) fn distinct(mut edits: Vec<&Edit>) -> Vec<&Edit> {
-    // Only among edits of one span does the order matter.
+    // Sorting is safe: it is stable, and order only matters among edits to the same span.
     edits.sort_by_cached_key(|edit| edit.span);
     let mut kept = Vec::with_capacity(edits.len());
     for same_span in edits.chunk_by(|left, right| left.span == right.span) {
@@ -37,7 +38,7 @@ pub(crate) fn distinct(mut edits: Vec<&Edit>) -> Vec<&Edit> {
     kept
 }
 
-/// The index of an edit that overlaps an earlier one with neither holding the other.
+/// The index of an edit that overlaps an earlier edit, where neither contains the other.
 pub(crate) fn crossing_edit(edits: &[&Edit]) -> Option<usize> {
     let mut open: Vec<usize> = Vec::new();
     for index in outermost_first(edits) {
@@ -51,13 +52,14 @@ pub(crate) fn crossing_edit(edits: &[&Edit]) -> Option<usize> {
     None
 }
 
-/// Insertions keep their order, and come before a replacement that starts at the same place.
+/// The order in which to apply `edits`: by position, outer before inner. Insertions keep their order, and
+/// come before a replacement that starts at the same offset.
 fn outermost_first(edits: &[&Edit]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..edits.len()).collect();
     order.sort_by_cached_key(|&index| {
         let span = edits[index].span;
         let rank = if span.is_empty() { index as u32 } else { u32::MAX - index as u32 };
-        // A replacement would drop a wrap inside it.
+        // An edit that wraps the old text must be outside a replacement, which would otherwise discard it.
         let wraps = edits[index].pieces.iter().any(|piece| piece.source() == Some(span));
         (span.start() as u32, !span.is_empty(), Reverse(span.end() as u32), !wraps, rank)
     });
@@ -73,7 +75,8 @@ struct Renderer<'a> {
 }
 
 impl Renderer<'_> {
-    /// Writes `span` with the edits from index `first` on that lie inside it.
+    /// Writes `span`, applying the edits inside it from index `first` on. `with_end` includes an insertion at
+    /// the very end of the span.
     fn range(&mut self, span: Span, first: usize, with_end: bool) {
         let mut done = span.start();
         for index in self.first_at(span, first)..self.edits.len() {
@@ -96,7 +99,7 @@ impl Renderer<'_> {
     }
 
     fn first_at(&self, span: Span, first: usize) -> usize {
-        // It is mostly one of the next few, and a large file has too many to bisect each time.
+        // The edit is usually among the next few, and searching all edits of a large file each time is slow.
         let is_before = |edit: &&Edit| edit.span.start() < span.start();
         let rest = self.edits.get(first..).unwrap_or_default();
         let near = rest.get(..NEAR).filter(|near| !near.last().is_some_and(is_before));
@@ -132,7 +135,7 @@ impl Renderer<'_> {
         }
     }
 
-    /// `starts` holds, in order, where each of the edit's pieces of source starts.
+    /// Writes one piece of edit `index`. `starts` has the sorted start offsets of the edit's source pieces.
     fn piece(&mut self, index: usize, piece: &Piece, starts: &[usize]) {
         let edit = self.edits[index];
         let start = (self.out.len(), self.revision.copied.len());
@@ -160,24 +163,22 @@ impl Renderer<'_> {
         }
     }
 
-    /// Passes all that was written since `start` through `spell`.
+    /// Converts the output since `start` with `spell`. `start` has the earlier lengths of `out` and `copied`.
     fn respell(&mut self, start: (usize, usize), spell: fn(&str) -> String) {
         let written = self.out.split_off(start.0);
         self.revision.copied.truncate(start.1);
         self.out.push_str(&spell(&written));
     }
 
-    /// The first edit that can apply to a piece of edit `index`. Text from elsewhere takes any.
+    /// The first edit that can apply to a piece of edit `index`. Any edit can apply to text moved from
+    /// elsewhere.
     fn first_inside(&self, index: usize, piece: Span) -> usize {
-        let first = if self.edits[index].span.contains(piece) { index + 1 } else { 0 };
-        let first = self.first_at(piece, first);
-        // An insertion at the start of a piece from elsewhere belongs to the place, not to the text.
-        let moved = !self.edits[index].span.contains(piece);
-        first
-            + self.edits[first..]
-                .iter()
-                .take_while(|edit| moved && edit.span == Span::at(piece.start()))
-                .count()
+        if self.edits[index].span.contains(piece) {
+            return self.first_at(piece, index + 1);
+        }
+        // An insertion at the start of moved text stays behind at the old position.
+        let first = self.first_at(piece, 0);
+        first + self.edits[first..].iter().take_while(|edit| edit.span == Span::at(piece.start())).count()
     }
 
     /// The edit that replaces the whole expression at `span`, inside edit `index`.
@@ -188,6 +189,7 @@ impl Renderer<'_> {
         self.edits[found].shape.map(|_| found)
     }
 
+    /// The precedence of the expression that edit `index` writes, after the edits inside it are applied.
     fn binding(&self, mut index: usize) -> Option<Precedence> {
         for _ in 0..MAX_DEPTH {
             let edit = self.edits[index];

@@ -1,16 +1,17 @@
-//! Drops the commas that edits leave over in JSON. No one edit can, since it does not know which of its
-//! neighbours stay.
+//! Removes the extra commas that edits leave in JSON. A single edit cannot do this, because it does not know
+//! whether other edits remove the neighbouring members.
 
 use super::{Edit, Span};
 
-/// Removes each comma that does not stand between two members.
+/// Returns edits that remove each comma that is not between two members.
 pub(crate) fn drop_all(json: &str) -> Vec<Edit> {
-    let (mut edits, mut after_member) = (Vec::new(), false);
-    let is_idle = |next: char| next == ',' || next.is_ascii_whitespace();
+    let mut edits = Vec::new();
+    let mut after_member = false;
+    let is_separator = |next: char| next == ',' || next.is_ascii_whitespace();
     let mut bytes = json.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
-            b',' if after_member && !json[at..].trim_start_matches(is_idle).starts_with(['}', ']']) => {
+            b',' if after_member && !json[at..].trim_start_matches(is_separator).starts_with(['}', ']']) => {
                 after_member = false;
             }
             b',' => edits.push(Edit::text(Span::new(json[..at].trim_end().len(), at + 1), "")),

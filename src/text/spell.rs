@@ -1,8 +1,8 @@
-//! How Terraform 1.x spells a given text or name.
+//! Quotes and escapes text and names for Terraform 1.x.
 
 use std::fmt::Write;
 
-/// Whether `name` can stand without quotes.
+/// Whether `name` is valid without quotes.
 pub(crate) fn is_identifier(name: &str) -> bool {
     hcl_edit::Ident::try_new(name).is_ok()
 }
@@ -12,7 +12,7 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", in_quotes(text))
 }
 
-/// `key` as the key of an object: bare if that means the same.
+/// `key` as an object key, without quotes where they are not needed.
 pub(crate) fn key(key: &str) -> String {
     if is_identifier(key) && key != "for" { key.to_owned() } else { quoted(key) }
 }
@@ -22,7 +22,7 @@ pub(crate) fn attribute(key: &str) -> String {
     if is_identifier(key) { format!(".{key}") } else { format!("[{}]", quoted(key)) }
 }
 
-/// `text` as it stands between quotes.
+/// Escapes `text` for use between quotes.
 pub(crate) fn in_quotes(text: &str) -> String {
     let mut spelled = String::with_capacity(text.len());
     for character in in_template(text).chars() {
@@ -41,12 +41,12 @@ pub(crate) fn in_quotes(text: &str) -> String {
     spelled
 }
 
-/// `text` as it stands in a heredoc or a template file, where a backslash is no escape.
+/// Escapes `text` for a heredoc or a template file, where a backslash has no special meaning.
 pub(crate) fn in_template(text: &str) -> String {
     text.replace("${", "$${").replace("%{", "%%{")
 }
 
-/// Literal text, already spelled, that an interpolation follows. A final `$` would escape that.
+/// Adjusts escaped text so that an interpolation can follow it. A final `$` would turn `${` into `$${`.
 pub(crate) fn before_interpolation(spelled: &str) -> String {
     let text = spelled.trim_end_matches('$');
     match &spelled[text.len()..] {

@@ -1,8 +1,8 @@
-//! Runs each `diff` block of each manual through the whole pipeline.
+//! Runs each `diff` example in the transforms' documentation through the whole pipeline.
 //!
-//! A block is `main.tf`, unless `@@ path @@` lines split it into files. It is read as 0.11, or as 1.x
-//! if it opens with `diff modern`; `regions:a,b` there passes `--regions`. Files that it does not show
-//! are not compared.
+//! An example is one `main.tf`, unless `@@ path @@` lines split it into files. It is read as 0.11, or as 1.x
+//! if it opens with `diff modern`. `regions:a,b` on that line passes `--regions`. Only the files that the
+//! example shows are compared.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -19,9 +19,9 @@ fn check(doc: &TransformDoc, settings: &str, diff: &str) {
             continue;
         }
         for (text, other_side) in files.entry(name).or_default().iter_mut().zip(['+', '-']) {
-            text.extend(
-                (!line.starts_with(other_side)).then(|| format!("{}\n", line.get(1..).unwrap_or_default())),
-            );
+            if !line.starts_with(other_side) {
+                text.extend([line.get(1..).unwrap_or_default(), "\n"]);
+            }
         }
     }
     let folder = tempfile::tempdir().unwrap();
@@ -41,7 +41,7 @@ fn check(doc: &TransformDoc, settings: &str, diff: &str) {
     assert!(migration.failures.is_empty(), "{}: {:?}", doc.name, migration.failures);
     let rewrote = migration.changes.iter().flat_map(|change| &change.rewrites).any(|it| it.name == doc.name);
     let reported = migration.findings.iter().any(|finding| finding.name == doc.name);
-    assert!(rewrote || reported, "`{}` has no part in its own example", doc.name);
+    assert!(rewrote || reported, "`{}` does nothing in its own example", doc.name);
     for (name, [before, after]) in &files {
         let real = folder.path().canonicalize().unwrap().join(name);
         let is_at = |path: &std::path::Path| {
@@ -54,7 +54,7 @@ fn check(doc: &TransformDoc, settings: &str, diff: &str) {
             None if moved_away => String::new(),
             None => before.clone(),
         };
-        assert!(result == *after, "{name} in the manual of `{}` comes out as:\n{result}", doc.name);
+        assert!(result == *after, "{name} in the documentation of `{}` comes out as:\n{result}", doc.name);
     }
 }
 

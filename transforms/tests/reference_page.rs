@@ -1,4 +1,4 @@
-//! Keeps `docs/transforms.md` equal to the manuals.
+//! Checks that `docs/transforms.md` matches the transforms' documentation.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -16,7 +16,7 @@ fn page() -> String {
         Switch::Optional => "`--enable`",
     };
     let mut page = format!(
-        "<!-- Generated from the manuals by `{REGENERATE}`. -->\n\n# Transforms and advisories\n\n\
+        "<!-- Generated from the transforms' doc comments by `{REGENERATE}`. -->\n\n# Transforms and advisories\n\n\
          `tflift explain NAME` prints each of these pages. `--skip NAME` switches off a clean-up or an advisory, and\n\
          `--enable NAME` switches on an optional transform. To add an advisory or a faulty range of versions, edit\n\
          [data/advisories.hcl](../data/advisories.hcl).\n\n| Name | Switch | What it does |\n| --- | --- | --- |\n"

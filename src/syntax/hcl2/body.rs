@@ -1,4 +1,4 @@
-//! Reads blocks and arguments.
+//! Converts hcl-edit's blocks and arguments into tree nodes.
 
 use super::Reader;
 use crate::syntax::tree::NodeId;
@@ -33,7 +33,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn assignment(&mut self, key: NodeId, value: &Expression) -> NodeId {
-        let (key_span, value) = (self.tree.span(key), self.expression(value));
+        let key_span = self.tree.span(key);
+        let value = self.expression(value);
         let kind = Kind::Item { keys: &[key], equals: Some(self.mark_after(key_span)), value };
         self.tree.push(key_span.through(self.tree.span(value)), kind)
     }

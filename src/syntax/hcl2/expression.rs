@@ -1,4 +1,4 @@
-//! Reads expressions.
+//! Converts hcl-edit's expressions into tree nodes.
 
 use super::Reader;
 use crate::syntax::tree::{Ids, NodeId, Steps};
@@ -31,7 +31,7 @@ impl Reader<'_> {
                 Kind::Object(&self.object(masked))
             }
             Expression::Array(elements) => Kind::List(&self.all(elements.iter())),
-            // The mask leaves none.
+            // Never reached: the mask turns every object into a list.
             Expression::Object(_) => Kind::Object(&[]),
             Expression::Parenthesis(inner) => Kind::Parentheses(self.expression(inner.inner())),
             Expression::Variable(_) => {
@@ -84,9 +84,10 @@ impl Reader<'_> {
         Heredoc { indented, marker, body, closing_marker }
     }
 
-    /// An object, which the mask has made a list of keys and values.
+    /// Converts an object, which the mask turned into a list of alternating keys and values.
     fn object(&mut self, masked: &expr::Array) -> Ids {
-        let (mut items, mut elements) = (Ids::new(), masked.iter());
+        let mut items = Ids::new();
+        let mut elements = masked.iter();
         while let Some((key, value)) = elements.next().zip(elements.next()) {
             let key = match key {
                 Expression::Variable(_) => self.tree.push(self.span(key), Kind::Name),
@@ -97,7 +98,7 @@ impl Reader<'_> {
         items
     }
 
-    /// Dotted steps gather in one node; each index is a node of its own.
+    /// Converts a traversal. Consecutive `.name` steps share one node, and each `[key]` gets its own.
     fn traversal(&mut self, traversal: &expr::Traversal, span: Span) -> NodeId {
         let mut end = self.span(&traversal.expr);
         let (mut base, mut steps) = match traversal.expr {

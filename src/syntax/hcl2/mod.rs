@@ -1,4 +1,4 @@
-//! Reads HCL 2 through hcl-edit, keeping only its spans and the values of its strings.
+//! Parses HCL 2 with hcl-edit, and keeps only the spans and the string values from its result.
 
 mod body;
 mod expression;
@@ -8,26 +8,28 @@ mod template;
 use hcl_edit::parser;
 
 use super::decode::Decoded;
-use super::mask::Place;
+use super::mask::Enclosure;
 use super::tokens::skip_trivia;
 use super::tree::{NodeId, Parts};
-use super::{Kind, Parsed, Quoting, SyntaxError, Tree, mask};
+use super::{ErrorKind, Kind, Parsed, Quoting, SyntaxError, Tree, mask};
 use crate::text::Span;
 
 pub(super) fn parse(text: &str) -> Parsed<Tree> {
     shortcut::parse(text).map_or_else(|| parse_in_full(text), Ok)
 }
 
-/// Reads one top-level block at a time, since hcl-edit's tree is large.
+/// Parses a file without the shortcut. It goes one top-level block at a time, as hcl-edit's tree is large.
 fn parse_in_full(text: &str) -> Parsed<Tree> {
-    let ((masked, mut pieces), whole) = (mask::body(text)?, Span::new(0, text.len()));
-    if !are_all_of(&masked, &pieces) {
+    let (masked, mut pieces) = mask::body(text)?;
+    let whole = Span::new(0, text.len());
+    if !holds_only_blocks(&masked, &pieces) {
         pieces = vec![whole];
     }
-    let (mut tree, mut items) = (Tree::default(), Vec::with_capacity(pieces.len()));
+    let mut tree = Tree::default();
+    let mut items = Vec::with_capacity(pieces.len());
     for piece in pieces {
         let body = parse_masked(piece.of(text), piece.of(&masked), parser::parse_body)
-            .map_err(|error| SyntaxError::at(piece.start() + error.span.start(), error.message))?;
+            .map_err(|error| error.relocated(|at| piece.start() + at))?;
         let mut reader = Reader { source: text, decoded: &Decoded::unchanged(text, piece), tree: &mut tree };
         items.extend(body.iter().map(|structure| reader.structure(structure)));
     }
@@ -35,17 +37,17 @@ fn parse_in_full(text: &str) -> Parsed<Tree> {
     Ok(tree)
 }
 
-/// The trees that the shortcut and hcl-edit give, if the shortcut takes `text`.
+/// The trees from the shortcut and from hcl-edit, for comparison. `None` if the shortcut declines `text`.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn both_readings(text: &str) -> Option<(Tree, Parsed<Tree>)> {
     Some((shortcut::parse(text)?, parse_in_full(text)))
 }
 
-/// Whether `masked` holds nothing but these blocks, each on lines of its own.
-fn are_all_of(masked: &str, blocks: &[Span]) -> bool {
+/// Whether `masked` holds nothing but `blocks`, and no two of them share a line.
+fn holds_only_blocks(masked: &str, blocks: &[Span]) -> bool {
     let mut done = 0;
     let is_apart = |block: &Span| {
-        // Two blocks on one line share their start.
+        // The range is invalid for two blocks on one line, because they get the same start.
         let Some(gap) = masked.get(done..block.start()) else { return false };
         let is_apart = gap.trim_ascii().is_empty() && (done == 0 || gap.contains('\n'));
         done = block.end();
@@ -54,26 +56,27 @@ fn are_all_of(masked: &str, blocks: &[Span]) -> bool {
     blocks.iter().all(is_apart) && masked[done..].trim_ascii().is_empty()
 }
 
-/// The parts of a template that stands on its own, as in a JSON string.
+/// Parses the parts of a template that has no HCL quotes around it, such as a JSON string.
 pub(super) fn parts(source: &str, decoded: &Decoded, tree: &mut Tree) -> Parsed<Parts> {
     let template = mask::template(&decoded.text)
         .and_then(|masked| parse_masked(&decoded.text, &masked, parser::parse_template))
-        .map_err(|error| SyntaxError::at(decoded.offset(error.span.start()), error.message))?;
+        .map_err(|error| error.relocated(|at| decoded.offset(at)))?;
     Ok(Reader { source, decoded, tree }.parts(template.iter()))
 }
 
-/// A whole template file.
+/// Parses a whole template file.
 pub(super) fn parse_template(text: &str) -> Parsed<Tree> {
-    let (mut tree, whole) = (Tree::default(), Span::new(0, text.len()));
+    let mut tree = Tree::default();
+    let whole = Span::new(0, text.len());
     let parts = parts(text, &Decoded::unchanged(text, whole), &mut tree)?;
     tree.push(whole, Kind::Template(Quoting::Bare, &parts));
     Ok(tree)
 }
 
-/// Adds the value that starts at `start` of a mixed file to its tree.
-pub(super) fn value(source: &str, start: usize, place: Place, tree: &mut Tree) -> Parsed<NodeId> {
-    let in_file = |error: SyntaxError| SyntaxError::at(start + error.span.start(), error.message);
-    let masked = mask::value(&source[start..], place).map_err(in_file)?;
+/// Parses the one value that starts at offset `start`, and adds it to `tree`.
+pub(super) fn value(source: &str, start: usize, enclosure: Enclosure, tree: &mut Tree) -> Parsed<NodeId> {
+    let in_file = |error: SyntaxError| error.relocated(|at| start + at);
+    let masked = mask::value(&source[start..], enclosure).map_err(in_file)?;
     let masked = masked.trim_end();
     let decoded = Decoded::unchanged(source, Span::new(start, start + masked.len()));
     let expression = parse_masked(&decoded.text, masked, parser::parse_expr).map_err(in_file)?;
@@ -82,15 +85,20 @@ pub(super) fn value(source: &str, start: usize, place: Place, tree: &mut Tree) -
 
 pub(super) fn is_expression(text: &str) -> bool {
     let mut tree = Tree::default();
-    value(text, 0, Place::Argument, &mut tree).is_ok_and(|value| tree.span(value).end() == text.len())
+    value(text, 0, Enclosure::Argument, &mut tree).is_ok_and(|value| tree.span(value).end() == text.len())
 }
 
-/// An error in the copy may speak of brackets that the author never wrote, so the real text words it if it can.
+/// Runs `parse` on the masked copy. Its error may name brackets that the author never wrote, so the error
+/// from the real text is used if it is at the same offset.
 fn parse_masked<T>(text: &str, masked: &str, parse: fn(&str) -> Result<T, parser::Error>) -> Parsed<T> {
     parse(masked).map_err(|error| {
         let at = error.location().offset();
         let real = parse(text).err().filter(|real| real.location().offset() == at);
-        SyntaxError::at(at, real.unwrap_or(error).message())
+        let error = real.unwrap_or(error);
+        // hcl-edit's errors have no kind: only the message shows that one of its limits was reached.
+        let is_limit = error.message().contains("expected at most");
+        let kind = if is_limit { ErrorKind::PastLimit } else { ErrorKind::Invalid };
+        SyntaxError { kind, ..SyntaxError::at(at, error.message()) }
     })
 }
 
@@ -105,7 +113,7 @@ impl Reader<'_> {
         of.span().map_or_else(Span::default, |range| self.decoded.span(range.start, range.end))
     }
 
-    /// The one-byte mark that follows `span`, such as `=` or `{`.
+    /// The span of the one-byte token after `span`, such as `=` or `{`.
     fn mark_after(&self, span: Span) -> Span {
         let at = skip_trivia(self.source, span.end()).unwrap_or(span.end());
         Span::new(at, at + 1)

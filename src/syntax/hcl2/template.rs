@@ -1,22 +1,22 @@
-//! Reads the parts of strings.
+//! Converts hcl-edit's string templates into text, interpolations and directives.
 
 use super::Reader;
 use crate::syntax::tree::{NodeId, Parts};
 use crate::syntax::{Kind, Part, Quoting};
 use crate::text::Span;
 use hcl_edit::Span as _;
-use hcl_edit::template::{Directive, Element, Template};
+use hcl_edit::template::{Directive, Element};
 use std::borrow::Cow;
 
 impl Reader<'_> {
     pub(super) fn parts<'e>(&mut self, elements: impl Iterator<Item = &'e Element>) -> Parts {
-        let (source, decoded) = (self.source, self.decoded);
+        let Reader { source, decoded, .. } = *self;
         let mut parts = Parts::new();
-        // Text comes in runs, since the mask has made interpolations of parts of it.
+        // The mask disguises long text as interpolations, so adjacent pieces of text are joined again here.
         let mut text: Option<(Span, Cow<'_, str>)> = None;
         for element in elements {
-            let (span, written) =
-                (self.span(element), element.span().and_then(|range| decoded.text.get(range)));
+            let span = self.span(element);
+            let written = element.span().and_then(|range| decoded.text.get(range));
             let value = match (element, written) {
                 (Element::Literal(value), _) => Some(value.as_str()),
                 (Element::Interpolation(_), Some(written)) if !written.starts_with("${") => Some(written),
@@ -48,27 +48,21 @@ impl Reader<'_> {
     }
 
     fn directive(&mut self, directive: &Directive, span: Span) -> NodeId {
-        let (names, subject, bodies): (Vec<_>, _, Vec<&Template>) = match directive {
+        let mut names = Vec::new();
+        let mut children = Vec::new();
+        let bodies = match directive {
             Directive::If(choice) => {
-                let otherwise = choice.else_expr.iter().map(|otherwise| &otherwise.template);
-                (
-                    Vec::new(),
-                    &choice.if_expr.cond_expr,
-                    [&choice.if_expr.template].into_iter().chain(otherwise).collect(),
-                )
+                children.push(self.expression(&choice.if_expr.cond_expr));
+                [Some(&choice.if_expr.template), choice.else_expr.as_ref().map(|other| &other.template)]
             }
             Directive::For(each) => {
                 let each = &each.for_expr;
-                (
-                    each.key_var.iter().chain([&each.value_var]).collect(),
-                    &each.collection_expr,
-                    vec![&each.template],
-                )
+                names.extend(each.key_var.iter().chain([&each.value_var]).map(|name| self.span(name)));
+                children.push(self.expression(&each.collection_expr));
+                [Some(&each.template), None]
             }
         };
-        let names: Vec<_> = names.into_iter().map(|name| self.span(name)).collect();
-        let mut children = vec![self.expression(subject)];
-        for body in bodies {
+        for body in bodies.into_iter().flatten() {
             let parts = self.parts(body.iter());
             children.push(self.tree.push(self.span(body), Kind::Template(Quoting::Bare, &parts)));
         }

@@ -1,6 +1,7 @@
-//! Gets valid Terraform 1.x past hcl-edit, by handing it a plainer copy of equal length.
+//! hcl-edit rejects some valid Terraform 1.x, and is slow on some more. So it is given a masked copy of the
+//! text: simpler, but of the same length, so that every span still fits the original.
 //!
-//! | Terraform takes | The copy has |
+//! | The original has | The copy has |
 //! | --- | --- |
 //! | A line break anywhere in brackets, `{ for }` or `${ }`; any byte in a comment | spaces |
 //! | An object with a repeated key, or with so many that hcl-edit's search for one is slow | a list of keys and values |
@@ -14,26 +15,26 @@ use super::tokens::skip_trivia;
 use super::{Parsed, SyntaxError};
 use crate::text::{Span, line_end};
 
-/// hcl-edit stops sooner; this only bounds the recursion.
+/// Bounds the recursion. hcl-edit's own limit on nesting is lower.
 const MAX_DEPTH: usize = 256;
 
-/// Each index is a level of the tree, though hcl-edit reads any number of them.
+/// hcl-edit accepts any number of indexes in a row, but each one makes our tree a level deeper.
 const MAX_INDEXES: usize = 1024;
 
-/// What a line break and a comma mean where code stands.
+/// Where code appears, which decides what a line break and a comma mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Enclosure {
     Body,
     Object,
     /// Inside brackets, where a line break is white space.
     Brackets,
-    /// One value, up to a comma or the end of its line.
+    /// An argument's value, which ends at a comma or at the end of its line.
     Argument,
-    /// One value, up to a comma.
+    /// A list element, which ends at a comma.
     Element,
 }
 
-/// How much of `key = value` has been passed.
+/// How much of a `key = value` entry has been read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Entry {
     Nothing,
@@ -42,10 +43,10 @@ enum Entry {
     Value,
 }
 
-/// The copy of a whole file, and the span of each of its top-level blocks.
+/// The masked copy of a whole file, and the span of each of its top-level blocks.
 pub(super) fn body(text: &str) -> Parsed<(String, Vec<Span>)> {
     let mut masker = Masker::new(text);
-    masker.code(Place::Body)?;
+    masker.code(Enclosure::Body)?;
     let blocks = std::mem::take(&mut masker.blocks);
     Ok((masker.finish(), blocks))
 }
@@ -59,10 +60,10 @@ pub(super) fn template(text: &str) -> Parsed<String> {
     Ok(masker.finish())
 }
 
-/// The value that `text` starts with, and nothing after it.
-pub(super) fn value(text: &str, place: Place) -> Parsed<String> {
+/// The masked copy of the one value that `text` starts with.
+pub(super) fn value(text: &str, enclosure: Enclosure) -> Parsed<String> {
     let mut masker = Masker::new(text);
-    masker.code(place)?;
+    masker.code(enclosure)?;
     Ok(masker.finish_at_cursor())
 }
 
@@ -70,7 +71,7 @@ struct Masker<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
-    /// Each span is overwritten with a byte. They start and end between characters.
+    /// The spans to overwrite, each with its fill byte. They start and end on character boundaries.
     masks: Vec<(Span, u8)>,
     blocks: Vec<Span>,
 }
@@ -104,10 +105,13 @@ impl<'a> Masker<'a> {
         self.at = end;
     }
 
-    /// Passes code, up to whatever ends `place`.
-    fn code(&mut self, place: Place) -> Parsed<()> {
-        let (mut entry, mut open_conditions, mut item_start) = (Entry::Nothing, 0, self.at);
-        let (in_object, mut indexes) = (place == Place::Object, 0);
+    /// Scans code up to the token that ends `enclosure`.
+    fn code(&mut self, enclosure: Enclosure) -> Parsed<()> {
+        let in_object = enclosure == Enclosure::Object;
+        let mut entry = Entry::Nothing;
+        let mut item_start = self.at;
+        let mut open_conditions = 0;
+        let mut indexes = 0;
         loop {
             let at = self.at;
             let unexpected = |wanted: &str| Err(SyntaxError::at(at, format!("expected {wanted}")));
@@ -118,7 +122,7 @@ impl<'a> Masker<'a> {
                 [b'#', ..] | [b'/', b'/', ..] => self.blank_until(line_end(self.text, at)),
                 [b'/', b'*', ..] => match self.text[at + 2..].find("*/") {
                     Some(length) => self.blank_until(at + length + 4),
-                    None => return Err(SyntaxError::at(at, "this comment is never closed")),
+                    None => return Err(SyntaxError::at(at, "this comment is never closed; add `*/`")),
                 },
                 [b'\n' | b',' | b'}', ..] if in_object && entry == Entry::Key => return unexpected("`=`"),
                 [b'\n' | b',' | b'}', ..] if in_object && entry == Entry::Equals => {
@@ -126,23 +130,28 @@ impl<'a> Masker<'a> {
                 }
                 [b',', ..] if in_object && entry == Entry::Nothing => return unexpected("a key"),
                 [] | [b')' | b']' | b'}', ..] => return Ok(()),
-                [b'\n' | b',', ..] if place == Place::Argument => return Ok(()),
-                [b',', ..] if place == Place::Element => return Ok(()),
+                [b'\n' | b',', ..] if enclosure == Enclosure::Argument => return Ok(()),
+                [b',', ..] if enclosure == Enclosure::Element => return Ok(()),
                 [mark @ (b'\n' | b','), ..] => {
-                    match place {
-                        Place::Object if entry == Entry::Value => self.put(at, b','),
-                        Place::Brackets | Place::Element if *mark == b'\n' => self.put(at, b' '),
+                    match enclosure {
+                        Enclosure::Object if entry == Entry::Value => self.put(at, b','),
+                        Enclosure::Brackets | Enclosure::Element if *mark == b'\n' => self.put(at, b' '),
                         _ => {}
                     }
-                    if *mark == b',' || matches!(place, Place::Body | Place::Object) {
+                    if *mark == b',' || matches!(enclosure, Enclosure::Body | Enclosure::Object) {
                         indexes = 0;
                     }
-                    (entry, self.at) = (Entry::Nothing, at + 1);
+                    entry = Entry::Nothing;
+                    self.at += 1;
                 }
                 [b'=' | b'<' | b'>' | b'!', b'=', ..] | [b'=', b'>', ..] | [b':', b':', ..] => self.at += 2,
-                [b'?', ..] => (open_conditions, self.at) = (open_conditions + 1, at + 1),
+                [b'?', ..] => {
+                    open_conditions += 1;
+                    self.at += 1;
+                }
                 [b':', ..] if open_conditions > 0 => {
-                    (open_conditions, self.at) = (open_conditions - 1, at + 1)
+                    open_conditions -= 1;
+                    self.at += 1;
                 }
                 [b'=' | b':', ..] if in_object && entry != Entry::Key => {
                     return unexpected("a comma or a line break between entries");
@@ -151,14 +160,17 @@ impl<'a> Masker<'a> {
                     if in_object {
                         self.put(at, b',');
                     }
-                    (entry, self.at) = (Entry::Equals, at + 1);
+                    entry = Entry::Equals;
+                    self.at += 1;
                 }
                 [b'[', ..] if indexes == MAX_INDEXES => return Err(SyntaxError::too_deep(at)),
                 next => {
                     indexes += usize::from(next.starts_with(b"["));
                     let in_key = matches!(entry, Entry::Nothing | Entry::Key);
-                    let (in_header, is_first) = (place == Place::Body && in_key, entry == Entry::Nothing);
-                    item_start = if is_first { at } else { item_start };
+                    let in_header = enclosure == Enclosure::Body && in_key;
+                    if entry == Entry::Nothing {
+                        item_start = at;
+                    }
                     entry = if in_key { Entry::Key } else { Entry::Value };
                     match self.rest() {
                         [b'"', ..] if in_header => self.quoted(false)?,
@@ -177,12 +189,12 @@ impl<'a> Masker<'a> {
         match self.rest() {
             [b'"', ..] => return self.quoted(true),
             [b'<', b'<', ..] => return self.heredoc(),
-            [b'(', ..] => return self.enclosed(Place::Brackets, b')'),
-            [b'[', ..] => return self.enclosed(Place::Brackets, b']'),
-            [b'{', ..] if brace_opens_block => return self.enclosed(Place::Body, b'}'),
-            [b'{', ..] if self.opens_for()? => return self.enclosed(Place::Brackets, b'}'),
+            [b'(', ..] => return self.enclosed(Enclosure::Brackets, b')'),
+            [b'[', ..] => return self.enclosed(Enclosure::Brackets, b']'),
+            [b'{', ..] if brace_opens_block => return self.enclosed(Enclosure::Body, b'}'),
+            [b'{', ..] if self.opens_for()? => return self.enclosed(Enclosure::Brackets, b'}'),
             [b'{', ..] => {
-                self.enclosed(Place::Object, b'}')?;
+                self.enclosed(Enclosure::Object, b'}')?;
                 self.put(start, b'[');
                 self.put(self.at - 1, b']');
             }
@@ -200,17 +212,19 @@ impl<'a> Masker<'a> {
         Ok(first.strip_prefix("for").is_some_and(|rest| rest.starts_with([' ', '\t', '\n', '#', '/'])))
     }
 
-    fn enclosed(&mut self, place: Place, closing: u8) -> Parsed<()> {
+    fn enclosed(&mut self, enclosure: Enclosure, closing: u8) -> Parsed<()> {
         let opening = self.at;
         if self.depth == MAX_DEPTH {
             return Err(SyntaxError::too_deep(opening));
         }
-        (self.at, self.depth) = (opening + 1, self.depth + 1);
-        self.code(place)?;
+        self.at += 1;
+        self.depth += 1;
+        self.code(enclosure)?;
         if self.rest().first() != Some(&closing) {
             return Err(SyntaxError::at(self.at, format!("expected `{}`", char::from(closing))));
         }
-        (self.at, self.depth) = (self.at + 1, self.depth - 1);
+        self.at += 1;
+        self.depth -= 1;
         Ok(())
     }
 }

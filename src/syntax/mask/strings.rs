@@ -1,33 +1,34 @@
-//! Passes quoted strings, labels and heredocs.
+//! Scans and masks quoted strings, labels and heredocs.
 
-use super::{Masker, Place};
+use super::{Enclosure, Masker};
+use crate::syntax::tokens::UNCLOSED_LINE;
 use crate::syntax::{Parsed, SyntaxError};
 use crate::text::{Span, line_end};
 
-/// Shorter text is read faster as it is.
+/// Text shorter than this is not masked, because that would not make hcl-edit any faster.
 const MIN_HIDDEN_TEXT: usize = 10;
 
-/// The length of `\U0001F642`.
+/// The length of the longest escape sequence, such as `\U0001F642`.
 const MAX_ESCAPE: usize = 10;
 
 impl Masker<'_> {
-    /// Passes a byte of text, an escape, an interpolation or a directive.
+    /// Scans one byte of text, or one escape, interpolation or directive.
     pub(super) fn template_step(&mut self) -> Parsed<()> {
         match self.rest() {
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => self.at += 3,
             [b'$' | b'%', b'{', ..] => {
                 self.at += 1;
-                self.enclosed(Place::Brackets, b'}')?;
+                self.enclosed(Enclosure::Brackets, b'}')?;
             }
             _ => self.at += 1,
         }
         Ok(())
     }
 
-    /// Passes the text up to any of `ends`.
+    /// Scans literal text up to any byte in `ends`, and masks it as `${aaa}` if it is long enough.
     pub(super) fn hide_text(&mut self, ends: &[u8]) {
         let start = self.at;
-        // After these, a `${` would be an escape.
+        // After a `$` or `%`, the mask's `${` could be misread as part of an escape.
         if !self.text.is_char_boundary(start)
             || self.text.as_bytes()[..start].last().is_some_and(|it| matches!(it, b'$' | b'%'))
         {
@@ -36,14 +37,15 @@ impl Masker<'_> {
         self.at += self.rest().iter().take_while(|byte| !ends.contains(byte)).count();
         if self.at - start >= MIN_HIDDEN_TEXT {
             self.masks.push((Span::new(start, self.at), b'a'));
-            [(start, b'$'), (start + 1, b'{'), (self.at - 1, b'}')]
-                .into_iter()
-                .for_each(|(at, byte)| self.put(at, byte));
+            self.put(start, b'$');
+            self.put(start + 1, b'{');
+            self.put(self.at - 1, b'}');
         }
     }
 
     pub(super) fn quoted(&mut self, hides: bool) -> Parsed<()> {
-        let (opening, mut escape_end) = (self.at, 0);
+        let opening = self.at;
+        let mut escape_end = 0;
         self.at += 1;
         loop {
             if hides && self.at >= escape_end {
@@ -54,7 +56,7 @@ impl Masker<'_> {
             }
             match self.rest() {
                 [] | [b'\n', ..] => {
-                    return Err(SyntaxError::at(opening, "this string is not closed on its line"));
+                    return Err(SyntaxError::at(opening, UNCLOSED_LINE));
                 }
                 [b'"', ..] => break,
                 [b'\\', b'"' | b'\\', ..] => self.at += 2,
@@ -66,17 +68,19 @@ impl Masker<'_> {
     }
 
     pub(super) fn heredoc(&mut self) -> Parsed<()> {
-        let (text, start) = (self.text, self.at);
+        let text = self.text;
+        let start = self.at;
         let opening =
             Span::new(start + 2 + usize::from(text[start + 2..].starts_with('-')), line_end(text, start));
-        let (marker, mut has_look_alike) = (opening.of(text), false);
+        let marker = opening.of(text);
+        let mut has_look_alike = false;
         let body = opening.end() + 1;
         self.at = body;
         let closing = loop {
             if self.at >= text.len() || marker.starts_with(char::is_numeric) || marker.is_empty() {
                 return Err(SyntaxError::at(
                     start,
-                    "this heredoc is never closed by its marker on a line of its own",
+                    "this heredoc is never closed; end it with its marker on a line of its own",
                 ));
             }
             let line = text[self.at..line_end(text, self.at)].trim_start_matches([' ', '\t']);
@@ -84,7 +88,7 @@ impl Masker<'_> {
                 Some(rest) if rest.trim().is_empty() => break line_end(text, self.at) - line.len(),
                 other => has_look_alike |= other.is_some(),
             }
-            // `<<-` goes by the indent, so that stays.
+            // Indentation is not masked, because `<<-` needs it to work out what to strip.
             self.at = line_end(text, self.at) - line.trim_start().len();
             while !matches!(self.rest(), [] | [b'\n', ..]) {
                 self.hide_text(b"$%\n");

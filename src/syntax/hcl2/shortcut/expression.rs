@@ -1,16 +1,16 @@
-//! The everyday expressions: no heredoc, escape, directive, `for`, sign or exponent.
+//! Parses common expressions. Heredocs, escapes, directives, `for`, signs and exponents go to hcl-edit.
 
 use super::{Lines, Shortcut, is_in_name, is_plain_text};
 use crate::syntax::tree::{Ids, NodeId, Parts, Steps};
 use crate::syntax::{BinaryOperator, Kind, Part, Quoting, Step, StepKind, UnaryOperator};
 use crate::text::{Precedence, Span};
 
-/// Well within hcl-edit's limits on chains and numbers.
+/// These limits are well below hcl-edit's, so the shortcut accepts nothing that hcl-edit would reject.
 const MAX_OPERATORS: usize = 32;
 const MAX_DIGITS: usize = 15;
 
 impl Shortcut<'_> {
-    /// It also passes the blanks that follow.
+    /// Parses an expression, and skips the white space and comments after it.
     pub(super) fn expression(&mut self, lines: Lines) -> Option<NodeId> {
         self.nested(|reader| {
             let condition = reader.binary(Precedence::Conditional, lines)?;
@@ -19,11 +19,11 @@ impl Shortcut<'_> {
             }
             let yes = reader.expression(lines).filter(|_| reader.eat(b':'))?;
             let no = reader.expression(lines)?;
-            Some(reader.over(condition, no, Kind::Conditional(condition, yes, no)))
+            Some(reader.push_spanning(condition, no, Kind::Conditional(condition, yes, no)))
         })
     }
 
-    fn over(&mut self, first: NodeId, last: NodeId, kind: Kind<'_>) -> NodeId {
+    fn push_spanning(&mut self, first: NodeId, last: NodeId, kind: Kind<'_>) -> NodeId {
         self.tree.push(self.tree.span(first).through(self.tree.span(last)), kind)
     }
 
@@ -32,18 +32,18 @@ impl Shortcut<'_> {
         (self.operators <= MAX_OPERATORS).then_some(())
     }
 
-    /// Operators that bind more tightly than `floor`.
+    /// Parses a chain of binary operators that bind more tightly than `floor`.
     fn binary(&mut self, floor: Precedence, lines: Lines) -> Option<NodeId> {
-        self.blanks(lines);
+        self.skip_blanks(lines);
         let mut left = self.operand()?;
-        self.blanks(lines);
+        self.skip_blanks(lines);
         while let Some(operator) = BinaryOperator::at_start_of(self.text.get(self.at..)?)
             && operator.precedence() > floor
         {
             self.count_operator()?;
             self.at += operator.symbol().len();
             let right = self.binary(operator.precedence(), lines)?;
-            left = self.over(left, right, Kind::Binary(operator, left, right));
+            left = self.push_spanning(left, right, Kind::Binary(operator, left, right));
         }
         Some(left)
     }
@@ -93,7 +93,7 @@ impl Shortcut<'_> {
     }
 
     fn digits(&mut self) -> Option<Span> {
-        let digits = self.pass(|byte| byte.is_ascii_digit());
+        let digits = self.take_while(|byte| byte.is_ascii_digit());
         let goes_on = self.rest().first().is_some_and(|next| is_in_name(*next));
         ((1..=MAX_DIGITS).contains(&digits.len()) && !goes_on).then_some(digits)
     }
@@ -104,7 +104,7 @@ impl Shortcut<'_> {
         Some(self.tree.push(whole.through(last), Kind::Number))
     }
 
-    /// Dotted steps gather in one node; each index is a node of its own.
+    /// Parses a traversal. Consecutive `.name` steps share one node, and each `[key]` gets its own.
     fn traversal(&mut self, start: usize, mut base: Option<NodeId>, mut steps: Steps) -> Option<NodeId> {
         loop {
             let at = self.at;
@@ -140,12 +140,12 @@ impl Shortcut<'_> {
         }
     }
 
-    /// From an opening bracket through `closing`.
+    /// Parses comma-separated expressions, from the opening bracket through `closing`.
     fn list(&mut self, closing: u8) -> Option<Ids> {
         let mut elements = Ids::new();
         self.at += 1;
         loop {
-            self.blanks(Lines::Any);
+            self.skip_blanks(Lines::Any);
             if self.eat(closing) {
                 return Some(elements);
             }
@@ -157,10 +157,11 @@ impl Shortcut<'_> {
     }
 
     fn object(&mut self) -> Option<NodeId> {
-        let (start, mut items) = (self.at, Ids::new());
+        let start = self.at;
+        let mut items = Ids::new();
         self.at += 1;
         loop {
-            self.blanks(Lines::Any);
+            self.skip_blanks(Lines::Any);
             if self.eat(b'}') {
                 return Some(self.tree.push(Span::new(start, self.at), Kind::Object(&items)));
             }
@@ -169,25 +170,28 @@ impl Shortcut<'_> {
                 Some(name) => self.tree.push(name, Kind::Name),
                 None => self.string()?,
             };
-            self.blanks(Lines::One);
+            self.skip_blanks(Lines::One);
             let equals = Some(Span::new(self.at, self.at + 1));
-            self.eat(b'=').then_some(())?;
+            self.expect(b'=')?;
             let value = self.expression(Lines::One)?;
-            items.push(self.over(key, value, Kind::Item { keys: &[key], equals, value }));
-            (self.eat(b',') || matches!(self.rest(), [b'\n' | b'}', ..])).then_some(())?;
+            items.push(self.push_spanning(key, value, Kind::Item { keys: &[key], equals, value }));
+            if !self.eat(b',') && !matches!(self.rest(), [b'\n' | b'}', ..]) {
+                return None;
+            }
         }
     }
 
     fn string(&mut self) -> Option<NodeId> {
-        let (start, mut parts) = (self.at, Parts::new());
-        self.eat(b'"').then_some(())?;
+        let start = self.at;
+        let mut parts = Parts::new();
+        self.expect(b'"')?;
         loop {
-            let mut text = self.pass(is_plain_text);
+            let mut text = self.take_while(is_plain_text);
             while let [b'$' | b'%', next, ..] = *self.rest()
                 && !matches!(next, b'{' | b'$' | b'%')
             {
                 self.at += 1;
-                text = text.through(self.pass(is_plain_text));
+                text = text.through(self.take_while(is_plain_text));
             }
             parts.extend((!text.is_empty()).then(|| Part::verbatim(text)));
             if self.eat(b'"') {
@@ -195,7 +199,8 @@ impl Shortcut<'_> {
                     self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Quotes, &parts)),
                 );
             }
-            (self.eat(b'$') && self.eat(b'{')).then_some(())?;
+            self.expect(b'$')?;
+            self.expect(b'{')?;
             let expression = self.expression(Lines::Any).filter(|_| self.eat(b'}'))?;
             parts.push(Part::Interpolation {
                 span: Span::new(text.end(), self.at),

@@ -1,18 +1,18 @@
-//! Reads the everyday forms of HCL 2 straight into a tree, several times as fast as hcl-edit.
+//! A fast parser for the common forms of HCL 2, several times as fast as hcl-edit.
 //!
-//! It decides nothing that is in doubt. Any other value goes to hcl-edit, and so does the whole file if
-//! its layout is unusual or wrong. The invariants check that both ways give the same tree.
+//! It hands any unusual value to hcl-edit, and the whole file if its structure is unusual or invalid.
+//! `src/invariants` checks that both parsers give the same tree.
 
 mod expression;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::syntax::mask::Place;
+use crate::syntax::mask::Enclosure;
 use crate::syntax::tree::{Ids, NodeId};
 use crate::syntax::{Kind, Part, Quoting, Tree};
 use crate::text::{Span, line_end};
 
-/// Well within hcl-edit's limit, so that it alone says what is too deep.
+/// Well below hcl-edit's limit, so that only hcl-edit decides what is nested too deeply.
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn parse(text: &str) -> Option<Tree> {
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Option<Tree> {
     Some(reader.tree)
 }
 
-/// Each method gives `None` for what it leaves to hcl-edit.
+/// The parser. Its methods return `None` for input that hcl-edit must parse instead.
 struct Shortcut<'a> {
     text: &'a str,
     at: usize,
@@ -31,7 +31,7 @@ struct Shortcut<'a> {
     operators: usize,
 }
 
-/// Whether a line break is white space.
+/// Whether an expression must stay on one line, or may span several as it can inside brackets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lines {
     One,
@@ -49,22 +49,26 @@ impl<'a> Shortcut<'a> {
         found
     }
 
-    fn pass(&mut self, wanted: impl Fn(u8) -> bool) -> Span {
+    fn expect(&mut self, mark: u8) -> Option<()> {
+        self.eat(mark).then_some(())
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Span {
         let start = self.at;
         self.at += self.rest().iter().take_while(|byte| wanted(**byte)).count();
         Span::new(start, self.at)
     }
 
-    /// Passes white space and comments.
+    /// Skips white space and comments.
     #[inline]
-    fn blanks(&mut self, lines: Lines) {
-        self.pass(|byte| byte == b' ');
+    fn skip_blanks(&mut self, lines: Lines) {
+        self.take_while(|byte| byte == b' ');
         if let [b'\t' | b'\n' | b'#' | b'/', ..] = self.rest() {
-            self.other_blanks(lines);
+            self.skip_other_blanks(lines);
         }
     }
 
-    fn other_blanks(&mut self, lines: Lines) {
+    fn skip_other_blanks(&mut self, lines: Lines) {
         loop {
             self.at += match self.rest() {
                 [b' ' | b'\t', ..] => 1,
@@ -78,7 +82,7 @@ impl<'a> Shortcut<'a> {
 
     fn name(&mut self) -> Option<Span> {
         self.rest().first().filter(|first| first.is_ascii_alphabetic() || **first == b'_')?;
-        Some(self.pass(is_in_name))
+        Some(self.take_while(is_in_name))
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
@@ -88,40 +92,45 @@ impl<'a> Shortcut<'a> {
         found
     }
 
-    /// The items of a body, each on lines of its own, up to a `}` or the end of the text.
+    /// Parses a body up to a `}` or the end of the text. Declines one that sets an argument twice.
     fn items(&mut self) -> Option<Ids> {
-        let (mut items, mut arguments) = (Ids::new(), SmallVec::<[_; 16]>::new());
+        let mut items = Ids::new();
+        let mut arguments = SmallVec::<[_; 16]>::new();
         loop {
-            self.blanks(Lines::Any);
+            self.skip_blanks(Lines::Any);
             if let [] | [b'}', ..] = self.rest() {
                 arguments.sort_unstable();
                 return arguments.windows(2).all(|pair| pair[0] != pair[1]).then_some(items);
             }
             let key = self.name()?;
-            self.blanks(Lines::One);
+            self.skip_blanks(Lines::One);
             if self.rest().starts_with(b"=") {
                 arguments.push((key.len(), key.of(self.text)));
                 items.push(self.argument(key)?);
             } else {
                 items.push(self.block(key)?);
             }
-            self.blanks(Lines::One);
-            (self.rest().is_empty() || self.eat(b'\n')).then_some(())?;
+            self.skip_blanks(Lines::One);
+            if !self.rest().is_empty() {
+                self.expect(b'\n')?;
+            }
         }
     }
 
     fn argument(&mut self, name: Span) -> Option<NodeId> {
-        let (key, equals) = (self.tree.push(name, Kind::Name), Span::new(self.at, self.at + 1));
-        self.eat(b'=').then_some(())?;
-        self.blanks(Lines::One);
-        let (start, nodes) = (self.at, self.tree.len());
+        let key = self.tree.push(name, Kind::Name);
+        let equals = Span::new(self.at, self.at + 1);
+        self.expect(b'=')?;
+        self.skip_blanks(Lines::One);
+        let start = self.at;
+        let nodes = self.tree.len();
         self.operators = 0;
         let read = self.expression(Lines::One);
         let value = match read.filter(|_| matches!(self.rest(), [] | [b'\n' | b'}', ..])) {
             Some(value) => value,
             None => {
                 self.tree.truncate(nodes);
-                super::value(self.text, start, Place::Argument, &mut self.tree).ok()?
+                super::value(self.text, start, Enclosure::Argument, &mut self.tree).ok()?
             }
         };
         let span = name.through(self.tree.span(value));
@@ -133,22 +142,22 @@ impl<'a> Shortcut<'a> {
         let mut keys: Ids = smallvec![self.tree.push(kind, Kind::Name)];
         while !self.eat(b'{') {
             keys.push(self.label()?);
-            self.blanks(Lines::One);
+            self.skip_blanks(Lines::One);
         }
         let opening = self.at - 1;
-        self.blanks(Lines::One);
+        self.skip_blanks(Lines::One);
         let items = match self.rest() {
             [b'\n', ..] => self.nested(Self::items)?,
             [b'}', ..] => Ids::new(),
             _ => {
                 let key = self.name()?;
-                self.blanks(Lines::One);
+                self.skip_blanks(Lines::One);
                 let only = self.argument(key)?;
-                self.blanks(Lines::One);
+                self.skip_blanks(Lines::One);
                 smallvec![only]
             }
         };
-        self.eat(b'}').then_some(())?;
+        self.expect(b'}')?;
         let value = self.tree.push(Span::new(opening, self.at), Kind::Object(&items));
         Some(
             self.tree.push(Span::new(kind.start(), self.at), Kind::Item { keys: &keys, equals: None, value }),
@@ -160,8 +169,8 @@ impl<'a> Shortcut<'a> {
         if !self.eat(b'"') {
             return self.name().map(|name| self.tree.push(name, Kind::Name));
         }
-        let text = self.pass(is_plain_text);
-        self.eat(b'"').then_some(())?;
+        let text = self.take_while(is_plain_text);
+        self.expect(b'"')?;
         let part = (!text.is_empty()).then(|| Part::verbatim(text));
         Some(self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Quotes, part.as_slice())))
     }
@@ -171,7 +180,7 @@ fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }
 
-/// Whether the byte stands for itself in a quoted string, whatever follows.
+/// Whether `byte` is always literal text in a quoted string, whatever follows it.
 fn is_plain_text(byte: u8) -> bool {
     !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r')
 }
