@@ -31,6 +31,9 @@ mod report;
 mod rewrite;
 mod schema;
 mod state;
+#[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
 mod syntax;
 mod system;
 mod terraform;

@@ -1,28 +1,17 @@
-//! Takes the batches of PATHs through planning and writing, in parallel. An error stops only its own.
+//! Recovers, plans and writes the batches of PATHs, and collects the results in a report.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::output;
-use crate::migration::PathNote;
-use crate::pipeline::batch::{self, Batch};
+use crate::pipeline::batch::Batch;
+use crate::pipeline::jobs::{self, Job, JobError};
 use crate::report::{Counts, Mode, PathError, Report, Row};
 use crate::system::escape;
-use crate::{Error, Migration, Options, WriteError, WriteOptions, write};
+use crate::{Error, Options, WriteError, WriteOptions, write};
 
-/// A batch of PATHs, and how far it has come.
-#[derive(Default)]
-pub(super) struct Job {
-    batch: Batch,
-    pub(super) migration: Migration,
-    /// What was done about earlier writes that were cut short.
-    recovered: Vec<PathNote>,
-    error: Option<String>,
-}
-
-/// Only a wrong option, which would stop every batch, is an error.
+/// Plans the batches behind a progress bar. With `--write`, it first undoes any interrupted write.
 pub(super) fn plan_all(
     batches: Vec<Batch>,
     options: &Options,
@@ -33,67 +22,26 @@ pub(super) fn plan_all(
     progress.tick();
     let mut jobs: Vec<Job> = batches.into_iter().map(|batch| Job { batch, ..Job::default() }).collect();
     if mode == Mode::Write {
-        jobs.par_iter_mut().for_each(Job::recover);
+        jobs.par_iter_mut().for_each(recover);
     }
-    first_error(jobs.par_iter_mut().map(|job| {
-        job.plan(options)?;
-        for member in &job.batch.members {
-            progress.set_message(escape::path(&member.given));
-            progress.inc(1);
-        }
-        Ok(())
-    }))?;
-
-    // Only now is it known which batches call each other's modules. Those are planned again, as one.
-    let leaders = batch::leaders(jobs.iter().map(|job| (&job.batch, &job.migration.read_only[..])).collect());
-    let mut joined = BTreeMap::<usize, (Job, bool)>::new();
-    for (job, leader) in jobs.into_iter().zip(leaders) {
-        if let Some((first, is_stale)) = joined.get_mut(&leader) {
-            first.absorb(job);
-            *is_stale = true;
-        } else {
-            joined.insert(leader, (job, false));
-        }
-    }
-    first_error(joined.par_iter_mut().filter(|(_, it)| it.1).map(|(_, (job, _))| job.plan(options)))?;
-    Ok(joined.into_values().map(|(job, _)| job).collect())
+    jobs::plan_all(jobs, options, |path| {
+        progress.set_message(escape::path(path));
+        progress.inc(1);
+    })
 }
 
-/// Waits for all, so that the error which is shown does not depend on the threads.
-fn first_error(results: impl ParallelIterator<Item = Result<(), Error>>) -> Result<(), Error> {
-    results.collect::<Vec<_>>().into_iter().collect()
+fn recover(job: &mut Job) {
+    match write::recover(&job.batch.paths()) {
+        Ok(notes) => job.recovered = notes,
+        Err(error) => job.error = Some(JobError::Write(error.to_string())),
+    }
 }
 
-impl Job {
-    fn recover(&mut self) {
-        match write::recover(&self.batch.paths()) {
-            Ok(notes) => self.recovered = notes,
-            Err(error) => self.error = Some(error.to_string()),
-        }
-    }
-
-    fn plan(&mut self, options: &Options) -> Result<(), Error> {
-        self.migration = Migration { target: options.target, ..Migration::default() };
-        if self.error.is_none() {
-            match Migration::plan(&self.batch.paths(), options) {
-                Ok(migration) => self.migration = migration,
-                Err(Error::Read { path, source })
-                    if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
-                {
-                    let hint = super::command_hint(&path);
-                    self.error = Some(format!("{}{hint}", Error::Read { path, source }));
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        self.migration.notes.splice(..0, self.recovered.iter().cloned());
-        Ok(())
-    }
-
-    fn absorb(&mut self, other: Self) {
-        self.batch.members.extend(other.batch.members);
-        self.recovered.extend(other.recovered);
-        self.error = self.error.take().or(other.error);
+fn describe(error: &JobError) -> String {
+    match error {
+        JobError::Plan(error @ Error::Read { path, .. }) => format!("{error}{}", super::command_hint(path)),
+        JobError::Plan(error) => error.to_string(),
+        JobError::Write(message) => message.clone(),
     }
 }
 
@@ -106,7 +54,7 @@ pub(super) fn write_all(jobs: &mut [Job], options: &WriteOptions, report: &mut R
                 report.written.extend(written);
                 job.migration.failures.extend(failures);
             }
-            Err(error) => job.error = Some(error.to_string()),
+            Err(error) => job.error = Some(JobError::Write(error.to_string())),
         }
     }
 }
@@ -123,8 +71,8 @@ pub(super) fn collect(jobs: Vec<Job>, base: &Path, report: &mut Report) {
             counts.errors += usize::from(error.is_some());
             rows.push((member.position, Row { path: member.given.clone(), counts }));
         }
-        if let (Some(message), Some(first)) = (error, batch.members.first()) {
-            report.errors.push(PathError { path: first.given.clone(), message: message.clone() });
+        if let (Some(error), Some(first)) = (error, batch.members.first()) {
+            report.errors.push(PathError { path: first.given.clone(), message: describe(error) });
         }
     }
     rows.sort_by_key(|(position, _)| *position);

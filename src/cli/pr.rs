@@ -8,7 +8,7 @@ use clap::ValueHint;
 
 use super::flags::{self, MigrationFlags};
 use super::{interrupt, output};
-use crate::pr::{self, Action, BRANCH, Outcome, Settings};
+use crate::pr::{self, Action, BRANCH, Proposal, Settings};
 use crate::report::{Verdict, diagnostics, plural, table};
 use crate::system::escape;
 
@@ -101,35 +101,35 @@ fn jobs(folders: Vec<PathBuf>) -> Vec<Job> {
     jobs
 }
 
-fn verdict(result: &Result<Outcome, pr::Error>) -> Verdict {
+fn verdict(result: &Result<Proposal, pr::Error>) -> Verdict {
     match result {
-        Ok(Outcome { obstacle: Some(_), .. }) => Verdict::Error,
-        Ok(outcome) if outcome.action == Action::Blocked => {
-            outcome.report.counts().verdict().max(Verdict::Manual)
+        Ok(Proposal { forge_error: Some(_), .. }) => Verdict::Error,
+        Ok(proposal) if proposal.action == Action::Blocked => {
+            proposal.report.counts().verdict().max(Verdict::Manual)
         }
-        Ok(outcome) => outcome.report.counts().verdict(),
+        Ok(proposal) => proposal.report.counts().verdict(),
         Err(_) => Verdict::Error,
     }
 }
 
-fn row(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool) -> Vec<String> {
+fn row(name: &Path, result: &Result<Proposal, pr::Error>, dry_run: bool) -> Vec<String> {
     let verdict = verdict(result);
     let (action, link) = match result {
-        Ok(outcome) => (action(outcome, dry_run), outcome.url.as_deref().unwrap_or_default()),
+        Ok(proposal) => (action(proposal, dry_run), proposal.url.as_deref().unwrap_or_default()),
         Err(_) => ("failed", ""),
     };
     let verdict = table::style(verdict).apply_to(verdict.name()).to_string();
     vec![escape::path(name), verdict, action.to_owned(), escape::terminal(link).into_owned()]
 }
 
-fn action(outcome: &Outcome, dry_run: bool) -> &'static str {
-    match (outcome.action, dry_run) {
-        _ if outcome.obstacle.is_some() => "would fail",
+fn action(proposal: &Proposal, dry_run: bool) -> &'static str {
+    match (proposal.action, dry_run) {
+        _ if proposal.forge_error.is_some() => "would fail",
         (Action::None, _) => "nothing to change",
         (Action::Unchanged, _) => "up to date",
         (Action::Blocked, _) => "left alone",
-        (Action::Opened, false) if outcome.draft => "opened as a draft",
-        (Action::Opened, true) if outcome.draft => "would open as a draft",
+        (Action::Opened, false) if proposal.draft => "opened as a draft",
+        (Action::Opened, true) if proposal.draft => "would open as a draft",
         (Action::Opened, false) => "opened",
         (Action::Opened, true) => "would open",
         (Action::Updated, false) => "updated",
@@ -138,34 +138,34 @@ fn action(outcome: &Outcome, dry_run: bool) -> &'static str {
 }
 
 /// Prints what the table has no room for.
-fn tell(name: &Path, result: &Result<Outcome, pr::Error>, dry_run: bool, quiet: bool) -> anyhow::Result<()> {
+fn tell(name: &Path, result: &Result<Proposal, pr::Error>, dry_run: bool, quiet: bool) -> anyhow::Result<()> {
     let shown = escape::path(name);
     let complain =
         |error: &pr::Error| output::stderr(&(diagnostics::error(&format!("{shown}: {error}")) + "\n"));
-    let Ok(outcome) = result.as_ref().inspect_err(|error| complain(error)) else { return Ok(()) };
-    let migration = &outcome.report.migration;
+    let Ok(proposal) = result.as_ref().inspect_err(|error| complain(error)) else { return Ok(()) };
+    let migration = &proposal.report.migration;
     let mut text: String = migration.failures.iter().map(diagnostics::failure).collect();
     if !quiet {
-        text += &remarks(outcome);
+        text += &remarks(proposal);
     }
     if !text.is_empty() {
         output::stderr(&format!("In {shown}:\n{text}"));
     }
-    if dry_run && !quiet && matches!(outcome.action, Action::Opened | Action::Updated) {
+    if dry_run && !quiet && matches!(proposal.action, Action::Opened | Action::Updated) {
         let files: String =
             migration.changes.iter().map(|it| format!("  {}\n", escape::path(&it.path))).collect();
         let count = plural(migration.changes.len(), "file");
-        output::stdout(format!("In {shown}, {BRANCH} would change {count}:\n{files}\n{}\n", outcome.body))?;
+        output::stdout(format!("In {shown}, {BRANCH} would change {count}:\n{files}\n{}\n", proposal.body))?;
     }
-    outcome.obstacle.iter().for_each(complain);
+    proposal.forge_error.iter().for_each(complain);
     Ok(())
 }
 
-fn remarks(outcome: &Outcome) -> String {
+fn remarks(proposal: &Proposal) -> String {
     let mut text = String::new();
-    match outcome.action {
+    match proposal.action {
         // No pull request will show them.
-        Action::None => text.extend(diagnostics::findings(&outcome.report.migration.findings)),
+        Action::None => text.extend(diagnostics::findings(&proposal.report.migration.findings)),
         Action::Blocked => {
             text += &format!(
                 "note: {BRANCH} holds commits that tflift did not make, so it is left alone, though it lacks some \
@@ -174,8 +174,8 @@ fn remarks(outcome: &Outcome) -> String {
         }
         Action::Opened | Action::Updated | Action::Unchanged => {}
     }
-    if !outcome.left_behind.is_empty() {
-        let files: Vec<String> = outcome.left_behind.iter().map(|file| escape::shell_word(file)).collect();
+    if !proposal.left_behind.is_empty() {
+        let files: Vec<String> = proposal.left_behind.iter().map(|file| escape::shell_word(file)).collect();
         text += &format!(
             "note: git ignores some variable files, so no pull request can carry them. Once it is merged, run:\n  \
              tflift --write --from 0.11 {}\n\n",

@@ -43,7 +43,7 @@ pub(crate) fn assemble(
     let (files, mut folders) = lay_out(group, scope);
     let parse = |(id, (file, kind)): (usize, &(&File, FileKind))| parse(file, *kind, FileId(id), scope);
     let (documents, problems): (Vec<_>, Vec<_>) =
-        files.par_iter().with_min_len(super::FILES_A_TASK).enumerate().map(parse).unzip();
+        files.par_iter().with_min_len(super::FILES_PER_TASK).enumerate().map(parse).unzip();
     let of_folder = |listing: &Listing| {
         Some(LoadFailure { path: listing.path.clone(), place: None, message: listing.problem.clone()? })
     };
@@ -201,7 +201,7 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
     let modern = estate
         .documents
         .par_iter_mut()
-        .with_min_len(super::FILES_A_TASK)
+        .with_min_len(super::FILES_PER_TASK)
         .filter(|document| !legacy[document.id.0] && document.language == Language::Legacy);
     // What only 0.11 can parse keeps that tree, and is lowered like any 0.11 file.
     modern.for_each(|document| drop(document.parse(Language::Modern)));

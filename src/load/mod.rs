@@ -17,4 +17,4 @@ pub(crate) use root::root;
 pub(crate) use scope::Scope;
 
 /// Waking another thread costs more than the work on fewer files than this.
-pub(crate) const FILES_A_TASK: usize = 16;
+pub(crate) const FILES_PER_TASK: usize = 16;

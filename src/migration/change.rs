@@ -20,7 +20,7 @@ pub struct Change {
 
 /// A file that needs no change as it was read. Had it been edited since, its module would be half migrated.
 #[derive(Clone, Debug)]
-pub(crate) struct Kept {
+pub(crate) struct UnchangedFile {
     pub(crate) path: PathBuf,
     pub(crate) bytes: Arc<[u8]>,
     /// That of the changes which rest on it.

@@ -7,7 +7,7 @@ mod roots;
 use std::path::{Path, PathBuf};
 
 pub use change::Change;
-pub(crate) use change::{Kept, Rewrite};
+pub(crate) use change::{Rewrite, UnchangedFile};
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
 
@@ -28,7 +28,7 @@ pub struct Migration {
     pub(crate) target: Target,
     /// The real paths of the files that were only read.
     pub(crate) read_only: Vec<PathBuf>,
-    pub(crate) kept: Vec<Kept>,
+    pub(crate) unchanged: Vec<UnchangedFile>,
 }
 
 /// A module that was read.
@@ -93,7 +93,7 @@ impl Migration {
             self.notes.extend(part.notes);
             self.roots.extend(part.roots);
             self.read_only.extend(part.read_only);
-            self.kept.extend(part.kept);
+            self.unchanged.extend(part.unchanged);
         }
         self.modules.sort_by(|left, right| left.path.cmp(&right.path));
         self.changes.sort_by(|left, right| left.path.cmp(&right.path));

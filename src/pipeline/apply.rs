@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Environment, blank_lines, half_migrated, todo};
+use super::{Settings, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
-use crate::load::{Assembled, FILES_A_TASK, LoadFailure};
+use crate::load::{Assembled, FILES_PER_TASK, LoadFailure};
 use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Stage, TransformDoc};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
 /// One estate on its way through the passes.
 pub(super) struct Run<'a> {
-    pub(super) environment: &'a Environment<'a>,
+    pub(super) settings: &'a Settings<'a>,
     pub(super) input: Assembled,
     pub(super) records: Vec<PlacedDiagnostic>,
     /// For each document: each transform that changed it, and where in the text as it was read.
@@ -38,9 +38,9 @@ pub(super) struct PlacedDiagnostic {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(input: Assembled, environment: &'a Environment<'a>) -> Self {
+    pub(super) fn new(input: Assembled, settings: &'a Settings<'a>) -> Self {
         Self {
-            environment,
+            settings,
             input,
             records: Vec::new(),
             rewrites: Vec::new(),
@@ -54,7 +54,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        Context::new(self.estate(), self.environment.options, self.environment.schemas, self)
+        Context::new(self.estate(), self.settings.options, self.settings.schemas, self)
     }
 
     /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that
@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
         language: Option<Language>,
     ) -> Result<bool, LoadFailure> {
         let guessed = self.guessed();
-        diagnostics.retain(|diagnostic| self.vet(diagnostic, &guessed));
+        diagnostics.retain(|diagnostic| self.settle_level(diagnostic, &guessed));
         let mut changed = false;
         for change in diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.files) {
             self.change_file(change);
@@ -77,7 +77,7 @@ impl<'a> Run<'a> {
         let results: Vec<_> = documents
             .par_iter_mut()
             .zip(edits)
-            .with_min_len(FILES_A_TASK)
+            .with_min_len(FILES_PER_TASK)
             .map(|(document, edits)| edit(document, &edits, language))
             .collect();
         self.input.estate.documents = documents;
@@ -85,7 +85,7 @@ impl<'a> Run<'a> {
     }
 
     /// Settles the note's level, and says whether to keep it.
-    fn vet(&self, diagnostic: &mut Diagnostic, guessed: &[bool]) -> bool {
+    fn settle_level(&self, diagnostic: &mut Diagnostic, guessed: &[bool]) -> bool {
         let documents = &self.estate().documents;
         // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
         if documents[diagnostic.file.0].is_modern_at(diagnostic.span) {
@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
             }
         }
         if let Some((file, _)) = diagnostic.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
-            let path = self.environment.scope.display(&documents[file.0].path);
+            let path = self.settings.scope.display(&documents[file.0].path);
             diagnostic.message = format!(
                 "{} needs this change too, but is not being migrated; add it to the paths of this run, since a \
                  later run cannot work the change out",
@@ -172,7 +172,7 @@ impl<'a> Run<'a> {
                     .iter()
                     .find(|diagnostic| diagnostic.fix.edits.iter().any(|(_, own)| std::ptr::eq(own, edit)));
                 let name = owner.map_or("", |diagnostic| diagnostic.doc.name);
-                return Err(our_fault(
+                return Err(internal_error(
                     document,
                     edit.span.start(),
                     &format!("`{name}` collides with another edit here"),
@@ -265,7 +265,7 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
             if document.mixing.is_some() {
                 return half_migrated::beyond_repair(document, &error);
             }
-            our_fault(
+            internal_error(
                 document,
                 error.span.start(),
                 &format!("its rewrite of this does not parse ({})", error.message),
@@ -275,7 +275,7 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
     Ok(changed)
 }
 
-fn our_fault(document: &Document, offset: usize, cause: &str) -> LoadFailure {
+fn internal_error(document: &Document, offset: usize, cause: &str) -> LoadFailure {
     let place = document.original.clone().map(|text| (text, Span::at(document.history.origin(offset))));
     let path =
         if place.is_some() { &*document.path } else { document.path.parent().unwrap_or(&document.path) };

@@ -15,15 +15,15 @@ use crate::{Dialect, Level, Options};
 const QUOTED: usize = 40;
 
 /// A `review` note, with no fix, for each value rewrite that `--from 0.11` would add.
-pub(super) fn doubts(run: &Run<'_>) -> Diagnostics {
-    let environment = run.environment;
+pub(super) fn value_warnings(run: &Run<'_>) -> Diagnostics {
+    let settings = run.settings;
     let folders = run.estate().folders.iter().filter(|it| it.writable && it.dialect == Dialect::HalfMigrated);
     let files: FxHashSet<FileId> = folders.flat_map(|folder| folder.all_files()).collect();
-    if files.is_empty() || environment.options.from.is_some() {
+    if files.is_empty() || settings.options.from.is_some() {
         return Diagnostics::default();
     }
     let rewrites = |cx: &Context<'_>| -> Diagnostics {
-        let transforms = environment.transforms.iter().filter(|it| it.doc().stage == Stage::Meaning);
+        let transforms = settings.transforms.iter().filter(|it| it.doc().stage == Stage::Meaning);
         let mut diagnostics = diagnostics_of(&transforms.copied().collect::<Vec<_>>(), cx);
         diagnostics.retain(|diagnostic| {
             let differs = !diagnostic.fix.is_empty() || diagnostic.level == Level::Manual;
@@ -38,20 +38,19 @@ pub(super) fn doubts(run: &Run<'_>) -> Diagnostics {
 
     let mut as_legacy = run.estate().clone();
     files.iter().for_each(|file| as_legacy.documents[file.0].prefer_legacy());
-    let options = Options { from: Some(Dialect::Legacy), ..environment.options.clone() };
-    let mut diagnostics =
-        rewrites(&Context::new(&as_legacy, &options, environment.schemas, environment.scope));
+    let options = Options { from: Some(Dialect::Legacy), ..settings.options.clone() };
+    let mut diagnostics = rewrites(&Context::new(&as_legacy, &options, settings.schemas, settings.scope));
     diagnostics.retain(|diagnostic| !made_anyway.contains(&place(diagnostic)));
     let mut lines = FxHashMap::default();
     for diagnostic in diagnostics.iter_mut() {
         let document = &as_legacy.documents[diagnostic.file.0];
         let index = || LineIndex::new(document.original.as_deref().unwrap_or_default());
-        make_doubt(document, lines.entry(diagnostic.file).or_insert_with(index), diagnostic);
+        turn_into_warning(document, lines.entry(diagnostic.file).or_insert_with(index), diagnostic);
     }
     diagnostics
 }
 
-fn make_doubt(document: &Document, lines: &LineIndex, diagnostic: &mut Diagnostic) {
+fn turn_into_warning(document: &Document, lines: &LineIndex, diagnostic: &mut Diagnostic) {
     let (text, start) = (&*document.text, diagnostic.span.start());
     let code: String =
         text[start..line_end(text, start).min(diagnostic.span.end())].chars().take(QUOTED).collect();

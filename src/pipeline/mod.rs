@@ -1,13 +1,27 @@
-//! Runs the transforms over each estate, and gathers the result.
+//! Plans a migration, from paths on disk to a [`Migration`]. Nothing here writes a file.
+//!
+//! 1. `load::discover` finds the modules and splits them into groups that share no module call and no
+//!    file. The groups are migrated in parallel.
+//! 2. `load::assemble` parses one group into an estate, and decides the language of each module.
+//! 3. [`passes`] runs the transforms stage by stage. A transform reads the estate and returns diagnostics
+//!    with fixes. [`apply`] makes their edits and parses the changed files again for the next stage.
+//! 4. If the input is invalid or a rewritten file does not parse, the modules concerned are set aside,
+//!    and the group starts again at step 2 without them. So a module changes completely or not at all.
+//! 5. [`finish`] formats the edited lines, restores each file's encoding and line endings, and merges the
+//!    results of all groups in order of path.
+//!
+//! The command line can take many unrelated paths. [`batch`] and [`jobs`] plan those separately, so that an
+//! error under one path does not stop the others.
 
 mod apply;
 pub(crate) mod batch;
 mod blank_lines;
+mod finish;
 mod half_migrated;
-mod outcome;
+pub(crate) mod jobs;
+mod location;
 mod passes;
 mod pending;
-mod place;
 mod refusals;
 mod regions_flag;
 mod roots;
@@ -18,7 +32,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use passes::Stop;
+use passes::SetAside;
 
 use crate::load::{self, Group, Scope};
 use crate::rewrite::{Switch, Transform};
@@ -28,7 +42,7 @@ use crate::text::did_you_mean;
 use crate::{Error, Migration, Options, transforms};
 
 /// What every estate of a migration shares.
-struct Environment<'a> {
+struct Settings<'a> {
     scope: &'a Scope,
     options: &'a Options,
     schemas: &'a Schemas,
@@ -49,33 +63,37 @@ impl Migration {
 
 fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     regions_flag::check(options)?;
-    let (scope, schemas) = (Scope::new(paths, options)?, read_schemas(options)?);
-    let environment =
-        Environment { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
+    let scope = Scope::new(paths, options)?;
+    let schemas = read_schemas(options)?;
+    let settings =
+        Settings { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
     on_deep_stacks(|| {
         let (groups, notes) = load::discover(&scope, options)?;
         // The largest go first, so that no thread is left alone with one at the end.
         let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
         groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));
-        let work = |(number, group)| (number, migrate(&group, number, &environment));
-        let mut outcomes: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
-        outcomes.sort_by_key(|(number, _)| *number);
-        regions_flag::judge(outcome::merge(outcomes.into_iter().map(|(_, it)| it), notes, options), options)
+        let work = |(number, group)| (number, migrate(&group, number, &settings));
+        let mut parts: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
+        parts.sort_by_key(|(number, _)| *number);
+        regions_flag::check_result(
+            finish::merge(parts.into_iter().map(|(_, it)| it), notes, options),
+            options,
+        )
     })
 }
 
 /// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.
-fn migrate(group: &Group, number: usize, environment: &Environment<'_>) -> outcome::Outcome {
-    let Environment { scope, options, schemas, .. } = *environment;
+fn migrate(group: &Group, number: usize, settings: &Settings<'_>) -> Migration {
+    let Settings { scope, options, schemas, .. } = *settings;
     let start =
-        |known: &[_]| apply::Run::new(load::assemble(group, scope, options, schemas, known), environment);
+        |known: &[_]| apply::Run::new(load::assemble(group, scope, options, schemas, known), settings);
     let mut known = Vec::new();
     loop {
         let mut run = start(&known);
         match passes::run_all(&mut run) {
-            Ok(()) => return outcome::of(run, number),
-            Err(Stop::Refused(problems)) => known.extend(problems),
-            Err(Stop::Failed(failure)) => known.push(refusals::behind(failure, &start(&known))),
+            Ok(()) => return finish::migration(run, number),
+            Err(SetAside::Refused(problems)) => known.extend(problems),
+            Err(SetAside::Failed(failure)) => known.push(refusals::root_cause(failure, &start(&known))),
         }
     }
 }

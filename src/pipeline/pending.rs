@@ -13,28 +13,28 @@ impl Run<'_> {
 
 impl Disk for Run<'_> {
     fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
-        let stored = self.environment.scope.read(path);
+        let stored = self.settings.scope.read(path);
         let real = stored.as_ref().map_or(path, |(real, _)| real);
         self.pending(real).map(|bytes| (real.to_owned(), bytes.clone())).or(stored)
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.pending(path).is_some() || self.environment.scope.exists(path)
+        self.pending(path).is_some() || self.settings.scope.exists(path)
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        self.environment.scope.files_below(folder)
+        self.settings.scope.files_below(folder)
     }
 
     fn is_writable(&self, path: &Path) -> bool {
-        self.environment.scope.is_writable(path)
+        self.settings.scope.is_writable(path)
     }
 
     fn is_named(&self, path: &Path) -> bool {
-        self.environment.scope.is_named(path)
+        self.settings.scope.is_named(path)
     }
 
     fn display(&self, path: &Path) -> PathBuf {
-        self.environment.scope.display(path)
+        self.settings.scope.display(path)
     }
 }

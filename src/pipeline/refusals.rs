@@ -6,13 +6,13 @@ use crate::load::LoadFailure;
 use crate::syntax::Node;
 
 /// What stops modules before any pass.
-pub(super) fn of(cx: &Context<'_>) -> Result<(), Vec<LoadFailure>> {
+pub(super) fn check(cx: &Context<'_>) -> Result<(), Vec<LoadFailure>> {
     let problems: Vec<_> = cx.cycles().into_iter().map(problem).collect();
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
 /// The mistake in the input that explains a failed rewrite, or else the failure. `run` has not started.
-pub(super) fn behind(failure: LoadFailure, run: &Run<'_>) -> LoadFailure {
+pub(super) fn root_cause(failure: LoadFailure, run: &Run<'_>) -> LoadFailure {
     let cx = run.context();
     let at_fault =
         cx.documents().find(|it| it.path == failure.path || it.path.parent() == Some(&failure.path));

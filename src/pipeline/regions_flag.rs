@@ -31,7 +31,7 @@ pub(super) fn check(options: &Options) -> Result<(), Error> {
 }
 
 /// Passes `migration` on, unless the regions were asked for and could not be made.
-pub(super) fn judge(migration: Migration, options: &Options) -> Result<Migration, Error> {
+pub(super) fn check_result(migration: Migration, options: &Options) -> Result<Migration, Error> {
     if options.regions.is_empty() {
         return Ok(migration);
     }

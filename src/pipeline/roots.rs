@@ -24,7 +24,7 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
     });
     roots
         .map(|module| Root {
-            path: run.environment.scope.display(&module.folder.path),
+            path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
             reads: Vec::new(),
             own_state: cx.own_state(module),

@@ -49,7 +49,7 @@ pub(crate) enum Action {
     Blocked,
 }
 
-pub(crate) struct Outcome {
+pub(crate) struct Proposal {
     pub(crate) action: Action,
     pub(crate) draft: bool,
     pub(crate) url: Option<String>,
@@ -59,13 +59,13 @@ pub(crate) struct Outcome {
     /// Ignored variable files in the clone, which the pull request cannot migrate.
     pub(crate) left_behind: Vec<String>,
     /// Why a dry run could not ask the forge. It still has the files and the body to show.
-    pub(crate) obstacle: Option<Error>,
+    pub(crate) forge_error: Option<Error>,
 }
 
 /// Proposes the migration of `folders`, which start from `top`, the top of a clone.
 ///
 /// It changes the working folder for a while, so no other thread may depend on that.
-pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Outcome, Error> {
+pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Proposal, Error> {
     let repository = Repository::open(top, settings.remote.as_deref())?;
     let heads = repository.fetch()?;
     let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.options)?;
@@ -73,32 +73,32 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
     // A fresh checkout has no ignored file whose text could leak.
     let body = markdown::render(&report, &HashSet::new());
     let draft = report.counts().verdict() >= Verdict::Manual;
-    let mut outcome = Outcome {
+    let mut proposal = Proposal {
         action: Action::None,
         draft,
         url: None,
         body,
         report,
         left_behind: Vec::new(),
-        obstacle: None,
+        forge_error: None,
     };
-    if outcome.report.migration.changes.is_empty() {
-        return Ok(outcome);
+    if proposal.report.migration.changes.is_empty() {
+        return Ok(proposal);
     }
-    outcome.left_behind = repository.ignored_variable_files(folders);
+    proposal.left_behind = repository.ignored_variable_files(folders);
 
     let forge = repository.address().and_then(|address| forge::connect(&address, settings.forge));
     let (request, forge) = match forge.and_then(|forge| Ok((forge.find()?, forge))) {
         Err(error) if settings.dry_run => {
-            return Ok(Outcome { action: Action::Opened, obstacle: Some(error), ..outcome });
+            return Ok(Proposal { action: Action::Opened, forge_error: Some(error), ..proposal });
         }
         found => found?,
     };
     let state = branch::state(&repository, &heads, &tree)?;
     let title = format!("Migrate to {}", runbook::product(settings.options.target));
-    let mut content = Content { title, body: outcome.body.clone(), base: heads.base_name.clone(), draft };
-    outcome.url = request.as_ref().map(|request| request.url.clone());
-    outcome.action = match (state, &request) {
+    let mut content = Content { title, body: proposal.body.clone(), base: heads.base_name.clone(), draft };
+    proposal.url = request.as_ref().map(|request| request.url.clone());
+    proposal.action = match (state, &request) {
         (State::Diverged, _) => Action::Blocked,
         (_, None) => Action::Opened,
         (State::Extended, Some(_)) => Action::Unchanged,
@@ -107,8 +107,8 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
         }
         (State::Current | State::Replaceable, Some(_)) => Action::Updated,
     };
-    if settings.dry_run || matches!(outcome.action, Action::Blocked | Action::Unchanged) {
-        return Ok(outcome);
+    if settings.dry_run || matches!(proposal.action, Action::Blocked | Action::Unchanged) {
+        return Ok(proposal);
     }
 
     if state == State::Replaceable {
@@ -122,9 +122,9 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
             content.body = keep_ticks(&request.content.body, &content.body);
             forge.update(&request, &content)?;
         }
-        None => outcome.url = Some(forge.create(&content)?),
+        None => proposal.url = Some(forge.create(&content)?),
     }
-    Ok(outcome)
+    Ok(proposal)
 }
 
 fn ticked(line: &str) -> Option<&str> {

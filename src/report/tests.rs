@@ -1,5 +1,7 @@
 //! Every format, on hand-built migrations.
 
+mod patch;
+
 use std::collections::HashSet;
 
 use serde_json::Value;

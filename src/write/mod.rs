@@ -11,7 +11,7 @@ mod guard;
 mod journal;
 mod recovery;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod transaction;
 
 use std::collections::BTreeMap;
@@ -22,9 +22,9 @@ use error::Fault;
 pub use error::WriteError;
 pub(crate) use guard::ignored;
 pub(crate) use recovery::recover;
-use transaction::{Stop, Transaction};
+use transaction::{CommitError, Transaction};
 
-use crate::migration::Kept;
+use crate::migration::UnchangedFile;
 use crate::{Change, Failure, Migration};
 
 /// Hidden, so that Terraform and tflift pass it by.
@@ -84,10 +84,10 @@ impl Migration {
         }
 
         let (mut written, mut failures) = (Written::default(), Vec::new());
-        let mut kept = BTreeMap::<usize, Vec<&Kept>>::new();
-        self.kept.iter().for_each(|file| kept.entry(file.group).or_default().push(file));
+        let mut unchanged = BTreeMap::<usize, Vec<&UnchangedFile>>::new();
+        self.unchanged.iter().for_each(|file| unchanged.entry(file.group).or_default().push(file));
         for (group, changes) in groups {
-            let mut transaction = Transaction::resting_on(kept.remove(&group).unwrap_or_default());
+            let mut transaction = Transaction::new(unchanged.remove(&group).unwrap_or_default());
             let mut done = Written::default();
             for change in changes {
                 transaction.add(change);
@@ -97,7 +97,7 @@ impl Migration {
                 }
             }
             let stop = transaction.commit(disk).err();
-            if matches!(stop, None | Some(Stop::Untidy(_))) {
+            if matches!(stop, None | Some(CommitError::CleanupFailed(_))) {
                 written.extend(done);
             }
             failures.extend(stop.map(failure));
@@ -130,15 +130,15 @@ fn back_up<'a>(transaction: &mut Transaction<'a>, file: &'a Path, text: &'a [u8]
     backup
 }
 
-fn failure(stop: Stop) -> Failure {
+fn failure(stop: CommitError) -> Failure {
     let (outcome, fault) = match stop {
-        Stop::Undone(fault) => {
+        CommitError::Undone(fault) => {
             ("This module, and any that must change with it, stay as they were".into(), fault)
         }
-        Stop::Untidy(fault) => {
+        CommitError::CleanupFailed(fault) => {
             ("The changes are written; `tflift --write` will clear up after them".into(), fault)
         }
-        Stop::Stuck(fault, second) => (
+        CommitError::UndoFailed(fault, second) => (
             format!(
                 "Undoing the write failed too ({second}). Do not plan before `tflift --write` has undone it"
             ),

@@ -9,7 +9,7 @@ use super::disk::{self, Disk, Locked};
 use super::journal::{Entry, Folder, Journal, Marker, fingerprint};
 use super::{Fault, folder_of};
 use crate::Change;
-use crate::migration::Kept;
+use crate::migration::UnchangedFile;
 use crate::system::journal_name::Id;
 
 /// What one path holds before and after. A rename is two of these.
@@ -23,21 +23,21 @@ struct Slot<'a> {
 
 pub(super) struct Transaction<'a> {
     slots: BTreeMap<PathBuf, Slot<'a>>,
-    kept: Vec<&'a Kept>,
+    unchanged: Vec<&'a UnchangedFile>,
 }
 
 /// How a transaction failed.
-pub(super) enum Stop {
+pub(super) enum CommitError {
     /// All is as it was.
     Undone(Fault),
     /// The first fault stopped the write, and the second its undoing. The journal is still there.
-    Stuck(Fault, Fault),
+    UndoFailed(Fault, Fault),
     /// The changes are written, but the journal is still there.
-    Untidy(Fault),
+    CleanupFailed(Fault),
 }
 
 /// A slot with its place in the journal.
-struct Placed<'a> {
+struct StagedFile<'a> {
     slot: Slot<'a>,
     file: PathBuf,
     old: PathBuf,
@@ -45,8 +45,8 @@ struct Placed<'a> {
 }
 
 impl<'a> Transaction<'a> {
-    pub(super) fn resting_on(kept: Vec<&'a Kept>) -> Self {
-        Self { slots: BTreeMap::new(), kept }
+    pub(super) fn new(unchanged: Vec<&'a UnchangedFile>) -> Self {
+        Self { slots: BTreeMap::new(), unchanged }
     }
 
     pub(super) fn add(&mut self, change: &'a Change) {
@@ -65,10 +65,10 @@ impl<'a> Transaction<'a> {
         (slot.after, slot.like) = (Some(text), like);
     }
 
-    pub(super) fn commit(&self, disk: &Disk<'_>) -> Result<(), Stop> {
-        for file in &self.kept {
-            if disk::read(&file.path).map_err(Stop::Undone)?.as_deref() != Some(&file.bytes) {
-                return Err(Stop::Undone(Fault::Changed(file.path.clone())));
+    pub(super) fn commit(&self, disk: &Disk<'_>) -> Result<(), CommitError> {
+        for file in &self.unchanged {
+            if disk::read(&file.path).map_err(CommitError::Undone)?.as_deref() != Some(&file.bytes) {
+                return Err(CommitError::Undone(Fault::Changed(file.path.clone())));
             }
         }
         let (journal, files) = self.journal();
@@ -76,13 +76,13 @@ impl<'a> Transaction<'a> {
         let outcome = open(&journal, disk, &mut lock).and_then(|()| swap(&journal, &files, disk));
         match (outcome.map_err(|fault| fault.with_real_name(&journal, &files)), journal.close(disk)) {
             (Ok(()), Ok(())) => Ok(()),
-            (Ok(()), Err(fault)) => Err(Stop::Untidy(fault)),
-            (Err(fault), Ok(())) => Err(Stop::Undone(fault)),
-            (Err(fault), Err(second)) => Err(Stop::Stuck(fault, second)),
+            (Ok(()), Err(fault)) => Err(CommitError::CleanupFailed(fault)),
+            (Err(fault), Ok(())) => Err(CommitError::Undone(fault)),
+            (Err(fault), Err(second)) => Err(CommitError::UndoFailed(fault, second)),
         }
     }
 
-    fn journal(&self) -> (Journal, Vec<Placed<'a>>) {
+    fn journal(&self) -> (Journal, Vec<StagedFile<'a>>) {
         let id = Id::random();
         let mut folders = BTreeMap::<&Path, Vec<Entry>>::new();
         let mut files = Vec::new();
@@ -90,7 +90,7 @@ impl<'a> Transaction<'a> {
             let folder = folder_of(path);
             let entries = folders.entry(folder).or_default();
             let (old, new) = (id.old(folder, entries.len()), id.new_text(folder, entries.len()));
-            files.push(Placed { slot, file: path.clone(), old, new });
+            files.push(StagedFile { slot, file: path.clone(), old, new });
             let name = path.file_name().unwrap_or_default().to_owned();
             entries.push(Entry {
                 name,
@@ -136,32 +136,32 @@ fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<Locked>) -> Result
     })
 }
 
-fn swap(journal: &Journal, files: &[Placed<'_>], disk: &Disk<'_>) -> Result<(), Fault> {
-    for placed in files {
-        placed.check(&placed.file)?;
-        if placed.slot.before.is_some() {
-            disk.duplicate(&placed.file, &placed.old)?;
+fn swap(journal: &Journal, files: &[StagedFile<'_>], disk: &Disk<'_>) -> Result<(), Fault> {
+    for staged in files {
+        staged.check(&staged.file)?;
+        if staged.slot.before.is_some() {
+            disk.duplicate(&staged.file, &staged.old)?;
         }
-        if let Some(text) = placed.slot.after {
+        if let Some(text) = staged.slot.after {
             let like =
-                placed.slot.like.map(|path| fs::metadata(path).map_err(|_| Fault::Changed(path.to_owned())));
-            disk.fill(&placed.new, &disk.create(&placed.new, like.transpose()?.as_ref())?, text)?;
+                staged.slot.like.map(|path| fs::metadata(path).map_err(|_| Fault::Changed(path.to_owned())));
+            disk.fill(&staged.new, &disk.create(&staged.new, like.transpose()?.as_ref())?, text)?;
         }
     }
     journal.set_active(disk, true)?;
-    for placed in files {
-        placed.check(&placed.file)?;
-        match placed.slot.after {
-            Some(_) => disk.rename(&placed.new, &placed.file)?,
-            None => disk.remove(&placed.file)?,
+    for staged in files {
+        staged.check(&staged.file)?;
+        match staged.slot.after {
+            Some(_) => disk.rename(&staged.new, &staged.file)?,
+            None => disk.remove(&staged.file)?,
         }
         // An edit between the check and the rename shows in the file's second name.
-        placed.check(&placed.old)?;
+        staged.check(&staged.old)?;
     }
     journal.set_active(disk, false)
 }
 
-impl Placed<'_> {
+impl StagedFile<'_> {
     fn check(&self, path: &Path) -> Result<(), Fault> {
         if disk::read(path)?.as_deref() == self.slot.before {
             Ok(())
@@ -173,11 +173,11 @@ impl Placed<'_> {
 
 impl Fault {
     /// Names the user's file or folder in place of a temporary file, which is gone by now.
-    fn with_real_name(self, journal: &Journal, files: &[Placed<'_>]) -> Self {
+    fn with_real_name(self, journal: &Journal, files: &[StagedFile<'_>]) -> Self {
         let Self::Io { action, path, source } = self else { return self };
-        let file = files.iter().find(|placed| placed.old == path || placed.new == path);
+        let file = files.iter().find(|staged| staged.old == path || staged.new == path);
         let folder = || journal.folders().find(|folder| journal.id.marker(&folder.path) == path);
-        let real = file.map(|placed| &placed.file).or_else(|| folder().map(|folder| &folder.path));
+        let real = file.map(|staged| &staged.file).or_else(|| folder().map(|folder| &folder.path));
         Self::io(action, real.unwrap_or(&path), source)
     }
 }

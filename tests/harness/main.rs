@@ -5,6 +5,8 @@
 //! test of its own. An `ARGS` file in it holds extra arguments. `INSTA_UPDATE=always` takes new snapshots.
 
 mod comments;
+#[path = "../support/mod.rs"]
+mod support;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +14,7 @@ use std::process::{Command, ExitCode, Output, Stdio};
 
 use libtest_mimic::{Arguments, Trial};
 
-use tree::Tree;
+use support::Tree;
 
 type Checked<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -48,9 +50,9 @@ fn trials() -> Checked<Vec<Trial>> {
 }
 
 fn tflift(tree: &Tree, flags: &[&str]) -> Checked<Output> {
-    let extra = std::fs::read_to_string(tree.path().join("ARGS")).unwrap_or_default();
+    let extra = std::fs::read_to_string(tree.path("ARGS")).unwrap_or_default();
     let mut command = Command::new(env!("CARGO_BIN_EXE_tflift"));
-    Ok(command.current_dir(tree.path()).args(flags).args(extra.split_whitespace()).output()?)
+    Ok(command.current_dir(&tree.top).args(flags).args(extra.split_whitespace()).output()?)
 }
 
 fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
@@ -60,13 +62,13 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
 /// Checks one fixture, and gives the text for its snapshot.
 fn check(fixture: &Path) -> Checked<String> {
     let (written, patched) = (Tree::copy_of(fixture)?, Tree::copy_of(fixture)?);
-    let before = written.files()?;
+    let before = written.files_and_links()?;
     let diff = tflift(&written, &[])?;
-    require(written.files()? == before, || "the dry run wrote something".into())?;
+    require(written.files_and_links()? == before, || "the dry run wrote something".into())?;
 
     let report = tflift(&written, &["--write", "--format", "json"])?;
     require(report.status == diff.status, || "--write and the dry run end differently".into())?;
-    let after = written.files()?;
+    let after = written.files_and_links()?;
     let is_hcl = |path: &Path| path.extension().is_some_and(|it| it == "tf" || it == "tfvars");
     for (path, bytes) in after.iter().filter(|(path, bytes)| is_hcl(path) && before.get(*path) != Some(bytes))
     {
@@ -88,7 +90,7 @@ fn check(fixture: &Path) -> Checked<String> {
         git.current_dir(patched.path()).args(["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]);
         git.arg(patch.path()).stdout(Stdio::null()).status()?;
     }
-    require(patched.files()? == after, || "`git apply` of the diff differs from --write".into())?;
+    require(patched.files_and_links()? == after, || "`git apply` of the diff differs from --write".into())?;
 
     let again = tflift(&written, &[])?;
     require(again.stdout.is_empty(), || {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub struct Tree(tempfile::TempDir);
+use crate::support::Tree;
 
 impl Tree {
     pub fn copy_of(fixture: &Path) -> io::Result<Self> {
-        let tree = Self(tempfile::tempdir()?);
+        let tree = Self::new(&[]);
         for path in entries(fixture, Path::new(""))? {
-            let (from, to) = (fixture.join(&path), tree.path().join(&path));
+            let from = fixture.join(&path);
+            let to = tree.path(&path);
             fs::create_dir_all(to.parent().unwrap_or(&to))?;
             match fs::read_link(&from) {
                 #[cfg(unix)]
@@ -21,19 +22,15 @@ impl Tree {
         Ok(tree)
     }
 
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
     /// The bytes of each file. A link counts as a comment that names its target.
-    pub fn files(&self) -> io::Result<BTreeMap<PathBuf, Vec<u8>>> {
+    pub fn files_and_links(&self) -> io::Result<BTreeMap<PathBuf, Vec<u8>>> {
         let content = |path: &Path| match fs::read_link(path) {
             Ok(target) => Ok(format!("# {}\n", target.display()).into_bytes()),
             Err(_) => fs::read(path),
         };
-        entries(self.path(), Path::new(""))?
+        entries(&self.top, Path::new(""))?
             .into_iter()
-            .map(|path| Ok((path.clone(), content(&self.path().join(path))?)))
+            .map(|path| Ok((path.clone(), content(&self.path(path))?)))
             .collect()
     }
 }

@@ -7,14 +7,14 @@ const AFTER: &str =
 
 /// The file keeps its form, whatever `save` makes of it.
 fn keeps(save: impl Fn(&str) -> Vec<u8>) {
-    let result = Tree::new(&[("main.tf", &save(BEFORE))]).migrated().read("main.tf");
+    let result = Tree::of_bytes(&[("main.tf", &save(BEFORE))]).migrated().read("main.tf");
     assert_eq!(result.escape_ascii().to_string(), save(AFTER).escape_ascii().to_string());
 }
 
 #[test]
 fn crlf_stays_and_a_new_file_gets_it_too() {
     keeps(|text| text.replace('\n', "\r\n").into());
-    let tree = Tree::new(&[("main.tf", BEFORE.replace('\n', "\r\n").as_bytes())]).migrated();
+    let tree = Tree::of_bytes(&[("main.tf", BEFORE.replace('\n', "\r\n").as_bytes())]).migrated();
     assert!(tree.read("versions.tf").starts_with(b"terraform {\r\n"));
 }
 
@@ -46,7 +46,7 @@ fn a_missing_final_newline_stays_missing() {
 #[test]
 fn names_may_hold_spaces_and_other_scripts() {
     for name in ["my module/main file.tf", "сеть/ネットワーク.tf"] {
-        assert_eq!(Tree::new(&[(name, BEFORE.as_bytes())]).migrated().read(name), AFTER.as_bytes());
+        assert_eq!(Tree::of_bytes(&[(name, BEFORE.as_bytes())]).migrated().read(name), AFTER.as_bytes());
     }
 }
 
@@ -55,7 +55,7 @@ fn empty_files_backups_and_hidden_files_are_left_alone() {
     let others = ["main.tf~", "#main.tf#", ".main.tf", ".#main.tf", "main.tf.bak", ".hidden/main.tf"];
     let mut files = vec![("main.tf", BEFORE.as_bytes()), ("empty.tf", b""), ("blank.tf", b"\n")];
     files.extend(others.map(|name| (name, BEFORE.as_bytes())));
-    let tree = Tree::new(&files).migrated();
+    let tree = Tree::of_bytes(&files).migrated();
     assert_eq!(tree.read("main.tf"), AFTER.as_bytes());
     assert!(files[1..].iter().all(|(name, bytes)| tree.read(name) == *bytes));
 }
@@ -64,7 +64,7 @@ fn empty_files_backups_and_hidden_files_are_left_alone() {
 #[test]
 fn a_linked_file_is_migrated_once_and_a_loop_of_folders_is_not_followed() {
     use std::os::unix::fs::symlink;
-    let tree = Tree::new(&[("one/main.tf", BEFORE.as_bytes()), ("two/own.tf", b"")]);
+    let tree = Tree::of_bytes(&[("one/main.tf", BEFORE.as_bytes()), ("two/own.tf", b"")]);
     symlink("../one/main.tf", tree.path("two/main.tf")).unwrap();
     symlink("..", tree.path("two/up")).unwrap();
     let tree = tree.migrated();
@@ -75,7 +75,7 @@ fn a_linked_file_is_migrated_once_and_a_loop_of_folders_is_not_followed() {
 #[cfg(unix)]
 #[test]
 fn a_link_to_itself_stops_only_its_module() {
-    let tree = Tree::new(&[("good/main.tf", BEFORE.as_bytes()), ("bad/main.tf", BEFORE.as_bytes())]);
+    let tree = Tree::of_bytes(&[("good/main.tf", BEFORE.as_bytes()), ("bad/main.tf", BEFORE.as_bytes())]);
     std::os::unix::fs::symlink("loop.tf", tree.path("bad/loop.tf")).unwrap();
     let migration = tree.plan();
     assert!(matches!(migration.failures(), [only] if only.path.ends_with("bad/loop.tf")));
@@ -110,7 +110,7 @@ fn a_file_cut_short_is_named_wherever_it_ends() {
 #[test]
 fn an_empty_json_file_becomes_an_empty_object() {
     let files = [("main.tf", BEFORE.as_bytes()), ("a.tf.json", b""), ("terraform.tfvars.json", b" \n")];
-    let tree = Tree::new(&files).migrated();
+    let tree = Tree::of_bytes(&files).migrated();
     assert_eq!(tree.read("main.tf"), AFTER.as_bytes());
     assert_eq!([tree.read("a.tf.json"), tree.read("terraform.tfvars.json")], [b"{}\n"; 2]);
 }
@@ -118,7 +118,7 @@ fn an_empty_json_file_becomes_an_empty_object() {
 #[test]
 fn a_lone_carriage_return_goes_from_code_and_is_escaped_in_text() {
     let before = b"# a\rb\nlocals {\r  a = \"${1\r+ 2}\"\r  b = <<E\nc\rd\nE\n}\r";
-    let tree = Tree::new(&[("main.tf", before), ("terraform.tfvars", b"c = 1\rd = 2\r")]).migrated();
+    let tree = Tree::of_bytes(&[("main.tf", before), ("terraform.tfvars", b"c = 1\rd = 2\r")]).migrated();
     assert_eq!(tree.read("terraform.tfvars"), b"c = 1\nd = 2");
     let after = tree.read("main.tf");
     assert_eq!(

@@ -38,7 +38,7 @@ fn what_only_the_newer_parser_takes_for_its_depth_does_not_pass_for_modern() {
 
 #[test]
 fn a_huge_file_is_refused_unread() {
-    let tree = Tree::new(&[]);
+    let tree = Tree::of_bytes(&[]);
     std::fs::File::create(tree.path("main.tf")).unwrap().set_len(1 << 30).unwrap();
     assert!(tree.plan().failures()[0].message.contains("limit of 64 MiB"));
 }
@@ -55,7 +55,7 @@ fn a_cycle_of_modules_is_named() {
     let call =
         |folder: &str| format!("module \"next\" {{\n  source = \"../{folder}\"\n  a = \"${{1}}\"\n}}\n");
     let migration =
-        Tree::new(&[("a/main.tf", call("b").as_bytes()), ("b/main.tf", call("a").as_bytes())]).plan();
+        Tree::of_bytes(&[("a/main.tf", call("b").as_bytes()), ("b/main.tf", call("a").as_bytes())]).plan();
     assert!(migration.changes().is_empty());
     assert_eq!(migration.failures().len(), 2);
     assert!(
@@ -71,7 +71,7 @@ fn a_long_chain_of_locals_is_followed_to_its_end() {
     let mut text = "locals {\n  a0 = true\n".to_owned();
     (1..=5000).for_each(|at| writeln!(text, "  a{at} = \"${{local.a{}}}\"", at - 1).unwrap());
     text += "  last = \"on=${local.a5000}\"\n}\n";
-    let result = Tree::new(&[("main.tf", text.as_bytes())]).migrated().read("main.tf");
+    let result = Tree::of_bytes(&[("main.tf", text.as_bytes())]).migrated().read("main.tf");
     assert!(String::from_utf8(result).unwrap().contains("\"on=${local.a5000 ? \"1\" : \"0\"}\""));
 }
 
@@ -99,6 +99,6 @@ fn doubling_is_never_worked_out() {
     let last = "variable \"on\" {}\nresource \"null_resource\" \"a\" {\n  count = \"${var.on}\"\n}\n";
     files.push(("m60/main.tf".to_owned(), last.to_owned()));
     let files: Vec<_> = files.iter().map(|(name, text)| (&**name, text.as_bytes())).collect();
-    let result = Tree::new(&files).migrated().read("m60/main.tf");
+    let result = Tree::of_bytes(&files).migrated().read("m60/main.tf");
     assert!(String::from_utf8(result).unwrap().contains("count = var.on ? 1 : 0"));
 }

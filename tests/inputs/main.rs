@@ -2,39 +2,28 @@
 #![cfg(test)]
 
 mod forms;
+mod library;
 mod limits;
 mod meanwhile;
 mod mistakes;
 mod sizes;
+#[path = "../support/mod.rs"]
+mod support;
 
-use std::fs;
-use std::path::PathBuf;
-
-use tempfile::TempDir;
+use support::Tree;
 use tflift::{Failure, Migration, Options, WriteOptions};
 
-struct Tree(TempDir);
-
 impl Tree {
-    fn new(files: &[(&str, &[u8])]) -> Self {
-        let tree = Self(TempDir::new().unwrap());
+    fn of_bytes(files: &[(&str, &[u8])]) -> Self {
+        let tree = Self::new(&[]);
         for (name, bytes) in files {
-            fs::create_dir_all(tree.path(name).parent().unwrap()).unwrap();
-            fs::write(tree.path(name), bytes).unwrap();
+            tree.put(name, bytes);
         }
         tree
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
     fn plan(&self) -> Migration {
-        Migration::plan(&[self.0.path()], &Options::default()).unwrap()
+        Migration::plan(&[&self.top], &Options::default()).unwrap()
     }
 
     fn migrated(self) -> Self {
@@ -48,7 +37,7 @@ impl Tree {
 
 /// Why a module that is only this file is left as it is.
 fn refusal(bytes: &[u8]) -> Failure {
-    let migration = Tree::new(&[("main.tf", bytes)]).plan();
+    let migration = Tree::of_bytes(&[("main.tf", bytes)]).plan();
     assert!(migration.changes().is_empty());
     let [failure] = migration.failures() else { panic!("{:?}", migration.failures()) };
     assert!(failure.path.ends_with("main.tf"));

@@ -9,7 +9,7 @@ use super::Tree;
 #[test]
 fn a_file_that_needed_no_change_and_was_edited_meanwhile_stops_its_module() {
     let legacy = b"output \"a\" {\n  value = \"${7 / 2}\"\n}\n";
-    let tree = Tree::new(&[("main.tf", legacy), ("other.tf", b"# Nothing yet\n")]);
+    let tree = Tree::of_bytes(&[("main.tf", legacy), ("other.tf", b"# Nothing yet\n")]);
     let migration = tree.plan();
     fs::write(tree.path("other.tf"), "output \"b\" {\n  value = \"${9 / 2}\"\n}\n").unwrap();
     let error = migration.write(&WriteOptions::default()).unwrap_err();

@@ -21,7 +21,7 @@ fn a_mistake_is_named_with_its_line() {
 fn providers_in_brackets_are_named() {
     let child = b"variable \"a\" {}\nresource \"null_resource\" \"b\" {}\n";
     let root = r#"module "a" { source = "./child", providers = [{ null = "null.b" }], a = 0x }"#;
-    let migration = Tree::new(&[("main.tf", root.as_bytes()), ("child/main.tf", child)]).plan();
+    let migration = Tree::of_bytes(&[("main.tf", root.as_bytes()), ("child/main.tf", child)]).plan();
     assert_eq!(migration.failures()[0].message, "`providers` must be a map");
 }
 
@@ -29,6 +29,6 @@ fn providers_in_brackets_are_named() {
 fn a_provider_with_an_impossible_name_is_named() {
     let root = b"module \"a\" {\n  source = \"./child\"\n  region = \"b\"\n}\n";
     let child = b"provider \"@aws\" {\n  alias = \"c-${var.region}\"\n}\n";
-    let migration = Tree::new(&[("main.tf", root), ("child/main.tf", child)]).plan();
+    let migration = Tree::of_bytes(&[("main.tf", root), ("child/main.tf", child)]).plan();
     assert_eq!(migration.failures()[0].message, "no provider or resource type can be named \"@aws\"");
 }

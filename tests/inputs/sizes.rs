@@ -26,7 +26,7 @@ fn each_piece_of_a_large_file_comes_out_as_it_does_alone() {
     let migrated = |text: &str| {
         let zones = b"variable \"zones\" {\n  type = \"list\"\n}\n";
         String::from_utf8(
-            Tree::new(&[("main.tf", text.as_bytes()), ("zones.tf", zones)]).migrated().read("main.tf"),
+            Tree::of_bytes(&[("main.tf", text.as_bytes()), ("zones.tf", zones)]).migrated().read("main.tf"),
         )
     };
     let copies = |piece: &str| (0..500).map(|at| piece.replace('@', &at.to_string())).collect::<String>();

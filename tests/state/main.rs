@@ -8,16 +8,17 @@ mod names;
 mod providers;
 mod regions;
 mod roots;
+#[path = "../support/mod.rs"]
+mod support;
 mod triggers;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use support::Tree;
 
 const FILE: &str = "terraform.tfstate";
 
@@ -70,51 +71,25 @@ fn text_of(state: &Value) -> String {
     String::from_utf8(serializer.into_inner()).unwrap() + "\n"
 }
 
-struct Tree(TempDir);
-
 /// What a run printed, on both streams.
 #[derive(Debug)]
 struct Said(String);
 
 impl Tree {
-    fn new(files: &[(&str, &str)]) -> Self {
-        let tree = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| tree.put(name, text));
-        tree
-    }
-
     fn with_state(files: &[(&str, &str)], entries: &[Stored]) -> Self {
         let tree = Self::new(files);
         tree.put(FILE, text_of(&state(entries)));
         tree
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn put(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
     fn state(&self) -> Value {
         serde_json::from_str(&self.text(FILE)).unwrap()
-    }
-
-    fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let entries = ignore::WalkBuilder::new(self.0.path()).standard_filters(false).build().flatten();
-        entries.filter_map(|entry| Some((entry.path().to_owned(), fs::read(entry.path()).ok()?))).collect()
     }
 
     #[track_caller]
     fn run(&self, args: &[&str], environment: &[(&str, &str)], code: i32) -> Said {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tflift"));
-        command.current_dir(self.0.path()).args(args).env_remove("CLICOLOR_FORCE").env_remove("TF_WORKSPACE");
+        command.current_dir(&self.top).args(args).env_remove("CLICOLOR_FORCE").env_remove("TF_WORKSPACE");
         let output = command.envs(environment.iter().copied()).output().unwrap();
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         assert_eq!(output.status.code(), Some(code), "{said}");

@@ -5,16 +5,18 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Contents, Tree};
+use super::PlannedTree;
 use crate::system::journal_name::is_journal;
 use crate::write::disk::Disk;
 use crate::write::recovery::recover_on;
 use crate::write::{Fault, Written, recover};
 use crate::{WriteError, WriteOptions};
 
+type Contents = std::collections::BTreeMap<std::path::PathBuf, Option<Vec<u8>>>;
+
 /// One group with every kind of change, over two folders and a third that is new.
-fn estate() -> Tree {
-    let mut tree = Tree::new();
+fn estate() -> PlannedTree {
+    let mut tree = PlannedTree::new();
     tree.edit("child/main.tf");
     tree.plan("child/provider.tf", Some(b"gone\n"), None);
     tree.edit("root/main.tf");
@@ -30,7 +32,7 @@ fn stepping<T>(hook: impl Fn(usize) -> io::Result<()>, action: impl FnOnce(&Disk
     (action(&Disk { before_step: &|| hook(count.replace(count.get() + 1)) }), count.get())
 }
 
-fn write(tree: &Tree, hook: impl Fn(usize) -> io::Result<()>) -> (Result<Written, WriteError>, usize) {
+fn write(tree: &PlannedTree, hook: impl Fn(usize) -> io::Result<()>) -> (Result<Written, WriteError>, usize) {
     stepping(hook, |disk| tree.migration.write_on(disk, &WriteOptions::default()))
 }
 
@@ -49,7 +51,7 @@ fn outcomes() -> (Contents, Contents, usize) {
 }
 
 /// The estate, killed right after its first file was replaced.
-fn half_written() -> Tree {
+fn half_written() -> PlannedTree {
     let killed = (0..).map(|step| {
         let tree = estate();
         write(&tree, kill_at(step)).0.unwrap_err();
@@ -134,7 +136,7 @@ fn recovery_ends_in_all_or_nothing_even_if_it_is_killed_too() {
 
 #[test]
 fn one_folder_of_a_moved_tree_is_enough_to_undo_the_whole_group() {
-    let (killed, moved) = (half_written(), Tree::new());
+    let (killed, moved) = (half_written(), PlannedTree::new());
     for folder in ["child", "root"] {
         fs::rename(killed.path(folder), moved.path(folder)).unwrap();
     }

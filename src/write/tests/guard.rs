@@ -1,13 +1,13 @@
 //! What git has, and has not, committed.
 
-use super::Tree;
+use super::PlannedTree;
 use crate::{WriteError, WriteOptions};
 
 const ALLOW_DIRTY: WriteOptions = WriteOptions { allow_dirty: true };
 
 #[test]
 fn committed_files_are_written_whatever_else_is_dirty() {
-    let mut tree = Tree::new();
+    let mut tree = PlannedTree::new();
     tree.edit("a [1]/münchen *.tf");
     tree.commit();
     tree.put("a [1]/notes.txt", "untracked");
@@ -17,7 +17,7 @@ fn committed_files_are_written_whatever_else_is_dirty() {
 
 #[test]
 fn modified_staged_and_untracked_files_are_refused_and_listed() {
-    let mut tree = Tree::new();
+    let mut tree = PlannedTree::new();
     tree.edit("clean/main.tf").group = 1;
     tree.put("a/modified.tf", "committed");
     tree.put("a/staged.tf", "committed");
@@ -38,7 +38,7 @@ fn modified_staged_and_untracked_files_are_refused_and_listed() {
 
 #[test]
 fn an_ignored_file_gets_a_backup_that_git_ignores_too() {
-    let mut tree = Tree::new();
+    let mut tree = PlannedTree::new();
     tree.put(".gitignore", "*.tfvars\n");
     tree.edit("prod/secret.tfvars");
     tree.commit();
@@ -56,7 +56,7 @@ fn an_ignored_file_gets_a_backup_that_git_ignores_too() {
 #[test]
 fn a_file_that_git_was_told_not_to_watch_gets_a_backup() {
     for flag in ["--assume-unchanged", "--skip-worktree"] {
-        let mut tree = Tree::new();
+        let mut tree = PlannedTree::new();
         tree.put("local.tfvars", "committed");
         tree.commit();
         tree.git(&["update-index", flag, "local.tfvars"]);
@@ -68,7 +68,7 @@ fn a_file_that_git_was_told_not_to_watch_gets_a_backup() {
 
 #[test]
 fn a_nested_repository_answers_for_its_own_files() {
-    let mut tree = Tree::new();
+    let mut tree = PlannedTree::new();
     tree.put(".gitignore", "inner\n");
     tree.commit();
     tree.edit("inner/main.tf");
@@ -78,7 +78,7 @@ fn a_nested_repository_answers_for_its_own_files() {
 
 #[test]
 fn a_broken_repository_stops_the_write_unless_dirt_is_allowed() {
-    let mut tree = Tree::new();
+    let mut tree = PlannedTree::new();
     tree.edit("main.tf");
     tree.commit();
     tree.put(".git/index", "not an index");

@@ -6,13 +6,13 @@ use crate::text::{LineIndex, Span, is_raw_byte, line_end, line_start};
 /// How much of a long line an excerpt shows on each side of its place, in bytes.
 const REACH: usize = 100;
 
-pub(super) struct Place {
+pub(super) struct Location {
     pub(super) line: u32,
     pub(super) column: u32,
     pub(super) excerpt: Option<Excerpt>,
 }
 
-impl Place {
+impl Location {
     pub(super) fn new(text: &str, lines: &LineIndex, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start());
         let first = text.ceil_char_boundary(start.saturating_sub(REACH));

@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use super::Tree;
 use crate::WriteOptions;
 use crate::report::diff::{self, Headers};
+use crate::write::tests::PlannedTree;
 
 /// Applies the diff in `folder` of one tree that `plan` has filled, and writes another.
-fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut Tree)) {
-    let (mut patched, mut written) = (Tree::new(), Tree::new());
+fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut PlannedTree)) {
+    let (mut patched, mut written) = (PlannedTree::new(), PlannedTree::new());
     plan(&mut patched);
     plan(&mut written);
     written.migration.write(&WriteOptions::default()).unwrap();
@@ -30,7 +30,7 @@ fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut Tree)
     assert_eq!(patched.contents(), written.contents());
 }
 
-fn every_kind_of_change(tree: &mut Tree) {
+fn every_kind_of_change(tree: &mut PlannedTree) {
     let texts: [(&[u8], &[u8]); 8] = [
         (b"a\nb", b"a\nc"),
         (b"a\nb", b"a\nb\n"),

@@ -1,0 +1,87 @@
+//! Plans the batches of PATHs in parallel. An error in one batch does not stop the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::batch::{self, Batch};
+use crate::migration::PathNote;
+use crate::{Error, Migration, Options};
+
+/// A batch of PATHs, with its migration or its error.
+#[derive(Default)]
+pub(crate) struct Job {
+    pub(crate) batch: Batch,
+    pub(crate) migration: Migration,
+    /// What was done about earlier writes that were interrupted.
+    pub(crate) recovered: Vec<PathNote>,
+    pub(crate) error: Option<JobError>,
+}
+
+pub(crate) enum JobError {
+    /// One of the PATHs cannot be read.
+    Plan(Error),
+    /// The message of a failed write, or of a failed recovery from an earlier write.
+    Write(String),
+}
+
+/// Plans each job, and calls `on_planned` for each of its PATHs. Jobs that call each other's modules are
+/// joined. Only an invalid option is an error, because it would stop every job.
+pub(crate) fn plan_all(
+    mut jobs: Vec<Job>,
+    options: &Options,
+    on_planned: impl Fn(&Path) + Sync,
+) -> Result<Vec<Job>, Error> {
+    first_error(jobs.par_iter_mut().map(|job| {
+        job.plan(options)?;
+        job.batch.members.iter().for_each(|member| on_planned(&member.given));
+        Ok(())
+    }))?;
+
+    // Planning shows which batches call each other's modules. Those are planned again, as one batch.
+    let leaders = batch::leaders(jobs.iter().map(|job| (&job.batch, &job.migration.read_only[..])).collect());
+    let mut joined = BTreeMap::<usize, Job>::new();
+    let mut grown = BTreeSet::new();
+    for (job, leader) in jobs.into_iter().zip(leaders) {
+        if let Some(first) = joined.get_mut(&leader) {
+            first.absorb(job);
+            grown.insert(leader);
+        } else {
+            joined.insert(leader, job);
+        }
+    }
+    let stale = joined.par_iter_mut().filter(|(leader, _)| grown.contains(leader));
+    first_error(stale.map(|(_, job)| job.plan(options)))?;
+    Ok(joined.into_values().collect())
+}
+
+/// Waits for all results, so that the reported error does not depend on thread timing.
+fn first_error(results: impl ParallelIterator<Item = Result<(), Error>>) -> Result<(), Error> {
+    results.collect::<Vec<_>>().into_iter().collect()
+}
+
+impl Job {
+    fn plan(&mut self, options: &Options) -> Result<(), Error> {
+        self.migration = Migration { target: options.target, ..Migration::default() };
+        if self.error.is_none() {
+            match Migration::plan(&self.batch.paths(), options) {
+                Ok(migration) => self.migration = migration,
+                Err(Error::Read { path, source })
+                    if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
+                {
+                    self.error = Some(JobError::Plan(Error::Read { path, source }));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        self.migration.notes.splice(..0, self.recovered.iter().cloned());
+        Ok(())
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.batch.members.extend(other.batch.members);
+        self.recovered.extend(other.recovered);
+        self.error = self.error.take().or(other.error);
+    }
+}
