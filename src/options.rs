@@ -29,11 +29,11 @@ pub enum Target {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The language of modules that show no sign of either; `None` guesses.
+    /// The language to assume for modules that fit both. With `None`, tflift guesses.
     pub from: Option<Dialect>,
     /// The program that will run the migrated code.
     pub target: Target,
-    /// Regions that each get a provider block and a gated module call.
+    /// Regions that each get a provider block and a conditional module call.
     pub regions: Vec<String>,
     /// Values of root variables that are set with `-var`, as name and value.
     pub vars: Vec<(String, String)>,

@@ -1,4 +1,4 @@
-//! `tflift explain`: the manuals of the transforms.
+//! `tflift explain`: the documentation of the transforms.
 
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ use crate::transforms::docs;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A transform or an advisory, as a finding or a TFLIFT-TODO comment names it
+    /// The name of a transform or an advisory, as shown in a finding or a TFLIFT-TODO comment
     name: Option<String>,
 }
 
@@ -58,7 +58,7 @@ fn page(doc: &TransformDoc) -> String {
             (None, Some('#')) => Style::new().bold(),
             _ => Style::new(),
         };
-        // Indented, an example is Markdown still, and easier on the eye.
+        // Print examples indented instead of fenced. That is still Markdown, and is easier to read.
         match line.strip_prefix("```") {
             Some(language) => fence = if fence.is_some() { None } else { Some(language) },
             None if fence.is_some() && !line.is_empty() => out += &format!("    {}\n", style.apply_to(line)),

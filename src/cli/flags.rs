@@ -13,7 +13,7 @@ pub(super) const OUTPUT: &str = "Output";
 #[derive(clap::Args)]
 #[command(next_help_heading = MIGRATION)]
 pub(super) struct MigrationFlags {
-    /// The language of modules that show no sign of either; 0.12 means 0.12 or later
+    /// The Terraform version to assume for modules that fit both; 0.12 means 0.12 or later
     #[arg(long, value_name = "VERSION", default_value = "auto")]
     from: Language,
 
@@ -21,7 +21,7 @@ pub(super) struct MigrationFlags {
     #[arg(long, value_name = "PROGRAM", default_value = "terraform")]
     target: Program,
 
-    /// Give each of these regions a provider block and a gated module call
+    /// Generate a provider block and a conditional module call for each of these regions
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = region)]
     regions: Vec<String>,
 
@@ -32,15 +32,15 @@ pub(super) struct MigrationFlags {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     schema: Vec<PathBuf>,
 
-    /// Switch on an optional transform; `tflift explain` lists them
+    /// Enable an optional transform; `tflift explain` lists them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     enable: Vec<String>,
 
-    /// Switch off a clean-up or an advisory
+    /// Skip a clean-up or an advisory
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     skip: Vec<String>,
 
-    /// Leave alone the files and folders that match
+    /// Do not change the files and folders that match
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
 }
@@ -48,11 +48,11 @@ pub(super) struct MigrationFlags {
 /// `--var` and `--var-file`.
 #[derive(clap::Args)]
 pub(super) struct Variables {
-    /// The value of a root variable that is set outside the tree
+    /// The value of a root module variable that you set with -var or TF_VAR_name
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
     pub(super) vars: Vec<(String, String)>,
 
-    /// A variable file that is kept outside the tree
+    /// A variable file that you pass to Terraform with -var-file
     #[arg(long = "var-file", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) var_files: Vec<PathBuf>,
 }

@@ -18,7 +18,7 @@ use crate::{Migration, WriteOptions, write};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Folders to migrate, with all the modules in them. A file stands for its module
+    /// Folders to migrate, with all the modules in them. A file selects the module that contains it
     #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
 
@@ -30,7 +30,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "write")]
     check: bool,
 
-    /// Let --write overwrite files that hold changes which git has not committed
+    /// Let --write overwrite files that have uncommitted changes
     #[arg(long)]
     allow_dirty: bool,
 
@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, help_heading = flags::OUTPUT)]
     format: Option<Format>,
 
-    /// Exit with 0 in place of 1. An error still gives 2
+    /// Exit with 0 instead of 1. Errors still exit with 2
     #[arg(long, help_heading = flags::OUTPUT)]
     exit_zero: bool,
 
@@ -56,10 +56,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn migrate(args: Args) -> anyhow::Result<ExitCode> {
-    let mode = match (args.write, args.check) {
-        (true, _) => Mode::Write,
-        (_, true) => Mode::Check,
-        _ => Mode::Preview,
+    let mode = if args.write {
+        Mode::Write
+    } else if args.check {
+        Mode::Check
+    } else {
+        Mode::Preview
     };
     let format = match (mode, args.format) {
         (Mode::Preview, None) => Some(Format::Diff),
@@ -72,11 +74,11 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
 
     let mut report = Report { mode, ..Report::default() };
     if mode == Mode::Write {
-        // No later run can repeat an assumption, so each is shown before anything is written.
+        // A later run cannot report these findings again, so print them before anything is written.
         for job in &jobs {
             print_findings(&job.migration, args.quiet);
         }
-        // Without a handler a signal is as a kill, which the journal makes safe too.
+        // If no handler can be installed, a signal kills the process. The journal makes that safe too.
         let _ = interrupt::defer("Finishing the write, so that no module is left half migrated.");
         jobs::write_all(&mut jobs, &WriteOptions { allow_dirty: args.allow_dirty }, &mut report);
     }
@@ -95,7 +97,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
 
     let counts = report.counts();
     let code = counts.verdict().exit_code().max(u8::from(mode == Mode::Check && counts.changed_files > 0));
-    // The process is about to end, which frees it all at once.
+    // The process is about to exit, so skip the cost of freeing the report.
     std::mem::forget(report);
     Ok(ExitCode::from(if args.exit_zero && code == 1 { 0 } else { code }))
 }
@@ -105,8 +107,8 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
     let headers = if is_below_top { Headers::Plain } else { Headers::Git };
     match format {
         Format::Diff => {
-            let is_for_eyes = console::colors_enabled() || io::stdout().is_terminal();
-            let finish = if is_for_eyes { diff::for_terminal } else { std::convert::identity };
+            let is_for_terminal = console::colors_enabled() || io::stdout().is_terminal();
+            let finish = if is_for_terminal { diff::for_terminal } else { std::convert::identity };
             let mut diffs = diff::of_changes(&report.migration.changes, headers, finish);
             output::stream(|out| diffs.try_for_each(|diff| out.write_all(&diff)))
         }

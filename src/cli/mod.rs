@@ -1,4 +1,4 @@
-//! The command line. It is no part of the library's interface.
+//! The command line. It is not part of the library's interface.
 
 mod explain;
 mod flags;
@@ -20,7 +20,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::report::diagnostics;
 use crate::text::did_you_mean;
 
-/// The exit code of an error, which is also clap's for a wrong command line.
+/// The exit code for errors. clap uses the same code for an invalid command line.
 const ERROR: u8 = 2;
 
 const AFTER_HELP: &str = "\
@@ -58,7 +58,7 @@ enum Command {
     Verify(verify::Args),
     /// Open a pull request with the migration, for each local clone
     Pr(Box<pr::Args>),
-    /// Print the manual of a transform, or list them all
+    /// Print the documentation of a transform, or list all transforms
     Explain(explain::Args),
     /// Print a completion script for a shell
     Completions {
@@ -92,8 +92,8 @@ pub fn run() -> ExitCode {
     })
 }
 
-/// Moves a command in front of a leading `--color`. After any option, clap takes a command's name
-/// for a path, which is right for `tflift --write state` and wrong for the one global option.
+/// Moves a subcommand in front of a leading `--color`. After any option, clap reads a subcommand's name as a
+/// path. That is right for `tflift --write state`, but wrong after the global `--color`.
 fn command_first(mut args: Vec<OsString>) -> Vec<OsString> {
     let at = match args.get(1).and_then(|arg| arg.to_str()) {
         Some("--color") => 3,
@@ -106,7 +106,7 @@ fn command_first(mut args: Vec<OsString>) -> Vec<OsString> {
     args
 }
 
-/// An error with its causes, but for those that its own message already quotes.
+/// An error's message followed by its causes, except those that the message already includes.
 fn describe(error: &anyhow::Error) -> String {
     error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |message, cause| {
         if message.contains(&cause) { message } else { format!("{message}: {cause}") }

@@ -11,7 +11,7 @@ pub(super) enum Reader {
     Gone,
 }
 
-/// Prints to standard output. A closed pipe, as in `tflift | head`, is no error.
+/// Prints to standard output. A closed pipe, as in `tflift | head`, is not an error.
 pub(super) fn stdout(bytes: impl AsRef<[u8]>) -> anyhow::Result<Reader> {
     stream(|out| out.write_all(bytes.as_ref()))
 }
@@ -25,7 +25,7 @@ pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> an
     }
 }
 
-/// Prints to standard error. If that fails there is nowhere left to say so.
+/// Prints to standard error. A failure is ignored, since it cannot be reported anywhere.
 pub(super) fn stderr(text: &str) {
     let _ = io::stderr().lock().write_all(text.as_bytes());
 }

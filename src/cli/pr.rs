@@ -14,11 +14,11 @@ use crate::system::escape;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Local clones. Of a folder inside a clone, only that folder is migrated
+    /// Local clones. For a folder inside a clone, only that folder is migrated
     #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
     folders: Vec<PathBuf>,
 
-    /// The kind of forge [default: known from the remote]
+    /// The kind of git hosting service [default: detected from the remote]
     #[arg(long)]
     forge: Option<pr::Kind>,
 
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     migration: MigrationFlags,
 
-    /// Exit with 0 in place of 1. An error still gives 2
+    /// Exit with 0 instead of 1. Errors still exit with 2
     #[arg(long, help_heading = flags::OUTPUT)]
     exit_zero: bool,
 
@@ -45,8 +45,8 @@ pub(super) struct Args {
 /// One repository, with all the DIRs that lie in it.
 struct Job {
     name: PathBuf,
-    /// Its top, and the folders to migrate from there.
-    place: Result<(PathBuf, Vec<PathBuf>), pr::Error>,
+    /// The top of the clone and the folders to migrate, relative to it.
+    target: Result<(PathBuf, Vec<PathBuf>), pr::Error>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -63,9 +63,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let jobs = jobs(args.folders);
     let progress = output::progress(jobs.len(), args.quiet);
-    let (mut rows, mut code) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut code = 0;
     // One at a time: forges throttle a client that creates many pull requests at once.
-    for Job { name, place } in jobs {
+    for Job { name, target } in jobs {
         if interrupt::is_requested() {
             progress.suspend(|| {
                 output::stderr(&diagnostics::error("interrupted; the other repositories were left"))
@@ -74,11 +75,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             break;
         }
         progress.set_message(escape::path(&name));
-        let result = match place.and_then(|(top, folders)| pr::propose(&top, &folders, &settings)) {
+        let result = match target.and_then(|(top, folders)| pr::propose(&top, &folders, &settings)) {
             Err(pr::Error::Plan(error @ crate::Error::Option { .. })) => return Err(error.into()),
             result => result,
         };
-        progress.suspend(|| tell(&name, &result, settings.dry_run, args.quiet))?;
+        progress.suspend(|| print_details(&name, &result, settings.dry_run, args.quiet))?;
         progress.inc(1);
         code = code.max(verdict(&result).exit_code());
         rows.push(row(&name, &result, settings.dry_run));
@@ -91,11 +92,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn jobs(folders: Vec<PathBuf>) -> Vec<Job> {
     let mut jobs: Vec<Job> = Vec::new();
     for name in folders {
-        let place = pr::locate(&name);
-        let mut known = jobs.iter_mut().filter_map(|job| job.place.as_mut().ok());
-        match place.as_ref().ok().and_then(|(top, folder)| Some((known.find(|it| it.0 == *top)?, folder))) {
+        let target = pr::locate(&name);
+        let mut known = jobs.iter_mut().filter_map(|job| job.target.as_mut().ok());
+        match target.as_ref().ok().and_then(|(top, folder)| Some((known.find(|it| it.0 == *top)?, folder))) {
             Some((same, folder)) => same.1.push(folder.clone()),
-            None => jobs.push(Job { name, place: place.map(|(top, folder)| (top, vec![folder])) }),
+            None => jobs.push(Job { name, target: target.map(|(top, folder)| (top, vec![folder])) }),
         }
     }
     jobs
@@ -137,12 +138,17 @@ fn action(proposal: &Proposal, dry_run: bool) -> &'static str {
     }
 }
 
-/// Prints what the table has no room for.
-fn tell(name: &Path, result: &Result<Proposal, pr::Error>, dry_run: bool, quiet: bool) -> anyhow::Result<()> {
+/// Prints the errors, findings and notes of one repository, which do not fit in the table.
+fn print_details(
+    name: &Path,
+    result: &Result<Proposal, pr::Error>,
+    dry_run: bool,
+    quiet: bool,
+) -> anyhow::Result<()> {
     let shown = escape::path(name);
-    let complain =
+    let print_error =
         |error: &pr::Error| output::stderr(&(diagnostics::error(&format!("{shown}: {error}")) + "\n"));
-    let Ok(proposal) = result.as_ref().inspect_err(|error| complain(error)) else { return Ok(()) };
+    let Ok(proposal) = result.as_ref().inspect_err(|error| print_error(error)) else { return Ok(()) };
     let migration = &proposal.report.migration;
     let mut text: String = migration.failures.iter().map(diagnostics::failure).collect();
     if !quiet {
@@ -157,14 +163,14 @@ fn tell(name: &Path, result: &Result<Proposal, pr::Error>, dry_run: bool, quiet:
         let count = plural(migration.changes.len(), "file");
         output::stdout(format!("In {shown}, {BRANCH} would change {count}:\n{files}\n{}\n", proposal.body))?;
     }
-    proposal.forge_error.iter().for_each(complain);
+    proposal.forge_error.iter().for_each(print_error);
     Ok(())
 }
 
 fn remarks(proposal: &Proposal) -> String {
     let mut text = String::new();
     match proposal.action {
-        // No pull request will show them.
+        // There is no pull request to show the findings, so print them here.
         Action::None => text.extend(diagnostics::findings(&proposal.report.migration.findings)),
         Action::Blocked => {
             text += &format!(

@@ -1,4 +1,5 @@
-//! Parses a group of folders into an estate, sets aside what cannot be migrated, and settles dialects.
+//! Parses a group of folders into an estate, sets aside the modules that cannot be migrated, and decides the
+//! language of each module.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,22 +18,22 @@ use crate::{Dialect, Options};
 
 pub(crate) struct Assembled {
     pub(crate) estate: Estate,
-    /// What each document's file held.
+    /// The bytes of each document's file, as they were read.
     pub(crate) bytes: Vec<Arc<[u8]>>,
     pub(crate) problems: Vec<LoadFailure>,
     pub(crate) notes: Vec<PathNote>,
 }
 
-/// Input that stops its modules.
+/// An error in a file or folder. The modules that contain it are not migrated.
 #[derive(Clone, Debug)]
 pub(crate) struct LoadFailure {
     pub(crate) path: PathBuf,
-    /// The file's text as it was read, and the place in it.
+    /// The file's original text and the span of the error, if the error has a position.
     pub(crate) place: Option<(Arc<str>, Span)>,
     pub(crate) message: String,
 }
 
-/// `known` are problems that an earlier attempt ran into.
+/// Builds the estate of `group`. The modules with `known` failures, from an earlier attempt, are set aside.
 pub(crate) fn assemble(
     group: &Group,
     scope: &Scope,
@@ -40,7 +41,7 @@ pub(crate) fn assemble(
     schemas: &Schemas,
     known: &[LoadFailure],
 ) -> Assembled {
-    let (files, mut folders) = lay_out(group, scope);
+    let (files, mut folders) = index_files(group, scope);
     let parse = |(id, (file, kind)): (usize, &(&File, FileKind))| parse(file, *kind, FileId(id), scope);
     let (documents, problems): (Vec<_>, Vec<_>) =
         files.par_iter().with_min_len(super::FILES_PER_TASK).enumerate().map(parse).unzip();
@@ -69,19 +70,20 @@ pub(crate) fn assemble(
     problems.retain(|problem| migrated(&problem.path));
     let stopped: Vec<bool> =
         folders.iter().zip(&unread).map(|(folder, unread)| *unread && folder.writable).collect();
-    forget(&mut folders, &mut unread);
+    hide_unread(&mut folders, &mut unread);
 
     let mut estate = Estate { folders, documents };
-    settle_dialects(&mut estate, scope, options, schemas);
-    let mut notes = hold_back(&mut estate, group, &files, &stopped, scope);
-    notes.extend(unclaimed(&estate, group, scope));
+    decide_dialects(&mut estate, scope, options, schemas);
+    let mut notes = freeze_incomplete_modules(&mut estate, group, &files, &stopped, scope);
+    notes.extend(unused_variable_files(&estate, group, scope));
     let bytes = files.iter().map(|(file, _)| file.bytes.clone().unwrap_or_default()).collect();
     Assembled { estate, bytes, problems, notes }
 }
 
-/// Each distinct file once, and the folders that point to them.
-fn lay_out<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)>, Vec<Folder>) {
-    let (mut files, mut ids) = (Vec::new(), FxHashMap::default());
+/// Lists each file once, even if several folders link to it, and builds the folders that refer to the list.
+fn index_files<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)>, Vec<Folder>) {
+    let mut files = Vec::new();
+    let mut ids = FxHashMap::default();
     let mut id_of = |file: &'g File, kind| {
         *ids.entry(&file.path).or_insert_with(|| {
             files.push((file, kind));
@@ -133,11 +135,13 @@ fn parse(file: &File, kind: FileKind, id: FileId, scope: &Scope) -> (Document, O
     (document, problem.map(|(place, message)| LoadFailure { path: file.path.clone(), place, message }))
 }
 
-/// Makes the unread modules opaque to their callers, and tells their callees.
-fn forget(folders: &mut [Folder], unread: &mut [bool]) {
+/// Hides the modules that could not be read from their callers, and marks the modules that they call.
+fn hide_unread(folders: &mut [Folder], unread: &mut [bool]) {
     for id in (0..folders.len()).filter(|id| unread[*id]) {
         let folder = &mut folders[id];
-        (folder.files, folder.variable_files, folder.writable) = (Vec::new(), Vec::new(), false);
+        folder.files = Vec::new();
+        folder.variable_files = Vec::new();
+        folder.writable = false;
         for callee in std::mem::take(&mut folder.sources).into_values() {
             folders[callee.0].has_unread_caller = true;
         }
@@ -145,8 +149,9 @@ fn forget(folders: &mut [Folder], unread: &mut [bool]) {
     folders.iter_mut().for_each(|folder| folder.sources.retain(|_, callee| !unread[callee.0]));
 }
 
-fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schemas: &Schemas) {
-    // The signs are read with the schemas that such a module would get.
+fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schemas: &Schemas) {
+    // Mark modules that parse only as HCL 2 first, so that detection uses the right provider schemas for
+    // them.
     for folder in &mut estate.folders {
         if folder.files.iter().any(|file| estate.documents[file.0].language == Language::Modern) {
             folder.dialect = Dialect::Modern;
@@ -155,9 +160,11 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
     let decisions = dialect::decide(&Context::new(estate, options, schemas, scope));
     let mut legacy = vec![false; estate.documents.len()];
     for (folder, decision) in estate.folders.iter_mut().zip(decisions) {
-        (folder.dialect, folder.evidence, folder.guessed) =
-            (decision.dialect, decision.evidence, decision.guessed);
-        // A variable file that no 0.11 module claims is migrated only on request, as it may be done already.
+        folder.dialect = decision.dialect;
+        folder.evidence = decision.evidence;
+        folder.guessed = decision.guessed;
+        // A variable file that no 0.11 module uses may be migrated already, so it is migrated only on
+        // request.
         let requested = |file: &FileId| {
             options.from == Some(Dialect::Legacy) && scope.is_named(&estate.documents[file.0].path)
         };
@@ -170,9 +177,11 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
                         && !scope.paths.iter().any(|it| it.file.is_some())
             };
             let mut files: Vec<_> = folder.variable_files.iter().copied().filter(wanted).collect();
-            let (mut dialect, mut evidence) = (Dialect::Legacy, "--from says so".to_owned());
+            let mut dialect = Dialect::Legacy;
+            let mut evidence = "--from says so".to_owned();
             if files.is_empty() {
-                // Terragrunt's folders have no module. Their settings need a mark, and the rest stays.
+                // A Terragrunt folder has no module. Its `terragrunt` block gets a comment, and nothing else
+                // changes.
                 let for_terragrunt = |file: &FileId| {
                     let document = &estate.documents[file.0];
                     document.items().any(|it| it.name() == "terragrunt")
@@ -203,12 +212,12 @@ fn settle_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
         .par_iter_mut()
         .with_min_len(super::FILES_PER_TASK)
         .filter(|document| !legacy[document.id.0] && document.language == Language::Legacy);
-    // What only 0.11 can parse keeps that tree, and is lowered like any 0.11 file.
+    // A file that does not parse as HCL 2 keeps its 0.11 tree, and is converted like any 0.11 file.
     modern.for_each(|document| drop(document.parse(Language::Modern)));
 }
 
 /// A note for each variable file that was named as a path, has no module, and so is not migrated.
-fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<PathNote> {
+fn unused_variable_files(estate: &Estate, group: &Group, scope: &Scope) -> Vec<PathNote> {
     let strays = group.listings.iter().filter(|it| it.configuration.is_empty()).flat_map(|it| &it.variables);
     let is_named = |file: &&File| scope.is_named(&file.path);
     let is_left = |file: &&File| {
@@ -225,8 +234,9 @@ fn unclaimed(estate: &Estate, group: &Group, scope: &Scope) -> Vec<PathNote> {
     strays.filter(is_named).filter(is_left).map(note).collect()
 }
 
-/// A 0.11 module changes whole or not at all, and so do the modules that share a file with it.
-fn hold_back(
+/// Makes a 0.11 module read-only if one of its files cannot be changed, and likewise the modules that share a
+/// file with it. Returns a note for each.
+fn freeze_incomplete_modules(
     estate: &mut Estate,
     group: &Group,
     files: &[(&File, FileKind)],

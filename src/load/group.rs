@@ -1,4 +1,4 @@
-//! Finds the modules to read, and splits them into groups that have nothing to do with each other.
+//! Finds the modules to read, and splits them into independent groups.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::migration::PathNote;
 use crate::system::git;
 use crate::{Error, Options};
 
-/// Folders that call each other or share files. Nothing in it is parsed yet.
+/// Folders that call each other or share files. The files are read but not yet parsed.
 pub(crate) struct Group {
     pub(super) listings: Vec<Listing>,
     /// The files that `--var-file` names.
@@ -22,7 +22,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    /// The bytes of its files.
+    /// The total size of the group's files, in bytes.
     pub(crate) fn size(&self) -> usize {
         self.listings
             .iter()
@@ -37,9 +37,10 @@ impl Group {
 pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<PathNote>), Error> {
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
-    let (mut listings, pins) = (BTreeMap::new(), super::init_evidence::Pins::default());
+    let mut listings = BTreeMap::new();
+    let pins = super::init_evidence::Pins::default();
     let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links);
-    // One thread reads what the other finds.
+    // Folders are read in parallel while the walk is still finding more.
     let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();
     while !new.is_empty() {
         let called: Vec<_> =
@@ -75,7 +76,7 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
 fn first_folders(scope: &Scope) -> impl Iterator<Item = PathBuf> + Send {
     let (files, trees): (Vec<_>, Vec<_>) = scope.paths.iter().partition(|path| path.file.is_some());
     let trees: BTreeSet<&Path> = trees.into_iter().map(|path| &*path.folder).collect();
-    // Callers anywhere in the repository decide what a module's interface can become.
+    // Read the whole repository, because any caller limits how a module's variables and outputs can change.
     let repositories = scope.paths.iter().filter_map(|path| git::enclosing_repository(&path.folder));
     let roots: BTreeSet<&Path> = repositories.chain(trees).collect();
     let modules = files.into_iter().map(|path| path.folder.clone()).filter(|it| scope.holds_folder(it));
@@ -98,7 +99,7 @@ fn given_file(path: &Path) -> Result<File, Error> {
     }
 }
 
-/// The folders at and below `root`, but for hidden ones and those that git ignores.
+/// The folders at and below `root`, except hidden ones and those that git ignores.
 fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut walk = WalkBuilder::new(root);
     walk.ignore(false)
@@ -107,7 +108,7 @@ fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     walk.build().flatten().map(ignore::DirEntry::into_path)
 }
 
-/// Joins listings through their calls and their shared files.
+/// Groups the listings that are connected by module calls or shared files.
 fn connected(listings: Vec<Listing>) -> Vec<Vec<Listing>> {
     let mut leaders: Vec<usize> = (0..listings.len()).collect();
     fn leader(leaders: &mut [usize], mut at: usize) -> usize {
@@ -124,7 +125,8 @@ fn connected(listings: Vec<Listing>) -> Vec<Vec<Listing>> {
             listing.sources.iter().filter_map(|(_, folder)| holders.get(&**folder).copied()).collect();
         let sharing = listing.files().map(|file| *holders.entry(&file.path).or_insert(at));
         for other in called.into_iter().chain(sharing) {
-            let (left, right) = (leader(&mut leaders, at), leader(&mut leaders, other));
+            let left = leader(&mut leaders, at);
+            let right = leader(&mut leaders, other);
             leaders[left.max(right)] = left.min(right);
         }
     }

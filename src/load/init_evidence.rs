@@ -13,7 +13,7 @@ use crate::terraform::version::Version;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
-/// `names` are the folder's entries.
+/// Reads the evidence in `folder`, whose entries are `names`.
 pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence {
     let has = |name: &str| names.iter().any(|entry| entry == name);
     let lock = has(LOCK_FILE).then(|| fs::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
@@ -38,7 +38,7 @@ fn is_modern_file(name: &str) -> bool {
     [".tofu", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// Both formats open with their version, so a large state need not be read.
+/// Both state formats start with their version number, so only the start of the file is read.
 fn state_dialect(folder: &Path) -> Option<Dialect> {
     let mut head = Vec::new();
     fs::File::open(folder.join("terraform.tfstate")).ok()?.take(256).read_to_end(&mut head).ok()?;
@@ -47,12 +47,13 @@ fn state_dialect(folder: &Path) -> Option<Dialect> {
     Some(if version <= 3 { Dialect::Legacy } else { Dialect::Modern })
 }
 
-/// What version managers pin in the folders that were asked about so far.
+/// A cache of the Terraform version that tfenv or asdf selects in each folder.
 #[derive(Default)]
 pub(super) struct Pins(Mutex<FxHashMap<PathBuf, Option<(Dialect, String)>>>);
 
 impl Pins {
-    /// The managers look in each folder up to the repository's root. `has` tells what is in this one.
+    /// Version managers search each folder up to the repository's root. `has` says whether `folder` has an
+    /// entry of a given name.
     fn at(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Option<(Dialect, String)> {
         let own = |(name, prefix): (&str, &str)| {
             let text = has(name).then(|| fs::read_to_string(folder.join(name)))?.ok()?;

@@ -1,5 +1,5 @@
-//! Resolves links, and remembers the answer for each folder. The system would ask about every folder
-//! above a file again.
+//! Resolves links, with a cache for each folder. `fs::canonicalize` would check every parent folder again for
+//! each file.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -7,14 +7,14 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-/// Each folder on the way is remembered, which would cost the square of an absurd path's length.
-const LONGEST: usize = 1024;
+/// Longer paths bypass the cache. It stores every parent folder, so its cost is quadratic in path length.
+const MAX_CACHED_LENGTH: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Links(Mutex<FxHashMap<PathBuf, Option<PathBuf>>>);
 
 impl Links {
-    /// The real path of a file or a folder, and what is there.
+    /// The real path of a file or folder, and its metadata.
     pub(super) fn resolve(&self, path: &Path) -> Option<(PathBuf, fs::Metadata)> {
         let found = fs::symlink_metadata(path).ok()?;
         match (path.components().next_back(), path.parent()) {
@@ -28,9 +28,9 @@ impl Links {
         }
     }
 
-    /// The real path, if there is a folder.
+    /// The real path of a folder, or `None` if `path` is not a folder.
     pub(super) fn folder(&self, path: &Path) -> Option<PathBuf> {
-        if path.as_os_str().len() > LONGEST {
+        if path.as_os_str().len() > MAX_CACHED_LENGTH {
             return fs::canonicalize(path).ok().filter(|real| real.is_dir());
         }
         if let Some(known) = self.0.lock().ok()?.get(path) {

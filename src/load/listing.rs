@@ -16,28 +16,28 @@ use crate::text::Form;
 
 #[derive(Clone, Debug)]
 pub(super) struct File {
-    /// Its name in the folder.
+    /// The file's name in the folder that lists it.
     pub(super) name: String,
-    /// With links resolved.
+    /// The file's path, with links resolved.
     pub(super) path: PathBuf,
-    /// Or why it cannot be read.
+    /// The file's content, or the reason why it cannot be read.
     pub(super) bytes: Result<Arc<[u8]>, String>,
-    /// The same memory as `bytes`, if those need no decoding.
+    /// The content as text, if it needs no decoding. It shares its memory with `bytes`.
     text: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Listing {
     pub(super) path: PathBuf,
-    /// In the order in which Terraform loads them.
+    /// The `.tf` and `.tf.json` files, in the order in which Terraform loads them.
     pub(super) configuration: Vec<File>,
-    /// Those that Terraform loads by itself come first.
+    /// The variable files. The first `automatic_variables` of them are loaded without `-var-file`.
     pub(super) variables: Vec<File>,
     pub(super) automatic_variables: usize,
-    /// The folder that each `source` string leads to. Found by a scan of the text, so that it holds for
-    /// files that do not parse too; a false match does no harm.
+    /// The folder that each `source` string points to. A text scan finds them, so that it also works on files
+    /// that do not parse. A false match is harmless.
     pub(super) sources: Vec<(String, PathBuf)>,
-    /// The `source` strings that lead to no folder yet.
+    /// The `source` strings that do not point to a local folder.
     pub(super) remote_sources: Vec<String>,
     pub(super) init_evidence: InitEvidence,
     /// Why the module cannot be migrated.
@@ -49,7 +49,7 @@ impl File {
         Self::of(path, false)
     }
 
-    /// `is_plain` says that its folder lists it as a regular file, which spares a question to the system.
+    /// Reads a file. `is_plain` means that it is known to be a regular file, which saves two system calls.
     fn of(path: PathBuf, is_plain: bool) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let read = || {
@@ -78,7 +78,7 @@ impl File {
         Self { name, path, bytes, text }
     }
 
-    /// Yet to be parsed, and empty if the file cannot be read.
+    /// An unparsed document with the file's text. It is empty if the file cannot be read.
     pub(super) fn document(&self, kind: FileKind) -> Document {
         match &self.text {
             Some(text) => Document::of_text(self.path.clone(), kind, text.clone(), Form::default()),
@@ -173,7 +173,7 @@ fn source_strings(bytes: &[u8]) -> impl Iterator<Item = &str> {
     })
 }
 
-/// `bytes` from their first token on.
+/// Skips leading white space and comments.
 fn past_comments(mut bytes: &[u8]) -> Option<&[u8]> {
     loop {
         bytes = match bytes.trim_ascii_start() {

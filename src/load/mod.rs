@@ -1,5 +1,4 @@
-//! Finds and reads the modules under the paths, and those around them that they depend on. All of a
-//! migration's reading happens here.
+//! Finds and reads the modules under the given paths, and the modules that call them or that they call.
 
 mod assemble;
 mod downloads;
@@ -16,5 +15,5 @@ pub(crate) use group::{Group, discover};
 pub(crate) use root::root;
 pub(crate) use scope::Scope;
 
-/// Waking another thread costs more than the work on fewer files than this.
+/// For fewer files than this, handing the work to another thread costs more than doing it.
 pub(crate) const FILES_PER_TASK: usize = 16;

@@ -24,7 +24,7 @@ pub(crate) struct Scope {
 pub(super) struct ScopePath {
     pub(super) given: PathBuf,
     pub(super) folder: PathBuf,
-    /// A file stands for its module, without the folders below.
+    /// Set if the path is a file. That selects the file's module, without the folders below it.
     pub(super) file: Option<PathBuf>,
 }
 
@@ -62,7 +62,8 @@ impl Scope {
         })
     }
 
-    /// Whether a glob matches `path` or a folder above it, from one of the paths or from the working folder.
+    /// Whether an `--exclude` glob matches `path` or a parent folder, relative to a given path or to the
+    /// working folder.
     pub(super) fn is_excluded(&self, path: &Path) -> bool {
         let matches = |scope: &ScopePath| {
             let below = path

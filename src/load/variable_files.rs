@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{File, Listing};
 
-/// Moves each such file to the modules that claim it: the nearest one above it that declares any of
-/// its names, or else the uncalled ones that declare the most, if that is at least half.
+/// Assigns each variable file outside a module to the nearest module above it that declares any of its
+/// variables. Failing that, it goes to the root modules that declare the most of them, if that is at least
+/// half.
 pub(super) fn adopt(listings: &mut BTreeMap<PathBuf, Listing>) {
     let strays: Vec<(PathBuf, File)> = (listings.values().filter(|listing| listing.configuration.is_empty()))
         .flat_map(|listing| listing.variables.iter().map(|file| (listing.path.clone(), file.clone())))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 /// A file that the migration edits, creates or renames.
 #[derive(Clone, Debug)]
 pub struct Change {
-    /// Never a link: a linked file is changed where it really is.
+    /// The real path. A linked file is changed at the link's target.
     pub(crate) path: PathBuf,
     pub(crate) renamed_from: Option<PathBuf>,
     /// `None` for a new file.
@@ -18,12 +18,13 @@ pub struct Change {
     pub(crate) rewrites: Vec<Rewrite>,
 }
 
-/// A file that needs no change as it was read. Had it been edited since, its module would be half migrated.
+/// A file that needed no change. It is checked again before writing, because an edit in the meantime would
+/// leave its module half migrated.
 #[derive(Clone, Debug)]
 pub(crate) struct UnchangedFile {
     pub(crate) path: PathBuf,
     pub(crate) bytes: Arc<[u8]>,
-    /// That of the changes which rest on it.
+    /// The [`Change::group`] of the changes that depend on this file's content.
     pub(crate) group: usize,
 }
 

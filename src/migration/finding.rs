@@ -1,19 +1,19 @@
-//! What a migration tells a person.
+//! The findings and failures that a migration reports.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-/// How much a finding asks of its reader.
+/// How much attention a finding needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Level {
     /// Rewritten, and the plan cannot change.
     Safe,
-    /// A known trap ahead. Nothing is rewritten.
+    /// A known problem that the user may meet later. Nothing is rewritten.
     Advice,
-    /// Right under an assumption that the message states.
+    /// The result is correct if the assumption in the message holds.
     Review,
-    /// No rewrite can be right. A `TFLIFT-TODO` comment marks the place.
+    /// No automatic rewrite is correct. A `TFLIFT-TODO` comment marks the code.
     Manual,
 }
 
@@ -23,7 +23,7 @@ pub enum Level {
 pub struct Finding {
     /// The transform or advisory that raised it, as `tflift explain` takes it.
     pub name: String,
-    /// How much it asks of its reader.
+    /// How much attention the finding needs.
     pub level: Level,
     /// The file.
     pub path: PathBuf,
@@ -33,7 +33,7 @@ pub struct Finding {
     pub column: u32,
     /// What is wrong or assumed, and what to do.
     pub message: String,
-    /// It opens the summary and the pull request.
+    /// Whether the finding is listed first in the summary and the pull request.
     pub(crate) headline: bool,
     pub(crate) excerpt: Option<Excerpt>,
 }
@@ -45,7 +45,7 @@ impl Finding {
     }
 }
 
-/// Input that cannot be read. Its module stays as it is.
+/// Input that cannot be read. Its module is not changed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {

@@ -21,7 +21,7 @@ pub struct Migration {
     pub(crate) changes: Vec<Change>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) failures: Vec<Failure>,
-    /// Remarks that belong to no line, such as a path with no Terraform files.
+    /// Remarks about whole files or folders, such as a path with no Terraform files.
     pub(crate) notes: Vec<PathNote>,
     /// The migrated roots, each before those that read its state.
     pub(crate) roots: Vec<Root>,
@@ -35,11 +35,11 @@ pub struct Migration {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
-    /// Its folder.
+    /// The module's folder.
     pub path: PathBuf,
-    /// The language that it was taken to be in.
+    /// The language that tflift detected, or was told to assume.
     pub dialect: Dialect,
-    /// What showed that language.
+    /// Why tflift chose that language.
     pub evidence: String,
 }
 
@@ -63,9 +63,9 @@ impl PathNote {
 pub struct Root {
     pub(crate) path: PathBuf,
     pub(crate) needs_repair: bool,
-    /// The other roots whose state it reads.
+    /// The other roots whose state this root reads.
     pub(crate) reads: Vec<PathBuf>,
-    /// What `reads` is worked out from, once all roots are known.
+    /// Where this root's state is stored. With `states_read`, it gives `reads` once all roots are known.
     pub(crate) own_state: Option<StateLocation>,
     pub(crate) states_read: Vec<StateLocation>,
 }
@@ -83,7 +83,7 @@ impl Root {
 }
 
 impl Migration {
-    /// Takes in the migrations of other modules, and puts all but the findings in order.
+    /// Adds the migrations of other modules, and sorts everything except the findings.
     pub(crate) fn absorb(&mut self, parts: impl IntoIterator<Item = Self>) {
         for part in parts {
             self.modules.extend(part.modules);
@@ -112,7 +112,7 @@ impl Migration {
         &self.changes
     }
 
-    /// What a person should know, in order of path and line. Safe rewrites are not listed.
+    /// The findings, in order of path and line. Safe rewrites are not listed.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -122,7 +122,7 @@ impl Migration {
         &self.roots
     }
 
-    /// The input that could not be read, and so stays as it is.
+    /// The input that could not be read, and so is not changed.
     pub fn failures(&self) -> &[Failure] {
         &self.failures
     }

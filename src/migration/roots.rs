@@ -41,9 +41,10 @@ pub(super) fn in_order(mut roots: Vec<Root>) -> Vec<Root> {
     order.into_iter().filter_map(|at| roots[at].take()).collect()
 }
 
-/// A root that waits for itself, through others. Every waiting root leads to one.
+/// Finds a root on a dependency cycle. Following the sources of any waiting root leads to one.
 fn in_cycle(waiting: &BTreeSet<usize>, sources: &[BTreeSet<usize>]) -> usize {
-    let (mut seen, mut at) = (BTreeSet::new(), waiting.first().copied().unwrap_or_default());
+    let mut seen = BTreeSet::new();
+    let mut at = waiting.first().copied().unwrap_or_default();
     while seen.insert(at) {
         at = sources[at].iter().copied().find(|source| waiting.contains(source)).unwrap_or(at);
     }

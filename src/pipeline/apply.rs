@@ -14,20 +14,20 @@ use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Stage, TransformDoc};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
-/// One estate on its way through the passes.
+/// The state of one estate while the passes run over it.
 pub(super) struct Run<'a> {
     pub(super) settings: &'a Settings<'a>,
     pub(super) input: Assembled,
     pub(super) records: Vec<PlacedDiagnostic>,
-    /// For each document: each transform that changed it, and where in the text as it was read.
+    /// For each document, the transforms that changed it, with offsets into the original text.
     pub(super) rewrites: Vec<Vec<(&'static TransformDoc, usize)>>,
-    /// Files that are no documents: path, old content, new content.
+    /// Changes to other files, such as templates: path, old content and new content.
     pub(super) written: Vec<(PathBuf, Option<Vec<u8>>, Vec<u8>)>,
     /// The modules whose entries in the state must change.
     pub(super) state_changes: BTreeSet<ModuleId>,
 }
 
-/// A note that is listed, placed in the text as it was read.
+/// A diagnostic that will become a finding. Its span refers to the original text.
 pub(super) struct PlacedDiagnostic {
     pub(super) name: std::borrow::Cow<'static, str>,
     pub(super) level: Level,
@@ -57,8 +57,8 @@ impl<'a> Run<'a> {
         Context::new(self.estate(), self.settings.options, self.settings.schemas, self)
     }
 
-    /// Applies `notes`, and reads each changed document again: in `language`, or else in the one that
-    /// it had. Says whether anything changed.
+    /// Applies the fixes, and returns whether anything changed. Each changed document is parsed again, in
+    /// `language` if one is given.
     pub(super) fn apply(
         &mut self,
         mut diagnostics: Diagnostics,
@@ -84,10 +84,11 @@ impl<'a> Run<'a> {
         results.into_iter().try_fold(changed, |changed, result| Ok(changed | result?))
     }
 
-    /// Settles the note's level, and says whether to keep it.
+    /// Adjusts the diagnostic's level, message and fix to its file. Returns false if it should be dropped.
     fn settle_level(&self, diagnostic: &mut Diagnostic, guessed: &[bool]) -> bool {
         let documents = &self.estate().documents;
-        // These took a modern part of a mixed file for 0.11. The repairs see it again as what it is.
+        // The transform read a 1.x part of a mixed file as 0.11. The repair stage will look at it again as
+        // 1.x.
         if documents[diagnostic.file.0].is_modern_at(diagnostic.span) {
             if diagnostic.doc.stage != Stage::Prepare {
                 return false;
@@ -106,8 +107,9 @@ impl<'a> Run<'a> {
                  later run cannot work the change out",
                 path.display()
             );
-            (diagnostic.level, diagnostic.fix, diagnostic.headline) =
-                (Level::Review, Default::default(), true);
+            diagnostic.level = Level::Review;
+            diagnostic.fix = Default::default();
+            diagnostic.headline = true;
         }
         if diagnostic.level == Level::Safe
             && diagnostic.doc.stage == Stage::Meaning
@@ -218,7 +220,8 @@ impl<'a> Run<'a> {
         });
         let sibling =
             estate.folders[module].files.first().map(|file| estate.documents[file.0].form.for_sibling());
-        let (id, form) = (FileId(estate.documents.len()), sibling.unwrap_or_default());
+        let id = FileId(estate.documents.len());
+        let form = sibling.unwrap_or_default();
         let mut document = Document {
             id,
             original: None,
@@ -226,14 +229,14 @@ impl<'a> Run<'a> {
             ..Document::new(path.to_owned(), FileKind::Configuration, &[])
         };
         revise(&mut document, &[&Edit::text(Span::at(0), text)]);
-        // It is parsed with the documents that this pass changes.
+        // Marking the new document as 0.11 makes this pass parse it along with the changed ones.
         document.language = Language::Legacy;
         estate.folders[module].files.push(id);
         estate.documents.push(document);
     }
 }
 
-/// Renders `edits` into the document's text. Its tree is stale afterwards.
+/// Applies `edits` to the document's text, and returns whether it changed. The caller must parse it again.
 pub(super) fn revise(document: &mut Document, edits: &[&Edit]) -> bool {
     if edits.is_empty() {
         return false;
@@ -252,14 +255,15 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
     let changed = revise(document, edits);
     if changed {
-        let closed = match document.is_json {
-            true => spare_commas::drop_all(&document.text),
-            false => blank_lines::close_up(&document.text, document.history.touched()),
+        let closed = if document.is_json {
+            spare_commas::drop_all(&document.text)
+        } else {
+            blank_lines::close_up(&document.text, document.history.touched())
         };
         revise(document, &closed.iter().collect::<Vec<_>>());
     }
     if changed || document.writable && document.language != language {
-        // Two trees at once would be the peak of a run's memory.
+        // Free the old tree first, since holding both would set the peak memory use.
         document.tree = Tree::empty();
         document.parse(language).map_err(|error| {
             if document.mixing.is_some() {

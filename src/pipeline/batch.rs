@@ -1,4 +1,4 @@
-//! Sorts PATHs into batches that are planned apart from each other.
+//! Sorts the PATHs of the command line into batches that can be planned independently.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,10 @@ use crate::system::{git, paths};
 
 /// One PATH of the command line.
 pub(crate) struct Member {
-    /// Its place among the PATHs.
+    /// The index of this PATH on the command line.
     pub(crate) position: usize,
     pub(crate) given: PathBuf,
-    /// Where it really is, or `None` if it is missing.
+    /// The PATH's folder with links resolved, or `None` if it does not exist.
     folder: Option<PathBuf>,
     /// A file stands for its module, and not for the folders below.
     is_file: bool,
@@ -30,7 +30,7 @@ impl Batch {
         self.members.iter().map(|member| member.given.clone()).collect()
     }
 
-    /// Gives a function from a path, relative to the real folder `base`, to the members that contain it.
+    /// Returns a function that finds the members which contain a path. That path is relative to `base`.
     pub(crate) fn members_containing(&self, base: &Path) -> impl Fn(&Path) -> Vec<usize> {
         let mut by_folder = FxHashMap::<&Path, Vec<usize>>::default();
         for (at, member) in self.members.iter().enumerate() {
@@ -59,7 +59,7 @@ impl Member {
     }
 }
 
-/// The real working folder.
+/// The working folder, with links resolved.
 pub(crate) fn working_folder() -> io::Result<PathBuf> {
     fs::canonicalize(env::current_dir()?)
 }
@@ -77,7 +77,7 @@ pub(crate) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
             None => batches.push(Batch { members: vec![member] }),
         }
     }
-    // In this order, whatever lies inside a scope comes right after it.
+    // The map is sorted by path, so nested scopes directly follow the scope that contains them.
     let mut outer: Option<PathBuf> = None;
     for (scope, members) in by_scope {
         match batches.last_mut() {
@@ -97,7 +97,8 @@ pub(crate) fn sort(paths: Vec<PathBuf>) -> Vec<Batch> {
     batches
 }
 
-/// For each batch, the first of those that it is tied to: one has read a file that lies in the other.
+/// For each batch, the index of the first batch that it is connected to. Two batches are connected if one has
+/// read a file inside the other.
 pub(crate) fn leaders(batches: Vec<(&Batch, &[PathBuf])>) -> Vec<usize> {
     let mut owners = FxHashMap::<&Path, usize>::default();
     for (at, (batch, _)) in batches.iter().enumerate() {
@@ -106,7 +107,8 @@ pub(crate) fn leaders(batches: Vec<(&Batch, &[PathBuf])>) -> Vec<usize> {
     let mut leaders: Vec<usize> = (0..batches.len()).collect();
     for (at, (_, files)) in batches.iter().enumerate() {
         for &owner in files.iter().filter_map(|file| file.ancestors().find_map(|folder| owners.get(folder))) {
-            let (first, second) = (leaders[at].min(leaders[owner]), leaders[at].max(leaders[owner]));
+            let first = leaders[at].min(leaders[owner]);
+            let second = leaders[at].max(leaders[owner]);
             if first != second {
                 leaders.iter_mut().filter(|leader| **leader == second).for_each(|leader| *leader = first);
             }

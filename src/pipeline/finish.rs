@@ -144,9 +144,10 @@ fn finish_file(
     (Some(change), findings)
 }
 
-/// Lays the document out and puts its form back; `None` if nothing about it has changed.
+/// Formats the edited lines, and restores the file's encoding and line endings. `None` if it is unchanged.
 fn final_bytes(document: &mut Document, was_legacy: bool) -> Option<Vec<u8>> {
-    // 0.11 gave a heredoc LF whatever the file had, so that is its value.
+    // 0.11 read heredocs with LF line endings even in a CRLF file. They must be written with LF to keep their
+    // values.
     let keeps_lf = was_legacy && document.writable && document.form.has_crlf(Span::new(0, usize::MAX >> 32));
     if document.history.is_empty() && !keeps_lf {
         return None;
@@ -188,7 +189,8 @@ fn failure(problem: LoadFailure, disk: &dyn Disk) -> Failure {
     Failure { path: disk.display(&problem.path), line, column, message: problem.message, excerpt }
 }
 
-/// The order of everything follows from paths and lines, never from threads.
+/// Merges the groups' results. They are sorted by path and line, so the output does not depend on thread
+/// timing.
 pub(super) fn merge(
     parts: impl Iterator<Item = Migration>,
     notes: Vec<PathNote>,
@@ -199,7 +201,7 @@ pub(super) fn merge(
     all.findings.sort_by(|left, right| {
         (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
     });
-    // One cause is reported once for each folder, but manual work at each place.
+    // Report a repeated message once per folder, but report manual work at every line.
     let mut seen = FxHashSet::default();
     all.findings.retain(|finding| match finding.level {
         Level::Manual => seen.insert((finding.path.clone(), finding.line, finding.message.clone())),

@@ -1,5 +1,5 @@
-//! Modules that hold both languages. Nothing says whether their values are still 0.11's, so they keep
-//! their 1.x meaning, and each place where that differs is shown.
+//! Modules that mix 0.11 and 1.x syntax. We cannot tell which version last applied them, so they keep their
+//! 1.x meaning, and each expression that 0.11 evaluates differently is reported.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +14,7 @@ use crate::{Dialect, Level, Options};
 /// How much of an expression a message quotes, in characters.
 const QUOTED: usize = 40;
 
-/// A `review` note, with no fix, for each value rewrite that `--from 0.11` would add.
+/// A `review` finding, with no fix, for each rewrite that `--from 0.11` would add.
 pub(super) fn value_warnings(run: &Run<'_>) -> Diagnostics {
     let settings = run.settings;
     let folders = run.estate().folders.iter().filter(|it| it.writable && it.dialect == Dialect::HalfMigrated);
@@ -51,7 +51,8 @@ pub(super) fn value_warnings(run: &Run<'_>) -> Diagnostics {
 }
 
 fn turn_into_warning(document: &Document, lines: &LineIndex, diagnostic: &mut Diagnostic) {
-    let (text, start) = (&*document.text, diagnostic.span.start());
+    let text = &*document.text;
+    let start = diagnostic.span.start();
     let code: String =
         text[start..line_end(text, start).min(diagnostic.span.end())].chars().take(QUOTED).collect();
     let message = format!(
@@ -70,7 +71,7 @@ fn turn_into_warning(document: &Document, lines: &LineIndex, diagnostic: &mut Di
     };
 }
 
-/// A mixed file that is still not HCL 2 after its repairs has a mistake of its own.
+/// The error for a mixed file that is still not HCL 2 after its repairs. The mistake is in the input.
 pub(super) fn beyond_repair(document: &Document, error: &SyntaxError) -> LoadFailure {
     let span = Span::at(document.history.origin(error.span.start()));
     LoadFailure {

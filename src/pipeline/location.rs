@@ -1,9 +1,9 @@
-//! A span as a person reads it: line, column and excerpt.
+//! Turns a span into a line, a column and an excerpt for reports.
 
 use crate::migration::Excerpt;
 use crate::text::{LineIndex, Span, is_raw_byte, line_end, line_start};
 
-/// How much of a long line an excerpt shows on each side of its place, in bytes.
+/// How many bytes of a long line an excerpt shows on each side of the span's start.
 const REACH: usize = 100;
 
 pub(super) struct Location {
@@ -17,10 +17,12 @@ impl Location {
         let start = text.floor_char_boundary(span.start());
         let first = text.ceil_char_boundary(start.saturating_sub(REACH));
         let near = &text[first..text.floor_char_boundary(start + REACH)];
-        let (from, to) = (first + line_start(near, start - first), first + line_end(near, start - first));
+        let from = first + line_start(near, start - first);
+        let to = first + line_end(near, start - first);
         let end = text.floor_char_boundary(span.end()).clamp(start, to);
         let shown = |from: usize, to: usize| text[from..to].replace(is_raw_byte, "\u{FFFD}");
-        let (before, marked) = (shown(from, start), shown(start, end));
+        let before = shown(from, start);
+        let marked = shown(start, end);
         let highlight = before.len()..before.len() + marked.len();
         let excerpt = Some(Excerpt { text: before + &marked + &shown(end, to), highlight });
         Self { line: lines.line(start), column: lines.column(start), excerpt }

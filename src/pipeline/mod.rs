@@ -41,7 +41,7 @@ use crate::system::threads::on_deep_stacks;
 use crate::text::did_you_mean;
 use crate::{Error, Migration, Options, transforms};
 
-/// What every estate of a migration shares.
+/// The options and data that all groups of a migration share.
 struct Settings<'a> {
     scope: &'a Scope,
     options: &'a Options,
@@ -54,8 +54,8 @@ impl Migration {
     ///
     /// # Errors
     ///
-    /// A path is missing, or an option is invalid. A module that cannot be read is no error: it is
-    /// listed in [`Migration::failures`], and the others are still migrated.
+    /// A path is missing, or an option is invalid. A module that cannot be read is not an error: it is listed
+    /// in [`Migration::failures`], and the other modules are still migrated.
     pub fn plan(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         plan(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), options)
     }
@@ -69,7 +69,7 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
         Settings { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
     on_deep_stacks(|| {
         let (groups, notes) = load::discover(&scope, options)?;
-        // The largest go first, so that no thread is left alone with one at the end.
+        // Start with the largest groups, so that the run does not end with one thread working on a large one.
         let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
         groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));
         let work = |(number, group)| (number, migrate(&group, number, &settings));
@@ -82,7 +82,8 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     })
 }
 
-/// Output that does not parse is our bug. It is never written: its modules are set aside, and the rest start over.
+/// Migrates one group. If a module fails, the group starts again without it, so broken output is never
+/// written.
 fn migrate(group: &Group, number: usize, settings: &Settings<'_>) -> Migration {
     let Settings { scope, options, schemas, .. } = *settings;
     let start =

@@ -9,7 +9,7 @@ use crate::load::LoadFailure;
 use crate::rewrite::{Diagnostics, Stage, Transform, diagnostics_of};
 use crate::syntax::Language;
 
-/// Repairs settle in two or three rounds. More than this would be a bug.
+/// Repairs finish in two or three rounds. This limit only guards against a bug that would loop forever.
 const MAX_ROUNDS: usize = 10;
 
 #[derive(Clone, Copy)]
@@ -17,14 +17,14 @@ enum Step {
     /// Looks for input that no Terraform accepts.
     Check,
     Alone(&'static dyn Transform),
-    /// Everything that reads the 0.11 text. Afterwards every writable document is HCL 2.
+    /// Runs all transforms that read the 0.11 text. Afterwards every writable document is HCL 2.
     Lower,
-    /// The repairs see what a second run would see, so that one finds nothing to do.
+    /// Repeats the repairs on the rewritten text, so that a second run of tflift finds nothing to change.
     Repair,
     Polish,
 }
 
-/// Why the modules of some files must be set aside.
+/// Why some modules must be left unchanged: their input is invalid, or their rewrite failed.
 pub(super) enum SetAside {
     Refused(Vec<LoadFailure>),
     Failed(LoadFailure),

@@ -1,4 +1,4 @@
-//! The disk as later transforms see it: with the files that earlier ones are going to write.
+//! Lets a transform read the files that earlier transforms plan to write, as if they were on disk.
 
 use std::path::{Path, PathBuf};
 

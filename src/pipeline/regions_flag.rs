@@ -1,4 +1,5 @@
-//! `--regions` works whole or stops the migration: once the aliases have fixed names, it is too late for it.
+//! Checks `--regions`. If it cannot be applied everywhere, the migration stops, because it cannot be applied
+//! later, once the provider aliases have fixed names.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +31,7 @@ pub(super) fn check(options: &Options) -> Result<(), Error> {
     Ok(())
 }
 
-/// Passes `migration` on, unless the regions were asked for and could not be made.
+/// Returns `migration`, or an error if `--regions` was given and could not be applied.
 pub(super) fn check_result(migration: Migration, options: &Options) -> Result<Migration, Error> {
     if options.regions.is_empty() {
         return Ok(migration);

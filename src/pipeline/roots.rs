@@ -1,4 +1,4 @@
-//! The roots whose state must make the move with their code.
+//! Finds the root modules whose state must be upgraded along with their code.
 
 use std::collections::BTreeSet;
 

@@ -9,9 +9,10 @@ use crate::text::{Edit, Span, line_end, line_start};
 
 const MARK: &str = "TFLIFT-TODO(";
 
-/// The edit that marks the note's place; `None` if a comment of that name is there already.
+/// The edit that adds the diagnostic's comment, or `None` if a comment with that name is already there.
 pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Edit> {
-    let (text, at) = (&*document.text, diagnostic.comment_at);
+    let text = &*document.text;
+    let at = diagnostic.comment_at;
     let mark = format!("{MARK}{})", diagnostic.doc.name);
     let line = format!("{mark}: {}", diagnostic.message.replace(['\n', '\r'], " "));
     if document.is_json {
@@ -33,18 +34,18 @@ impl Run<'_> {
             for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
                 let span = Span::new(at, line_end(text, at));
                 let opening = text[line_start(text, at)..at].trim_end();
-                let line = match opening.ends_with("\"//\": \"") {
-                    true => serde_json::Deserializer::from_str(&text[at - 1..]).into_iter().flatten().next(),
-                    false => {
-                        (opening.ends_with('#') || opening.ends_with("//")).then(|| span.of(text).to_owned())
-                    }
+                let line = if opening.ends_with("\"//\": \"") {
+                    serde_json::Deserializer::from_str(&text[at - 1..]).into_iter().flatten().next()
+                } else {
+                    (opening.ends_with('#') || opening.ends_with("//")).then(|| span.of(text).to_owned())
                 };
                 let Some((name, message)) =
                     line.as_deref().and_then(|line| line[MARK.len()..].split_once("):"))
                 else {
                     continue;
                 };
-                let (name, message) = (name.to_owned().into(), message.trim().to_owned());
+                let name = name.to_owned().into();
+                let message = message.trim().to_owned();
                 self.records.push(PlacedDiagnostic {
                     name,
                     level: Level::Manual,

@@ -1,4 +1,4 @@
-//! Where a git remote lives.
+//! Parses the URL of a git remote.
 
 use std::process::{Command, Stdio};
 
@@ -6,9 +6,9 @@ use super::process;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Address {
-    /// In lower case.
+    /// The host name, in lower case.
     pub(super) host: String,
-    /// Of the web server. An SSH port says nothing about that.
+    /// The web server's port. It is `None` for SSH remotes, whose port is unrelated.
     pub(super) port: Option<u16>,
     pub(super) is_web: bool,
     /// `owner/name`, after any groups or folders of the server.
@@ -23,7 +23,7 @@ impl Address {
                 let (authority, path) = rest.split_once('/')?;
                 (matches!(scheme, "http" | "https"), authority, path)
             }
-            // The form of scp. One letter before the colon is a drive.
+            // The scp form, `host:path`. A single letter before the colon is a Windows drive.
             None => {
                 let (authority, path) =
                     url.split_once(':').filter(|(it, _)| it.len() > 1 && !it.contains('/'))?;
@@ -38,7 +38,7 @@ impl Address {
         (is_host && project.contains('/')).then(|| Self { host: host.to_lowercase(), port, is_web, project })
     }
 
-    /// Sees through the names that only SSH knows, as in `git@github-work:owner/name`.
+    /// Resolves host aliases from the SSH configuration, as in `git@github-work:owner/name`.
     pub(super) fn resolved(mut self) -> Self {
         if self.is_web {
             return self;
@@ -50,7 +50,7 @@ impl Address {
         self.host = match real {
             "github.com" | "ssh.github.com" => "github.com".to_owned(),
             "gitlab.com" | "altssh.gitlab.com" => "gitlab.com".to_owned(),
-            // A full name is the one that the web server has too, wherever SSH takes it.
+            // A name with a dot is also the web server's name, even if SSH redirects it.
             _ if self.host.contains('.') => self.host.clone(),
             _ => real.to_lowercase(),
         };

@@ -1,21 +1,21 @@
-//! The one commit on tflift's branch, and how to tell it from a person's.
+//! Creates the single commit on tflift's branch, and detects commits that a person added.
 
 use super::repository::{Heads, Repository};
 use super::{Error, process};
 
-/// Holds the ids of the commit's parent and tree. Amending, rebasing or adding a commit breaks the
-/// match, whoever the author is: the bot may well run under a person's name.
+/// This commit trailer holds the ids of the commit's parent and tree, so amending or rebasing breaks the
+/// match. The author cannot identify our commits, because tflift may run under a person's name.
 const TRAILER: &str = "Tflift-Commit";
 
-/// What the remote's branch holds, compared with the migration as it is today.
+/// What the remote's branch holds, compared with the migration as it is current.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
-    /// It is missing, merged, or only an older commit of tflift's.
+    /// The branch is missing or merged, or holds only an outdated commit by tflift.
     Replaceable,
     Current,
-    /// A person has built on today's migration.
+    /// A person has added commits on top of the current migration.
     Extended,
-    /// A person has worked on it, and it lacks today's migration.
+    /// A person has committed to the branch, and it lacks the current migration.
     Diverged,
 }
 
@@ -27,19 +27,19 @@ pub(super) fn state(repository: &Repository, heads: &Heads, tree: &str) -> Resul
     let commits: Vec<(&str, &str)> = log.split('\0').filter_map(|commit| commit.split_once('\n')).collect();
     let is_ours =
         |(ids, message): &(&str, &str)| message.lines().any(|line| line == format!("{TRAILER}: {ids}"));
-    // The same edits to the same files count too: the default branch has only moved on elsewhere, and
-    // a push would rerun the checks and dismiss the approvals for nothing.
-    let today = edits(repository, &heads.base, tree)?;
-    let is_today = |commit: &(&str, &str)| {
+    // A commit with the same edits on an older base also counts as current. Pushing again would only rerun
+    // the checks and dismiss the approvals.
+    let current = edits(repository, &heads.base, tree)?;
+    let is_current = |commit: &(&str, &str)| {
         commit.0.split_once(' ').is_some_and(|(parent, own)| {
-            own == tree || is_ours(commit) && edits(repository, parent, own).is_ok_and(|then| then == today)
+            own == tree || is_ours(commit) && edits(repository, parent, own).is_ok_and(|then| then == current)
         })
     };
     Ok(match commits.first() {
         None => State::Replaceable,
-        Some(last) if is_ours(last) && is_today(last) => State::Current,
+        Some(last) if is_ours(last) && is_current(last) => State::Current,
         Some(last) if is_ours(last) => State::Replaceable,
-        Some(_) if commits.iter().any(is_today) => State::Extended,
+        Some(_) if commits.iter().any(is_current) => State::Extended,
         Some(_) => State::Diverged,
     })
 }

@@ -1,8 +1,8 @@
 //! Opens a pull request with the migration of a repository, and keeps it up to date.
 //!
-//! The default branch is migrated in a temporary [`worktree`], and the result is one commit on one
-//! fixed [`branch`]. The [`forge`] is asked before anything is pushed, so that a missing client or
-//! login leaves no branch behind.
+//! The default branch is migrated in a temporary [`worktree`], and the result is one commit on a fixed
+//! [`branch`]. The [`forge`] is contacted before anything is pushed, so that a missing client or login leaves
+//! no branch behind.
 
 mod address;
 mod branch;
@@ -29,11 +29,11 @@ use crate::report::{Report, Verdict, markdown, runbook};
 pub(crate) const BRANCH: &str = "tflift/migrate";
 
 pub(crate) struct Settings {
-    /// Its paths must be absolute.
+    /// The migration's options. The paths in them must be absolute.
     pub(crate) options: Options,
     pub(crate) forge: Option<Kind>,
     pub(crate) remote: Option<String>,
-    /// Find out what to do, and do none of it.
+    /// Report what would be done, without pushing or opening anything.
     pub(crate) dry_run: bool,
 }
 
@@ -54,15 +54,15 @@ pub(crate) struct Proposal {
     pub(crate) draft: bool,
     pub(crate) url: Option<String>,
     pub(crate) body: String,
-    /// Its paths start from the top of the repository.
+    /// The migration's report, with paths relative to the top of the repository.
     pub(crate) report: Report,
     /// Ignored variable files in the clone, which the pull request cannot migrate.
     pub(crate) left_behind: Vec<String>,
-    /// Why a dry run could not ask the forge. It still has the files and the body to show.
+    /// Why a dry run could not reach the forge. The files and the body can still be shown.
     pub(crate) forge_error: Option<Error>,
 }
 
-/// Proposes the migration of `folders`, which start from `top`, the top of a clone.
+/// Opens or updates the pull request for `folders`, which are relative to `top`, the top of a clone.
 ///
 /// It changes the working folder for a while, so no other thread may depend on that.
 pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Proposal, Error> {

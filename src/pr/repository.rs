@@ -22,7 +22,7 @@ pub(super) struct Heads {
 }
 
 impl Repository {
-    /// With no `remote` given it takes `origin`, or else the only one.
+    /// Opens the clone at `top`. Without `remote`, it uses the only remote, or else `origin`.
     pub(super) fn open(top: &Path, remote: Option<&str>) -> Result<Self, Error> {
         let remotes = process::text(git::command(top).arg("remote"), "list the remotes")?;
         let remotes: Vec<&str> = remotes.lines().collect();
@@ -38,7 +38,7 @@ impl Repository {
 
     pub(super) fn git(&self) -> Command {
         let mut command = git::command(&self.top);
-        // A question about a password would hold up all the repositories after this one.
+        // A password prompt would block all the remaining repositories.
         command.env("GIT_TERMINAL_PROMPT", "0");
         command
     }
@@ -57,7 +57,8 @@ impl Repository {
     }
 
     pub(super) fn fetch(&self) -> Result<Heads, Error> {
-        let (branch, action) = (format!("refs/heads/{BRANCH}"), format!("fetch from `{}`", self.remote));
+        let branch = format!("refs/heads/{BRANCH}");
+        let action = format!("fetch from `{}`", self.remote);
         let listing = process::text(
             self.git().args(["ls-remote", "--symref", "--", &self.remote, "HEAD", &branch]),
             &action,
@@ -108,7 +109,7 @@ impl Repository {
     }
 }
 
-/// The top of the clone that holds `folder`, and the way down from there.
+/// The top of the clone that contains `folder`, and the path of `folder` relative to it.
 pub(crate) fn locate(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
     let real =
         fs::canonicalize(folder).map_err(|source| crate::Error::Read { path: folder.to_owned(), source })?;

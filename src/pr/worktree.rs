@@ -30,10 +30,10 @@ impl<'a> Worktree<'a> {
         Ok(worktree)
     }
 
-    /// Migrates `folders`, and gives the migration with the id of the tree that it leads to.
+    /// Migrates `folders`, and returns the migration and the id of the resulting git tree.
     ///
-    /// A migration's paths start from the working folder, also inside its messages and comments. So
-    /// this moves the whole process into the worktree for a while.
+    /// Paths in a migration's messages and comments are relative to the working folder. So this temporarily
+    /// changes the working folder of the whole process.
     pub(super) fn migrate(
         &self,
         folders: &[PathBuf],
@@ -58,7 +58,7 @@ impl<'a> Worktree<'a> {
 
 fn plan_and_write(folders: &[PathBuf], options: &Options) -> Result<Migration, Error> {
     let migration = Migration::plan(folders, options)?;
-    // No one has worked here, though git's line-ending rules can make a fresh checkout look dirty.
+    // The checkout is fresh, but git's line-ending rules can still make it look modified.
     migration.write(&WriteOptions { allow_dirty: true })?;
     Ok(migration)
 }

@@ -32,7 +32,8 @@ const WINDOW: usize = 8192;
 
 /// What turns `old` into `new`, in order.
 pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
-    let (mut found, mut from) = (Vec::new(), (0, 0));
+    let mut found = Vec::new();
+    let mut from = (0, 0);
     while from != (old.len(), new.len()) {
         let rest = (&old[from.0..], &new[from.1..]);
         let (old_length, new_length) = cut(rest.0, rest.1).unwrap_or((rest.0.len(), rest.1.len()));
@@ -48,7 +49,8 @@ pub(super) fn replacements(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     found
 }
 
-/// The end, in each text, of a line about a window ahead that has no twin nearby and did not change.
+/// Finds where to split both texts: after a line, about one window ahead, that is unchanged and unique
+/// nearby.
 fn cut(old: &[&[u8]], new: &[&[u8]]) -> Option<(usize, usize)> {
     let only = |lines: &[&[u8]], line: &[u8]| {
         let mut places = (0..lines.len().min(2 * WINDOW)).filter(|at| lines[*at] == line);
@@ -58,9 +60,9 @@ fn cut(old: &[&[u8]], new: &[&[u8]]) -> Option<(usize, usize)> {
     candidates.find_map(|line| Some((only(old, line)? + 1, only(new, line)? + 1)))
 }
 
-/// A rewritten line seldom occurs on the other side. Leaving such lines out gives two sequences that
-/// are nearly equal, but for new braces and blank lines. Those would cost Myers' algorithm more than
-/// linear time in a large file, so patience first cuts it up at the lines that occur once.
+/// A rewritten line seldom occurs in the other text. Without such lines, the two sequences differ mainly in
+/// new braces and blank lines. Myers' algorithm would take more than linear time on those in a large file, so
+/// the patience algorithm first splits the file at unique lines.
 fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     let mut numbers = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
     let old_numbers: Vec<usize> =
@@ -80,11 +82,11 @@ fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
     gaps.found
 }
 
-/// Collects the gaps between the lines that stay.
+/// Collects the differences between the unchanged lines.
 struct Gaps {
     old_places: Vec<usize>,
     new_places: Vec<usize>,
-    /// The lines after the last pair that stays.
+    /// The line numbers that follow the last pair of unchanged lines.
     next: (usize, usize),
     found: Vec<Replacement>,
 }
@@ -143,8 +145,10 @@ mod tests {
     fn a_long_text_is_compared_as_a_short_one_is() {
         let text =
             |value: &str| -> String { (0..WINDOW).map(|at| format!("block {at} {{\n{value}}}\n")).collect() };
-        let (before, after) = (text("  a = 1\n"), text("  a = 2\n  b = 3\n"));
-        let (old, new) = (lines(before.as_bytes()), lines(after.as_bytes()));
+        let before = text("  a = 1\n");
+        let after = text("  a = 2\n  b = 3\n");
+        let old = lines(before.as_bytes());
+        let new = lines(after.as_bytes());
         assert!(cut(&old, &new).is_some());
         let each = |at| Replacement { old: 3 * at + 1..3 * at + 2, new: 4 * at + 1..4 * at + 3 };
         assert_eq!(replacements(&old, &new), (0..WINDOW).map(each).collect::<Vec<_>>());
@@ -156,8 +160,10 @@ mod tests {
         for _ in 0..2000 {
             let mut text =
                 || -> Vec<u8> { (0..random.usize(..40)).map(|_| b"ab\n\n"[random.usize(..4)]).collect() };
-            let (before, after) = (text(), text());
-            let (old, new) = (lines(&before), lines(&after));
+            let before = text();
+            let after = text();
+            let old = lines(&before);
+            let new = lines(&after);
             let mut patched = old.clone();
             for gap in replacements(&old, &new).into_iter().rev() {
                 patched.splice(gap.old, new[gap.new].iter().copied());

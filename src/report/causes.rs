@@ -1,4 +1,4 @@
-//! Findings that say the same thing, gathered so that a person reads it once.
+//! Groups findings with the same message, so that the user reads it once.
 
 use rustc_hash::FxHashMap;
 

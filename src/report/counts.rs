@@ -1,4 +1,4 @@
-//! How much a migration does, and how much it leaves to a person.
+//! Counts what a migration changes, and what it leaves for the user to do.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -27,7 +27,7 @@ pub(crate) struct Levels {
     pub(crate) advice: usize,
 }
 
-/// The most that a migration asks of a person.
+/// The most serious result of a migration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Ready,
@@ -124,7 +124,7 @@ pub(super) fn by_transform(migration: &Migration) -> BTreeMap<&str, Levels> {
     transforms
 }
 
-/// Each change, with the name of each of its rewrites that no finding reports.
+/// Each change, with the transform names of its safe rewrites, which are those without a finding.
 fn safe_rewrites(migration: &Migration) -> impl Iterator<Item = (&Change, impl Iterator<Item = &str>)> {
     let mut reported = FxHashMap::<&Path, Vec<(u32, &str)>>::default();
     for finding in &migration.findings {

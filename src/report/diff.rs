@@ -12,7 +12,7 @@ use crate::system::escape;
 use crate::{Change, Migration};
 
 const CONTEXT: usize = 3;
-/// The source that is diffed at once: enough to keep the threads busy.
+/// How many bytes of source are diffed in one batch. It is enough to keep all threads busy.
 const BATCH_BYTES: usize = 2 << 20;
 
 /// How a diff names its files.
@@ -21,8 +21,8 @@ pub(crate) enum Headers {
     /// `diff --git`, which can state a rename.
     #[default]
     Git,
-    /// `---` and `+++` alone. Below the top of a repository, `git apply` takes these paths from the
-    /// working folder; those of `diff --git` it takes from the top, and then skips without a word.
+    /// Only `---` and `+++` lines. In a subfolder of a repository, `git apply` resolves these paths from the
+    /// working folder. It resolves `diff --git` paths from the top, and would silently skip them.
     Plain,
 }
 
@@ -123,8 +123,10 @@ fn quoted(prefix: &str, path: &Path) -> Vec<u8> {
 type Side<'a> = Option<(&'a Path, &'a [u8])>;
 
 fn body(out: &mut Vec<u8>, old: Side<'_>, new: Side<'_>) {
-    let (old_text, new_text) = (old.map_or(&[][..], |side| side.1), new.map_or(&[][..], |side| side.1));
-    let (old_lines, new_lines) = (align::lines(old_text), align::lines(new_text));
+    let old_text = old.map_or(&[][..], |side| side.1);
+    let new_text = new.map_or(&[][..], |side| side.1);
+    let old_lines = align::lines(old_text);
+    let new_lines = align::lines(new_text);
     let replacements = align::replacements(&old_lines, &new_lines);
     if replacements.is_empty() {
         return;
@@ -143,7 +145,8 @@ fn body(out: &mut Vec<u8>, old: Side<'_>, new: Side<'_>) {
 
 fn hunk(out: &mut Vec<u8>, group: &[Replacement], old: &[&[u8]], new: &[&[u8]]) {
     let (Some(first), Some(last)) = (group.first(), group.last()) else { return };
-    let (above, below) = (first.old.start.min(CONTEXT), (old.len() - last.old.end).min(CONTEXT));
+    let above = first.old.start.min(CONTEXT);
+    let below = (old.len() - last.old.end).min(CONTEXT);
     let old_range = first.old.start - above..last.old.end + below;
     let new_range = first.new.start - above..last.new.end + below;
     let _ = writeln!(out, "@@ -{} +{} @@", position(&old_range), position(&new_range));
@@ -176,8 +179,7 @@ fn marked(out: &mut Vec<u8>, mark: u8, lines: &[&[u8]]) {
     }
 }
 
-/// The diff of one change for a person's eyes: control characters are spelled out, and it is
-/// coloured if standard output is.
+/// The diff of one change for a terminal, with control characters escaped, and coloured if colour is on.
 pub(crate) fn for_terminal(diff: Vec<u8>) -> Vec<u8> {
     let mut out = Vec::with_capacity(diff.len() * 2);
     let mut in_header = true;

@@ -116,7 +116,7 @@ fn finding(finding: &Finding) -> Value {
     fields
 }
 
-/// What every JSON report says of a finding.
+/// The fields of a finding that all JSON reports share.
 pub(crate) fn finding_fields(finding: &Finding) -> Value {
     json!({
         "name": finding.name,

@@ -11,14 +11,15 @@ use super::{Report, Row, listing, plural, runbook, state_steps, without_error_nu
 use crate::system::escape::{markdown, markdown_cell, markdown_code, slashed};
 use crate::{Finding, Level, Migration};
 
-/// In bytes. GitHub takes 65,536 characters, and the other forges more.
+/// The maximum size of the body, in bytes. GitHub accepts 65,536 characters, and the other forges accept
+/// more.
 const LIMIT: usize = 60_000;
-/// In characters, as a message may quote a long expression.
+/// The maximum length of one message, in characters. A message may quote a long expression.
 const MESSAGE_LIMIT: usize = 800;
-/// The further places of one cause that are named.
+/// How many more locations are listed for a repeated message.
 const LISTED_PLACES: usize = 10;
 
-/// The messages at the `private` paths are left out, as they may quote the file.
+/// Renders the report. Messages about `private` files are left out, because they may quote the file.
 pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
     let migration = &report.migration;
     let at_level = |level| migration.findings.iter().filter(move |it| it.level == level && !it.headline);
@@ -51,7 +52,7 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
     }
 }
 
-/// An item for each cause, with its further places.
+/// One list item for each distinct message, with its other locations.
 fn by_cause<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     private: &'a HashSet<PathBuf>,
@@ -65,7 +66,7 @@ fn by_cause<'a>(
     })
 }
 
-/// An item for each place, so that each can be ticked off.
+/// One list item for each location, so that each can be checked off.
 fn by_place<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     private: &'a HashSet<PathBuf>,
@@ -77,7 +78,8 @@ fn by_place<'a>(
     })
 }
 
-/// A finding in a private file stands alone, since sharing a cause would give its message away.
+/// Groups findings by message. A finding in a private file is never grouped, since that would reveal its
+/// message.
 fn causes<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     private: &HashSet<PathBuf>,
@@ -139,7 +141,8 @@ fn cells(numbers: &[usize]) -> String {
 
 fn totals(report: &Report) -> String {
     let counts = report.counts();
-    let (modules, target) = (plural(counts.modules, "module"), runbook::product(report.migration.target));
+    let modules = plural(counts.modules, "module");
+    let target = runbook::product(report.migration.target);
     match counts.changed_files {
         0 => format!("tflift read {modules}, and changes no file.\n"),
         files => format!("tflift read {modules}, and changes {} for {target}.\n", plural(files, "file")),

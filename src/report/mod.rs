@@ -26,7 +26,7 @@ use crate::system::escape;
 use crate::write::Written;
 use crate::{Level, Migration};
 
-/// One run over any number of paths: what every format is made from.
+/// The result of one run over any number of paths. Every output format is made from it.
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     /// The migrations of all the paths, as one.
@@ -58,7 +58,7 @@ pub(crate) struct Row {
 #[derive(Debug)]
 pub(crate) struct PathError {
     pub(crate) path: PathBuf,
-    /// It names the path, and may have several lines.
+    /// The full message, which includes the path and may have several lines.
     pub(crate) message: String,
 }
 
@@ -89,7 +89,7 @@ pub(crate) fn level_name(level: Level) -> &'static str {
     }
 }
 
-/// `path:line:column`, or the path alone for a place that has no line. It is not yet escaped.
+/// `path:line:column`, or only the path if `line` is 0. The caller must escape it.
 pub(crate) fn place(path: &Path, line: u32, column: u32) -> String {
     let path = escape::slashed(path);
     if line == 0 { path.into_owned() } else { format!("{path}:{line}:{}", column.max(1)) }
@@ -103,7 +103,7 @@ fn listing(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
-/// Rust ends the system's words with `(os error 2)`, which tells a person nothing more.
+/// Removes the `(os error 2)` that Rust appends to system errors, since it does not help the user.
 fn without_error_number(message: &str) -> String {
     match message.split_once(" (os error ").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)))
     {

@@ -14,12 +14,12 @@ use crate::{Failure, Level};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-/// The rule of input that cannot be read. No transform has this name.
+/// The rule ID for input that cannot be read. No transform has this name.
 const UNREADABLE: &str = "unreadable-input";
 
 pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let migration = &report.migration;
-    // Code scanning shows a result at its line, and has no place for one without.
+    // Code scanning can only show a result that has a line.
     let (placed, unplaced): (Vec<&Failure>, Vec<&Failure>) =
         migration.failures.iter().partition(|it| it.line > 0);
     let names = migration.findings.iter().map(|finding| finding.name.as_str());

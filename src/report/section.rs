@@ -1,6 +1,6 @@
 //! Sections of Markdown that together must fit a size limit.
 
-/// What each list may fill however long the earlier ones are.
+/// The bytes that each list is guaranteed, however long the earlier lists are.
 const SHARE: usize = 4_000;
 /// Room for the line that says what a list left out.
 const OMISSION: usize = 160;
@@ -18,7 +18,7 @@ impl Section {
         Self { head: format!("## {title}\n\n"), items, tail: String::new() }
     }
 
-    /// The bytes that it takes with no item.
+    /// The size of the section without any items, in bytes.
     fn frame(&self) -> usize {
         self.head.len() + OMISSION + self.tail.len() + 1
     }
@@ -28,7 +28,8 @@ impl Section {
     }
 }
 
-/// Joins the sections in `limit` bytes. Each gets its share, and the earlier ones the rest.
+/// Joins the sections within `limit` bytes. Each gets a minimum share, and earlier sections get the remaining
+/// space.
 pub(super) fn fit(sections: &[Section], limit: usize) -> String {
     let mut out = String::new();
     for (at, section) in sections.iter().enumerate() {
@@ -38,7 +39,8 @@ pub(super) fn fit(sections: &[Section], limit: usize) -> String {
         let mut left_out = section.items.len();
         for item in &section.items {
             let Some(rest) = room.checked_sub(item.len()) else { break };
-            (room, left_out) = (rest, left_out - 1);
+            room = rest;
+            left_out -= 1;
             out += item;
         }
         if left_out > 0 {

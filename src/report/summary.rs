@@ -11,7 +11,7 @@ use super::{Counts, Mode, Report, place, plural, state_steps, table};
 use crate::system::escape;
 use crate::{Level, Migration};
 
-/// The summary repeats this many causes of each transform.
+/// The summary lists at most this many distinct messages for each transform.
 const LISTED: usize = 3;
 
 pub(crate) fn render(report: &Report) -> String {
@@ -45,7 +45,7 @@ fn headlines(migration: &Migration) -> String {
     section("Before you plan or merge:", items.iter().map(|item| hanging("  - ", &escape::terminal(item))))
 }
 
-/// Nothing, if there are no items.
+/// A titled list, or an empty string if there are no items.
 fn section(title: &str, items: impl Iterator<Item = String>) -> String {
     match items.collect::<String>() {
         items if items.is_empty() => items,
@@ -59,7 +59,8 @@ fn notes(report: &Report) -> String {
         let _ = writeln!(out, "{}: {}", style("note").for_stderr().bold(), escape::terminal(&note.message));
     }
     for (file, backup) in report.written.backups() {
-        let (file, backup) = (escape::path(file), escape::path(backup));
+        let file = escape::path(file);
+        let backup = escape::path(backup);
         let _ = writeln!(out, "git cannot bring back {file}, so its old text is kept in {backup}");
     }
     if report.mode == Mode::Check {
@@ -74,7 +75,8 @@ fn totals(report: &Report, counts: &Counts) -> String {
     if *counts == Counts::default() {
         return String::new();
     }
-    let (files, modules) = (plural(counts.changed_files, "file"), plural(counts.modules, "module"));
+    let files = plural(counts.changed_files, "file");
+    let modules = plural(counts.modules, "module");
     let written = report.written.files().len();
     let outcome = match report.mode {
         _ if counts.changed_files == 0 && counts.errors > 0 => "Changed nothing".to_owned(),

@@ -5,13 +5,13 @@ use console::{Term, measure_text_width};
 /// Longer lines are hard to read, however wide the window.
 const WIDEST: usize = 110;
 
-/// `text` after `bullet`, with its further lines indented to match. A line that starts with a space
-/// is a command or a path, and stays whole. So does every line that goes to a file or a pipe.
+/// Wraps `text` after `bullet`, with a hanging indent. A line that starts with a space is a command or a
+/// path, and is not wrapped. Output to a file or a pipe is never wrapped.
 pub(super) fn hanging(bullet: &str, text: &str) -> String {
     hanging_on(&Term::stderr(), bullet, text)
 }
 
-/// As [`hanging`], which is for standard error.
+/// Like [`hanging`], but for any stream. `hanging` measures standard error.
 pub(crate) fn hanging_on(stream: &Term, bullet: &str, text: &str) -> String {
     within(columns(stream).map_or(usize::MAX, |columns| columns.min(WIDEST)), bullet, text)
 }
@@ -29,14 +29,18 @@ fn within(width: usize, bullet: &str, text: &str) -> String {
             lines.push(paragraph);
             continue;
         }
-        let (mut start, mut end, mut column) = (0, 0, indent);
+        let mut start = 0;
+        let mut end = 0;
+        let mut column = indent;
         for word in paragraph.split_inclusive(' ') {
             let length = measure_text_width(word.trim_end());
             if end > start && column + length > width {
                 lines.push(paragraph[start..end].trim_end());
-                (start, column) = (end, indent);
+                start = end;
+                column = indent;
             }
-            (end, column) = (end + word.len(), column + length + 1);
+            end += word.len();
+            column = column + length + 1;
         }
         lines.push(&paragraph[start..]);
     }

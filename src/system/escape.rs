@@ -1,10 +1,10 @@
-//! Keeps text from a user's files as text, whatever it is printed into.
+//! Escapes text from users' files for terminals, shells, URLs, Markdown and JSON.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Whether `c` can steer a terminal, or reorder or break the text around it.
+/// Whether `c` can control a terminal, or reorder or break the text around it.
 fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -86,12 +86,12 @@ pub(crate) fn markdown_code(text: &str) -> String {
 
 /// As [`markdown_code`], for a cell of a table, where even a code span ends at a bare `|`.
 pub(crate) fn markdown_cell(text: &str) -> String {
-    // No spelling of a backslash before a bar reads the same on every forge.
+    // Forges disagree on how to escape a backslash before a `|`.
     markdown_code(&text.replace(r"\|", r"\ |")).replace('|', r"\|")
 }
 
-/// A message as Markdown. What it quotes in backticks stays code, and so does each word that could
-/// be markup: forges find mentions and links after they have undone backslash escapes.
+/// A message as Markdown. Text in backticks stays code. Any word that could be markup also becomes code,
+/// because forges detect mentions and links after removing backslash escapes.
 pub(crate) fn markdown(message: &str) -> String {
     let message = terminal(message);
     let mut parts: Vec<(bool, &str)> = Vec::new();

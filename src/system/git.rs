@@ -9,11 +9,11 @@ pub(crate) const REPOSITORY_VARIABLES: [&str; 6] =
 
 /// The top of the git repository that holds `folder`, which must be absolute.
 pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
-    // A worktree or a submodule has a file there. An empty folder of that name is no repository.
+    // In a worktree or submodule, `.git` is a file. An empty `.git` folder is not a repository.
     folder.ancestors().find(|top| top.join(".git").is_file() || top.join(".git/HEAD").exists())
 }
 
-/// `git`, to be run in `folder`. It takes paths literally and leaves the index as it is.
+/// A `git` command to run in `folder`. It takes paths literally and does not refresh the index.
 pub(crate) fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");
     command.current_dir(folder).args(["--literal-pathspecs", "--no-optional-locks"]).stdin(Stdio::null());

@@ -13,7 +13,7 @@ pub(crate) fn is_journal(file_name: &OsStr) -> bool {
     Id::of_marker(file_name).is_some()
 }
 
-/// Tells the files of one journal from those of any other.
+/// The random number in the names of all files of one journal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Id(u64);
 
@@ -44,7 +44,7 @@ impl Id {
         folder.join(format!(".tflift-{:016x}-{number}.new", self.0))
     }
 
-    /// The old and new texts that lie in `folder`.
+    /// This journal's temporary `.old` and `.new` files in `folder`.
     pub(crate) fn staged_files(self, folder: &Path) -> Vec<PathBuf> {
         let prefix = format!(".tflift-{:016x}-", self.0);
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();

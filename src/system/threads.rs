@@ -1,6 +1,6 @@
 //! The threads that analysis runs on.
 
-/// Evaluation recurses along chains of references. Only the pages that are used cost memory.
+/// Evaluation recurses along chains of references, so it needs a large stack. Unused stack costs no memory.
 const STACK_SIZE: usize = 512 << 20;
 
 /// Runs `work`, and all that it does in parallel, on threads whose stacks suffice for analysis.

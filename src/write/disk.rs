@@ -1,4 +1,4 @@
-//! Every step that alters the disk, so that tests can stop a write at each one.
+//! All operations that change the disk. They go through one type so that tests can make each one fail.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
@@ -7,7 +7,7 @@ use std::path::Path;
 use super::Fault;
 
 pub(super) struct Disk<'a> {
-    /// Called before each step, which fails with its error.
+    /// Called before each operation. If it returns an error, the operation fails with that error.
     pub(super) before_step: &'a dyn Fn() -> io::Result<()>,
 }
 
@@ -18,7 +18,7 @@ impl Disk<'_> {
         (self.before_step)().and_then(|()| action()).map_err(|source| Fault::io("write", path, source))
     }
 
-    /// Creates an empty file, with the mode and owner of `like` before it holds any text.
+    /// Creates an empty file. It gets the mode and owner of `like` before any text is written to it.
     pub(super) fn create(&self, path: &Path, like: Option<&Metadata>) -> Result<File, Fault> {
         self.step(path, || {
             let mut options = File::options();
@@ -37,12 +37,12 @@ impl Disk<'_> {
         })
     }
 
-    /// Writes `text` through to the device, where a full disk shows at the latest.
+    /// Writes `text` and syncs it, since a full disk may not be reported before the sync.
     pub(super) fn fill(&self, path: &Path, mut file: &File, text: &[u8]) -> Result<(), Fault> {
         self.step(path, || file.write_all(text).and_then(|()| file.sync_all()))
     }
 
-    /// Gives the file at `from` a second name, or else a copy.
+    /// Creates a hard link to `from`, or a copy where hard links are not supported.
     pub(super) fn duplicate(&self, from: &Path, to: &Path) -> Result<(), Fault> {
         self.step(to, || fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop)))
     }
@@ -67,8 +67,8 @@ impl Disk<'_> {
     }
 }
 
-/// A file that may be locked. Closing it would not end the lock while a child process, which another
-/// thread is starting, holds a copy of the handle.
+/// Unlocks a file when dropped. Closing the file is not enough, because a child process that another thread
+/// is starting may hold a copy of the handle.
 pub(super) struct Locked(pub(super) File);
 
 impl Drop for Locked {
@@ -77,7 +77,7 @@ impl Drop for Locked {
     }
 }
 
-/// Whether anything has this name, even a link that leads nowhere.
+/// Whether `path` exists. A dangling link counts.
 pub(super) fn exists(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
@@ -91,12 +91,13 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Fault> {
     }
 }
 
-/// Makes the renames in a folder outlast a power cut, on the systems that can.
+/// Syncs a folder so that its renames survive a power cut. Not every system supports this.
 pub(super) fn sync_folder(path: &Path) {
     let _ = File::open(path).and_then(|folder| folder.sync_all());
 }
 
-/// Only root may give a file away, and that is the case that matters: a container over a user's files.
+/// Keeps the file's owner if permitted. This matters when tflift runs as root in a container on a user's
+/// files.
 #[cfg(unix)]
 fn keep_owner(file: &File, like: &Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};

@@ -1,4 +1,4 @@
-//! What can stop a write.
+//! The errors of a write.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub enum WriteError {
         files.iter().map(|file| format!("  {}\n", shown(file))).collect::<String>()
     )]
     Uncommitted {
-        /// Those that the migration would overwrite.
+        /// The uncommitted files that the migration would overwrite.
         files: Vec<PathBuf>,
     },
     /// Git could not say whether the files are committed. Nothing was written.
@@ -33,17 +33,18 @@ pub enum WriteError {
         /// What git or the system said.
         message: String,
     },
-    /// Some modules could not be written, and stay as they were with those that must change with them.
+    /// Some modules could not be written. They are unchanged, and so are the modules that must change with
+    /// them.
     #[error("{}", failures.iter().map(|failure| failure.message.as_str()).collect::<Vec<_>>().join("\n"))]
     Incomplete {
         /// The changes to the other modules.
         written: Written,
-        /// One for each set of modules.
+        /// One failure for each group of modules that must change together.
         failures: Vec<Failure>,
     },
 }
 
-/// What stops one group of changes, or its undoing.
+/// An error while writing or undoing one group of changes.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
     #[error("cannot {action} {}: {source}", shown(path))]

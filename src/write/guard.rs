@@ -1,4 +1,4 @@
-//! Asks git which of the files to be overwritten it could bring back.
+//! Checks that git could restore the files that are about to be overwritten.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -12,8 +12,8 @@ use crate::system::{escape, git};
 /// A file as the migration names it, and its path from the top of its repository.
 type Named<'a> = (&'a Path, PathBuf);
 
-/// Refuses to lose uncommitted work, and returns the files that need a backup: those that git
-/// ignores, or was told not to look at.
+/// Fails if a file has uncommitted changes. Returns the files that need a backup: those that git ignores, or
+/// that are marked assume-unchanged or skip-worktree.
 pub(super) fn check<'a>(
     files: impl Iterator<Item = &'a Path>,
     options: &WriteOptions,
@@ -23,7 +23,7 @@ pub(super) fn check<'a>(
     for (top, files) in by_repository(files) {
         let listing = match Listing::read(&top, &files) {
             Ok(listing) => listing,
-            // With no word from git, every file gets a backup.
+            // If git fails, every file gets a backup.
             Err(_) if options.allow_dirty => Listing::default(),
             Err(message) => return Err(WriteError::Git { repository: top, message }),
         };
@@ -43,7 +43,7 @@ pub(super) fn check<'a>(
     }
 }
 
-/// Those of `files` that git ignores. If git cannot be asked, no file is known to be.
+/// The files among `files` that git ignores. If git fails, none count as ignored.
 pub(crate) fn ignored<'a>(files: impl Iterator<Item = &'a Path>) -> HashSet<PathBuf> {
     let mut ignored = HashSet::new();
     for (top, files) in by_repository(files.filter(|file| file.is_file())) {
@@ -58,7 +58,7 @@ pub(crate) fn ignored<'a>(files: impl Iterator<Item = &'a Path>) -> HashSet<Path
 fn by_repository<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeMap<PathBuf, Vec<Named<'a>>> {
     let mut repositories = BTreeMap::<PathBuf, Vec<Named<'a>>>::new();
     for file in files {
-        // A file that has gone since it was read stops its own group later.
+        // Skip a file that was deleted after it was read. Its transaction reports that later.
         let (Ok(folder), Some(name)) = (fs::canonicalize(folder_of(file)), file.file_name()) else {
             continue;
         };
@@ -79,13 +79,14 @@ struct Listing {
 
 impl Listing {
     fn read(top: &Path, files: &[Named<'_>]) -> Result<Self, String> {
-        // One folder as the pathspec, as a list of files can outgrow a command line.
+        // Pass git one common folder, because a list of files could be too long for a command line.
         let holds_all = |folder: &&Path| files.iter().all(|(_, inner)| inner.starts_with(folder));
         let common = files.first().and_then(|(_, inner)| inner.ancestors().find(holds_all));
         let scope = common.filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
 
         let status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-        let (status, index) = (run(top, &status, scope)?, run(top, &["ls-files", "-v", "-z"], scope)?);
+        let status = run(top, &status, scope)?;
+        let index = run(top, &["ls-files", "-v", "-z"], scope)?;
         let changed = status.split(|&byte| byte == 0).filter_map(|record| record.get("XY ".len()..));
         let watched = index.split(|&byte| byte == 0).filter_map(|record| record.strip_prefix(b"H "));
         Ok(Self {

@@ -1,12 +1,12 @@
-//! The record on disk of one group of changes, from which it can be undone.
+//! The journal: a record on disk from which one group of changes can be undone.
 //!
-//! Each folder of the group gets a marker, `.tflift-journal-ID`, which lists that folder's files by
-//! bare name. So a marker from elsewhere can never reach a file in a folder that has none. Beside it
-//! lie each file's old and new text, as `.tflift-ID-N.old` and `.tflift-ID-N.new`.
+//! Each folder of the group gets a marker file, `.tflift-journal-ID`, which lists that folder's files by name
+//! only. So a marker can never affect a file in another folder. Each file's old and new text lie beside the
+//! marker, as `.tflift-ID-N.old` and `.tflift-ID-N.new`.
 //!
-//! The first folder leads. Its marker is created first and removed last, and its name ends in
-//! `.active` for as long as the real files may be a mix of old and new. That one rename is the
-//! commit: an active journal is undone, and any other is only cleared away.
+//! The first folder is the leader. Its marker is created first and removed last. The marker's name ends in
+//! `.active` while the real files may be a mix of old and new, and removing that suffix commits the write.
+//! Recovery undoes an active journal, and only deletes an inactive one.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,17 +17,18 @@ use super::Fault;
 use super::disk::{self, Disk};
 use crate::system::journal_name::Id;
 
-/// What a marker holds. Its paths start from its own folder, so the tree may be moved.
+/// The content of a marker file. Its paths are relative to its folder, so that the tree can be moved.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Marker {
-    /// The leading folder; `None` in that folder itself, which alone has the next two.
+    /// The path to the leader, or `None` in the leader's marker. Only that marker fills `followers` and
+    /// `new_folders`.
     pub(super) leader: Option<OsString>,
     pub(super) followers: Vec<OsString>,
     pub(super) new_folders: Vec<OsString>,
     pub(super) entries: Vec<Entry>,
 }
 
-/// One file, with the fingerprints of its texts. `None` stands for no file.
+/// One file, with fingerprints of its old and new text. `None` means that the file does not exist.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub(super) name: OsString,
@@ -36,14 +37,15 @@ pub(super) struct Entry {
 }
 
 impl Marker {
-    /// `None` if the text is cut short, or is not ours.
+    /// Returns `None` if the text is truncated or is not a valid marker.
     pub(super) fn parse(text: &[u8]) -> Option<Self> {
         let is_bare = |entry: &Entry| Path::new(&entry.name).file_name() == Some(&entry.name);
         serde_json::from_slice(text).ok().filter(|marker: &Self| marker.entries.iter().all(is_bare))
     }
 }
 
-/// FNV-1a, since the library hashers may change between the run that was killed and the next.
+/// Uses FNV-1a, because the standard library's hashers may differ between the build that wrote a journal and
+/// the build that reads it.
 pub(super) fn fingerprint(text: &[u8]) -> u64 {
     text.iter()
         .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
@@ -58,7 +60,7 @@ pub(super) struct Journal {
     pub(super) id: Id,
     pub(super) leader: Folder,
     pub(super) followers: Vec<Folder>,
-    /// Parents first.
+    /// The folders that the write creates, parents first.
     pub(super) new_folders: Vec<PathBuf>,
 }
 
@@ -80,8 +82,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Undoes the changes unless they were committed, and removes the journal. It may itself be
-    /// cut short at any step and run again.
+    /// Undoes the changes unless they were committed, and removes the journal. If it is interrupted, it can
+    /// safely run again.
     pub(super) fn close(&self, disk: &Disk<'_>) -> Result<(), Fault> {
         if self.is_active() {
             for folder in self.folders() {
@@ -100,9 +102,10 @@ impl Journal {
     }
 
     fn restore(&self, disk: &Disk<'_>, folder: &Path, number: usize, entry: &Entry) -> Result<(), Fault> {
-        let (file, old) = (folder.join(&entry.name), self.id.old(folder, number));
+        let file = folder.join(&entry.name);
+        let old = self.id.old(folder, number);
         if disk::exists(&self.id.new_text(folder, number)) {
-            return Ok(()); // Its turn had not come.
+            return Ok(()); // The write stopped before it replaced this file.
         }
         let now = disk::read(&file)?.as_deref().map(fingerprint);
         match (entry.before, entry.after) {
@@ -110,7 +113,7 @@ impl Journal {
             (None, after) if now == after => disk.remove(&file),
             (None, _) => Err(Fault::EditedNew(file)),
             (Some(_), after) if now == after => disk.rename(&old, &file),
-            // Never removed, or restored already: whatever is there now is a person's.
+            // The file was never removed or is already restored, so its current content is the user's.
             (Some(_), after) if after.is_none() || !disk::exists(&old) => Ok(()),
             (Some(_), _) => Err(Fault::Edited { file, old }),
         }

@@ -1,9 +1,9 @@
 //! Writes a migration to disk, so that nothing is lost.
 //!
-//! 1. [`guard`] asks git whether it could bring back each file.
-//! 2. Each group of changes is one [`transaction`]: stage the new text, check that the old is as it
-//!    was read, rename, and undo it all on a fault.
-//! 3. Its [`journal`] outlives a kill, and the next run's [`recovery`] undoes it from there.
+//! First, [`guard`] checks that git could restore each file. Then each group of changes is written as one
+//! [`transaction`]: it stages the new text, checks that the old text is unchanged, and renames the files into
+//! place. On an error it undoes everything. If the process is killed, the [`journal`] stays on disk, and
+//! [`recovery`] undoes the write in the next run.
 
 mod disk;
 mod error;
@@ -27,7 +27,7 @@ use transaction::{CommitError, Transaction};
 use crate::migration::UnchangedFile;
 use crate::{Change, Failure, Migration};
 
-/// Hidden, so that Terraform and tflift pass it by.
+/// The name starts with a dot, so that Terraform and tflift skip the folder.
 const BACKUP_FOLDER: &str = ".tflift-backup";
 
 /// The settings of a write.
@@ -51,7 +51,7 @@ impl Written {
         &self.files
     }
 
-    /// Each file that git could not have brought back, and the copy of its old text.
+    /// Each file that git could not have restored, with the path of its backup.
     pub fn backups(&self) -> impl Iterator<Item = (&Path, &Path)> {
         self.backups.iter().map(|(file, backup)| (file.as_path(), backup.as_path()))
     }
@@ -83,7 +83,8 @@ impl Migration {
             groups.entry(change.group).or_default().push(change);
         }
 
-        let (mut written, mut failures) = (Written::default(), Vec::new());
+        let mut written = Written::default();
+        let mut failures = Vec::new();
         let mut unchanged = BTreeMap::<usize, Vec<&UnchangedFile>>::new();
         self.unchanged.iter().for_each(|file| unchanged.entry(file.group).or_default().push(file));
         for (group, changes) in groups {
@@ -111,10 +112,10 @@ fn original(change: &Change) -> Option<(&Path, &[u8])> {
     Some((change.renamed_from.as_deref().unwrap_or(&change.path), change.before()?))
 }
 
-/// Adds a copy of `file` to the transaction, under a name that is free.
+/// Adds a backup of `file` to the transaction, under an unused name.
 fn back_up<'a>(transaction: &mut Transaction<'a>, file: &'a Path, text: &'a [u8]) -> PathBuf {
     let folder = file.with_file_name(BACKUP_FOLDER);
-    // Ignored files hold secrets, and a rule such as `*.tfvars` would not cover the copy.
+    // Ignored files may hold secrets, and a rule such as `*.tfvars` would not match the backup's name.
     let rules = folder.join(".gitignore");
     if !disk::exists(&rules) {
         transaction.put(rules, b"*\n", None);
@@ -149,7 +150,7 @@ fn failure(stop: CommitError) -> Failure {
     Failure { path: fault.path().to_owned(), line: 0, column: 0, message, excerpt: None }
 }
 
-/// The folder that holds `file`, in a form that the system can open.
+/// The folder that holds `file`. For a bare file name it is `.`, since an empty path cannot be opened.
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -1,4 +1,4 @@
-//! Deals with the journals of writes that were cut short.
+//! Recovers from writes that were interrupted.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Read;
@@ -20,7 +20,7 @@ pub(crate) fn recover(paths: &[PathBuf]) -> Result<Vec<PathNote>, Fault> {
 pub(super) fn recover_on(paths: &[PathBuf], disk: &Disk<'_>) -> Result<Vec<PathNote>, Fault> {
     let mut notes = Vec::new();
     for (marker, id) in paths.iter().flat_map(|path| markers(path)) {
-        // It goes with an earlier marker of the same journal.
+        // This marker was removed while an earlier marker of the same journal was handled.
         if !disk::exists(&marker) {
             continue;
         }
@@ -45,7 +45,7 @@ fn markers(path: &Path) -> Vec<(PathBuf, Id)> {
             ![".git", ".terraform", ".terragrunt-cache"].iter().any(|name| entry.file_name() == *name)
         })
         .build();
-    // What cannot be read here, the planner reports.
+    // Unreadable folders are skipped here. Planning reports them.
     let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     files.filter_map(|entry| Id::of_marker(entry.file_name()).map(|id| (entry.into_path(), id))).collect()
 }
@@ -66,7 +66,8 @@ fn load(id: Id, folder: &Path) -> Result<(Journal, Locked), Fault> {
     let is_active = disk::exists(&id.active_marker(&path));
     let marker = match marker {
         Some(marker) if marker.leader.is_none() => marker,
-        // Markers are whole before anything is staged, so this one was the last step of its run.
+        // Markers are complete before any file is staged. So the run stopped while writing this marker, and
+        // changed nothing.
         None if !is_active && path == folder && id.staged_files(&path).is_empty() => Marker::default(),
         _ => return Err(damaged(folder)),
     };

@@ -12,12 +12,12 @@ use crate::Change;
 use crate::migration::UnchangedFile;
 use crate::system::journal_name::Id;
 
-/// What one path holds before and after. A rename is two of these.
+/// The content of one path before and after the write. A rename takes two slots.
 #[derive(Clone, Copy, Default)]
 struct Slot<'a> {
     before: Option<&'a [u8]>,
     after: Option<&'a [u8]>,
-    /// The file whose mode and owner it takes.
+    /// The file whose mode and owner the new file takes.
     like: Option<&'a Path>,
 }
 
@@ -28,15 +28,15 @@ pub(super) struct Transaction<'a> {
 
 /// How a transaction failed.
 pub(super) enum CommitError {
-    /// All is as it was.
+    /// The write failed and was undone. No file has changed.
     Undone(Fault),
-    /// The first fault stopped the write, and the second its undoing. The journal is still there.
+    /// The write failed with the first error, and undoing it failed with the second. The journal remains.
     UndoFailed(Fault, Fault),
     /// The changes are written, but the journal is still there.
     CleanupFailed(Fault),
 }
 
-/// A slot with its place in the journal.
+/// A slot, with the paths of its file and of the temporary copies of its old and new text.
 struct StagedFile<'a> {
     slot: Slot<'a>,
     file: PathBuf,
@@ -59,10 +59,11 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Has `path` hold `text` afterwards, with the mode and owner of `like`.
+    /// Plans to write `text` to `path`, with the mode and owner of `like`.
     pub(super) fn put(&mut self, path: PathBuf, text: &'a [u8], like: Option<&'a Path>) {
         let slot = self.slots.entry(path).or_default();
-        (slot.after, slot.like) = (Some(text), like);
+        slot.after = Some(text);
+        slot.like = like;
     }
 
     pub(super) fn commit(&self, disk: &Disk<'_>) -> Result<(), CommitError> {
@@ -89,7 +90,8 @@ impl<'a> Transaction<'a> {
         for (path, &slot) in &self.slots {
             let folder = folder_of(path);
             let entries = folders.entry(folder).or_default();
-            let (old, new) = (id.old(folder, entries.len()), id.new_text(folder, entries.len()));
+            let old = id.old(folder, entries.len());
+            let new = id.new_text(folder, entries.len());
             files.push(StagedFile { slot, file: path.clone(), old, new });
             let name = path.file_name().unwrap_or_default().to_owned();
             entries.push(Entry {
@@ -102,7 +104,7 @@ impl<'a> Transaction<'a> {
         let new_folders: BTreeSet<&Path> =
             folders.keys().flat_map(|folder| folder.ancestors().take_while(is_missing)).collect();
 
-        // The leader's marker comes before anything else, so its folder must be there already.
+        // The leader's marker is written first, so the leader must be a folder that already exists.
         let existing = folders.keys().copied().find(|folder| !new_folders.contains(folder));
         let leader =
             existing.or(new_folders.first().map(|folder| folder_of(folder))).unwrap_or(Path::new("."));
@@ -113,7 +115,7 @@ impl<'a> Transaction<'a> {
     }
 }
 
-/// Puts a marker in each folder. `lock` then tells other runs that this one is alive.
+/// Writes a marker in each folder. `lock` tells other runs that this write is still in progress.
 fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<Locked>) -> Result<(), Fault> {
     let mark = |folder: &Folder, file: &File, marker: Marker| {
         let marker = Marker { entries: folder.entries.clone(), ..marker };
@@ -123,7 +125,7 @@ fn open(journal: &Journal, disk: &Disk<'_>, lock: &mut Option<Locked>) -> Result
     };
     let leader = &journal.leader;
     let Locked(file) = lock.insert(Locked(disk.create(&journal.id.marker(&leader.path), None)?));
-    // Some network file systems have no locks, which is no reason not to write.
+    // Some network file systems do not support locks. Write anyway.
     let _ = file.try_lock();
     let followers = journal.followers.iter().map(|folder| route(&leader.path, &folder.path)).collect();
     let new_folders = journal.new_folders.iter().map(|folder| route(&leader.path, folder)).collect();
@@ -155,7 +157,7 @@ fn swap(journal: &Journal, files: &[StagedFile<'_>], disk: &Disk<'_>) -> Result<
             Some(_) => disk.rename(&staged.new, &staged.file)?,
             None => disk.remove(&staged.file)?,
         }
-        // An edit between the check and the rename shows in the file's second name.
+        // The backup is a hard link, so it shows any edit made between the check and the rename.
         staged.check(&staged.old)?;
     }
     journal.set_active(disk, false)
@@ -172,7 +174,7 @@ impl StagedFile<'_> {
 }
 
 impl Fault {
-    /// Names the user's file or folder in place of a temporary file, which is gone by now.
+    /// Replaces the path of a temporary file, which is deleted by now, with the user's file or folder.
     fn with_real_name(self, journal: &Journal, files: &[StagedFile<'_>]) -> Self {
         let Self::Io { action, path, source } = self else { return self };
         let file = files.iter().find(|staged| staged.old == path || staged.new == path);
@@ -182,7 +184,7 @@ impl Fault {
     }
 }
 
-/// The way from one folder to another. Either may have yet to be created.
+/// The relative path from one folder to another. Neither needs to exist yet.
 fn route(from: &Path, to: &Path) -> OsString {
     let real = |path: &Path| {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -192,7 +194,8 @@ fn route(from: &Path, to: &Path) -> OsString {
             .and_then(|(real, part)| Some(real.join(path.strip_prefix(part).ok()?)))
             .unwrap_or(path.clone())
     };
-    let (from, to) = (real(from), real(to));
+    let from = real(from);
+    let to = real(to);
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(to.components().skip(shared)).collect::<PathBuf>().into_os_string()

@@ -75,7 +75,8 @@ impl Gitea {
         })?;
         // What comes before the last two parts is the server's own folder.
         let mut parts = address.project.rsplit('/').map(|part| url_part(part.as_bytes()));
-        let (name, owner) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let name = parts.next().unwrap_or_default();
+        let owner = parts.next().unwrap_or_default();
         Ok(Self { login, repository: format!("repos/{owner}/{name}") })
     }
 
@@ -130,7 +131,8 @@ impl Forge for Gitea {
     fn find(&self) -> Result<Option<Request>, Error> {
         self.await_first_push()?;
         let action = "list the pull requests";
-        let (mut page, mut last_seen) = (0, None);
+        let mut page = 0;
+        let mut last_seen = None;
         // The server may cap the size of a page, so a short page is not the last.
         loop {
             page += 1;
@@ -153,15 +155,16 @@ impl Forge for Gitea {
     }
 
     fn create(&self, content: &Content) -> Result<String, Error> {
-        let (action, title) = ("open the pull request", content.marked_title(DRAFT[0]));
+        let action = "open the pull request";
+        let title = content.marked_title(DRAFT[0]);
         let fields = [("title", &*title), ("body", &content.body), ("base", &content.base), ("head", BRANCH)];
         let endpoint = format!("{}/pulls", self.repository);
         Ok(parse_one::<Pull>(&self.call("POST", &endpoint, &fields, action)?, action)?.html_url)
     }
 
     fn update(&self, request: &Request, content: &Content) -> Result<(), Error> {
-        let (endpoint, title) =
-            (format!("{}/pulls/{}", self.repository, request.number), content.marked_title(DRAFT[0]));
+        let endpoint = format!("{}/pulls/{}", self.repository, request.number);
+        let title = content.marked_title(DRAFT[0]);
         let fields = [("title", &*title), ("body", &content.body), ("base", &content.base)];
         self.call("PATCH", &endpoint, &fields, "update the pull request").map(drop)
     }

@@ -63,7 +63,8 @@ impl GitHub {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        let (code, output) = (output.status.code(), refusal(&output));
+        let code = output.status.code();
+        let output = refusal(&output);
         Err(if code == Some(NEEDS_LOGIN) || output.contains("HTTP 401") {
             let command = format!("gh auth login --hostname {}", self.host);
             Error::Login { forge: self.host.clone(), output, command }
@@ -104,7 +105,8 @@ impl Forge for GitHub {
             pages.into_iter().flatten().find(|it| it.head.branch == BRANCH && it.head.repo == it.base.repo);
         Ok(ours.map(|pull| {
             let (title, is_marked) = split_draft(&pull.title, &[DRAFT]);
-            let (body, draft) = (pull.body.unwrap_or_default(), pull.draft || is_marked);
+            let body = pull.body.unwrap_or_default();
+            let draft = pull.draft || is_marked;
             let content = Content { title, body, base: pull.base.branch, draft };
             Request { number: pull.number, url: pull.html_url, content }
         }))
