@@ -67,7 +67,7 @@ fn page(doc: &TransformDoc) -> String {
     }
     out + &match doc.switch {
         Switch::Always => String::new(),
-        Switch::Skippable => format!("\n`--skip {name}` switches it off.\n"),
+        Switch::Skippable => format!("\nTo skip this transform, pass `--skip {name}`.\n"),
         Switch::Optional => format!("\nIt runs only with `--enable {name}`.\n"),
     }
 }

@@ -113,7 +113,7 @@ impl MigrationFlags {
 
 fn region(text: &str) -> Result<String, &'static str> {
     match text.trim() {
-        "" => Err("expected names with commas between them, as in eu-west-1,us-east-1"),
+        "" => Err("expected region names separated by commas, as in eu-west-1,us-east-1"),
         name => Ok(name.to_owned()),
     }
 }

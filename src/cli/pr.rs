@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     for Job { name, target } in jobs {
         if interrupt::is_requested() {
             progress.suspend(|| {
-                output::stderr(&diagnostics::error("interrupted; the other repositories were left"))
+                output::stderr(&diagnostics::error("interrupted; the remaining repositories were skipped"))
             });
             code = super::ERROR;
             break;
@@ -174,8 +174,8 @@ fn remarks(proposal: &Proposal) -> String {
         Action::None => text.extend(diagnostics::findings(&proposal.report.migration.findings)),
         Action::Blocked => {
             text += &format!(
-                "note: {BRANCH} holds commits that tflift did not make, so it is left alone, though it lacks some \
-                 of today's migration. Run `tflift --write` on it, or delete it to start afresh.\n\n"
+                "note: {BRANCH} has commits that tflift did not make, so it was not updated and lacks part \
+                 of the current migration. Run `tflift --write` on that branch, or delete the branch to start again.\n\n"
             );
         }
         Action::Opened | Action::Updated | Action::Unchanged => {}
@@ -183,7 +183,7 @@ fn remarks(proposal: &Proposal) -> String {
     if !proposal.left_behind.is_empty() {
         let files: Vec<String> = proposal.left_behind.iter().map(|file| escape::shell_word(file)).collect();
         text += &format!(
-            "note: git ignores some variable files, so no pull request can carry them. Once it is merged, run:\n  \
+            "note: git ignores some variable files, so the pull request cannot include them. After you merge it, run:\n  \
              tflift --write --from 0.11 {}\n\n",
             files.join(" ")
         );

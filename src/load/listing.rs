@@ -110,7 +110,7 @@ impl Listing {
                     listing.variables.push(File::of(entry.path(), is_plain()))
                 }
                 _ if crate::system::journal_name::is_journal(&entry.file_name()) => {
-                    let advice = "an earlier `tflift --write` was cut short here; run it again, which first undoes or finishes that one";
+                    let advice = "an earlier `tflift --write` was interrupted in this folder; run `tflift --write` again to recover from it";
                     listing.problem = Some(advice.to_owned());
                 }
                 _ => names.push(name),

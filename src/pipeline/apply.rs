@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
             }
             if diagnostic.level == Level::Safe {
                 diagnostic.message =
-                    "neither 0.11 nor 1.x accepts this file, and this was settled as 0.11 would have"
+                    "neither 0.11 nor 1.x accepts this file, so this code was given the meaning that it has in 0.11; check that this is what you intend"
                         .to_owned();
                 diagnostic.level = Level::Review;
             }
@@ -103,8 +103,8 @@ impl<'a> Run<'a> {
         if let Some((file, _)) = diagnostic.fix.edits.iter().find(|(file, _)| !documents[file.0].writable) {
             let path = self.settings.scope.display(&documents[file.0].path);
             diagnostic.message = format!(
-                "{} needs this change too, but is not being migrated; add it to the paths of this run, since a \
-                 later run cannot work the change out",
+                "{} needs this change too, but is not being migrated; add it to the paths of this run, because a \
+                 later run cannot detect the change",
                 path.display()
             );
             diagnostic.level = Level::Review;
@@ -115,8 +115,8 @@ impl<'a> Run<'a> {
             && diagnostic.doc.stage == Stage::Meaning
             && guessed[diagnostic.file.0]
         {
-            diagnostic.message = "nothing shows this module's language, so it was taken for 0.11 and rewritten to keep 0.11's values; \
-                            if it already runs on 0.12 or later, pass `--from 0.12`".to_owned();
+            diagnostic.message = "this module's Terraform version is unknown, so tflift assumed 0.11 and rewrote this code to keep its 0.11 value; \
+                            if the module already runs on 0.12 or later, pass `--from 0.12`".to_owned();
             diagnostic.level = Level::Review;
         }
         if diagnostic.level == Level::Manual && documents[diagnostic.file.0].writable {
@@ -177,7 +177,7 @@ impl<'a> Run<'a> {
                 return Err(internal_error(
                     document,
                     edit.span.start(),
-                    &format!("`{name}` collides with another edit here"),
+                    &format!("an edit by `{name}` overlaps another edit"),
                 ));
             }
         }
@@ -272,7 +272,7 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
             internal_error(
                 document,
                 error.span.start(),
-                &format!("its rewrite of this does not parse ({})", error.message),
+                &format!("the rewritten code does not parse ({})", error.message),
             )
         })?;
     }
@@ -283,6 +283,7 @@ fn internal_error(document: &Document, offset: usize, cause: &str) -> LoadFailur
     let place = document.original.clone().map(|text| (text, Span::at(document.history.origin(offset))));
     let path =
         if place.is_some() { &*document.path } else { document.path.parent().unwrap_or(&document.path) };
-    let message = format!("tflift cannot migrate this: {cause}. That is a bug in tflift; please report it");
+    let message =
+        format!("tflift cannot migrate this code: {cause}. This is a bug in tflift; please report it");
     LoadFailure { path: path.to_owned(), place, message }
 }

@@ -56,8 +56,8 @@ fn turn_into_warning(document: &Document, lines: &LineIndex, diagnostic: &mut Di
     let code: String =
         text[start..line_end(text, start).min(diagnostic.span.end())].chars().take(QUOTED).collect();
     let message = format!(
-        "`{code}` at {}:{} can have another value in 0.11 than in 1.x, and this module is half migrated; it \
-         keeps its 1.x meaning, so pass `--from 0.11` if it was last applied with 0.11",
+        "`{code}` at {}:{} may have different values in 0.11 and 1.x. This module mixes both syntaxes, so the \
+         1.x value is kept; pass `--from 0.11` if the module was last applied with 0.11",
         document.path.file_name().unwrap_or_default().display(),
         lines.line(document.history.origin(start)),
     );
@@ -77,9 +77,6 @@ pub(super) fn beyond_repair(document: &Document, error: &SyntaxError) -> LoadFai
     LoadFailure {
         path: document.path.clone(),
         place: document.original.clone().map(|text| (text, span)),
-        message: format!(
-            "{}; neither 0.11 nor 1.x accepts this file, and it is left untouched",
-            error.message
-        ),
+        message: format!("{}; neither 0.11 nor 1.x accepts this file, so it was not changed", error.message),
     }
 }

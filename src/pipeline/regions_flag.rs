@@ -16,12 +16,12 @@ pub(super) fn check(options: &Options) -> Result<(), Error> {
     for region in &options.regions {
         if region.is_empty() {
             return refuse(
-                "a region is empty; give names with commas between them, as in us-east-1,eu-west-1".into(),
+                "a region name is empty; separate the names with commas, as in us-east-1,eu-west-1".into(),
             );
         }
         if !region.chars().all(|it| it.is_ascii_alphanumeric() || " -_.".contains(it)) {
             return refuse(format!(
-                "{region:?} is no region: it may hold letters, digits, spaces, `-`, `_` and `.`"
+                "{region:?} is not a valid region name; use only letters, digits, spaces, `-`, `_` and `.`"
             ));
         }
         if !names.insert(Alias::identifier(&format!("_{region}"))) {
@@ -43,9 +43,9 @@ pub(super) fn check_result(migration: Migration, options: &Options) -> Result<Mi
     match own().filter(|it| it.level == Level::Manual).chain(unhoisted).next() {
         Some(it) => refuse(format!("{}:{}:{}: {}", it.path.display(), it.line, it.column, it.message)),
         None if nothing_done => refuse(
-            "no provider in use follows a root module's region variable, as one with \
-             `alias = \"cluster-${var.region}\"` does. That variable has `region` or `location` in its name, or \
-             a value from the list, which `--var` can give"
+            "no provider in use depends on a root module's region variable, as in \
+             `alias = \"cluster-${var.region}\"`. The variable must have `region` or `location` in its name, or \
+             have one of the listed regions as its value, which you can set with `--var`"
                 .into(),
         ),
         None => Ok(migration),

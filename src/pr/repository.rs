@@ -31,7 +31,9 @@ impl Repository {
             _ => remote.unwrap_or("origin"),
         };
         if !remotes.contains(&remote) {
-            return Err(Error::Remote(format!("it has no remote named `{remote}`; --remote names another")));
+            return Err(Error::Remote(format!(
+                "it has no remote named `{remote}`; choose one with --remote"
+            )));
         }
         Ok(Self { top: top.to_owned(), remote: remote.to_owned() })
     }
@@ -51,8 +53,12 @@ impl Repository {
             Some(address) if address.host.contains('.') => Some(address),
             _ => Address::parse(&read(&["remote", "get-url", "--", &self.remote])?),
         };
-        let on_no_forge =
-            || Error::Remote(format!("the remote `{}` is not a project on a forge", self.remote));
+        let on_no_forge = || {
+            Error::Remote(format!(
+                "the remote `{}` is not the URL of a GitHub, GitLab or Gitea repository",
+                self.remote
+            ))
+        };
         address.map(Address::resolved).ok_or_else(on_no_forge)
     }
 

@@ -36,7 +36,7 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
         Section::list("Before you merge", "- [ ] ", to_do),
         Section::list("Assumptions to review", "- ", listed(Level::Review)),
         state_steps::for_markdown(migration),
-        Section::list("Traps ahead", "- ", listed(Level::Advice)),
+        Section::list("Possible problems", "- ", listed(Level::Advice)),
         Section::list("Notes", "- Note: ", migration.notes.iter().map(|note| sentence(&note.message))),
         paths(&report.rows),
         transforms(migration),
@@ -108,7 +108,7 @@ fn located(path: &Path, line: u32, message: &str, private: &HashSet<PathBuf>) ->
 
 fn sentence(message: &str) -> String {
     match message.char_indices().nth(MESSAGE_LIMIT) {
-        Some((end, _)) => markdown(&message[..end]) + " … (cut short)",
+        Some((end, _)) => markdown(&message[..end]) + " … (truncated)",
         None => markdown(message),
     }
 }
@@ -131,7 +131,7 @@ fn transforms(migration: &Migration) -> Section {
         format!("| {} | {} |\n", markdown_cell(name), cells(&numbers))
     });
     let head = "## Transforms\n\n| Transform | Safe | Review | Manual | Advice |\n| --- | ---: | ---: | ---: | ---: |\n";
-    let tail = "\n`tflift explain NAME` prints the manual of each.\n";
+    let tail = "\n`tflift explain NAME` prints the documentation of a transform.\n";
     Section { head: head.to_owned(), items: items.collect(), tail: tail.to_owned() }
 }
 

@@ -61,7 +61,7 @@ fn notes(report: &Report) -> String {
     for (file, backup) in report.written.backups() {
         let file = escape::path(file);
         let backup = escape::path(backup);
-        let _ = writeln!(out, "git cannot bring back {file}, so its old text is kept in {backup}");
+        let _ = writeln!(out, "git cannot restore {file}, so its old content was saved in {backup}");
     }
     if report.mode == Mode::Check {
         for change in &report.migration.changes {
@@ -108,18 +108,22 @@ fn next_steps(report: &Report, counts: &Counts) -> String {
     let is_pending = report.mode != Mode::Write && counts.changed_files > 0;
     let mut steps = Vec::new();
     if counts.errors > 0 {
-        steps.push("Mend the errors above, and run tflift again. What they stopped is as it was.".to_owned());
+        steps.push(
+            "Fix the errors above and run tflift again. The modules with errors were not changed.".to_owned(),
+        );
     }
     if let Some(name) = first_name(Level::Review) {
-        steps.push(format!("Check each assumption marked `review`. `tflift explain {name}` tells more."));
+        steps.push(format!(
+            "Check each assumption marked `review`. For details, run `tflift explain {name}`."
+        ));
     }
     if is_pending {
-        let how = if report.mode == Mode::Check { "in place of --check" } else { "added" };
+        let how = if report.mode == Mode::Check { "instead of --check" } else { "added" };
         steps.push(format!("To apply the changes, run the same command with --write {how}."));
     }
     if let Some(name) = first_name(Level::Manual) {
         steps.push(format!(
-            "Do the work marked `manual`, and delete its TFLIFT-TODO comments. `tflift explain {name}` tells how."
+            "Make the changes marked `manual`, then delete their TFLIFT-TODO comments. For help, run `tflift explain {name}`."
         ));
     }
     if is_pending {

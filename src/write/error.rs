@@ -13,7 +13,7 @@ use crate::system::escape::path as shown;
 pub enum WriteError {
     /// Files hold changes that git has not committed. Nothing was written.
     #[error(
-        "nothing was written, since these files hold changes that git has not committed:\n{}\
+        "nothing was written, because these files have uncommitted changes:\n{}\
          Commit or stash them first, or pass --allow-dirty to overwrite them.",
         files.iter().map(|file| format!("  {}\n", shown(file))).collect::<String>()
     )]
@@ -23,8 +23,8 @@ pub enum WriteError {
     },
     /// Git could not say whether the files are committed. Nothing was written.
     #[error(
-        "nothing was written, since git cannot tell whether the files in {} are committed:\n{message}\n\
-         Mend that, or pass --allow-dirty to write anyway.",
+        "nothing was written, because git cannot tell whether the files in {} are committed:\n{message}\n\
+         Fix the git error, or pass --allow-dirty to write anyway.",
         shown(repository)
     )]
     Git {
@@ -52,22 +52,22 @@ pub(crate) enum Fault {
     #[error("{} has changed since tflift read it", shown(.0))]
     Changed(PathBuf),
     #[error(
-        "{file} was edited after a write that was cut short, so tflift cannot undo that write. Keep what you \
-         need of it, move {old} over it, and run `tflift --write` again",
+        "{file} was edited after an interrupted write, so tflift cannot undo that write. Save the edits that \
+         you need, replace the file with {old}, and run `tflift --write` again",
         file = shown(file),
         old = shown(old)
     )]
     Edited { file: PathBuf, old: PathBuf },
     #[error(
-        "{} was created by a write that was cut short, and edited since, so tflift cannot undo that write. \
-         Move it away, and run `tflift --write` again",
+        "{} was created by an interrupted write and then edited, so tflift cannot undo that write. \
+         Move the file elsewhere, and run `tflift --write` again",
         shown(.0)
     )]
     EditedNew(PathBuf),
-    #[error("another tflift is writing in {}; wait for it to end", shown(.0))]
+    #[error("another tflift is writing in {}; wait for it to finish, then try again", shown(.0))]
     Busy(PathBuf),
     #[error(
-        "a write was cut short in {}, and its journal is damaged. Bring back the old code from git or from the \
+        "a write was interrupted in {}, and its journal is damaged. Restore the old code from git or from the \
          .tflift-*.old files, delete the .tflift-* files, and run `tflift --write` again",
         shown(.0)
     )]

@@ -134,14 +134,15 @@ fn back_up<'a>(transaction: &mut Transaction<'a>, file: &'a Path, text: &'a [u8]
 fn failure(stop: CommitError) -> Failure {
     let (outcome, fault) = match stop {
         CommitError::Undone(fault) => {
-            ("This module, and any that must change with it, stay as they were".into(), fault)
+            ("This module was not changed, nor were the modules that must change with it".into(), fault)
         }
-        CommitError::CleanupFailed(fault) => {
-            ("The changes are written; `tflift --write` will clear up after them".into(), fault)
-        }
+        CommitError::CleanupFailed(fault) => (
+            "The changes were written. Run `tflift --write` again to remove the temporary files".into(),
+            fault,
+        ),
         CommitError::UndoFailed(fault, second) => (
             format!(
-                "Undoing the write failed too ({second}). Do not plan before `tflift --write` has undone it"
+                "Undoing the write failed too ({second}). Run `tflift --write` again before you run `terraform plan`"
             ),
             fault,
         ),

@@ -26,7 +26,7 @@ pub(super) fn recover_on(paths: &[PathBuf], disk: &Disk<'_>) -> Result<Vec<PathN
         }
         let folder = folder_of(&marker);
         let (journal, _lock) = load(id, folder)?;
-        let action = if journal.is_active() { "undid" } else { "cleared away the temporary files of" };
+        let action = if journal.is_active() { "undid" } else { "removed the temporary files of" };
         journal.close(disk)?;
         let message =
             format!("{action} an earlier write that was interrupted in {}", escape::slashed(folder));

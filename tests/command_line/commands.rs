@@ -61,7 +61,7 @@ fn a_wrong_command_line_names_its_fault_and_writes_nothing() {
         (&["--skip", "no-such-transform"], "no-such-transform"),
         (&["--var-file", "missing.tfvars"], "missing.tfvars"),
         (&["--exclude", "a[", "--exit-zero"], "--exclude"),
-        (&["--regions", "a,,b"], "commas between them"),
+        (&["--regions", "a,,b"], "separated by commas"),
         (&["missing"], "cannot read missing: No such file or directory\n"),
         (&["explian"], "Did you mean `explain`?"),
         (&["pr"], "put `pr` before any option"),

@@ -34,9 +34,9 @@ fn refuses(more: &[(&str, &str)], flags: &[&str], cause: &str) {
 
 #[test]
 fn a_bad_list_of_regions_is_refused() {
-    refuses(&[], &["--regions", "north,,south"], "with commas between them");
+    refuses(&[], &["--regions", "north,,south"], "separated by commas");
     refuses(&[], &["--regions", "north,north"], "twice");
-    refuses(&[], &["--regions", "north,${x}"], "is no region");
+    refuses(&[], &["--regions", "north,${x}"], "is not a valid region name");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn every_account_s_region_must_be_listed() {
 #[test]
 fn regions_need_a_provider_that_follows_one_variable() {
     let constant = ROOT.replace("${var.region}", "north");
-    refuses(&[("main.tf", &constant)], &["--regions", "north,south"], "no provider in use follows");
+    refuses(&[("main.tf", &constant)], &["--regions", "north,south"], "no provider in use depends on");
     let second =
         ROOT.replace("site\" {", "backup\" {").replace("\"region\"", "\"b\"").replace("var.region", "var.b");
     let first = ROOT.replace("\"region\"", "\"a\"").replace("var.region", "var.a");

@@ -87,7 +87,7 @@ fn check(fixture: &Path) -> Checked<String> {
         let patch = tempfile::NamedTempFile::new()?;
         std::fs::write(&patch, &diff.stdout)?;
         let mut git = Command::new("git");
-        git.current_dir(patched.path()).args(["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]);
+        git.current_dir(&patched.top).args(["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]);
         git.arg(patch.path()).stdout(Stdio::null()).status()?;
     }
     require(patched.files_and_links()? == after, || "`git apply` of the diff differs from --write".into())?;

@@ -74,7 +74,7 @@ fn many_roots_take_few_lines_and_are_all_named() {
     let tree = Tree::new(&[("net/main.tf", &root(Some("net"), &[]))]);
     for number in 0..30 {
         let code = root(None, &[("s3", "key = \"net\"")]) + "resource \"null_resource\" \"1st\" {}\n";
-        tree.put(&format!("app{number:02}/main.tf"), code);
+        tree.put(format!("app{number:02}/main.tf"), code);
     }
     let said = tree
         .run(&["--write", "."], &[], 0)

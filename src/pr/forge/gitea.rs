@@ -61,7 +61,7 @@ impl Login {
 }
 
 impl Gitea {
-    /// Picks the login by its host. Left to itself, `tea` falls back on a login to any other.
+    /// Picks the login for the remote's host. By default, `tea` falls back to a login for any other host.
     pub(super) fn new(address: &Address) -> Result<Self, Error> {
         let action = "list the logins of `tea`";
         let logins = process::text(client("tea").args(["logins", "list", "--output", "json"]), action)?;
@@ -73,14 +73,14 @@ impl Gitea {
                 address.authority()
             ))
         })?;
-        // What comes before the last two parts is the server's own folder.
+        // Anything before `owner/name` is the path under which the server is hosted.
         let mut parts = address.project.rsplit('/').map(|part| url_part(part.as_bytes()));
         let name = parts.next().unwrap_or_default();
         let owner = parts.next().unwrap_or_default();
         Ok(Self { login, repository: format!("repos/{owner}/{name}") })
     }
 
-    /// Gitea takes in a first push from a queue, and until then answers that there are no such pages.
+    /// Gitea processes a repository's first push in the background, and answers 404 until it has finished.
     fn await_first_push(&self) -> Result<(), Error> {
         let action = "look up the repository";
         for _ in 0..30 {
@@ -108,7 +108,7 @@ impl Gitea {
         }
         let output = process::output(tea.arg(endpoint))?;
 
-        // It exits with 0 whatever the server says. `--include` puts the status on standard error.
+        // `tea` exits with 0 even on an HTTP error. `--include` prints the status on standard error.
         let headers = String::from_utf8_lossy(&output.stderr);
         let status = headers.lines().find_map(|line| Some(line.strip_prefix("HTTP/")?.split_once(' ')?.1));
         let Some(status) = status.filter(|_| output.status.success()) else {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::system::escape::url_part;
 
-/// Marks a draft in a repository whose plan has no drafts.
+/// The title prefix for a draft, where the repository's billing plan does not offer draft pull requests.
 const DRAFT: &str = "WIP:";
 /// The exit code of `gh` when it has no login.
 const NEEDS_LOGIN: i32 = 4;
@@ -98,7 +98,7 @@ fn lacks_drafts(error: &Error) -> bool {
 impl Forge for GitHub {
     fn find(&self) -> Result<Option<Request>, Error> {
         let action = "list the pull requests";
-        // The `head` filter needs the owner's name of today, and a remote's URL may hold an older one.
+        // The `head` filter needs the owner's current name, but the remote's URL may use an older one.
         let endpoint = format!("{}?state=open&per_page=100", self.pulls);
         let pages: Vec<Vec<Pull>> = parse(&self.call(&["--paginate", &endpoint], None, action)?, action)?;
         let ours =

@@ -1,4 +1,4 @@
-//! The forges, each reached through the `api` command of its own client.
+//! The git hosting services ("forges"). Each is reached through the `api` command of its own client.
 
 mod gitea;
 mod github;
@@ -21,10 +21,10 @@ pub(crate) enum Kind {
     Gitea,
 }
 
-/// A pull request from tflift's branch, as it is or as it should be.
+/// The current or intended content of the pull request from tflift's branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Content {
-    /// Without the prefix that marks a draft.
+    /// The title, without the prefix that marks a draft.
     pub(super) title: String,
     pub(super) body: String,
     pub(super) base: String,
@@ -41,7 +41,7 @@ pub(super) trait Forge {
     /// The open pull request from tflift's branch in this repository, and not in a fork.
     fn find(&self) -> Result<Option<Request>, Error>;
 
-    /// Opens one, and gives its link.
+    /// Opens a pull request, and returns its URL.
     fn create(&self, content: &Content) -> Result<String, Error>;
 
     fn update(&self, request: &Request, content: &Content) -> Result<(), Error>;
@@ -83,10 +83,10 @@ fn by_login(address: &Address) -> Option<Kind> {
     }
 }
 
-/// A client that asks nothing, prints plain text, and looks for no update of itself.
+/// A command for a forge's client, with prompts, colour and update checks turned off.
 fn client(program: &str) -> Command {
     let mut command = Command::new(program);
-    // Inside a clone it would take the host from that clone's remotes.
+    // Inside a clone, the client would take the host from that clone's remotes.
     command.current_dir(std::env::temp_dir()).stdin(Stdio::null());
     for name in crate::system::git::REPOSITORY_VARIABLES.into_iter().chain(["CLICOLOR_FORCE", "GH_FORCE_TTY"])
     {
@@ -96,14 +96,14 @@ fn client(program: &str) -> Command {
     command
 }
 
-/// A body goes by file, since it can outgrow a command line.
+/// Writes a request body to a file, because it can be too long for a command line.
 fn file_with(text: &str) -> Result<NamedTempFile, Error> {
     let mut file = NamedTempFile::new()?;
     file.write_all(text.as_bytes())?;
     Ok(file)
 }
 
-/// The client's complaint, and the server's answer if that says more.
+/// The client's error message, and the server's response if that adds anything.
 fn refusal(output: &Output) -> String {
     let answer = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap_or_default();
     let details =
@@ -128,7 +128,7 @@ fn unexpected(action: &str, reason: &str) -> Error {
     }
 }
 
-/// `title` without the first of `prefixes` that it starts with, in any case, and whether there was one.
+/// Removes the first matching prefix from `title`, ignoring case. Also returns whether one matched.
 fn split_draft(title: &str, prefixes: &[&str]) -> (String, bool) {
     let rest = prefixes.iter().find_map(|prefix| {
         let (start, rest) = title.split_at_checked(prefix.len())?;
@@ -138,7 +138,7 @@ fn split_draft(title: &str, prefixes: &[&str]) -> (String, bool) {
 }
 
 impl Content {
-    /// The title, for a forge that knows a draft by `prefix`.
+    /// The title for a forge that marks drafts with `prefix`.
     fn marked_title(&self, prefix: &str) -> String {
         if self.draft { format!("{prefix} {}", self.title) } else { self.title.clone() }
     }
