@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
+use crate::terraform::module_source::{ModuleSource, SourceKind};
 
-/// Gives each module below an initialized root the downloads that its remote sources lead to. Returns
-/// the folders that are yet to be read.
+/// Resolves the remote sources of each initialized root, and of the modules below it, to their downloaded
+/// copies. Returns the folders that have not been read yet.
 pub(super) fn attach(listings: &mut BTreeMap<PathBuf, Listing>) -> BTreeSet<PathBuf> {
     let roots = listings.values().filter(|listing| listing.init_evidence.initialized);
     let manifests: Vec<_> = roots.map(|root| (root.path.clone(), manifest(&root.path))).collect();
     let mut unread = BTreeSet::new();
     for (root, downloads) in manifests.into_iter().filter(|(_, downloads)| !downloads.is_empty()) {
-        let (mut pending, mut seen) = (vec![root], BTreeSet::new());
+        let mut pending = vec![root];
+        let mut seen = BTreeSet::new();
         while let Some(folder) = pending.pop() {
             let Some(listing) = listings.get_mut(&folder) else {
                 unread.insert(folder);
@@ -29,13 +31,14 @@ pub(super) fn attach(listings: &mut BTreeMap<PathBuf, Listing>) -> BTreeSet<Path
     unread
 }
 
-/// The folder of each address; `None` if several releases of it are installed, as a source names none.
+/// The download folder of each source. It is `None` if several versions are installed, because the source
+/// alone does not say which one a call uses.
 type Manifest = FxHashMap<String, Option<PathBuf>>;
 
-/// Leads the remote sources of `listing` to their copies.
+/// Resolves the remote sources of `listing` to their downloaded copies.
 pub(super) fn resolve(listing: &mut Listing, downloads: &Manifest) {
     for source in std::mem::take(&mut listing.remote_sources) {
-        match downloads.get(&plain_address(&source)) {
+        match downloads.get(&ModuleSource(&source).comparison_key()) {
             Some(Some(copy)) => listing.sources.push((source, copy.clone())),
             _ => listing.remote_sources.push(source),
         }
@@ -48,41 +51,14 @@ pub(super) fn manifest(root: &Path) -> Manifest {
     let mut downloads = FxHashMap::default();
     for module in manifest["Modules"].as_array().into_iter().flatten() {
         let field = |name: &str| module[name].as_str().unwrap_or_default();
-        // 0.11 names the folder inside the download apart, as `Root`.
+        // 0.11 records a subfolder of the download separately, as `Root`.
         let folder = fs::canonicalize(root.join(field("Dir")).join(field("Root"))).ok();
-        if folder.is_some() && !field("Source").is_empty() && !field("Source").starts_with('.') {
+        let source = ModuleSource(field("Source"));
+        if folder.is_some() && !source.0.is_empty() && source.kind() != SourceKind::Local {
             let (version, known) =
-                downloads.entry(plain_address(field("Source"))).or_insert((field("Version"), folder));
+                downloads.entry(source.comparison_key()).or_insert((field("Version"), folder));
             known.take_if(|_| *version != field("Version"));
         }
     }
     downloads.into_iter().map(|(address, (_, folder))| (address, folder)).collect()
-}
-
-/// 0.11 records a source as it is written, and 1.x with its host, its protocol and `.git` spelled out.
-fn plain_address(source: &str) -> String {
-    let prefixes =
-        ["git::", "https://", "ssh://", "git@", "registry.terraform.io/", "registry.opentofu.org/"];
-    let rest = prefixes.iter().fold(source, |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest));
-    let (address, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let parts = address.split(['/', ':']).filter(|part| !part.is_empty());
-    let parts: Vec<_> = parts.map(|part| part.trim_end_matches(".git")).collect();
-    format!("{}?{}", parts.join("/"), query.replace("%2F", "/"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::plain_address;
-
-    #[test]
-    fn both_spellings_of_a_source_are_one_address() {
-        for (written, recorded) in [
-            ("acme/vpc/aws//modules/a", "registry.terraform.io/acme/vpc/aws//modules/a"),
-            ("github.com/acme/vpc//a?ref=v1", "git::https://github.com/acme/vpc.git//a?ref=v1"),
-            ("git@github.com:acme/vpc.git?ref=r/1", "git::ssh://git@github.com/acme/vpc.git?ref=r%2F1"),
-        ] {
-            assert_eq!(plain_address(written), plain_address(recorded));
-        }
-        assert_ne!(plain_address("github.com/acme/vpc?ref=v1"), plain_address("github.com/acme/vpc?ref=v2"));
-    }
 }

@@ -1,7 +1,7 @@
 //! A fix: edits, perhaps in several files, that are applied whole or not at all.
 //!
-//! New text is HCL with no care for indentation or spacing. The layout pass sees to those, the
-//! renderer adds the parentheses that an expression's place needs, and JSON files get it escaped.
+//! New text is HCL, written without regard to indentation or spacing. The layout pass formats it, the
+//! renderer adds parentheses where precedence requires them, and it is escaped in JSON files.
 
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ pub(crate) enum FileChange {
         file: FileId,
         path: PathBuf,
     },
-    /// A file that is no document, such as a template. `before` is `None` for a new one.
+    /// Writes a file that is not configuration, such as a template. `before` is `None` for a new file.
     Write {
         path: PathBuf,
         before: Option<Vec<u8>>,
@@ -33,13 +33,13 @@ pub(crate) enum FileChange {
     },
 }
 
-/// The pieces of a new text: strings, spans to copy, and nodes as operands.
+/// Builds the pieces of a new text from strings, spans to copy, and expression nodes.
 macro_rules! pieces {
     ($($piece:expr),* $(,)?) => { vec![$($crate::text::Piece::from($piece)),*] };
 }
 pub(crate) use pieces;
 
-/// An expression inside brackets, where it never needs parentheses.
+/// Copies an expression into brackets, where it never needs parentheses.
 impl From<Node<'_>> for Piece {
     fn from(node: Node<'_>) -> Self {
         node.operand(Precedence::Multiline)
@@ -47,7 +47,7 @@ impl From<Node<'_>> for Piece {
 }
 
 impl Node<'_> {
-    /// This expression in a new place that demands `needs`.
+    /// Copies this expression, in parentheses if its precedence is lower than `needs`.
     pub(crate) fn operand(self, needs: Precedence) -> Piece {
         Piece::Operand { span: self.span(), binds: self.binds(), needs }
     }
@@ -62,7 +62,7 @@ impl Fix {
         self.edits.is_empty() && self.files.is_empty()
     }
 
-    /// Both fixes as one.
+    /// Combines two fixes, so that both are applied or neither is.
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.edits.extend(other.edits);
         self.files.extend(other.files);
@@ -70,11 +70,11 @@ impl Fix {
     }
 
     pub(crate) fn file(change: FileChange) -> Self {
-        Self { edits: Vec::new(), files: vec![change] }
+        Self { files: vec![change], ..Self::none() }
     }
 
     pub(super) fn edit(document: &Document, edit: Edit) -> Self {
-        Self { edits: vec![(document.id, edit)], files: Vec::new() }
+        Self { edits: vec![(document.id, edit)], ..Self::none() }
     }
 
     /// Replaces `span`, which lies in or beside `near`, with pieces that need not be an expression.
@@ -98,7 +98,7 @@ impl Fix {
         Self::text(near, Span::at(offset), text)
     }
 
-    /// Replaces the expression `node` with one that binds as `binds`.
+    /// Replaces the expression `node` with an expression whose precedence is `binds`.
     pub(crate) fn expression(node: Node<'_>, binds: Precedence, pieces: Vec<Piece>) -> Self {
         Self::shaped(node, Some(binds), pieces).without_parentheses(node, binds)
     }
@@ -108,14 +108,14 @@ impl Fix {
         Self::hoist(node, operand).without_parentheses(node, operand.peel().binds())
     }
 
-    /// Parentheses that held an operator together are of no use around a call.
+    /// Also removes the parentheses around `node`, if its replacement no longer needs them.
     fn without_parentheses(self, node: Node<'_>, binds: Precedence) -> Self {
-        let idle = |outer: &Node<'_>| {
+        let is_removable = |outer: &Node<'_>| {
             matches!(outer.kind(), Kind::Parentheses(_))
                 && !outer.text().contains(['\n', '#'])
                 && !outer.text().contains("/*")
         };
-        match node.parent().filter(idle) {
+        match node.parent().filter(is_removable) {
             Some(outer) if binds >= Precedence::Term && node.binds() < Precedence::Term => {
                 self.and(Self::hoist(outer, node))
             }
@@ -137,7 +137,7 @@ impl Fix {
     /// Replaces the expression `outer` with `inner`, which lies inside it.
     pub(crate) fn hoist(outer: Node<'_>, inner: Node<'_>) -> Self {
         if outer.document().is_json && !inner.is_interpolated() {
-            // One JSON value takes the place of another as it stands.
+            // A JSON value can replace another without any escaping.
             return Self::splice(outer, outer.span(), pieces![inner.span()]);
         }
         Self::shaped(outer, None, pieces![inner])
@@ -150,7 +150,7 @@ impl Fix {
         Self::expression(node, Precedence::Term, pieces![before, node, format!("{line_end}{after}")])
     }
 
-    /// Puts `text` before a reference, inside any other wrap of it.
+    /// Puts `text` directly before a reference, inside anything that other fixes wrap around it.
     pub(crate) fn wrap_start(reference: Node<'_>, text: &str) -> Self {
         let root = reference.as_reference().and_then(<[_]>::first).map_or(reference.span(), |step| step.span);
         Self::splice(reference, root, pieces![text, root])
@@ -171,10 +171,12 @@ impl Fix {
     }
 
     fn shaped(node: Node<'_>, binds: Option<Precedence>, pieces: Vec<Piece>) -> Self {
-        let embedding = match node.document().is_json {
-            true if node.is_interpolated() => Embedding::InJsonString,
-            true => Embedding::AsJsonValue,
-            false => Embedding::Plain,
+        let embedding = if !node.document().is_json {
+            Embedding::Plain
+        } else if node.is_interpolated() {
+            Embedding::InJsonString
+        } else {
+            Embedding::AsJsonValue
         };
         let needs = if embedding == Embedding::AsJsonValue { Precedence::Multiline } else { node.needs() };
         Self::edit(

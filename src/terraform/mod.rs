@@ -1,5 +1,6 @@
 //! Terraform's own concepts, with no I/O and no syntax trees.
 
+pub(crate) mod module_source;
 pub(crate) mod names;
 pub(crate) mod state_location;
 pub(crate) mod version;

@@ -7,7 +7,7 @@ transform! {
     name: "assertions",
     stage: Syntax,
 
-    /// Turns an assertion that is made of an invalid argument into a precondition.
+    /// Replaces an assertion that relies on an invalid argument with a precondition.
     ///
     /// 0.11 checks the arguments of a resource only when its count is above 0, so an invalid one served as
     /// an error message. 1.x always checks them. The precondition fails in the same cases, with the same
@@ -45,34 +45,29 @@ impl Transform for Assertions {
 }
 
 fn is_message<'a>(cx: &Context<'a>, block: Item<'a>, item: Item<'a>) -> bool {
-    // Elsewhere, a name that the schema lacks may be from another release of the provider.
-    let is_inert = matches!(block.label(0), "null_resource" | "null_data_source");
+    // In other resource types, an unknown argument may belong to another version of the provider.
+    let is_null_type = matches!(block.label(0), "null_resource" | "null_data_source");
     matches!(cx.role(item), Role::Argument(None))
         && item.node.document().language == Language::Legacy
         && (!spell::is_identifier(item.name())
-            || is_inert && cx.is_legacy(item.node) && !item.value.is_object())
+            || is_null_type && cx.is_legacy(item.node) && !item.value.is_object())
 }
 
 fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> Fix {
     let is_json = block.node.document().is_json;
     let mut checks = Vec::new();
     for item in messages {
-        checks.extend(match is_json {
-            true => [
-                pieces![", ", "{\"condition\": \"${count.index < 0}\", \"error_message\": "],
-                message(*item),
-                pieces!["}"],
-            ]
-            .concat(),
-            false => [
-                pieces!["\n", "precondition {\ncondition = "],
-                condition(count),
-                pieces!["\nerror_message = "],
-                message(*item),
-                pieces!["\n}"],
-            ]
-            .concat(),
-        });
+        if is_json {
+            checks.extend(pieces![", ", "{\"condition\": \"${count.index < 0}\", \"error_message\": "]);
+            checks.extend(message(*item));
+            checks.push("}".into());
+        } else {
+            checks.extend(pieces!["\n", "precondition {\ncondition = "]);
+            checks.extend(condition(count));
+            checks.push("\nerror_message = ".into());
+            checks.extend(message(*item));
+            checks.push("\n}".into());
+        }
     }
     checks.remove(0);
     if is_json {
@@ -98,7 +93,7 @@ fn as_preconditions(block: Item<'_>, count: Node<'_>, messages: &[Item<'_>]) -> 
         .and(Fix::remove_all(others))
 }
 
-/// What holds while the count is 0. 1.x does not take a plain `false`.
+/// A condition that is true only when `count` is 0. 1.x does not accept a plain `false` as a condition.
 fn condition(count: Node<'_>) -> Vec<Piece> {
     let count = count.peel();
     let never = pieces!["count.index < 0"];
@@ -109,7 +104,7 @@ fn condition(count: Node<'_>) -> Vec<Piece> {
     }
     match (count.at(yes).text(), count.at(no).text(), test.as_binary()) {
         ("0", "1", _) => pieces![test.operand(Precedence::Conditional)],
-        // A comparison with plain text needs no conversion, so it can be turned round.
+        // A comparison with an empty string involves no type conversion, so it can be negated in place.
         ("1", "0", Some((BinaryOperator::Equal, left, right))) if right.literal() == Some("") => {
             pieces![left.operand(Precedence::Comparison), " != \"\""]
         }
@@ -118,7 +113,7 @@ fn condition(count: Node<'_>) -> Vec<Piece> {
     }
 }
 
-/// The argument's name, or its value where that is the text.
+/// The error message: the argument's name, or its value if only the value reads as a sentence.
 fn message(item: Item<'_>) -> Vec<Piece> {
     let has_text = matches!(item.value.kind(), Kind::Template(..))
         && !item.value.is_heredoc()

@@ -10,10 +10,11 @@ transform! {
     name: "deferred-reads",
     stage: Structure,
 
-    /// Has a data source read a resource through a local, if the first plan updates that resource.
+    /// Makes a data source refer to a resource through a local, if the first plan updates that resource.
     ///
-    /// That update only marks a value as sensitive. But 1.x does not read a data source that names a resource
-    /// with any update ahead. Its result would be unknown, and all that stores it would change.
+    /// The update only marks a value as sensitive. But 1.x does not read a data source during the plan if
+    /// it refers directly to a resource with a pending update. Its result would be unknown, and every
+    /// resource that uses the result would change.
     ///
     /// ```diff
     ///  resource "random_password" "admin" {
@@ -40,7 +41,7 @@ transform! {
     ///  }
     /// ```
     ///
-    /// The local can go after the first apply.
+    /// You can remove the local after the first apply.
     ///
     /// ## When it is manual
     ///
@@ -64,7 +65,8 @@ impl Transform for DeferredReads {
     }
 }
 
-/// With `depends_on`, 0.11 put the read off too.
+/// Whether this reference delays the read of a data source in 1.x only. `depends_on` delayed it in 0.11
+/// too.
 fn defers(reader: &Reference<'_>) -> bool {
     let is_order = |outer: Node<'_>| outer.as_item().is_some_and(|item| item.name() == "depends_on");
     reader.node.top_item().is_some_and(|top| top.name() == "data") && !reader.node.ancestors().any(is_order)
@@ -91,8 +93,8 @@ fn through_local<'a>(
         std::iter::once(resource.block).chain(readers.iter().filter_map(|it| it.node.top_item()));
     let Some(neighbour) = blocks.find(takes_local) else {
         let message = format!(
-            "the first plan updates `{address}`, which puts off this read and changes all that stores it; read \
-             the resource through a local"
+            "the first plan updates `{address}`, so 1.x delays reading this data source and plans \
+             changes to everything that uses it; refer to the resource through a local"
         );
         return findings.manual(first, message);
     };

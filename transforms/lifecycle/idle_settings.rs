@@ -44,7 +44,7 @@ impl Transform for IdleSettings {
             let ports = connections.flat_map(|it| it.all("port").chain(it.all("bastion_port")));
             remove(&mut ports.filter(is_empty));
         }
-        // `remote-state` makes a data source of these.
+        // The `remote-state` transform turns these resources into data sources.
         let remote_states = cx.blocks("resource").filter(|it| {
             it.get("lifecycle").is_some() && Address::of(*it).is_some_and(Address::is_remote_state)
         });
@@ -52,10 +52,10 @@ impl Transform for IdleSettings {
             let is_for_resources = |it: Item<'_>| {
                 matches!(it.name(), "create_before_destroy" | "ignore_changes" | "prevent_destroy")
             };
-            let is_idle = |lifecycle: &Item<'_>| {
+            let has_no_effect = |lifecycle: &Item<'_>| {
                 lifecycle.items().next().is_some() && lifecycle.items().all(is_for_resources)
             };
-            remove(&mut block.all("lifecycle").filter(is_idle));
+            remove(&mut block.all("lifecycle").filter(has_no_effect));
         }
     }
 }

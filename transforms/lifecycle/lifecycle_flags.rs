@@ -9,7 +9,7 @@ transform! {
 
     /// Writes `create_before_destroy` and `prevent_destroy` as `true` or `false`.
     ///
-    /// 0.11 also takes any number there, an empty string, and spellings such as `"T"`.
+    /// 0.11 also accepts any number, an empty string, and spellings such as `"T"`. 1.x does not.
     ///
     /// ```diff
     ///  resource "random_pet" "name" {

@@ -25,8 +25,8 @@ transform! {
     ///  }
     /// ```
     ///
-    /// 0.11 does not check an output's `depends_on`. There, an entry loses any attribute or splat, and one
-    /// that names nothing is removed.
+    /// 0.11 does not check an output's `depends_on`, but 1.x does. Attributes and splats are removed from
+    /// its entries, and so is an entry that refers to nothing.
     pub(crate) struct QuotedReferences;
 }
 
@@ -48,12 +48,13 @@ impl Transform for QuotedReferences {
 }
 
 fn depends_on<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
-    let mut idle: Vec<Node<'a>> = Vec::new();
+    let mut dangling: Vec<Node<'a>> = Vec::new();
     for dependency in dependencies(module) {
-        let (entry, object) = (dependency.entry, dependency.object());
+        let entry = dependency.entry;
+        let object = dependency.object();
         let in_output = entry.top_item().is_some_and(|block| block.name() == "output");
         if in_output && cx.is_legacy(entry) && !cx.modules_of(entry).any(|it| dependency.is_declared_in(it)) {
-            idle.push(entry);
+            dangling.push(entry);
             continue;
         }
         if !object.contains('.') || !object.split('.').all(spell::is_identifier) {
@@ -70,7 +71,7 @@ fn depends_on<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>
             findings.safe(entry, Fix::text(entry, entry.span(), spell::quoted(reference)));
         }
     }
-    for entries in idle.chunk_by(|left, right| left.parent() == right.parent()) {
+    for entries in dangling.chunk_by(|left, right| left.parent() == right.parent()) {
         let Some(list) = entries[0].enclosing_item() else { continue };
         let is_all = list.value.children().len() == entries.len();
         findings.safe(entries[0], if is_all { Fix::remove(list.node) } else { Fix::remove_all(entries) });

@@ -6,7 +6,7 @@ transform! {
     stage: Stamp,
     switch: Skippable,
 
-    /// Points out the resources that the first plan updates only to mark a value as sensitive.
+    /// Reports the resources that the first plan updates only to mark a value as sensitive.
     ///
     /// 1.x records in the state which arguments hold a secret, and 0.11 did not. Where a secret feeds an
     /// argument that the provider's schema does not mark, the first plan shows an update in place with no
@@ -37,7 +37,8 @@ impl Transform for SensitiveArguments {
             let Some((_, first)) = marked.first() else { continue };
             let addresses: Vec<_> = marked.iter().map(|(address, _)| format!("`{address}`")).collect();
             let message = format!(
-                "the first plan updates {} in place, only to mark a value as sensitive; that changes nothing, and is safe to apply",
+                "the first plan updates {} in place, only to mark a value as sensitive; no value \
+                 changes, so it is safe to apply",
                 addresses.join(", ")
             );
             findings.advice(first.key(), message);

@@ -5,11 +5,11 @@ transform! {
     name: "sensitive-outputs",
     stage: Structure,
 
-    /// Marks as `sensitive` a root output that derives from a secret.
+    /// Adds `sensitive = true` to a root output whose value comes from a secret.
     ///
-    /// 1.x refuses to plan otherwise. A secret is an attribute that its provider's schema marks, or a
-    /// module's sensitive output; it is followed through locals, functions, modules and resources.
-    /// Plans then hide the value, and `terraform output -raw NAME` prints it.
+    /// 1.x refuses to plan otherwise. A secret is an attribute that the provider's schema marks as
+    /// sensitive, or a module's sensitive output. tflift follows it through locals, functions, modules and
+    /// resources. Plans then hide the value, and `terraform output -raw NAME` prints it.
     ///
     /// ```diff
     ///  resource "tls_private_key" "deploy" {

@@ -16,7 +16,7 @@ transform! {
     ///
     /// A name that starts with a digit gets `_` in front, and a space or a dot becomes `_`. If the result
     /// is taken, it gets a number. References, `depends_on`, calls, variable files, override files and
-    /// the readers of an output follow.
+    /// references to outputs are updated.
     ///
     /// ```diff
     /// -resource "random_id" "1st" {
@@ -33,9 +33,9 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// The state holds the names of resources and modules, and a `moved` block cannot spell the old ones.
-    /// Run `tflift state` before the next plan, or it destroys and creates them. Scripts that set a
-    /// renamed variable or read a renamed output must follow by hand.
+    /// The state records the names of resources and modules, and a `moved` block cannot contain the old,
+    /// invalid ones. Run `tflift state` before the next plan, or Terraform will destroy and recreate them.
+    /// Update any script that sets a renamed variable or reads a renamed output.
     pub(crate) struct InvalidNames;
 }
 
@@ -50,7 +50,7 @@ impl Transform for InvalidNames {
             objects(cx, findings, module);
             locals(cx, findings, module);
             outputs(cx, findings, module, &renamed_outputs[module.id.0]);
-            // 1.x only warns of a value for an undeclared variable, but must be able to parse its name.
+            // A value for an undeclared variable is only a warning in 1.x, but its name must still parse.
             let undeclared =
                 module.assignments.iter().filter(|(name, _)| !module.variables.contains_key(*name));
             let mut undeclared: Vec<_> = undeclared.flat_map(|(_, items)| items).collect();
@@ -77,7 +77,8 @@ impl Transform for InvalidNames {
     }
 }
 
-/// Resources, data sources and module calls: all that the state and `depends_on` name.
+/// Renames resources, data sources and module calls, whose names also appear in the state and in
+/// `depends_on`.
 fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let mut renamed = BTreeMap::new();
     let mut rename = |prefix: &str, declaration: &Declaration<'a>, target, old: &str, new: String| {
@@ -133,7 +134,8 @@ fn outputs<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>, r
     let list: Vec<_> = renames.iter().map(|(old, new)| format!("`{old}` is now `{new}`")).collect();
     for (old, new) in renames {
         let output = &module.outputs[old];
-        let (at, fix) = (name_label(output.block), Fix::rename_declaration(output, new));
+        let at = name_label(output.block);
+        let fix = Fix::rename_declaration(output, new);
         if all_readers_follow {
             findings.safe(at, fix);
         } else {
@@ -150,9 +152,10 @@ fn call_output<'a>(
     call: &str,
     renamed_outputs: &[Renames<'a>],
 ) {
-    let (node, [first, ..]) = (reference.node, reference.rest) else { return };
+    let node = reference.node;
+    let Some(first) = reference.rest.first() else { return };
     let is_legacy = node.document().language == Language::Legacy;
-    // To 0.11, all that follows the call's name is the output's name, dots included.
+    // In 0.11, everything after the call's name is the output's name, including any dots.
     let span = first.span.through(reference.rest.last().unwrap_or(first).span);
     let Some(usual) = names::valid(node.source(span)).filter(|_| is_legacy) else { return };
     let old = node.source(span);
@@ -167,7 +170,10 @@ fn call_output<'a>(
             && !spell::is_identifier(reference.name(first))
             && reference.rest.len() == 1 =>
         {
-            let message = format!("the called module must rename its output `{old}` to `{usual}`");
+            let message = format!(
+                "`{old}` is not a valid name in 1.x; rename this output to `{usual}` in the called \
+                module too"
+            );
             findings.review(node, Fix::text(node, span, usual), message);
         }
         None => {}
@@ -175,14 +181,17 @@ fn call_output<'a>(
 }
 
 fn state_output<'a>(cx: &Context<'a>, findings: &mut Findings, reference: &Reference<'a>) {
-    let (node, Some(state)) = (reference.node, cx.resource(reference)) else { return };
+    let node = reference.node;
+    let Some(state) = cx.resource(reference) else { return };
     let steps = if reference.rest.len() > 1 { reference.attribute_steps() } else { reference.rest };
     let Some(step) = steps.first().filter(|_| cx.is_legacy(node)) else { return };
-    let (old, Some(new)) = (reference.name(step), names::valid(reference.name(step))) else { return };
+    let old = reference.name(step);
+    let Some(new) = names::valid(old) else { return };
     let defaults = state.blocks().flat_map(|block| block.all("defaults")).flat_map(Item::items);
     let keys: Vec<Node<'_>> = defaults.filter(|it| it.name() == old).map(Item::key).collect();
     let message = format!(
-        "the root that writes this state must be migrated first, which renames its output `{old}` to `{new}`"
+        "this now reads the output `{new}`, because `{old}` is not a valid name in 1.x; first \
+         migrate the root module that writes this state, which renames the output"
     );
     let fix =
         keys.into_iter().map(|key| Fix::rename(key, &new)).fold(Fix::text(node, step.span, &new), Fix::and);

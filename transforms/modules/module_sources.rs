@@ -1,6 +1,7 @@
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
+use crate::terraform::module_source::{ModuleSource, SourceKind};
 use crate::text::spell;
 
 transform! {
@@ -9,8 +10,8 @@ transform! {
 
     /// Puts `./` before a module source that is a local path.
     ///
-    /// 0.11 takes any source that it does not recognise for a path, and disregards a `version` beside a
-    /// path. 1.x rejects both.
+    /// 0.11 treats any source that it does not recognize as a path, and ignores `version` on a local
+    /// module. 1.x rejects both, so that `version` is removed.
     ///
     /// ```diff
     ///  module "network" {
@@ -32,7 +33,7 @@ impl Transform for ModuleSources {
                         findings.safe(value, Fix::text(value, value.span(), spell::quoted(&path)));
                     }
                 }
-                if call.literal("source").is_some_and(|source| !may_be_in_registry(source)) {
+                if call.literal("source").is_some_and(|source| !may_take_version(source)) {
                     for version in call.blocks().filter_map(|block| block.get("version")) {
                         findings.safe(version.key(), Fix::remove(version.node));
                     }
@@ -47,28 +48,16 @@ fn explicit_path(cx: &Context<'_>, module: &Module<'_>, source: Item<'_>) -> Opt
     if matches!(text, "." | "..") {
         return Some(format!("{text}/"));
     }
-    let is_explicit = ["./", "../", ".\\", "..\\", "/"].iter().any(|start| text.starts_with(start));
-    if is_explicit || text.is_empty() || text.contains([':', '$']) {
+    if !ModuleSource(text).may_be_bare_path() {
         return None;
     }
-    let first = text.split('/').next()?;
-    let may_be_remote = may_be_in_registry(text) || first.contains('.') && !first.starts_with('.');
-    // 0.11 falls back on the folder when the registry has no such module, unless a version is asked for.
+    // 0.11 uses the local folder if the registry has no such module, unless the call sets a version.
     let has_version = source.parent()?.get("version").is_some();
     let is_folder = || cx.disk.exists(&module.folder.path.join(text));
-    (!may_be_remote || !has_version && is_folder()).then(|| format!("./{text}"))
+    (!ModuleSource(text).may_be_remote() || !has_version && is_folder()).then(|| format!("./{text}"))
 }
 
-/// Whether `source` has the form `[HOST/]NAMESPACE/NAME/PROVIDER[//FOLDER]`, or cannot be told.
-fn may_be_in_registry(source: &str) -> bool {
-    let parts: Vec<_> = source.split("//").next().unwrap_or_default().split('/').collect();
-    let is_word = |part: &&str| !part.is_empty() && !part.contains(['.', ':']);
-    match parts[..] {
-        _ if source.contains('$') => true,
-        [_, _, _] => parts.iter().all(is_word),
-        [host, _, _, _] => {
-            host.contains(['.', ':']) && !host.starts_with('.') && parts[1..].iter().all(is_word)
-        }
-        _ => false,
-    }
+/// Only a registry module takes a `version`. An interpolated source could be one.
+fn may_take_version(source: &str) -> bool {
+    source.contains('$') || ModuleSource(source).kind() == SourceKind::Registry
 }

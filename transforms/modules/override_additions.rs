@@ -13,7 +13,7 @@ transform! {
 
     /// Moves a block that overrides nothing out of its override file.
     ///
-    /// 0.11 adds such a block to the module. 1.x wants a base for every override.
+    /// 0.11 adds such a block to the module. 1.x rejects an override that has no original block.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -39,7 +39,8 @@ impl Transform for OverrideAdditions {
         let mut created = FxHashSet::default();
         for module in cx.modules().filter(|module| module.was_legacy()) {
             for document in module.documents.iter().filter(|document| document.is_override()) {
-                let added: Vec<_> = document.items().filter(|block| has_no_base(module, *block)).collect();
+                let added: Vec<_> =
+                    document.items().filter(|block| overrides_nothing(module, *block)).collect();
                 let Some(first) = added.first() else { continue };
                 let is_all = added.len() == document.items().count();
                 let is_linked = document.path.parent() != Some(&module.folder.path)
@@ -48,21 +49,24 @@ impl Transform for OverrideAdditions {
                     for block in added {
                         findings.manual(
                             block.key(),
-                            "1.x wants a base for every override; move this block to an ordinary file",
+                            "1.x rejects a block in an override file that overrides nothing; move this \
+                             block to an ordinary file",
                         );
                     }
                     continue;
                 }
                 let path = ordinary_path(document, |path| created.contains(path) || cx.disk.exists(path));
                 let message = format!(
-                    "1.x wants a base for every override, so what has none is now in {}; if git ignores the \
-                     override file or a script writes it, treat that one alike",
+                    "1.x rejects a block in an override file that overrides nothing, so such blocks \
+                     were moved to {}; if git ignores the override file or a script generates it, do \
+                     the same for the new file",
                     cx.disk.display(&path).display()
                 );
                 created.insert(path.clone());
-                let fix = match is_all {
-                    true => Fix::file(FileChange::Rename { file: document.id, path }),
-                    false => move_to(path, &added),
+                let fix = if is_all {
+                    Fix::file(FileChange::Rename { file: document.id, path })
+                } else {
+                    move_to(path, &added)
                 };
                 findings.review(first.key(), fix, message);
             }
@@ -70,7 +74,7 @@ impl Transform for OverrideAdditions {
     }
 }
 
-fn has_no_base<'a>(module: &Module<'a>, block: Item<'a>) -> bool {
+fn overrides_nothing<'a>(module: &Module<'a>, block: Item<'a>) -> bool {
     let declaration = match block.name() {
         "variable" => module.variables.get(block.label(0)),
         "output" => module.outputs.get(block.label(0)),
@@ -82,7 +86,7 @@ fn has_no_base<'a>(module: &Module<'a>, block: Item<'a>) -> bool {
     declaration.is_some_and(|declaration| declaration.block == block)
 }
 
-/// `dev.tf` for `dev_override.tf`, if that is free.
+/// The path for the moved blocks: `dev.tf` for `dev_override.tf`, or `additions.tf` if that is taken.
 fn ordinary_path(document: &Document, is_taken: impl Fn(&PathBuf) -> bool) -> PathBuf {
     let name = document.path.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.rsplit_once("_override").map(|(stem, _)| stem);

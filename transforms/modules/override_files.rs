@@ -6,11 +6,12 @@ transform! {
     name: "override-files",
     stage: Prepare,
 
-    /// Removes from override files what 0.11 disregards there.
+    /// Removes the settings that 0.11 ignores in override files.
     ///
-    /// That is a resource's `count = 1`, `lifecycle`, `provider` and `depends_on`, a `connection` with no
-    /// provisioner beside it, a module's `version` and `providers`, and a provider's `version`. 1.x rejects
-    /// `depends_on` there, on an output too, and obeys the rest, which would change the plan.
+    /// These are a resource's `count = 1`, `lifecycle`, `provider` and `depends_on`, a `connection` with no
+    /// provisioner beside it, an output's `depends_on`, a module's `version` and `providers`, and a
+    /// provider's `version`. 1.x rejects `depends_on` in an override file and applies the rest, which would
+    /// change the plan.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -41,14 +42,14 @@ impl Transform for OverrideFiles {
             for block in
                 declarations.flat_map(overrides).chain(module.providers.iter().copied().filter(has_base))
             {
-                let idle: Vec<_> =
-                    block.items().filter(|it| is_disregarded(block, *it)).map(|it| it.node).collect();
-                let Some(&first) = idle.first() else { continue };
-                let is_all = idle.len() == block.items().count() && !first.document().is_json;
-                let fix = if is_all { Fix::remove(block.node) } else { Fix::remove_all(&idle) };
+                let ignored: Vec<_> =
+                    block.items().filter(|it| is_ignored(block, *it)).map(|it| it.node).collect();
+                let Some(&first) = ignored.first() else { continue };
+                let is_all = ignored.len() == block.items().count() && !first.document().is_json;
+                let fix = if is_all { Fix::remove(block.node) } else { Fix::remove_all(&ignored) };
                 if module.folder.guessed {
-                    let message = "0.11 disregards this in an override file, so it is removed; if the module \
-                                   already runs on 0.12 or later, pass `--from 0.12`";
+                    let message = "0.11 ignores this setting in an override file, so it was removed; if the \
+                        module already runs on 0.12 or later, pass `--from 0.12`";
                     findings.review(first, fix, message);
                 } else {
                     findings.safe(first, fix);
@@ -62,9 +63,9 @@ fn overrides<'a>(declaration: &Declaration<'a>) -> impl Iterator<Item = Item<'a>
     declaration.overrides.iter().copied().filter(|block| block.node.document().is_override())
 }
 
-fn is_disregarded(block: Item<'_>, item: Item<'_>) -> bool {
+fn is_ignored(block: Item<'_>, item: Item<'_>) -> bool {
     match (block.name(), item.name()) {
-        // 0.11 cannot tell it from no `count` at all. It does obey `"${1}"`.
+        // 0.11 cannot tell `count = 1` from a missing `count`. It does apply `"${1}"`.
         ("resource" | "data", "count") => item.value.literal().unwrap_or(item.value.text()) == "1",
         ("resource", "connection") => block.get("provisioner").is_none(),
         ("resource" | "data", "lifecycle" | "provider" | "depends_on")

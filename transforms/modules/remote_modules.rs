@@ -1,15 +1,17 @@
 use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
+use crate::terraform::module_source::{ModuleSource, SourceKind};
 
 transform! {
     name: "remote-modules",
     stage: Meaning,
 
-    /// Names each remote module that a 0.11 module calls, since it needs a release that 1.x can load.
+    /// Reports each remote module that 0.11 code calls, because it needs a version that 1.x can load.
     ///
-    /// tflift changes no `version` and no `ref`: another release may change the plan. Pick one whose only
-    /// change is the new syntax, or migrate the module's own repository and pin the result. Nothing is
-    /// reported if the copy that `init` left in `.terraform/modules` is modern code.
+    /// tflift never changes `version` or `ref`, because another version may change the plan. Choose a
+    /// version whose only change is the new syntax, or migrate the module's own repository and pin the
+    /// result. Nothing is reported if the copy that `terraform init` left in `.terraform/modules` is modern
+    /// code.
     ///
     /// ```diff
     ///  module "vpc" {
@@ -31,15 +33,15 @@ impl Transform for RemoteModules {
             if !is_remote(cx, module, source) || is_modern(cx, module, call) {
                 continue;
             }
-            let name = package(source);
+            let name = ModuleSource(source).package();
             let message = match call.literal("version") {
                 Some(version) => format!("the remote module `{name}` at `{version}` {NEEDS_RELEASE}"),
-                None if name.contains("ref=") || name.contains("rev=") => {
+                None if ModuleSource(source).revision().is_some() => {
                     format!("the remote module `{name}` {NEEDS_RELEASE}")
                 }
                 None => format!(
-                    "the remote module `{name}` is not pinned, so `init` fetches its newest code; pin a release \
-                     that 1.x can load and that keeps the plan"
+                    "the remote module `{name}` is not pinned, so `terraform init` downloads its \
+                     newest code; pin a version that 1.x can load and that does not change the plan"
                 ),
             };
             findings.review(item.value, Fix::none(), message).headline();
@@ -47,28 +49,14 @@ impl Transform for RemoteModules {
     }
 }
 
-const NEEDS_RELEASE: &str =
-    "may still be 0.11 code; it needs a release that 1.x can load and that keeps the plan";
+const NEEDS_RELEASE: &str = "may still be 0.11 code; use a version of it that 1.x can load and that does not change \
+     the plan";
 
-/// 0.11 took a source for a folder wherever there was one.
+/// 0.11 treated a source as local whenever a folder of that name existed.
 fn is_remote(cx: &Context<'_>, module: &Module<'_>, source: &str) -> bool {
-    !source.starts_with(['.', '/']) && !cx.disk.exists(&module.folder.path.join(source))
+    ModuleSource(source).kind() != SourceKind::Local && !cx.disk.exists(&module.folder.path.join(source))
 }
 
 fn is_modern<'a>(cx: &Context<'a>, module: &Module<'a>, call: &Declaration<'a>) -> bool {
     module.callee(call).is_some_and(|callee| !cx.module(callee).was_legacy())
-}
-
-/// What is released: the source without its folder. The message goes into logs and pull requests, so it
-/// also leaves out passwords and keys.
-fn package(source: &str) -> String {
-    let (address, query) = source.split_once('?').unwrap_or((source, ""));
-    let (scheme, rest) = address.split_at(address.find("://").map_or(0, |at| at + "://".len()));
-    let user = rest.split('/').next().and_then(|host| host.rfind('@')).filter(|_| !scheme.is_empty());
-    let without_folder = |text: &str| text.split("//").next().unwrap_or_default().to_owned();
-    let address = format!("{scheme}{}", without_folder(&rest[user.map_or(0, |at| at + 1)..]));
-    match query.split('&').find(|pair| pair.starts_with("ref=") || pair.starts_with("rev=")) {
-        Some(pin) => format!("{address}?{}", without_folder(pin)),
-        None => address,
-    }
 }

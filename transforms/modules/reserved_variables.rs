@@ -6,11 +6,11 @@ transform! {
     name: "reserved-variables",
     stage: Prepare,
 
-    /// Puts `_` behind the variable names that 1.x reserves.
+    /// Appends `_` to the variable names that 1.x reserves.
     ///
     /// They are `count`, `depends_on`, `for_each`, `lifecycle`, `locals`, `provider`, `providers`,
     /// `source`, `version`, `ignore_nested_deprecations` and `_`. In 0.11, `count` on a module call is an
-    /// input like any other; 1.x would repeat the module. References, calls and variable files follow.
+    /// input like any other, but 1.x would repeat the module. References, calls and variable files are updated.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -26,9 +26,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// The finding lists the `-var` and `TF_VAR_` names that change. Terraform disregards a `TF_VAR_`
-    /// with the old name without a word. A called module that is not being migrated must rename its
-    /// variable in the same way.
+    /// Update the `-var` and `TF_VAR_` names that the finding lists. Terraform silently ignores a `TF_VAR_`
+    /// with the old name. If a called module is not being migrated, rename its variable in the same way.
     pub(crate) struct ReservedVariables;
 }
 

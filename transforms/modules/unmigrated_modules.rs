@@ -9,15 +9,15 @@ transform! {
     name: "unmigrated-modules",
     stage: Meaning,
 
-    /// Names each local module that is called and may be 0.11 code, but is not being migrated.
+    /// Reports each called local module that may be 0.11 code but is not being migrated.
     ///
-    /// It lies outside the paths, is excluded, or shares a file with such a module. 1.x would reject it,
-    /// or give it other values with no warning.
+    /// Such a module is outside the given paths, is excluded, or shares a file with a module that is. 1.x
+    /// would reject it, or silently compute different values.
     ///
     /// ## When to review
     ///
-    /// Name both modules in one run, or run tflift in a folder above both. That is better than a run for
-    /// each, since a caller may have to change with its module.
+    /// Pass both modules to one run, or run tflift in a folder above both. Separate runs are less reliable,
+    /// because a caller may have to change together with its module.
     pub(crate) struct UnmigratedModules;
 }
 
@@ -28,8 +28,8 @@ impl Transform for UnmigratedModules {
                 let Some((item, source)) = call.get("source").zip(call.literal("source")) else { continue };
                 if is_left_behind(cx, module, call, source) {
                     let message = format!(
-                        "{} may still be 0.11 code, and this run leaves it as it is; migrate it together with \
-                         its callers, before the next plan",
+                        "{} may still be 0.11 code, but is not migrated by this run; migrate it \
+                         together with its callers before the next plan",
                         cx.disk.display(&normalize(&module.folder.path.join(source))).display()
                     );
                     findings.review(item.value, Fix::none(), message).headline();
@@ -41,7 +41,7 @@ impl Transform for UnmigratedModules {
 
 fn is_left_behind<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<'a>, source: &str) -> bool {
     let Some(callee) = caller.callee(call).map(|id| cx.module(id)) else {
-        // A module that cannot be read has an error of its own only if it is under the paths.
+        // An unreadable module under the given paths is already reported as an error.
         let folder = normalize(&caller.folder.path.join(source));
         let is_code = |file: &PathBuf| {
             file.parent() == Some(&folder)

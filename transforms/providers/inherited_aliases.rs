@@ -37,8 +37,9 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// 0.11 disregards an entry for an alias unless the module has an empty provider block for it. 1.x obeys
-    /// it, so it is made to say what 0.11 did, which may not be what its author meant.
+    /// 0.11 ignores a `providers` entry for an alias unless the module has an empty provider block with
+    /// that alias. 1.x applies the entry, so tflift changes it to the provider that 0.11 really used. Check
+    /// whether that is what you intended.
     ///
     /// ## When it is manual
     ///
@@ -60,8 +61,8 @@ impl Transform for InheritedAliases {
             {
                 let first_use = module.wiring().uses.get(name).and_then(|nodes| nodes.first().copied());
                 let at = first_use.or_else(|| module.calls.values().next().map(|call| call.block.key()));
-                let message = "1.x inherits no aliased provider, so each caller of this module must now pass its \
-                               `configuration_aliases` in a `providers` map";
+                let message = "modules do not inherit aliased providers in 1.x; every caller of this module must \
+                    now pass the providers in its `configuration_aliases` with a `providers` map";
                 if let Some(at) = at {
                     search.findings.review(at, Fix::none(), message);
                 }
@@ -84,7 +85,7 @@ impl<'a> Search<'_, 'a> {
         if let Some(known) = self.needs.get(&module.id) {
             return known.clone();
         }
-        // A module that calls itself ends here.
+        // This entry stops the recursion if a module calls itself.
         self.needs.insert(module.id, Names::default());
         let wiring = module.wiring();
         let mut needs: BTreeSet<_> = wiring.uses.keys().cloned().chain(module.declared_aliases()).collect();
@@ -99,20 +100,22 @@ impl<'a> Search<'_, 'a> {
         needs
     }
 
-    /// Gives the names that the call now reads in `caller`.
+    /// Fixes the call's `providers` map. Returns the providers of `caller` that it newly refers to.
     fn repair_call(&mut self, caller: &Module<'a>, call: &str, callee: &Module<'a>) -> Vec<ProviderName<'a>> {
-        let (needs, passes) = (self.needs(callee), caller.wiring().passes(call));
+        let needs = self.needs(callee);
+        let passes = caller.wiring().passes(call);
         let is_migrated = caller.folder.writable || callee.folder.writable;
         let Some(at) = caller.calls.get(call).map(|call| call.block.key()).filter(|_| is_migrated) else {
             return Vec::new();
         };
         let is_mixed = caller.is_mixed_with(callee);
-        let (mut change, mut read) = (MapChange::default(), Vec::new());
+        let mut change = MapChange::default();
+        let mut read = Vec::new();
         for pass in passes {
             let block = callee.wiring().blocks.get(&pass.inner);
             let is_configured = block.is_some_and(|block| !block.is_proxy());
             if pass.inner.alias.is_none() {
-                self.report_rivals(pass, is_configured && caller.folder.writable);
+                self.report_conflict(pass, is_configured && caller.folder.writable);
             } else if is_configured {
                 change.removed.push(pass.entry);
             } else if block.is_none() && caller.was_legacy() && callee.was_legacy() {
@@ -136,11 +139,12 @@ impl<'a> Search<'_, 'a> {
         read
     }
 
-    fn report_rivals(&mut self, pass: &Pass<'a>, are_rivals: bool) {
-        if are_rivals {
+    fn report_conflict(&mut self, pass: &Pass<'a>, is_conflict: bool) {
+        if is_conflict {
             let message = format!(
-                "the module configures `{}` itself, so 0.11 picked this provider or that one at random, and 1.x \
-                 rejects the call; keep the one under which its resources exist",
+                "the called module has its own `{}` provider block, so 0.11 chose between that and \
+                 this entry at random, and 1.x rejects the call; keep the provider that manages the \
+                 existing resources, and remove the other",
                 pass.inner
             );
             self.findings.manual(pass.entry.node, message);
@@ -148,10 +152,12 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn redirect(&mut self, pass: &Pass<'a>) {
-        let (value, Pass { inner, outer, .. }) = (pass.entry.value, pass);
+        let Pass { inner, outer, .. } = pass;
+        let value = pass.entry.value;
         let message = format!(
-            "0.11 disregarded this entry and gave the module `{inner}`, not `{outer}`; it now says so, which keeps \
-             the resources where they are"
+            "0.11 ignored this entry and gave the module `{inner}`, not `{outer}`; the entry now \
+             passes `{inner}` so that the resources keep their provider; check that this is what you \
+             want"
         );
         self.findings.review(value, Fix::text(value, value.span(), inner.spelled(value)), message);
     }
@@ -163,7 +169,7 @@ impl<'a> Search<'_, 'a> {
         callee: &Module<'a>,
         name: &ProviderName<'a>,
     ) -> Option<ProviderName<'a>> {
-        let mut is_open = false;
+        let mut may_have_unknown_caller = false;
         for module in self.cx.lineage(caller) {
             let blocks = &module.wiring().blocks;
             let is_exact = blocks.contains_key(name) || module.declared_aliases().contains(name);
@@ -175,13 +181,13 @@ impl<'a> Search<'_, 'a> {
                     name.clone()
                 });
             }
-            is_open |= module.callers.is_empty() && module.was_legacy() && !module.is_root();
+            may_have_unknown_caller |= module.callers.is_empty() && module.was_legacy() && !module.is_root();
         }
-        is_open.then(|| name.clone())
+        may_have_unknown_caller.then(|| name.clone())
     }
 }
 
-/// What `caller` calls the configuration that `owner`, at or above it, has as `name`.
+/// The name in `caller` of the provider that is called `name` in `owner`, which is `caller` or an ancestor.
 fn own_name<'a>(caller: &Module<'a>, owner: &Module<'a>, name: &ProviderName<'a>) -> ProviderName<'a> {
     let uses = &caller.wiring().uses;
     let is_renamed = caller.is_mixed_with(owner) && !uses.contains_key(name);

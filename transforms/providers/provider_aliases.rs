@@ -11,10 +11,11 @@ transform! {
 
     /// Gives each provider alias a fixed name that 1.x accepts.
     ///
-    /// 0.11 matches an alias by its text and never evaluates it, so an interpolation in one is only part of
-    /// a name. It is dropped, and so is the `$${...}` that `terraform 0.12upgrade` makes of it. Where two
-    /// aliases would get one name, each takes the name of what it reads: `db-writer`, `db-reader`. A dot
-    /// becomes `_`, a leading digit gets `_` in front, and a name that is taken gets `_2`.
+    /// 0.11 matches an alias by its text and never evaluates it, so an interpolation is just part of the
+    /// name. tflift removes the interpolation, and also the `$${...}` that `terraform 0.12upgrade` turns it
+    /// into. If two aliases would get the same name, each is named after the value that it refers to:
+    /// `db-writer`, `db-reader`. A dot becomes `_`, a leading digit gets `_` in front, and a name that is
+    /// taken gets `_2`.
     ///
     /// ```diff
     ///  provider "aws" {
@@ -60,9 +61,11 @@ impl Transform for ProviderAliases {
     }
 }
 
-/// Modules that share a file with such an alias must agree on its name, so they are named together.
+/// The new name of each invalid alias in `module`. Modules that share a file with such an alias must agree
+/// on the name, so they are handled together.
 fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
-    let (mut group, mut seen) = (vec![module], BTreeSet::from([module.id]));
+    let mut group = vec![module];
+    let mut seen = BTreeSet::from([module.id]);
     let mut invalid: BTreeMap<&str, BTreeSet<Alias>> = BTreeMap::new();
     let mut next = 0;
     while let Some(wiring) = group.get(next).map(|member| member.wiring()) {
@@ -79,8 +82,9 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
         let others = group.iter().flat_map(|member| member.wiring().aliases(provider));
         let mut taken: BTreeSet<_> = others.map(|alias| alias.as_str().to_owned()).collect();
         taken.extend(group.iter().flat_map(|member| false_matches(cx, member, provider)));
-        let wishes: Vec<_> = aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
-        for (alias, new) in aliases.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
+        let preferred_names: Vec<_> =
+            aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
+        for (alias, new) in aliases.into_iter().zip(Alias::distinct(&preferred_names, &mut taken)) {
             renames
                 .insert(ProviderName { provider, alias: Some(alias) }, ProviderName::aliased(provider, &new));
         }
@@ -88,7 +92,8 @@ fn renames<'a>(cx: &Context<'a>, module: &Module<'a>) -> Renames<'a> {
     renames
 }
 
-/// An alias that a called module uses and nothing defines must not come to name a provider above it.
+/// The names to avoid if `module` uses an alias that is defined nowhere. Renaming it must not make it match
+/// a provider in a calling module by accident.
 fn false_matches<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec<String> {
     let wiring = module.wiring();
     let mut inherited = wiring
@@ -135,26 +140,29 @@ fn rename<'a>(
         wiring.blocks.get(old).into_iter().flat_map(|it| it.blocks()).filter_map(|it| it.get("alias"))
     {
         let fix = Fix::text(alias.value, alias.value.span(), &*quoted);
-        // The state names the block that configures a provider, never one that stands for it.
-        match cx.is_always_passed(module, old) {
-            true => findings.safe(alias.value, fix),
-            false => findings.state_changes(alias.value, fix, module.id, "the old provider aliases"),
+        // The state records the block that configures a provider, never a proxy block.
+        if cx.is_always_passed(module, old) {
+            findings.safe(alias.value, fix);
+        } else {
+            findings.state_changes(alias.value, fix, module.id, "the old provider aliases");
         }
     }
 }
 
-/// A key of a `providers` map is a name in the module that is called.
+/// Renames a key of a `providers` map, which must match the alias in the called module.
 fn rename_key<'a>(pass: &Pass<'a>, renames: Option<&Renames<'a>>, findings: &mut Findings) {
     let plain = ProviderName::aliased(
         pass.inner.provider,
         &pass.inner.alias.as_ref().map(Alias::plain).unwrap_or_default(),
     );
-    let (key, new) =
-        (pass.entry.key(), renames.and_then(|renames| renames.get(&pass.inner)).unwrap_or(&plain));
+    let key = pass.entry.key();
+    let new = renames.and_then(|renames| renames.get(&pass.inner)).unwrap_or(&plain);
     if renames.is_some() {
         return findings.safe(key, refer(key, new));
     }
-    let message =
-        format!("tflift cannot read this module, and takes it that its 1.x version calls this alias `{new}`");
+    let message = format!(
+        "tflift cannot read the called module; check that its 1.x version names this provider \
+            `{new}`"
+    );
     findings.review(key, refer(key, new), message);
 }

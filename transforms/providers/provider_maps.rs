@@ -9,7 +9,7 @@ use crate::text::Piece;
 #[derive(Default)]
 pub(super) struct MapChange<'a> {
     pub(super) removed: Vec<Item<'a>>,
-    /// The name in the module that is called, and the name in the caller.
+    /// New entries: the provider's name in the called module, and its name in the caller.
     pub(super) added: Vec<(ProviderName<'a>, ProviderName<'a>)>,
 }
 
@@ -33,9 +33,12 @@ impl<'a> MapChange<'a> {
             ))
         };
         let added: Vec<Piece> = self.added.iter().map(entry).collect();
-        let braced = |entries: Vec<Piece>| match is_json {
-            true => [pieces!["{"], joined(entries, ", "), pieces!["}"]].concat(),
-            false => [pieces!["{\n"], joined(entries, "\n"), pieces!["\n}"]].concat(),
+        let braced = |entries: Vec<Piece>| {
+            if is_json {
+                [pieces!["{"], joined(entries, ", "), pieces!["}"]].concat()
+            } else {
+                [pieces!["{\n"], joined(entries, "\n"), pieces!["\n}"]].concat()
+            }
         };
         let Some(map) = map else {
             let key = if is_json { "\"providers\": " } else { "\nproviders = " };
@@ -58,7 +61,8 @@ impl<'a> MapChange<'a> {
         self.removed.iter().map(|entry| Fix::remove(entry.node)).chain(append).collect()
     }
 
-    /// A default is inherited whatever the map says, but beside an alias a reader would doubt that.
+    /// Lists the default provider beside a new alias. It is inherited anyway, but a map without it would
+    /// mislead a reader.
     fn add_defaults(&mut self, cx: &Context<'a>, caller: &Module<'a>, name: &str) {
         let Some(call) = caller.calls.get(name) else { return };
         let Some(callee) = caller.callee(call).map(|id| cx.module(id)) else { return };

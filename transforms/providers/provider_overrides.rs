@@ -7,10 +7,10 @@ transform! {
     name: "provider-overrides",
     stage: Prepare,
 
-    /// Keeps a provider block in an override file on the block that 0.11 merged it into.
+    /// Makes a provider block in an override file apply to the same block as in 0.11.
     ///
-    /// That is the first block of its provider, whatever the alias. 1.x goes by the alias. 0.11 also
-    /// disregards a `version` there, which is therefore removed.
+    /// 0.11 merges the override into the provider's first block, whatever its alias. 1.x matches blocks by
+    /// alias. 0.11 also ignores a `version` in the override, so that is removed.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -45,14 +45,16 @@ impl Transform for ProviderOverrides {
 }
 
 fn retarget<'a>(module: &Module<'a>, block: Item<'a>, first: Item<'a>, findings: &mut Findings) {
-    let (name, target) = (ProviderName::of_block(block), ProviderName::of_block(first));
+    let name = ProviderName::of_block(block);
+    let target = ProviderName::of_block(first);
     let fix = match (block.get("alias"), first.get("alias"), block.get("version")) {
         (Some(alias), ..) if name != target => {
-            // Where another block has that alias, 0.11 fails, so this is written for a later version.
+            // 0.11 fails if another block has this alias, so in that case the code is for a later version.
             if module.wiring().blocks.get(&name).is_some_and(|it| it.block == block) {
                 let message = format!(
-                    "0.11 merges this into `{target}` and renames that, but 1.x needs a block with this alias; give \
-                     the alias to the block that this overrides"
+                    "0.11 merges this override into `{target}` and changes its alias, but 1.x needs an \
+                     original block with the same alias; set this alias on the block that is \
+                     overridden"
                 );
                 findings.manual(alias.node, message);
             }
@@ -72,8 +74,9 @@ fn retarget<'a>(module: &Module<'a>, block: Item<'a>, first: Item<'a>, findings:
         _ => return,
     };
     if module.folder.guessed {
-        let message = "0.11 merges this into the provider's first block, without its `version`, and it now says so; \
-                       if the module already runs on 0.12 or later, pass `--from 0.12`";
+        let message = "0.11 merges this override into the provider's first block and ignores its `version`, so \
+            it was rewritten to do the same in 1.x; if the module already runs on 0.12 or later, \
+            pass `--from 0.12`";
         findings.review(block.key(), fix, message);
     } else {
         findings.safe(block.key(), fix);

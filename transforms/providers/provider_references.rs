@@ -6,7 +6,7 @@ transform! {
     name: "provider-references",
     stage: Repair,
 
-    /// Takes the quotes off `provider` arguments and off both sides of a `providers` map.
+    /// Removes the quotes from `provider` arguments, and from the keys and values of a `providers` map.
     ///
     /// ```diff
     ///  provider "aws" {
@@ -32,7 +32,7 @@ impl Transform for ProviderReferences {
                 findings.safe(node, Fix::text(node, node.span(), name.to_string()));
             }
         }
-        // 0.11 takes an empty name for none.
+        // 0.11 treats an empty provider name or alias as unset.
         for (kind, argument) in [("resource", "provider"), ("data", "provider"), ("provider", "alias")] {
             let items = cx.blocks(kind).filter_map(|block| block.get(argument));
             for item in items.filter(|item| item.value.text() == "\"\"") {

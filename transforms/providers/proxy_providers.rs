@@ -6,7 +6,7 @@ transform! {
     name: "proxy-providers",
     stage: Stamp,
 
-    /// Removes the empty provider blocks that only stand for what each caller passes.
+    /// Removes the empty provider blocks that are only placeholders for providers that callers pass.
     ///
     /// 1.x warns about them, and refuses one that holds a `version`. `required_providers` takes their place.
     /// A block that some call does not pass is a real, empty configuration, and stays.
@@ -70,7 +70,7 @@ impl Transform for ProxyProviders {
     }
 }
 
-/// Whether every call puts a configuration of its own in the place of `block`, so that it can go.
+/// Whether every call passes a provider in place of `block`, so that the block can be removed.
 pub(crate) fn is_replaced<'a>(
     cx: &Context<'a>,
     module: &Module<'a>,

@@ -8,11 +8,12 @@ transform! {
     name: "connection-scope",
     stage: Structure,
 
-    /// Keeps a `connection` that 1.x would reject only in the provisioners that use it.
+    /// Moves a resource's `connection` into the provisioners that use it, if 1.x would reject it otherwise.
     ///
-    /// 1.x checks a resource's connection for every provisioner, `local-exec` included: it must have a
-    /// `host`, and beside a destroy-time provisioner it may read only `self`. Where only provisioners that
-    /// have no need of it fail that check, it moves into the others. One that nothing uses is removed.
+    /// 1.x validates a resource's connection for every provisioner, including `local-exec`. It must have a
+    /// `host`, and may refer only to `self` if there is a destroy-time provisioner. If only provisioners
+    /// that do not use the connection fail this check, it moves into the others. An unused connection is
+    /// removed.
     ///
     /// ```diff
     ///  variable "address" {}
@@ -63,7 +64,7 @@ impl Transform for ConnectionScope {
 
 fn must_move<'a>(cx: &Context<'a>, block: Item<'a>, connection: Item<'a>) -> bool {
     let Some(resource) = cx.enclosing_resource(block.node) else { return false };
-    // It may serve the provisioners of another file.
+    // Provisioners in another file, such as an override file, may use the connection.
     if resource.blocks().any(|other| other != block && other.get("provisioner").is_some()) {
         return false;
     }
@@ -86,7 +87,8 @@ fn must_move<'a>(cx: &Context<'a>, block: Item<'a>, connection: Item<'a>) -> boo
 
 fn move_down(block: Item<'_>, connection: Item<'_>) -> Fix {
     let is_json = block.node.document().is_json;
-    let (mut fix, mut comments_moved) = (Fix::none(), false);
+    let mut fix = Fix::none();
+    let mut comments_moved = false;
     for provisioner in block.all("provisioner").filter(|provisioner| is_remote(*provisioner)) {
         fix = fix.and(match provisioner.get("connection") {
             Some(own) => {
@@ -97,7 +99,8 @@ fn move_down(block: Item<'_>, connection: Item<'_>) -> Fix {
                 if settings.is_empty() { Fix::none() } else { Fix::append(own.value, settings) }
             }
             None if is_json => {
-                // In an array, the braces are all of the item, and its removal would take a copy of them too.
+                // Copy only what is inside the braces. In a JSON array the braces span the whole item, so
+                // removing the item would also remove a copy of that span.
                 let body = connection.value.span();
                 let settings = Span::new(body.start() + 1, body.end() - 1);
                 Fix::append(provisioner.value, pieces!["\"connection\": {", settings, "}"])
@@ -108,8 +111,9 @@ fn move_down(block: Item<'_>, connection: Item<'_>) -> Fix {
             }
         });
     }
-    fix.and(match comments_moved {
-        true => Fix::cut(connection.node, connection.span_with_comments()),
-        false => Fix::remove(connection.node),
-    })
+    if comments_moved {
+        fix.and(Fix::cut(connection.node, connection.span_with_comments()))
+    } else {
+        fix.and(Fix::remove(connection.node))
+    }
 }

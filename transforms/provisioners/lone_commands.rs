@@ -5,7 +5,7 @@ transform! {
     name: "lone-commands",
     stage: Meaning,
 
-    /// Puts the one string that `remote-exec` gets as `inline` into a list, as 0.11 did.
+    /// Wraps a single `inline` command of `remote-exec` in a list, which 0.11 did implicitly.
     ///
     /// ```diff
     ///  resource "null_resource" "setup" {

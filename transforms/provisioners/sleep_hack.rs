@@ -7,7 +7,7 @@ transform! {
     stage: Stamp,
     switch: Skippable,
 
-    /// Shows the `time_sleep` that can replace a `null_resource` which only sleeps.
+    /// Suggests a `time_sleep` in place of a `null_resource` that only sleeps.
     ///
     /// ```hcl
     /// resource "null_resource" "settle" {
@@ -19,12 +19,13 @@ transform! {
     ///
     /// This still works in 1.x, where the shell has `sleep`. `time_sleep`, in hashicorp/time since 0.5.0,
     /// waits on any system; a wait above 20 minutes needs 0.7.2:
-    /// <https://github.com/hashicorp/terraform-provider-time/blob/HEAD/CHANGELOG.md>. The swap replaces a
-    /// resource, so only `--enable time-sleep` makes it.
+    /// <https://github.com/hashicorp/terraform-provider-time/blob/HEAD/CHANGELOG.md>. The change replaces a
+    /// resource, so tflift makes it only with `--enable time-sleep`.
     ///
-    /// Where the wait only orders work, `depends_on` on a module does that since Terraform 0.13. It does
-    /// not wait for a service to settle, and it puts off every data source in the module whenever a
-    /// dependency has a change, which can replace resources: <https://github.com/hashicorp/terraform/issues/26383>.
+    /// If the wait only enforces an order, use `depends_on` on a module instead (Terraform 0.13 and later).
+    /// That does not wait for a service to become ready. It also delays every data source in the module
+    /// whenever a dependency has a change, which can replace resources:
+    /// <https://github.com/hashicorp/terraform/issues/26383>.
     pub(crate) struct SleepHack;
 }
 
@@ -35,9 +36,10 @@ impl Transform for SleepHack {
             let message = format!(
                 "`{}` only sleeps, which needs a shell that has `sleep`. With hashicorp/time >= 0.5.0, \
                  `resource \"time_sleep\" \"{}\" {{ {} }}` waits on any system \
-                 (https://github.com/hashicorp/terraform-provider-time/blob/HEAD/CHANGELOG.md); `--enable time-sleep` \
-                 makes the swap, which replaces the resource. If it only orders work, `depends_on` on a module \
-                 does that since Terraform 0.13, but also puts off that module's data sources",
+                 (https://github.com/hashicorp/terraform-provider-time/blob/HEAD/CHANGELOG.md). Pass \
+                 `--enable time-sleep` to make this change, which replaces the resource. If the wait \
+                 only enforces an order, `depends_on` on a module does that since Terraform 0.13, but \
+                 it also delays reading that module's data sources",
                 sleeper.address,
                 sleeper.address.name,
                 waits.join(", "),

@@ -27,14 +27,14 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Always, since it changes the plan: the next apply destroys the old resource, creates the new one
-    /// and waits once more. Whatever reads its `id` changes too.
+    /// Always, because it changes the plan. The next apply destroys the old resource, creates the new one
+    /// and waits once more. Anything that uses the resource's `id` changes too.
     ///
     /// A resource that has a `provider` or a `connection`, or that a `moved` block names, stays as it is.
     pub(crate) struct TimeSleep;
 }
 
-/// The first release that waits longer than 20 minutes.
+/// 0.7.2 is the first version of the provider that can wait longer than 20 minutes.
 const REQUIREMENT: &str = "time = {\nsource = \"hashicorp/time\"\nversion = \">= 0.7.2\"\n}";
 
 impl Transform for TimeSleep {
@@ -75,7 +75,7 @@ fn retype(reader: Node<'_>) -> Fix {
         .collect()
 }
 
-/// A module without `required_providers` gets hashicorp/time by its name alone.
+/// Adds the provider to an existing `required_providers`. Without that block, 1.x infers hashicorp/time.
 fn require_time(module: &Module<'_>) -> Fix {
     let is_required = module.setting("required_providers").any(|block| block.get("time").is_some());
     match module.setting("required_providers").find(|block| !block.node.document().is_json) {
@@ -87,7 +87,8 @@ fn require_time(module: &Module<'_>) -> Fix {
 fn message(address: Address<'_>, readers: &[Node<'_>]) -> String {
     let only_orders =
         |reader: &Node<'_>| reader.enclosing_item().is_some_and(|item| item.name() == "depends_on");
-    let more = if readers.iter().all(only_orders) { "" } else { "; what reads its `id` changes too" };
+    let more =
+        if readers.iter().all(only_orders) { "" } else { "; anything that uses its `id` will change too" };
     format!(
         "the next plan is not empty: it will replace `{address}` with `time_sleep.{}`, and wait once more{more}",
         address.name

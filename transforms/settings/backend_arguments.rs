@@ -10,7 +10,7 @@ transform! {
     name: "backend-arguments",
     stage: Structure,
 
-    /// Gives the arguments of a backend or a remote state the names that they have today.
+    /// Renames or removes the outdated arguments of a backend or a remote state.
     ///
     /// ```diff modern
     ///  terraform {
@@ -26,24 +26,25 @@ transform! {
     /// | Backend | Old | New |
     /// | --- | --- | --- |
     /// | `azure` | its name | `azurerm` |
-    /// | `azurerm` | `arm_client_id` and its kin | without `arm_` |
+    /// | `azurerm` | `arm_client_id` and the other `arm_` credentials | without `arm_` |
     /// | `gcs` | `project`, `region` | deleted |
     /// | `s3` | `lock_table`; `skip_get_ec2_platforms` | `dynamodb_table`; deleted |
-    /// | `s3`, if Terraform 1.10 is allowed | `role_arn` and its kin | `assume_role = { }` |
-    /// | `s3`, if 1.6 is required | `endpoint` and its kin; `force_path_style`; `shared_credentials_file` | `endpoints = { }`; `use_path_style`; `shared_credentials_files` |
+    /// | `s3`, if Terraform 1.10 is allowed | `role_arn` and the other role arguments | `assume_role = { }` |
+    /// | `s3`, if 1.6 is required | `endpoint` and the `*_endpoint` arguments; `force_path_style`; `shared_credentials_file` | `endpoints = { }`; `use_path_style`; `shared_credentials_files` |
     ///
     /// ## When to review
     ///
-    /// `assume_role` raises `required_version` to 1.6. A folder that was initialised with the old names needs
-    /// `terraform init -reconfigure`, and settings passed with `-backend-config` need the new ones too.
+    /// `assume_role` raises `required_version` to 1.6. Run `terraform init -reconfigure` in each folder
+    /// that was initialized with the old names, and use the new names in `-backend-config` too.
     ///
     /// ## When it is manual
     ///
-    /// The settings of a role whose `role_arn` is passed with `-backend-config`, or beside an `assume_role`.
+    /// The backend has role arguments, but its `role_arn` is passed with `-backend-config`, or it already
+    /// has an `assume_role`. Move the arguments into one `assume_role` yourself.
     pub(crate) struct BackendArguments;
 }
 
-/// The backend, the argument, and its new name unless it is only deleted.
+/// Each entry is a backend, an argument that it no longer has, and the new name if there is one.
 const REMOVED: [(&str, &str, Option<&str>); 8] = [
     ("azurerm", "arm_client_id", Some("client_id")),
     ("azurerm", "arm_client_secret", Some("client_secret")),
@@ -75,7 +76,8 @@ const NO_FLAT_ROLE: Version = Version(1, 10, 0);
 impl Transform for BackendArguments {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules() {
-            let (backends, releases) = (backends(module), || cx.releases(module, Versioned::Terraform));
+            let backends = backends(module);
+            let releases = || cx.releases(module, Versioned::Terraform);
             let sets_role = |backend: &Backend<'_>| {
                 let role = backend.settings.and_then(|settings| get(settings, "role_arn"));
                 backend.kind.literal() == Some("s3")
@@ -106,12 +108,13 @@ impl Transform for BackendArguments {
 }
 
 fn report(module: &Module<'_>, backend: Backend<'_>, fix: Fix, findings: &mut Findings) {
-    // The runbook of a 0.11 root starts from a fresh `init`.
+    // The steps printed for a 0.11 root already begin with a fresh `init`.
     if backend.is_remote_state || module.was_legacy() || fix.is_empty() {
         return findings.safe(backend.kind, fix);
     }
-    let message = "this backend names the same state in new words; run `terraform init -reconfigure` wherever it \
-                   was initialised, and rename what `-backend-config` passes";
+    let message = "this backend's settings were updated, and still point to the same state; run `terraform \
+        init -reconfigure` wherever it was initialized, and use the new names in \
+        `-backend-config` too";
     findings.review(backend.kind, fix, message);
 }
 
@@ -119,7 +122,7 @@ fn get<'a>(settings: Node<'a>, name: &str) -> Option<Item<'a>> {
     settings.items().rfind(|item| item.name() == name)
 }
 
-/// Where both are set, the new name won already.
+/// Renames an argument. If the new name is set too, it already took precedence, so the old one is removed.
 fn rename(settings: Node<'_>, old: &str, new: Option<&str>) -> Fix {
     match (get(settings, old), new.filter(|new| get(settings, new).is_none())) {
         (Some(item), Some(new)) => Fix::rename(item.key(), new),
@@ -151,10 +154,11 @@ fn modernise_s3<'a>(
     let Some((first, _)) = role.first().filter(|_| must_nest || can_nest) else { return fix };
     match nest(cx, "assume_role", &role).filter(|_| get(settings, "role_arn").is_some()) {
         Some(nested) => return fix.and(nested),
-        None if must_nest => findings.manual(
-            first.key(),
-            "Terraform 1.10 removed the `s3` backend's flat settings of a role; put all of them into one `assume_role = { role_arn = ... }`",
-        ),
+        None if must_nest => {
+            let message = "Terraform 1.10 removed the top-level role arguments of the `s3` backend; move all of \
+                           them into one `assume_role = { role_arn = ... }`";
+            findings.manual(first.key(), message);
+        }
         None => {}
     }
     fix
@@ -165,10 +169,12 @@ fn members<'a>(settings: Node<'a>, names: &[(&str, &'static str)]) -> Vec<(Item<
     settings.items().filter_map(new_name).collect()
 }
 
-/// Gathers `members` in an object that stands in the place of the first.
+/// Moves `members` into an object called `name`, which replaces the first of them.
 fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Option<Fix> {
     let (first, _) = members.first()?;
-    get(first.node.parent()?, name).is_none().then_some(())?;
+    if get(first.node.parent()?, name).is_some() {
+        return None;
+    }
     let is_json = first.node.document().is_json;
     let mut all: Vec<Piece> = pieces![if is_json { format!("\"{name}\": ") } else { format!("{name} = ") }];
     // An empty `role_arn` meant no role. Inside `assume_role` it is an error.
@@ -185,9 +191,10 @@ fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Optio
     for (index, (item, new)) in members.iter().enumerate() {
         let above = Span::new(item.span_with_comments().start(), item.node.span().start());
         let above = if index > 0 { above } else { Span::at(above.end()) };
-        let key = match is_json {
-            true => format!("{}\"{new}\": ", if index > 0 { ", " } else { "" }),
-            false => format!("\n{}{new} = ", item.node.source(above)),
+        let key = if is_json {
+            format!("{}\"{new}\": ", if index > 0 { ", " } else { "" })
+        } else {
+            format!("\n{}{new} = ", item.node.source(above))
         };
         all.extend(match (*new, cx.value(item.value).constant()) {
             ("duration", Some(seconds)) => pieces![key, format!("\"{seconds}s\"")],
@@ -195,19 +202,20 @@ fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Optio
             ("duration", None) => pieces![key, "\"${", item.value, "}s\""],
             _ => pieces![key, item.value.span()],
         });
-        let span = with_remark(*item);
+        let span = with_trailing_comment(*item);
         all.push(item.node.source(Span::new(item.node.span().end(), span.end())).into());
         if index > 0 {
             fix = fix.and(Fix::cut(item.node, above.through(span)));
         }
     }
     all.push(if is_json { "}" } else { "\n}" }.into());
-    Some(fix.and(Fix::splice(first.node, with_remark(*first), all)))
+    Some(fix.and(Fix::splice(first.node, with_trailing_comment(*first), all)))
 }
 
 /// The item, and the comment that ends its line.
-fn with_remark(item: Item<'_>) -> Span {
-    let (text, span) = (&item.node.document().text, item.node.span());
+fn with_trailing_comment(item: Item<'_>) -> Span {
+    let text = &item.node.document().text;
+    let span = item.node.span();
     let rest = Span::new(span.end(), line_end(text, span.end()));
     let code = rest.of(text).trim_start();
     if code.starts_with('#') || code.starts_with("//") { span.through(rest) } else { span }

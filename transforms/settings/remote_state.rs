@@ -30,7 +30,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// It has `defaults`, so the state may not exist yet. 1.x then fails, where 0.11 read an empty one.
+    /// The remote state has `defaults`, which suggests that the state may not exist yet. 0.11 treated a
+    /// missing state as empty, but 1.x fails. Check that it exists.
     pub(crate) struct RemoteState;
 }
 
@@ -45,23 +46,22 @@ impl Transform for RemoteState {
                 findings
                     .safe(old.key(), block.get("workspace").map_or_else(renamed, |_| Fix::remove(old.node)));
             }
-            if let Some(defaults) =
-                block.get("defaults").filter(|_| cx.is_legacy(block.node) && !is_in_sight(cx, block))
+            if let Some(defaults) = block
+                .get("defaults")
+                .filter(|_| cx.is_legacy(block.node) && !is_existing_local_state(cx, block))
             {
-                let message = "this assumes that the remote state exists: for a missing one 0.11 gave these defaults, \
-                               and 1.x fails";
+                let message = "0.11 used these defaults if the remote state did not exist, but 1.x fails in that \
+                    case; check that the remote state exists";
                 findings.review(defaults.key(), Fix::none(), message);
             }
             for module in cx.modules_of(block.node).filter(|_| block.name() == "resource") {
-                match block.node.document().is_json {
-                    true => findings.manual(
-                        block.node,
-                        "1.x has `terraform_remote_state` only as a data source; move it to `data`",
-                    ),
-                    false => {
-                        let fix = Fix::rename(block.key(), "data");
-                        findings.state_changes(block.key(), fix, module.id, "a remote state as a resource");
-                    }
+                if block.node.document().is_json {
+                    let message = "1.x supports `terraform_remote_state` only as a data source; move this block from \
+    `resource` to `data`";
+                    findings.manual(block.node, message);
+                } else {
+                    let fix = Fix::rename(block.key(), "data");
+                    findings.state_changes(block.key(), fix, module.id, "a remote state as a resource");
                 }
             }
         }
@@ -79,14 +79,14 @@ impl Transform for RemoteState {
     }
 }
 
-/// Whether the state is a local file that is there.
-fn is_in_sight<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
+/// Whether the remote state is a local file that exists.
+fn is_existing_local_state<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
     let path = block.get("config").and_then(|config| config.get("path"));
     path.is_some_and(|path| cx.paths(path.value).known.iter().any(|file| cx.disk.exists(file)))
 }
 
 fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Declaration<'a>) -> Fix {
-    // After an index, the steps are a node of their own.
+    // Attributes that follow an index are parsed as a separate node.
     let index = reference
         .node
         .parent()
@@ -98,7 +98,8 @@ fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Dec
     let Some(step) = steps.first().filter(|step| step.kind == StepKind::Name) else {
         return Fix::none();
     };
-    let (name, legacy) = (reference.name(step), cx.is_legacy(reference.node));
+    let name = reference.name(step);
+    let legacy = cx.is_legacy(reference.node);
     let is_set = |argument| source.get(argument).is_some();
     let path = match name {
         "count" | "backend" => return Fix::none(),

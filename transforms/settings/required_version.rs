@@ -1,4 +1,4 @@
-use super::terraform_block::{Place, allows, is_stamped};
+use super::terraform_block::{InsertionPoint, allows, is_marked_migrated};
 use crate::Dialect;
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
@@ -9,11 +9,12 @@ transform! {
     name: "required-version",
     stage: Stamp,
 
-    /// Requires Terraform 1.0 or later of a migrated module, which also marks it as done.
+    /// Sets `required_version` to 1.0 or later, which also must_mark the module as migrated.
     ///
-    /// It asks for 1.1 where the migration wrote `moved` blocks, 1.2 for preconditions, 1.6 for a backend's
-    /// `assume_role`, and OpenTofu's 1.9 for `for_each` on a provider. A module with no constraint gets one in `versions.tf`. In modern code,
-    /// only a constraint that shuts out 1.x is replaced.
+    /// The version is higher if the migration writes code that needs it: 1.1 for `moved` blocks, 1.2 for
+    /// preconditions, 1.5 for `plantimestamp()`, 1.6 for a backend's `assume_role`, and OpenTofu 1.9 for
+    /// `for_each` on a provider. A module with no constraint gets one in `versions.tf`. In modern code,
+    /// only a constraint that excludes the needed version is replaced.
     ///
     /// ```diff
     ///  terraform {
@@ -24,7 +25,7 @@ transform! {
     pub(crate) struct RequiredVersion;
 }
 
-const FIRST: Version = Version(1, 0, 0);
+const TERRAFORM_1: Version = Version(1, 0, 0);
 
 impl Transform for RequiredVersion {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
@@ -35,47 +36,49 @@ impl Transform for RequiredVersion {
             let first = needed(module);
             let is_set = module.setting("required_version").any(|item| !item.node.document().is_override());
             if !is_set
-                && (is_stamped(cx, module) || first > FIRST || has_lost_its_signs(module))
+                && (is_marked_migrated(cx, module) || first > TERRAFORM_1 || would_pass_for_legacy(module))
                 && let Some(at) = module.documents.iter().min_by_key(|it| it.history.is_empty())
-                && let Some(place) = Place::of(cx, module)
+                && let Some(place) = InsertionPoint::of(cx, module)
             {
-                findings.safe(at.root(), place.add(&format!("required_version = \"{}\"", from(first))));
+                findings.safe(at.root(), place.add(&format!("required_version = \"{}\"", at_least(first))));
             }
         }
     }
 }
 
-/// Whether the repairs took all 1.x syntax out of a half-migrated module, so that it would pass for 0.11 next time.
-fn has_lost_its_signs(module: &Module<'_>) -> bool {
+/// Whether the fixes removed all 1.x syntax from a half-migrated module, so that the next run would mistake
+/// it for 0.11 code.
+fn would_pass_for_legacy(module: &Module<'_>) -> bool {
     let passes = |document: &&Document| {
         Document { mixing: None, ..(*document).clone() }.read_as(Language::Legacy).is_ok()
     };
     module.folder.dialect == Dialect::HalfMigrated && module.documents.iter().all(passes)
 }
 
-fn from(first: Version) -> String {
+fn at_least(first: Version) -> String {
     format!(">= {}.{}", first.0, first.1)
 }
 
-/// A linked file speaks for each of its modules.
+/// Raises the constraint in `item`. In a symlinked file, it must suit every module that uses the file.
 fn raise<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
-    let first = cx.modules_of(item.node).map(needed).max().unwrap_or(FIRST);
+    let first = cx.modules_of(item.node).map(needed).max().unwrap_or(TERRAFORM_1);
     let text = item.value.literal().unwrap_or_default();
     let old = Constraint::parse(text).unwrap_or_default();
-    let marks = old.lowest < FIRST && cx.modules_of(item.node).any(|module| is_stamped(cx, module));
+    let must_mark =
+        old.lowest < TERRAFORM_1 && cx.modules_of(item.node).any(|module| is_marked_migrated(cx, module));
     let new = match old.limit {
-        _ if marks || !allows(item, first) => from(first),
-        _ if first == FIRST || old.lowest >= first => return Fix::none(),
-        Some(_) => format!("{text}, {}", from(first)),
-        None => from(first),
+        _ if must_mark || !allows(item, first) => at_least(first),
+        _ if first == TERRAFORM_1 || old.lowest >= first => return Fix::none(),
+        Some(_) => format!("{text}, {}", at_least(first)),
+        None => at_least(first),
     };
     Fix::text(item.value, item.value.span(), format!("\"{new}\""))
 }
 
-/// The first release that reads all that the migration wrote into `module`.
+/// The first Terraform version that accepts everything the migration wrote into `module`.
 fn needed(module: &Module<'_>) -> Version {
     let changed = module.documents.iter().filter(|document| !document.history.is_empty());
-    changed.map(|document| needed_by(document)).max().unwrap_or(FIRST)
+    changed.map(|document| needed_by(document)).max().unwrap_or(TERRAFORM_1)
 }
 
 fn needed_by(document: &Document) -> Version {
@@ -100,6 +103,6 @@ fn needed_by(document: &Document) -> Version {
     } else if document.whole().blocks("moved").next().is_some() && is_new("moved") {
         Version(1, 1, 0)
     } else {
-        FIRST
+        TERRAFORM_1
     }
 }

@@ -6,8 +6,9 @@ use crate::rewrite::{FileChange, Fix, pieces};
 use crate::syntax::{Document, Item};
 use crate::terraform::version::{Constraint, Version};
 
-/// Whether `module` is marked as migrated. One that was only guessed to be 0.11 is not, unless it changes anyway.
-pub(super) fn is_stamped(cx: &Context<'_>, module: &Module<'_>) -> bool {
+/// Whether `module` gets the version constraints that mark it as migrated. A module that was only guessed
+/// to be 0.11 gets them only if it has to change anyway.
+pub(super) fn is_marked_migrated(cx: &Context<'_>, module: &Module<'_>) -> bool {
     let has_changed =
         || module.folder.all_files().any(|file| !cx.estate.documents[file.0].history.is_empty());
     let has_pin = || module.providers.iter().any(|block| block.get("version").is_some());
@@ -23,15 +24,15 @@ pub(super) fn allows(item: Item<'_>, first: Version) -> bool {
 }
 
 /// Where a new setting goes.
-pub(super) enum Place<'a> {
+pub(super) enum InsertionPoint<'a> {
     Block(Item<'a>),
     Before(Item<'a>),
     EndOf(&'a Document),
     NewFile(std::path::PathBuf),
 }
 
-impl<'a> Place<'a> {
-    /// `None` for modern code that has no fit file, since that gets no new one.
+impl<'a> InsertionPoint<'a> {
+    /// Returns `None` for modern code with no suitable file, because modern code never gets a new file.
     pub(super) fn of(cx: &Context<'a>, module: &Module<'a>) -> Option<Self> {
         let is_for_versions = |document: &Document| document.path.ends_with("versions.tf");
         let blocks = || module.settings.iter().copied().filter(|block| is_own(cx, block.node.document()));
@@ -43,7 +44,7 @@ impl<'a> Place<'a> {
         if usual.is_some() {
             return usual;
         }
-        if is_stamped(cx, module) {
+        if is_marked_migrated(cx, module) {
             return Some(Self::NewFile(free_file(cx, module, "versions")));
         }
         let items = || documents().flat_map(Document::items);

@@ -5,7 +5,7 @@ transform! {
     name: "terraform-env",
     stage: Repair,
 
-    /// Gives `terraform.env` its present name, `terraform.workspace`.
+    /// Replaces `terraform.env` with `terraform.workspace`.
     ///
     /// ```diff modern
     ///  locals {

@@ -5,7 +5,8 @@ transform! {
     name: "template-filename",
     stage: Structure,
 
-    /// Replaces the `filename` of a `template_file` data source, which provider 2.x no longer has.
+    /// Replaces the `filename` argument of a `template_file` data source, which template provider 2.x
+    /// removed.
     ///
     /// ```diff
     ///  data "template_file" "boot" {

@@ -11,6 +11,7 @@ use crate::state::address::{ResourceName, module_address, split_key, split_modul
 use crate::state::instance::{Instance, declared};
 use crate::syntax::{FileKind, Node};
 use crate::system::paths::normalize;
+use crate::terraform::module_source::ModuleSource;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn reference(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {
@@ -183,7 +184,7 @@ fn converted<'a>(value: &Value<'a>, kind: &str) -> Known<Value<'a>> {
 fn module_path(instance: &Instance<'_>) -> Known<PathBuf> {
     let Some(caller) = &instance.caller else { return Ok(PathBuf::new()) };
     match caller.call.literal("source") {
-        Some(source) if source.starts_with("./") || source.starts_with("../") => {
+        Some(source) if ModuleSource(source).is_relative_path() => {
             Ok(normalize(&module_path(&caller.instance)?.join(source)))
         }
         _ => unsupported("`path.module` in a downloaded module"),

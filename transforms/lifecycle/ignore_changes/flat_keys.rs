@@ -9,19 +9,19 @@ use crate::schema::{Block, Type};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
 
-/// A map is followed through this many locals.
+/// The longest chain of locals that is followed to find a map.
 const MAX_LOCALS: usize = 3;
 
 /// The paths that an entry covers in 1.x.
 #[derive(Default)]
 pub(super) struct Coverage {
     pub(super) paths: Vec<String>,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) inexact: Option<Inexact>,
 }
 
 /// Why the paths may not cover exactly what the entry did.
 #[derive(Clone, Copy)]
-pub(super) enum Doubt {
+pub(super) enum Inexact {
     /// Keys that the configuration does not show may start with the prefix.
     OtherKeys,
     /// The prefix stands for keys that cannot be listed, so the path is the whole map.
@@ -33,10 +33,11 @@ pub(super) enum Doubt {
 
 struct Search<'s, 'a> {
     cx: &'s Context<'a>,
-    /// The schema is from a later release, which may have arguments that the module's has not.
+    /// Whether the schema is from a later provider version, which may have arguments that the version in
+    /// use lacks.
     is_later_schema: bool,
-    /// Nothing but the configuration puts keys into the resource's maps.
-    is_closed: bool,
+    /// Whether only the configuration can add keys to the resource's maps.
+    has_no_outside_keys: bool,
     found: Coverage,
 }
 
@@ -45,7 +46,7 @@ pub(super) fn coverage<'a>(cx: &Context<'a>, resource: &Declaration<'a>, prefix:
     let mut search = Search {
         cx,
         is_later_schema: cx.schemas.version(provider, cx.era(resource.block.node, provider)).is_none(),
-        is_closed: matches!(provider, "null" | "random" | "template" | "time"),
+        has_no_outside_keys: matches!(provider, "null" | "random" | "template" | "time"),
         found: Coverage::default(),
     };
     let items: Vec<_> = resource.blocks().flat_map(Item::items).collect();
@@ -63,7 +64,8 @@ pub(super) fn coverage<'a>(cx: &Context<'a>, resource: &Declaration<'a>, prefix:
 impl<'a> Search<'_, 'a> {
     fn in_block(&mut self, outer: &str, schema: &Block, items: &[Item<'a>], prefix: &str) {
         let Some((name, rest)) = prefix.split_once('.') else {
-            // Nobody means these by a prefix: `tags_all` came after 0.11, and `timeouts` has no flat keys.
+            // A prefix never matched these: `tags_all` came after 0.11, and `timeouts` has no keys in the
+            // state.
             let is_meant = |name: &str| {
                 let is_set = items.iter().any(|item| item.name() == name);
                 name == prefix
@@ -89,7 +91,7 @@ impl<'a> Search<'_, 'a> {
             (Type::List(element), _) => self.in_list(&path, element, &given, rest),
             (Type::Set(_), _) if rest.starts_with(|next: char| next.is_ascii_digit() || next == '~') => {
                 self.found.paths.push(path);
-                self.found.doubt = Some(Doubt::WholeSet);
+                self.found.inexact = Some(Inexact::WholeSet);
             }
             (Type::Set(_), _) => {}
         }
@@ -122,19 +124,19 @@ impl<'a> Search<'_, 'a> {
         let maps: Vec<_> = values.iter().chain(in_brackets).flat_map(Value::maps).collect();
         let keys = maps.iter().flat_map(|map| map.entries.keys()).map(|key| &**key);
         let mut keys: BTreeSet<&str> = keys.filter(|key| key.starts_with(prefix)).collect();
-        let is_complete = self.is_closed
+        let is_complete = self.has_no_outside_keys
             && maps.iter().all(|map| map.others.is_none())
             && values.iter().all(|value| !value.may_be_anything());
         if given.iter().any(|item| self.computes_key(item.value, prefix, MAX_LOCALS)) {
-            self.found.doubt = Some(Doubt::WholeMap);
+            self.found.inexact = Some(Inexact::WholeMap);
             return self.found.paths.push(path.to_owned());
         }
         if !is_complete && !keys.contains(prefix) {
-            self.found.doubt = Some(Doubt::OtherKeys);
+            self.found.inexact = Some(Inexact::OtherKeys);
             if !is_namespace(prefix) {
                 keys.insert(prefix);
             } else if keys.is_empty() {
-                self.found.doubt = Some(Doubt::WholeMap);
+                self.found.inexact = Some(Inexact::WholeMap);
                 self.found.paths.push(path.to_owned());
             }
         } else if keys.is_empty() {
@@ -144,7 +146,7 @@ impl<'a> Search<'_, 'a> {
         self.found.paths.extend(keys.into_iter().map(|key| format!("{path}[{}]", spell::quoted(key))));
     }
 
-    /// Whether the map `node` has a key that starts with `prefix`, and whose end nothing shows.
+    /// Whether the map `node` has a key that starts with `prefix` and continues with an unknown value.
     fn computes_key(&self, node: Node<'a>, prefix: &str, locals_left: usize) -> bool {
         let is_such_key = |key: Node<'a>| {
             let starts = key.texts().next().is_some_and(|(span, text)| {
@@ -160,7 +162,8 @@ impl<'a> Search<'_, 'a> {
         })
     }
 
-    /// Goes by the spelling: a number is an index, and any other step after a name starts a map's key.
+    /// Guesses the path from the entry's text: a number is a list index, and any other step after a name
+    /// starts a map key.
     fn without_schema(&mut self, items: &[Item<'a>], prefix: &str) {
         let (name, mut rest) = prefix.split_once('.').unwrap_or((prefix, ""));
         let mut set: BTreeSet<_> =
@@ -170,7 +173,7 @@ impl<'a> Search<'_, 'a> {
             return;
         }
         if !set.contains(name) {
-            self.found.doubt = Some(Doubt::NoSchema);
+            self.found.inexact = Some(Inexact::NoSchema);
         }
         if name == prefix && !set.is_empty() {
             return self.found.paths.extend(set.into_iter().map(str::to_owned));
@@ -184,7 +187,8 @@ impl<'a> Search<'_, 'a> {
             let attribute = if name.is_empty() { String::new() } else { spell::attribute(name) };
             path = format!("{path}[{index}]{attribute}");
             given = given.get(index).into_iter().flat_map(|block| block.all(name)).collect();
-            (rest, self.found.doubt) = (after, Some(Doubt::NoSchema));
+            rest = after;
+            self.found.inexact = Some(Inexact::NoSchema);
         }
         match rest {
             "" | "#" => self.found.paths.push(path),
@@ -197,7 +201,8 @@ fn is_argument(name: &str) -> bool {
     !matches!(name, "connection" | "count" | "depends_on" | "lifecycle" | "provider" | "provisioner")
 }
 
-/// Whether `prefix` reads as the start of several keys, such as `kubernetes.io/`, and not as one.
+/// Whether `prefix` looks like the start of several keys, such as `kubernetes.io/`, rather than a whole
+/// key.
 fn is_namespace(prefix: &str) -> bool {
     let is_domain = [".io", ".com", ".org", ".net"].iter().any(|end| prefix.ends_with(end));
     prefix.ends_with(['.', '/', ':', '-', '_'])

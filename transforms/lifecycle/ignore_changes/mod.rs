@@ -2,7 +2,7 @@ mod flat_keys;
 
 use rustc_hash::FxHashSet;
 
-use flat_keys::{Coverage, Doubt, coverage};
+use flat_keys::{Coverage, Inexact, coverage};
 
 use crate::analysis::{Context, Declaration, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
@@ -15,9 +15,9 @@ transform! {
 
     /// Turns the strings of `ignore_changes` into the paths that cover the same arguments.
     ///
-    /// In 0.11 each entry is a prefix of flat keys: `"name"` also covers `name_prefix`, and `"tags.a"` covers
-    /// `tags.ab`. Each argument and each known key that an entry matches is listed, and an entry that
-    /// matches nothing is removed. `["*"]` becomes `all`. In modern code an entry only loses its quotes.
+    /// In 0.11 each entry is a prefix: `"name"` also covers `name_prefix`, and `"tags.a"` covers `tags.ab`.
+    /// tflift lists each argument and each known key that an entry matches, and removes an entry that
+    /// matches nothing. `["*"]` becomes `all`. In modern code an entry only loses its quotes.
     ///
     /// ```diff
     ///  resource "aws_security_group" "build" {
@@ -34,9 +34,9 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// 1.x cannot ignore keys by a prefix. If other tools set keys that start with the entry, such as
-    /// `kubernetes.io/cluster/...`, list each of them; where the entry is plainly such a prefix, the whole
-    /// map is ignored until you do. Nor can 1.x name one member of a set.
+    /// 1.x cannot ignore map keys by prefix. If other tools set keys that start with the entry, such as
+    /// `kubernetes.io/cluster/...`, list each of them. If the entry is clearly such a prefix, the whole map
+    /// is ignored until you do. 1.x also cannot ignore one element of a set, so the whole set is ignored.
     pub(crate) struct IgnoreChanges;
 }
 
@@ -53,7 +53,8 @@ impl Transform for IgnoreChanges {
 }
 
 fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, list: Item<'a>) {
-    let (value, is_json) = (list.value, list.node.document().is_json);
+    let value = list.value;
+    let is_json = list.node.document().is_json;
     if value.literal() == Some("all") && !cx.is_legacy(value) {
         return findings.safe(value, if is_json { Fix::none() } else { Fix::replace(value, "all") });
     }
@@ -70,13 +71,14 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     let is_inside_another = |path: &str| {
         cx.is_legacy(value) && path.match_indices(['.', '[']).any(|(end, _)| whole.contains(&path[..end]))
     };
-    let (mut seen, mut idle) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut redundant = Vec::new();
     for (entry, coverage) in &covered {
         let paths = coverage.paths.iter().filter(|path| !is_inside_another(path) && seen.insert(*path));
         let paths: Vec<_> =
             paths.map(|path| if is_json { spell::quoted(path) } else { path.clone() }).collect();
         if paths.is_empty() {
-            idle.push(*entry);
+            redundant.push(*entry);
             continue;
         }
         let before = &entry.document().text[..entry.span().start()];
@@ -84,46 +86,49 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
         let text = paths.join(if on_own_line { ",\n" } else { ", " });
         let text = if *entry == value { format!("[{text}]") } else { text };
         let fix = if text == entry.text() { Fix::none() } else { Fix::text(*entry, entry.span(), text) };
-        match coverage.doubt {
-            Some(doubt) => drop(findings.review(*entry, fix, doubted(doubt, *entry, coverage))),
+        match coverage.inexact {
+            Some(inexact) => drop(findings.review(*entry, fix, review_message(inexact, *entry, coverage))),
             None => findings.safe(*entry, fix),
         }
     }
     let fix = match list.parent() {
-        _ if idle.len() < entries.len() || idle.is_empty() => Fix::remove_all(&idle),
+        _ if redundant.len() < entries.len() || redundant.is_empty() => Fix::remove_all(&redundant),
         Some(lifecycle) if lifecycle.items().count() == 1 && !is_json => Fix::remove(lifecycle.node),
         _ => Fix::remove(list.node),
     };
     findings.safe(value, fix);
 }
 
-/// `None` for an entry that is no string.
+/// The paths that `entry` covers, or `None` if it is not a string.
 fn covered<'a>(cx: &Context<'a>, resource: &Declaration<'a>, entry: Node<'a>) -> Option<Coverage> {
     let text = entry.literal()?;
     let is_path =
         |it: hcl_edit::expr::Expression| it.is_variable() || it.is_traversal() && !text.contains('*');
     if !cx.is_legacy(entry) && hcl_edit::parser::parse_expr(text).is_ok_and(is_path) {
-        return Some(Coverage { paths: vec![text.to_owned()], doubt: None });
+        return Some(Coverage { paths: vec![text.to_owned()], inexact: None });
     }
     Some(coverage(cx, resource, text))
 }
 
-fn doubted(doubt: Doubt, entry: Node<'_>, coverage: &Coverage) -> String {
-    let (entry, paths) = (entry.text(), coverage.paths.join("`, `"));
-    match doubt {
-        Doubt::OtherKeys => format!(
-            "{entry} covered every key that starts with it, and 1.x needs whole keys; this is right if there is none but `{paths}`"
+fn review_message(inexact: Inexact, entry: Node<'_>, coverage: &Coverage) -> String {
+    let entry = entry.text();
+    let paths = coverage.paths.join("`, `");
+    match inexact {
+        Inexact::OtherKeys => format!(
+            "0.11 ignored every key that starts with {entry}, but 1.x needs exact keys; if there are \
+             such keys besides `{paths}`, add them to `ignore_changes`"
         ),
-        Doubt::WholeMap => format!(
-            "{entry} covered every key that starts with it, which 1.x cannot say, so all of `{paths}` is ignored now; \
-             list those keys instead, or later edits to it will not be applied"
+        Inexact::WholeMap => format!(
+            "1.x cannot ignore keys by the prefix {entry}, so all of `{paths}` is now ignored; list \
+             the exact keys instead, or your later changes to this map will not be applied"
         ),
-        Doubt::WholeSet => format!(
-            "1.x cannot name one member of a set as {entry} did, so all of `{paths}` is ignored now, later edits too"
+        Inexact::WholeSet => format!(
+            "1.x cannot ignore one element of a set as {entry} did, so all of `{paths}` is now \
+             ignored; remove the entry when you want a change to this set to be applied"
         ),
-        Doubt::NoSchema => format!(
-            "without the provider's schema, `{paths}` is a guess at what {entry} covered; pass the output of \
-             `terraform providers schema -json` with `--schema`"
+        Inexact::NoSchema => format!(
+            "tflift has no schema for this argument, so `{paths}` is a guess at what {entry} ignored; \
+             pass the output of `terraform providers schema -json` with `--schema`"
         ),
     }
 }

@@ -1,6 +1,6 @@
-mod fate;
+mod usage;
 
-use fate::Fate;
+use usage::PathUsage;
 
 use crate::analysis::{Address, Context, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
@@ -12,9 +12,9 @@ transform! {
 
     /// Keeps `path.module` and `path.root` absolute where their text matters.
     ///
-    /// They were absolute in 0.11, and are relative in 1.x. A path that only leads to a file, for `file`, a
-    /// provisioner or a data source, stays as it is. One that a resource or an output stores, or that a
-    /// function takes apart, gets `abspath`; so does one in a command that runs in another folder.
+    /// These paths were absolute in 0.11, and are relative in 1.x. A path that only locates a file for
+    /// `file`, a provisioner or a data source is not changed. A path gets `abspath` if a resource or an
+    /// output stores it, a function takes it apart, or a command that runs in another folder uses it.
     ///
     /// ```diff
     ///  resource "local_file" "motd" {
@@ -27,56 +27,59 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// A called module's `path.module` was a folder under `.terraform/modules` that 1.x never makes. If the
-    /// state holds that path, the argument will change. For a lambda's `filename` that is one more upload
-    /// of the same code. `ignore_changes` on the argument keeps the plan empty, and then nothing is reported.
+    /// In a called module, `path.module` was a folder under `.terraform/modules` that 1.x does not create.
+    /// If the state holds that path, the argument will change. For a Lambda function's `filename`, that
+    /// means one more upload of the same code. With `ignore_changes` on the argument, the plan stays empty
+    /// and nothing is reported.
     ///
     /// ## When to review
     ///
-    /// The same, in a module that looks made to be called but has no caller in sight; and a called module's
-    /// path that goes to an `external` program, or to a module that could not be read.
+    /// - The path is stored by a module that looks like a child module, but tflift found no caller.
+    /// - A called module passes its path to an `external` program, or to a module that could not be read.
     pub(crate) struct ModulePaths;
 }
 
 impl Transform for ModulePaths {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for reference in slice.references().filter(|reference| cx.is_legacy(reference.node)) {
-            let (node, Referent::Builtin("path", name @ ("module" | "root"))) =
-                (reference.node, reference.target)
-            else {
-                continue;
-            };
-            let fate = Fate::of(cx, node);
+            let Referent::Builtin("path", name @ ("module" | "root")) = reference.target else { continue };
+            let node = reference.node;
+            let usage = PathUsage::of(cx, node);
             let mut modules = cx.modules_of(node).filter(|_| name == "module");
             let is_called = modules.clone().any(|module| !module.is_uncalled());
-            // The bare path cannot have been cut in a root, where it is the working folder.
-            let is_cut = fate.cuts.iter().any(|(_, path)| path.peel() == node);
-            let fix = match fate.needs_absolute && !is_cut {
-                false if is_called || is_cut => {
-                    fate.cuts.iter().map(|(cut, path)| Fix::hoist(*cut, *path)).collect()
-                }
-                false if fate.stored.is_none() && fate.cuts.is_empty() => Fix::none(),
-                _ => Fix::call(node, "abspath"),
+            // In a root the bare path equals `path.cwd`, so code that strips `path.cwd` from it is in a
+            // child.
+            let is_made_relative = usage.relative_conversions.iter().any(|(_, path)| path.peel() == node);
+            let fix = if usage.needs_absolute_path && !is_made_relative {
+                Fix::call(node, "abspath")
+            } else if is_called || is_made_relative {
+                usage.relative_conversions.iter().map(|(call, path)| Fix::hoist(*call, *path)).collect()
+            } else if usage.stored.is_none() && usage.relative_conversions.is_empty() {
+                Fix::none()
+            } else {
+                Fix::call(node, "abspath")
             };
-            match fate.stored.map(describe) {
+            match usage.stored.map(describe) {
                 Some(place) if is_called => {
                     findings.safe(node, fix);
                     let message = format!(
-                        "{place} holds this module's 0.11 path, under .terraform/modules, which 1.x does not have; \
-                         accept the change that the plan shows, or ignore changes to it"
+                        "{place} stores this module's 0.11 path under .terraform/modules, and the path \
+                         is different in 1.x; accept the change in the next plan, or add the argument \
+                         to `ignore_changes`"
                     );
                     findings.manual(node, message);
                 }
                 Some(place) if modules.any(|module| !module.is_root()) => {
                     let message = format!(
-                        "{place} holds `path.module`, which keeps its value only if Terraform runs in this folder; \
-                         where the module is called, the plan will show a new path"
+                        "{place} stores `path.module`, which keeps its value only if this is a root \
+                         module; if another module calls this one, expect a new path in the next plan"
                     );
                     findings.review(node, fix, message);
                 }
-                None if is_called && fate.escapes => {
-                    let message = "a called module's path is another in 1.x, and this one goes to a program or to a \
-                                   module that could not be read; this assumes that they only read files there";
+                None if is_called && usage.reaches_unknown_code => {
+                    let message = "the path of a called module is different in 1.x, and is passed here to a \
+                        program or to a module that tflift could not read; check that it is only used \
+                        to read files";
                     findings.review(node, fix, message);
                 }
                 _ => findings.safe(node, fix),

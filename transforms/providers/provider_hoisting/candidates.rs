@@ -1,4 +1,4 @@
-//! The provider blocks that are to be hoisted, and can be.
+//! Finds the provider blocks that should and can move to the root.
 
 use std::collections::BTreeSet;
 
@@ -11,8 +11,8 @@ use crate::syntax::Item;
 pub(super) struct Candidate<'a> {
     pub(super) module: ModuleId,
     pub(super) name: ProviderName<'a>,
-    /// What new names are made from: the name, or its long form if another in its module has the same stem.
-    pub(super) title: ProviderName<'a>,
+    /// The name that new aliases are based on: `name`, or its long form if the short one is ambiguous.
+    pub(super) base_name: ProviderName<'a>,
     pub(super) block: Item<'a>,
     pub(super) instances: Vec<Instance<'a>>,
 }
@@ -24,7 +24,10 @@ pub(super) fn find<'a>(cx: &Context<'a>, findings: &mut Findings) -> Vec<Candida
             Ok(candidate) => found.push(candidate),
             Err(obstacle) => findings.advice(
                 block.block.key(),
-                format!("this provider stays in its module, whose calls then cannot take `count` or `for_each`: {obstacle}"),
+                format!(
+                    "this provider was not moved to the root, so calls to its module cannot use `count` \
+                    or `for_each`: {obstacle}"
+                ),
             ),
         }
     }
@@ -50,14 +53,15 @@ fn candidate<'a>(
     name: &ProviderName<'a>,
     declaration: &Declaration<'a>,
 ) -> Result<Candidate<'a>, Obstacle> {
-    let (block, document) = (declaration.block, declaration.block.node.document());
+    let block = declaration.block;
+    let document = block.node.document();
     let uses = module.wiring().uses.get(name).into_iter().flatten();
     if document.is_json {
         return Err("it is in JSON".to_owned());
     } else if document.is_override() || !declaration.overrides.is_empty() {
         return Err("an override file changes it".to_owned());
     } else if uses.chain([&block.node]).any(|node| cx.is_linked(*node) || !node.document().writable) {
-        return Err("a file that names it is shared with another module".to_owned());
+        return Err("it is used in a file that another module shares".to_owned());
     }
     let routes = cx.routes(module)?.into_iter();
     let instances = routes.map(|route| instance(cx, module, name, block, route)).collect::<Result<_, _>>()?;
@@ -65,11 +69,11 @@ fn candidate<'a>(
         module.wiring().aliases(name.provider).any(|other| other != *alias && other.plain() == alias.plain())
     };
     let long = name.alias.as_ref().filter(is_ambiguous).map(Alias::described);
-    let title = long.map_or_else(|| name.clone(), |long| ProviderName::aliased(name.provider, &long));
-    Ok(Candidate { module: module.id, name: name.clone(), title, block, instances })
+    let base_name = long.map_or_else(|| name.clone(), |long| ProviderName::aliased(name.provider, &long));
+    Ok(Candidate { module: module.id, name: name.clone(), base_name, block, instances })
 }
 
-/// A call that takes `count` can have no provider block below it, so those with fixed names move too.
+/// A module called with `count` cannot contain provider blocks, so those with fixed aliases must move too.
 fn add_for_regions<'a>(cx: &Context<'a>, found: &mut Vec<Candidate<'a>>) {
     let fixed = own_blocks(cx).filter(|(_, name, _)| !name.is_interpolated());
     let fixed: Vec<_> =

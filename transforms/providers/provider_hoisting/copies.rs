@@ -1,9 +1,9 @@
-//! The provider blocks that the roots gain.
+//! Builds and names the provider blocks that are added to the roots.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::Candidate;
-use super::slots::wishes;
+use super::child_names::preferred_names;
 use super::substitution::Instance;
 use crate::analysis::providers::{Alias, ProviderName, Route};
 use crate::analysis::{Context, ModuleId};
@@ -19,8 +19,8 @@ pub(super) struct RootBlock<'r, 'a> {
     pub(super) routes: Vec<&'r Route<'a>>,
 }
 
-/// Instances of one candidate that come out the same, and so share a block.
-struct Twins<'r, 'a> {
+/// The instances of one candidate that have the same settings, and so share a block in the root.
+struct SharedBlock<'r, 'a> {
     candidate: usize,
     call: Item<'a>,
     instances: Vec<&'r Instance<'a>>,
@@ -30,29 +30,31 @@ struct Twins<'r, 'a> {
 pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) -> Vec<RootBlock<'r, 'a>> {
     let mut given: BTreeMap<(ModuleId, &str), BTreeSet<String>> = BTreeMap::new();
     let mut copies = Vec::new();
-    for ((roots, provider), all) in twins(cx, candidates) {
+    for ((roots, provider), all) in shared_blocks(cx, candidates) {
         let mut taken = BTreeSet::new();
         for root in &roots {
             taken.extend(cx.module(*root).wiring().aliases(provider).map(Alias::plain));
             taken.extend(given.get(&(*root, provider)).into_iter().flatten().cloned());
         }
-        let wishes: Vec<_> = all.iter().map(|twins| wishes_of(twins, &all, candidates)).collect();
-        for (twins, alias) in all.iter().zip(Alias::distinct(&wishes, &mut taken)) {
+        let preferred_names: Vec<_> =
+            all.iter().map(|shared| preferred_names_of(shared, &all, candidates)).collect();
+        for (shared, alias) in all.iter().zip(Alias::distinct(&preferred_names, &mut taken)) {
             for root in &roots {
                 given.entry((*root, provider)).or_default().insert(alias.clone());
             }
-            // `regions` goes by the variable in an alias, and `provider-aliases` drops what it leaves.
-            let first = twins.instances[0];
+            // Keep the region variable in the alias, where `regions` looks for it. If it is still there
+            // afterwards, `provider-aliases` removes it.
+            let first = shared.instances[0];
             let alias =
                 first.region_variables.iter().fold(alias, |alias, name| format!("{alias}-${{var.{name}}}"));
             let mut draft = first.draft.clone();
-            draft.set_alias(candidates[twins.candidate].block, &spell::quoted(&alias));
+            draft.set_alias(candidates[shared.candidate].block, &spell::quoted(&alias));
             copies.push(RootBlock {
-                candidate: twins.candidate,
+                candidate: shared.candidate,
                 name: ProviderName::aliased(provider, &alias),
                 text: draft.text(),
-                call: twins.call,
-                routes: twins.instances.iter().map(|instance| &instance.route).collect(),
+                call: shared.call,
+                routes: shared.instances.iter().map(|instance| &instance.route).collect(),
             });
         }
     }
@@ -60,12 +62,12 @@ pub(super) fn name<'r, 'a>(cx: &Context<'a>, candidates: &'r [Candidate<'a>]) ->
     copies
 }
 
-/// Grouped by provider and by the roots that hold the call, which are several if its file is linked.
-fn twins<'r, 'a>(
+/// Groups the blocks by provider and by the roots that hold the call. A symlinked file has several roots.
+fn shared_blocks<'r, 'a>(
     cx: &Context<'a>,
     candidates: &'r [Candidate<'a>],
-) -> BTreeMap<(Vec<ModuleId>, &'a str), Vec<Twins<'r, 'a>>> {
-    let mut groups: BTreeMap<_, Vec<Twins<'r, 'a>>> = BTreeMap::new();
+) -> BTreeMap<(Vec<ModuleId>, &'a str), Vec<SharedBlock<'r, 'a>>> {
+    let mut groups: BTreeMap<_, Vec<SharedBlock<'r, 'a>>> = BTreeMap::new();
     for (number, candidate) in candidates.iter().enumerate() {
         let mut known = BTreeMap::new();
         let call_of =
@@ -77,7 +79,7 @@ fn twins<'r, 'a>(
             let group = groups.entry((roots.clone(), candidate.name.provider)).or_default();
             let at = *known.entry((roots, instance.draft.text(), &instance.meaning)).or_insert(group.len());
             if at == group.len() {
-                group.push(Twins { candidate: number, call, instances: Vec::new() });
+                group.push(SharedBlock { candidate: number, call, instances: Vec::new() });
             }
             group[at].instances.push(instance);
         }
@@ -85,16 +87,22 @@ fn twins<'r, 'a>(
     groups
 }
 
-/// An alias tells its value only if that is fixed: other variable files give other regions.
-fn wishes_of(twins: &Twins<'_, '_>, all: &[Twins<'_, '_>], candidates: &[Candidate<'_>]) -> Vec<String> {
-    let (first, name) = (twins.instances[0], &candidates[twins.candidate].title);
+/// The aliases to try, best first. An alias includes a value only if that is constant, because other
+/// variable files may set other regions.
+fn preferred_names_of(
+    shared: &SharedBlock<'_, '_>,
+    all: &[SharedBlock<'_, '_>],
+    candidates: &[Candidate<'_>],
+) -> Vec<String> {
+    let first = shared.instances[0];
+    let name = &candidates[shared.candidate].base_name;
     if let Some(constant) = &first.constant {
-        return wishes(&ProviderName::aliased(name.provider, constant), &first.route);
+        return preferred_names(&ProviderName::aliased(name.provider, constant), &first.route);
     }
-    let is_alone = all.iter().filter(|other| other.candidate == twins.candidate).count() == 1;
-    let mut wishes = wishes(name, &first.route);
+    let is_alone = all.iter().filter(|other| other.candidate == shared.candidate).count() == 1;
+    let mut names = preferred_names(name, &first.route);
     if !is_alone && name.alias.is_some() {
-        wishes.remove(0);
+        names.remove(0);
     }
-    wishes
+    names
 }

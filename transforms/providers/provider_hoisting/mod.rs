@@ -1,6 +1,6 @@
 mod candidates;
+mod child_names;
 mod copies;
-mod slots;
 mod substitution;
 
 use std::collections::BTreeMap;
@@ -18,11 +18,13 @@ transform! {
     name: "provider-hoisting",
     stage: Structure,
 
-    /// Moves a provider with an interpolated alias out of a child module, to one block for each call in the root.
+    /// Moves a provider with an interpolated alias from a child module to the root, with a block for each
+    /// call.
     ///
-    /// The call's arguments, and then the child's defaults and locals, take the place of what the block read.
-    /// Each call on the way gets a `providers` map. The child uses the provider as its default, unless it
-    /// needs that for something else. The block goes into every root that calls the module, or into none.
+    /// References in the block are replaced with the call's arguments, or else the child's defaults and
+    /// locals. Each call on the way gets a `providers` map. The child uses the provider as its default,
+    /// unless it already uses another default. The block moves to every root that calls the module, or to
+    /// none.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -67,11 +69,12 @@ transform! {
 impl Transform for ProviderHoisting {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let candidates = candidates::find(cx, findings);
-        let (slots, copies) = (slots::name(cx, &candidates), copies::name(cx, &candidates));
+        let receivers = child_names::name(cx, &candidates);
+        let copies = copies::name(cx, &candidates);
         let mut maps: BTreeMap<(ModuleId, &str), MapChange<'_>> = BTreeMap::new();
         for (number, candidate) in candidates.iter().enumerate() {
-            let Some(slot) = slots.get(&(candidate.module, number, &[])) else { continue };
-            take_out(cx.module(candidate.module), candidate, slot, findings);
+            let Some(child_name) = receivers.get(&(candidate.module, number, &[])) else { continue };
+            remove_from_child(cx.module(candidate.module), candidate, child_name, findings);
         }
         for copy in &copies {
             for route in &copy.routes {
@@ -79,12 +82,14 @@ impl Transform for ProviderHoisting {
                 for (depth, call) in route.iter().enumerate() {
                     let callee =
                         route.get(depth + 1).map_or(candidates[copy.candidate].module, |next| next.0);
-                    let Some(inner) = slots.get(&(callee, copy.candidate, &route[depth + 1..])) else {
+                    let Some(inner) = receivers.get(&(callee, copy.candidate, &route[depth + 1..])) else {
                         break;
                     };
-                    let (added, entry) =
-                        (&mut maps.entry(*call).or_default().added, (inner.clone(), outer.clone()));
-                    added.extend((!added.contains(&entry)).then_some(entry));
+                    let added = &mut maps.entry(*call).or_default().added;
+                    let entry = (inner.clone(), outer.clone());
+                    if !added.contains(&entry) {
+                        added.push(entry);
+                    }
                     outer = inner;
                 }
             }
@@ -98,48 +103,58 @@ impl Transform for ProviderHoisting {
             first_calls.entry(call.node.document().id).or_insert(call);
         }
         for copy in &copies {
-            let fix = put_in(cx, first_calls[&copy.call.node.document().id], &copy.text);
+            let fix = add_to_root(cx, first_calls[&copy.call.node.document().id], &copy.text);
             let module = candidates[copy.candidate].module;
-            // A block that is still to be split or renamed is reported then.
-            match copy.name.is_valid() {
-                true => findings.state_changes(copy.call.key(), fix, module, "the old provider aliases"),
-                false => findings.safe(copy.call.key(), fix),
+            // If the alias is not final yet, the transform that splits or renames it reports the state
+            // change.
+            if copy.name.is_valid() {
+                findings.state_changes(copy.call.key(), fix, module, "the old provider aliases");
+            } else {
+                findings.safe(copy.call.key(), fix);
             }
         }
     }
 }
 
-/// Removes the block from its module, where `slot` now stands for it.
-fn take_out<'a>(
+/// Removes the provider block from its module, and points its users at `child_name`.
+fn remove_from_child<'a>(
     module: &Module<'a>,
     candidate: &Candidate<'a>,
-    slot: &ProviderName<'a>,
+    child_name: &ProviderName<'a>,
     findings: &mut Findings,
 ) {
     let block = candidate.block;
     let mut fix = Fix::cut(block.node, block.span_with_comments());
-    for node in
-        module.wiring().uses.get(&candidate.name).into_iter().flatten().filter(|_| *slot != candidate.name)
+    for node in module
+        .wiring()
+        .uses
+        .get(&candidate.name)
+        .into_iter()
+        .flatten()
+        .filter(|_| *child_name != candidate.name)
     {
-        // `google-beta` is never what a type implies.
+        // `provider` can be dropped only if the resource type implies it, which is never so for
+        // `google-beta`.
         let is_implied = |item: &Item<'a>| {
             item.parent()
                 .and_then(crate::analysis::Address::of)
-                .is_some_and(|it| it.provider() == slot.provider)
+                .is_some_and(|it| it.provider() == child_name.provider)
                 && !node.document().is_override()
         };
-        fix = fix.and(match node.enclosing_item().filter(|item| slot.alias.is_none() && is_implied(item)) {
-            Some(argument) => Fix::remove(argument.node),
-            None => Fix::text(*node, node.span(), slot.spelled(*node)),
-        });
+        fix = fix.and(
+            match node.enclosing_item().filter(|item| child_name.alias.is_none() && is_implied(item)) {
+                Some(argument) => Fix::remove(argument.node),
+                None => Fix::text(*node, node.span(), child_name.spelled(*node)),
+            },
+        );
     }
-    let message = "this module now gets its provider from its callers; a caller in another repository must pass one \
-                   in a `providers` map too";
+    let message = "this provider moved to the root, and the module now gets it from its callers; any caller \
+        in another repository must also pass it in a `providers` map";
     findings.review(block.key(), fix, message);
 }
 
 /// Adds a block to the root that holds `call`: after its other providers, or else before the call.
-fn put_in<'a>(cx: &Context<'a>, call: Item<'a>, text: &str) -> Fix {
+fn add_to_root<'a>(cx: &Context<'a>, call: Item<'a>, text: &str) -> Fix {
     let roots = cx.modules_of(call.node).filter(|_| !cx.is_linked(call.node));
     let others = roots.flat_map(|root| &root.providers).filter(|block| is_own(cx, block.node.document()));
     match others.max_by_key(|block| block.node.document().id == call.node.document().id) {

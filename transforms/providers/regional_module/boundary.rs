@@ -1,4 +1,4 @@
-//! The values that cross between a root and the resources that leave it.
+//! The variables and outputs that connect a root with the resources that move into a new child module.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ pub(super) struct Boundary<'c, 'a> {
     root: &'c Module<'a>,
     moved: Vec<Address<'a>>,
     blocks: FxHashSet<Node<'a>>,
-    /// The locals that the child works out for itself, since they differ by region.
+    /// The locals that are copied into the child, because their values differ by region.
     copied: Vec<Item<'a>>,
     /// The name of the child's variable for each expression of the root.
     inputs: RefCell<BTreeMap<&'a str, String>>,
@@ -55,7 +55,7 @@ impl<'c, 'a> Boundary<'c, 'a> {
         node.top_item().is_some_and(|block| self.blocks.contains(&block.node))
     }
 
-    /// What a reference of the root is in the child.
+    /// Rewrites a reference of the root for use in the child, adding a variable if it needs one.
     pub(super) fn inside(&self, reference: &Reference<'a>) -> Resolved {
         let root = self.root;
         let (span, rest) = match reference.target {
@@ -68,12 +68,13 @@ impl<'c, 'a> Boundary<'c, 'a> {
                 (head(reference), reference.rest)
             }
             Referent::Resource(it) if root.resources.contains_key(&it) && !self.moved.contains(&it) => {
-                cut(reference)
+                split_reference(reference)
             }
-            Referent::Call(_) => cut(reference),
+            Referent::Call(_) => split_reference(reference),
             _ => return Ok(None),
         };
-        let (mut inputs, text) = (self.inputs.borrow_mut(), reference.node.source(span));
+        let mut inputs = self.inputs.borrow_mut();
+        let text = reference.node.source(span);
         let is_free = |name: &str| {
             !root.variables.contains_key(name)
                 && !RESERVED.contains(&name)
@@ -115,7 +116,7 @@ impl<'c, 'a> Boundary<'c, 'a> {
         )
     }
 
-    /// Points the root at the outputs of `call`. Gives those `output` blocks too.
+    /// Rewrites the root's references to use the outputs of `call`. Also returns those `output` blocks.
     pub(super) fn outside(&self, call: &str) -> (Fix, Vec<String>) {
         let unread = UnreadLocals::among(self.root, self.copied.clone(), |node| self.is_moved(node));
         let mut fixes = vec![unread.remove(|local| Fix::cut(local.node, local.span_with_comments()))];
@@ -127,7 +128,8 @@ impl<'c, 'a> Boundary<'c, 'a> {
         staying.sort_by_key(|node| (node.document().id, node.span()));
         let mut lists = FxHashSet::default();
         for reference in staying.into_iter().filter_map(Reference::of) {
-            let (node, (span, _)) = (reference.node, cut(&reference));
+            let node = reference.node;
+            let (span, _) = split_reference(&reference);
             if is_dependency(node) {
                 let is_first = lists.insert(node.parent());
                 fixes.push(if is_first {
@@ -160,8 +162,9 @@ fn head(reference: &Reference<'_>) -> Span {
     reference.head.iter().map(|step| step.span).reduce(Span::through).unwrap_or_default()
 }
 
-/// The part of a reference that crosses, and the steps after it. One attribute crosses alone where it can.
-fn cut<'a>(reference: &Reference<'a>) -> (Span, &'a [Step]) {
+/// Splits a reference into the part that becomes a variable or an output, and the remaining steps. A single
+/// attribute is passed rather than the whole object where possible.
+fn split_reference<'a>(reference: &Reference<'a>) -> (Span, &'a [Step]) {
     match reference.rest {
         [first, rest @ ..] if first.kind == StepKind::Name => (head(reference).through(first.span), rest),
         rest => (head(reference), rest),
@@ -169,6 +172,6 @@ fn cut<'a>(reference: &Reference<'a>) -> (Span, &'a [Step]) {
 }
 
 fn name_for(reference: &str) -> String {
-    let telling = ["local.", "module.", "data."].iter().find_map(|root| reference.strip_prefix(root));
-    Alias::identifier(telling.unwrap_or(reference))
+    let unprefixed = ["local.", "module.", "data."].iter().find_map(|root| reference.strip_prefix(root));
+    Alias::identifier(unprefixed.unwrap_or(reference))
 }

@@ -17,9 +17,9 @@ transform! {
 
     /// With `--regions`, moves a root's resources that use a regional provider into a child module.
     ///
-    /// Only a module call can be repeated with another provider, which `regions` then does. The child is
-    /// named after the alias. What its resources read in the root becomes its variables, and what the root
-    /// reads of them becomes its outputs.
+    /// Terraform can repeat only a module call with a different provider, which the `regions` transform
+    /// then does. The new module is named after the alias. Root values that its resources use become its
+    /// variables, and attributes that the root uses become its outputs.
     ///
     /// ```diff regions:us-east-1,us-west-2
     /// @@ queues.tf @@
@@ -65,14 +65,14 @@ impl Transform for RegionalModule {
                     findings.state_changes(first, fix, root.id, "the addresses from before `--regions`")
                 }
                 Err((at, why)) => {
-                    findings.manual(at, format!("this cannot move into a module for its region: {why}"))
+                    findings.manual(at, format!("`--regions` cannot move this into a regional module: {why}"))
                 }
             }
         }
     }
 }
 
-/// Each block with its provider, in the order of the files.
+/// The resources that use a regional provider, each with that provider, in file order.
 fn regional_resources<'a>(root: &Module<'a>, regional: &Regional<'a>) -> Vec<(Item<'a>, ProviderName<'a>)> {
     let named = root
         .resources
@@ -83,15 +83,15 @@ fn regional_resources<'a>(root: &Module<'a>, regional: &Regional<'a>) -> Vec<(It
     moved
 }
 
-/// The name in the child of each provider: the default, if it is the only one of its kind.
-fn slots<'a>(moved: &[(Item<'a>, ProviderName<'a>)]) -> BTreeMap<ProviderName<'a>, ProviderName<'a>> {
+/// Each provider's name in the new module. It becomes the default if it is the only one of its type.
+fn child_names<'a>(moved: &[(Item<'a>, ProviderName<'a>)]) -> BTreeMap<ProviderName<'a>, ProviderName<'a>> {
     let used: BTreeSet<_> = moved.iter().map(|(_, provider)| provider).collect();
     let is_alone =
         |name: &ProviderName<'_>| used.iter().filter(|other| other.provider == name.provider).count() == 1;
-    let slot = |name: &ProviderName<'a>| {
+    let child_name = |name: &ProviderName<'a>| {
         if is_alone(name) { ProviderName::default_of(name.provider) } else { name.clone() }
     };
-    used.iter().map(|name| ((*name).clone(), slot(name))).collect()
+    used.iter().map(|name| ((*name).clone(), child_name(name))).collect()
 }
 
 fn extract<'a>(
@@ -101,7 +101,9 @@ fn extract<'a>(
     moved: &[(Item<'a>, ProviderName<'a>)],
 ) -> Result<Fix, (Node<'a>, Obstacle)> {
     let boundary = Boundary::new(root, regional.variable, moved.iter().map(|(block, _)| *block).collect());
-    let (slots, mut texts, mut fix) = (slots(moved), Vec::new(), Fix::none());
+    let child_names = child_names(moved);
+    let mut texts = Vec::new();
+    let mut fix = Fix::none();
     for (block, provider) in moved {
         let resource = Address::of(*block).and_then(|address| root.resources.get(&address));
         if !is_own(cx, block.node.document()) || resource.is_some_and(|it| !it.overrides.is_empty()) {
@@ -110,17 +112,18 @@ fn extract<'a>(
                 "it is in JSON, has an override, or is in a file that modules share".into(),
             ));
         }
-        let (mut draft, slot) = (Draft::of(block.node, moving_span(*block)), &slots[provider]);
+        let mut draft = Draft::of(block.node, moving_span(*block));
+        let child_name = &child_names[provider];
         for argument in arguments(*block) {
             if Some(argument) != block.get("provider") {
                 let value = restate(argument.value, &|reference| boundary.inside(reference));
                 draft.restate(argument.value, &value.map_err(|why| (argument.node, why))?);
-            } else if slot.alias.is_none()
-                && Address::of(*block).is_some_and(|it| it.provider() == slot.provider)
+            } else if child_name.alias.is_none()
+                && Address::of(*block).is_some_and(|it| it.provider() == child_name.provider)
             {
                 draft.remove(argument);
             } else {
-                draft.replace(argument.value.span(), slot.spelled(block.node));
+                draft.replace(argument.value.span(), child_name.spelled(block.node));
             }
         }
         texts.push(draft.text());
@@ -131,7 +134,7 @@ fn extract<'a>(
     let (first, provider) = &moved[0];
     let (name, source) = name_and_source(cx, root, provider);
     let (outside, outputs) = boundary.outside(&name);
-    let passes = slots
+    let passes = child_names
         .iter()
         .map(|(outer, inner)| format!("{} = {}\n", inner.spelled(first.node), outer.spelled(first.node)));
     let (arguments, variables) = boundary.inputs();

@@ -1,4 +1,4 @@
-//! A regional provider or call, as it is for one region, or for each under `for_each`.
+//! Rewrites a regional provider or call for one region, or for all regions with `for_each`.
 
 use std::cell::Cell;
 
@@ -14,9 +14,9 @@ use crate::transforms::providers::relocation::{
 
 pub(super) struct Region<'s, 'c, 'a> {
     split: &'s Split<'c, 'a>,
-    /// `None` under `for_each`.
+    /// The region's name, or `None` with `for_each`.
     name: Option<&'s str>,
-    /// The argument at hand reads a call that exists only while the region is enabled.
+    /// Whether the current argument refers to a call that exists only while the region is enabled.
     reads_call: Cell<bool>,
 }
 
@@ -50,8 +50,9 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
         for argument in arguments(block).into_iter().filter(|argument| Some(*argument) != own) {
             let budget = Budget::new();
             let value = restate(argument.value, &|reference| self.resolve(reference, &budget));
-            let value = value
-                .map_err(|why| (argument.node, format!("this cannot be written for each region: {why}")))?;
+            let value = value.map_err(|why| {
+                (argument.node, format!("`--regions` cannot repeat this argument for each region: {why}"))
+            })?;
             // Terraform evaluates a provider even where nothing uses it.
             let gated = (self.reads_call.take() && is_provider).then(|| {
                 let text = format!("{} ? {} : null", self.is_enabled(), value.operand(Precedence::Or));
@@ -59,9 +60,10 @@ impl<'s, 'c, 'a> Region<'s, 'c, 'a> {
             });
             draft.restate(argument.value, &gated.unwrap_or(value));
         }
-        match is_provider {
-            true => self.adapt_provider(block, &mut draft),
-            false => self.adapt_call(block, &mut draft),
+        if is_provider {
+            self.adapt_provider(block, &mut draft);
+        } else {
+            self.adapt_call(block, &mut draft);
         }
         Ok(draft)
     }

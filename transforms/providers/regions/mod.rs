@@ -19,11 +19,12 @@ transform! {
     name: "regions",
     stage: Structure,
 
-    /// With `--regions`, gives each region a provider block and a module call that `count` switches on.
+    /// With `--regions`, gives each region a provider block and a module call that `count` enables.
     ///
-    /// The region variable stays, and names the account's present region. A new `extra_regions`, empty by
-    /// default, enables others. The providers and the calls move to `regions.tf`, and what read a call's
-    /// outputs reads those of the present region. With `--target opentofu`, both take `for_each` instead.
+    /// The region variable stays, and names the account's current region. A new `extra_regions` variable,
+    /// empty by default, enables others. The providers and the calls move to `regions.tf`. References to a
+    /// call's outputs now use the current region's call. With `--target opentofu`, providers and calls use
+    /// `for_each` instead.
     ///
     /// ```diff regions:us-east-1,us-west-2
     /// @@ main.tf @@
@@ -60,7 +61,7 @@ transform! {
     /// ## When to review
     ///
     /// `tflift state` moves each account's resources to the call for its region, and must run before any
-    /// plan. What reads the region variable but uses no regional provider still exists once.
+    /// plan. A resource that uses the region variable but no regional provider is not repeated.
     pub(crate) struct Regions;
 }
 
@@ -84,7 +85,7 @@ impl Transform for Regions {
 
 type Refusal<'a> = (Node<'a>, Obstacle);
 
-/// One root on its way to a call for each region, and the new names that this takes.
+/// A root that is being split by region, and the names of its new variable and locals.
 struct Split<'c, 'a> {
     cx: &'c Context<'a>,
     root: &'c Module<'a>,
@@ -93,7 +94,7 @@ struct Split<'c, 'a> {
     extra: String,
     enabled: String,
     all: String,
-    /// The start of each provider's aliases.
+    /// The prefix of each provider's new aliases.
     stems: BTreeMap<ProviderName<'a>, String>,
 }
 
@@ -133,8 +134,9 @@ impl<'c, 'a> Split<'c, 'a> {
                 taken.extend(self.cx.options.regions.iter().filter(|_| !self.uses_for_each).filter_map(stem));
                 taken.extend(self.uses_for_each.then_some(other));
             }
-            let wishes: Vec<_> = aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
-            stems.extend(names.into_iter().cloned().zip(Alias::distinct(&wishes, &mut taken)));
+            let preferred_names: Vec<_> =
+                aliases.iter().map(|alias| vec![alias.plain(), alias.described()]).collect();
+            stems.extend(names.into_iter().cloned().zip(Alias::distinct(&preferred_names, &mut taken)));
         }
         stems
     }
@@ -155,9 +157,10 @@ impl<'c, 'a> Split<'c, 'a> {
         let (mut fix, locals) = readers::redirect(self);
         let mut sections = vec![variables::declare(self, &locals)];
         for block in self.blocks() {
-            fix = fix.and(match self.uses_for_each {
-                true => Region::each(self).draft(block, true)?.in_place(),
-                false => Fix::cut(block.node, moving_span(block)),
+            fix = fix.and(if self.uses_for_each {
+                Region::each(self).draft(block, true)?.in_place()
+            } else {
+                Fix::cut(block.node, moving_span(block))
             });
         }
         for (number, name) in self.cx.options.regions.iter().enumerate() {
@@ -165,7 +168,9 @@ impl<'c, 'a> Split<'c, 'a> {
                 if !self.uses_for_each {
                     sections.push(Region::named(self, name).draft(block, number == 0)?.text());
                 }
-                sections.extend((block.name() == "module").then(|| self.moved(block.label(0), name)));
+                if block.name() == "module" {
+                    sections.push(self.moved(block.label(0), name));
+                }
             }
         }
         let file = FileChange::Create {
@@ -174,13 +179,15 @@ impl<'c, 'a> Split<'c, 'a> {
         };
         let variable = self.root.variables[self.regional.variable].block;
         let fix = fix.and(variables::validate(self, variable)).and(Fix::file(file));
+
         findings.state_changes(variable.key(), fix, self.root.id, "the addresses from before `--regions`");
         obstacles::report_gated(self, findings);
         obstacles::report_single(self, findings);
         Ok(())
     }
 
-    /// A version 3 state cannot hold a call's key. `tflift state` puts the region in the name, and this does the rest.
+    /// A version 3 state cannot hold a module's instance key. So `tflift state` puts the region in the
+    /// module's name, and this `moved` block adds the key.
     fn moved(&self, call: &str, region: &str) -> String {
         let from = call_name(call, region);
         let to = if self.uses_for_each {

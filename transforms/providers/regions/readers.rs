@@ -1,4 +1,4 @@
-//! Points the rest of the root at the call for the account's present region.
+//! Rewrites references to a regional call so that they use the call for the account's current region.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,14 @@ use crate::syntax::{Item, StepKind};
 use crate::text::spell;
 use crate::transforms::providers::relocation::{UnreadLocals, holds, is_dependency};
 
-/// The fix, and the locals that it reads.
+/// Returns the fix, and the definitions of the locals that the new references use.
 pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
-    let (variable, blocks) = (split.regional.variable, Vec::from_iter(split.blocks()));
+    let variable = split.regional.variable;
+    let blocks = Vec::from_iter(split.blocks());
     let is_regional = |node| blocks.iter().any(|block| holds(*block, node));
     let unread = UnreadLocals::among(split.root, inlined_locals(split), is_regional);
-    let (mut fixes, mut locals) = (vec![unread.remove(|local| Fix::remove(local.node))], BTreeMap::new());
+    let mut fixes = vec![unread.remove(|local| Fix::remove(local.node))];
+    let mut locals = BTreeMap::new();
     for (&call, declaration) in &split.regional.calls {
         let by_output =
             !split.uses_for_each && (obstacles::feeds_itself(split, call) || has_secret(split, declaration));
@@ -47,7 +49,7 @@ pub(super) fn redirect(split: &Split<'_, '_>) -> (Fix, Vec<String>) {
     (fixes.into_iter().collect(), locals.collect())
 }
 
-/// The locals whose definitions are written out for each region.
+/// The locals that differ by region, and are therefore inlined into each region's blocks.
 fn inlined_locals<'a>(split: &Split<'_, 'a>) -> Vec<Item<'a>> {
     let read = split.root.targets_read(split.blocks().map(|block| block.node)).into_iter();
     let locals =
@@ -58,28 +60,28 @@ fn inlined_locals<'a>(split: &Split<'_, 'a>) -> Vec<Item<'a>> {
         .collect()
 }
 
-/// A call, the output if only one is meant, and whether the call must be read without `one`.
+/// Identifies a new local: its call, its output if it holds only one, and whether it must avoid `one()`.
 type Key<'a> = (&'a str, Option<&'a str>, bool);
 
 fn local_for<'a>(split: &Split<'_, 'a>, locals: &mut BTreeMap<Key<'a>, String>, key: Key<'a>) -> String {
     let is_free = |name: &str| {
         !split.root.locals.contains_key(name) && name != split.enabled && locals.values().all(|it| it != name)
     };
-    let wish = key.1.map_or_else(|| key.0.to_owned(), |output| format!("{}_{output}", key.0));
-    let name = Alias::numbered(&wish, is_free);
+    let preferred = key.1.map_or_else(|| key.0.to_owned(), |output| format!("{}_{output}", key.0));
+    let name = Alias::numbered(&preferred, is_free);
     locals.entry(key).or_insert(name).clone()
 }
 
 fn local(split: &Split<'_, '_>, name: &str, (call, output, by_output): Key<'_>) -> String {
     let step = output.map(spell::attribute).unwrap_or_default();
     let entries = split.cx.options.regions.iter().map(|region| {
-        let (key, call) = (spell::key(region), call_name(call, region));
-        match by_output {
-            true => format!(
-                "{key} = {} ? module.{call}[0]{step} : null\n",
-                split.is_enabled(&spell::quoted(region))
-            ),
-            false => format!("{key} = one(module.{call})\n"),
+        let key = spell::key(region);
+        let call = call_name(call, region);
+        if by_output {
+            let is_enabled = split.is_enabled(&spell::quoted(region));
+            format!("{key} = {is_enabled} ? module.{call}[0]{step} : null\n")
+        } else {
+            format!("{key} = one(module.{call})\n")
         }
     });
     let what = output.map_or_else(|| "outputs".to_owned(), |output| format!("`{output}`"));
@@ -87,7 +89,7 @@ fn local(split: &Split<'_, '_>, name: &str, (call, output, by_output): Key<'_>) 
     format!("# Each region's {what}, or null where the region is not enabled.\n{name} = {{\n{entries}}}")
 }
 
-/// Whether an output may be sensitive. `one` would then make them all so.
+/// Whether any output may be sensitive. `one()` would then make all of the call's outputs sensitive.
 fn has_secret<'a>(split: &Split<'_, 'a>, call: &Declaration<'a>) -> bool {
     let Some(callee) = split.root.callee(call).map(|id| split.cx.module(id)) else { return true };
     let is_secret = |value: Item<'a>| {

@@ -18,7 +18,7 @@ fn validation(condition: &str, subject: &str, regions: &[String]) -> String {
     format!("validation {{\ncondition = {condition}\nerror_message = \"{subject} must be {choices}.\"\n}}")
 }
 
-/// A region outside the list would disable every call, and so destroy all that they hold.
+/// Validates the region variable. An unlisted region would disable every call and destroy its resources.
 pub(super) fn validate(split: &Split<'_, '_>, variable: Item<'_>) -> Fix {
     let regions = &split.cx.options.regions;
     let condition = format!("contains({}, var.{})", list(regions), split.regional.variable);
@@ -28,8 +28,10 @@ pub(super) fn validate(split: &Split<'_, '_>, variable: Item<'_>) -> Fix {
 
 /// The variable for further regions, and the `locals` block, which ends with `more`.
 pub(super) fn declare(split: &Split<'_, '_>, more: &[String]) -> String {
-    let (Split { extra, enabled, all, .. }, regions) = (split, &split.cx.options.regions);
-    let (variable, list) = (split.regional.variable, list(regions));
+    let Split { extra, enabled, all, .. } = split;
+    let regions = &split.cx.options.regions;
+    let variable = split.regional.variable;
+    let list = list(regions);
     let validation =
         validation(&format!("length(setsubtract(var.{extra}, {list})) == 0"), "Each extra region", regions);
     let all = if split.uses_for_each { format!("{all} = toset({list})\n") } else { String::new() };
@@ -41,7 +43,7 @@ pub(super) fn declare(split: &Split<'_, '_>, more: &[String]) -> String {
     )
 }
 
-/// A second run with the same regions has nothing to do. One with others cannot be obeyed.
+/// Checks a root that an earlier run has split. The same regions need no change, and a new one is refused.
 pub(super) fn check_earlier_split<'a>(
     cx: &Context<'a>,
     root: &Module<'a>,
@@ -53,14 +55,16 @@ pub(super) fn check_earlier_split<'a>(
     };
     match cx.options.regions.iter().find(|region| !validation.node.text().contains(&spell::quoted(region))) {
         Some(region) => {
-            let message =
-                format!("this root has its regions already, and \"{region}\" is not one; add it by hand");
+            let message = format!(
+                "this root is already split by region, and \"{region}\" is not one of its regions; \
+                    add that region by hand"
+            );
             Err((validation.key(), message))
         }
         None => {
             findings.advice(
                 validation.key(),
-                "this root has its regions already, so `--regions` changes nothing",
+                "this root is already split by region, so `--regions` changes nothing",
             );
             Ok(())
         }

@@ -1,4 +1,5 @@
-//! A copy of some text, with changes. A fix can copy only within one file, and only one way.
+//! An edited copy of some source text. A `Fix` cannot do this: it copies only within one file, and applies
+//! the same edits to every copy.
 
 use super::Restated;
 use crate::rewrite::Fix;
@@ -26,10 +27,12 @@ impl<'a> Draft<'a> {
     pub(crate) fn restate(&mut self, old: Node<'a>, new: &Restated) {
         if new.is_changed {
             let stays_heredoc = old.is_heredoc() && new.text.starts_with("<<");
-            let text = match stays_heredoc {
-                true => new.text.trim_end_matches('\n').to_owned(),
-                false if old.as_item().is_some() => new.text.clone(),
-                false => new.operand(old.needs()),
+            let text = if stays_heredoc {
+                new.text.trim_end_matches('\n').to_owned()
+            } else if old.as_item().is_some() {
+                new.text.clone()
+            } else {
+                new.operand(old.needs())
             };
             self.replace(old.span(), text);
         }
@@ -37,7 +40,8 @@ impl<'a> Draft<'a> {
 
     /// Adds a line to `block`: after the argument `after`, or else first.
     pub(crate) fn add(&mut self, block: Item<'a>, after: Option<Item<'a>>, line: &str) {
-        let (text, body) = (&block.node.document().text, block.value.span());
+        let text = &block.node.document().text;
+        let body = block.value.span();
         if block.value.text().contains('\n') {
             let previous = after.map_or(body.start(), |item| item.node.span().end());
             return self.replace(Span::at(line_end(text, previous)), format!("\n{line}"));
@@ -55,9 +59,10 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Takes out an argument, with its line unless a comment shares that.
+    /// Removes an argument, and its line too unless a comment is on it.
     pub(crate) fn remove(&mut self, item: Item<'a>) {
-        let (text, span) = (&item.node.document().text, item.node.span());
+        let text = &item.node.document().text;
+        let span = item.node.span();
         let line = Span::new(line_start(text, span.start()), line_end(text, span.end()));
         if line.of(text).trim() != item.node.text() {
             return self.replace(span, "");
@@ -84,7 +89,8 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn text(&self) -> String {
-        let (mut text, mut done) = (String::new(), self.span.start());
+        let mut text = String::new();
+        let mut done = self.span.start();
         for (span, new) in self.outermost() {
             text += self.near.source(Span::new(done, span.start()));
             text += new;

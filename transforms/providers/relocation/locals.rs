@@ -1,4 +1,4 @@
-//! The locals that nothing reads once their readers have moved away.
+//! Finds the locals that become unused when the code that refers to them moves away.
 
 use super::holds;
 use crate::analysis::{Module, Referent};
@@ -8,7 +8,7 @@ use crate::syntax::{Item, Node};
 pub(crate) struct UnreadLocals<'a>(Vec<Item<'a>>);
 
 impl<'a> UnreadLocals<'a> {
-    /// Those of `candidates` that are read only by each other, and where `has_moved` holds.
+    /// The `candidates` that are used only by each other and by code for which `has_moved` is true.
     pub(crate) fn among(
         module: &Module<'a>,
         candidates: Vec<Item<'a>>,
@@ -32,11 +32,11 @@ impl<'a> UnreadLocals<'a> {
 
     /// Removes each with `remove_one`, or their whole block if nothing else is in it.
     pub(crate) fn remove(&self, remove_one: impl Fn(Item<'a>) -> Fix) -> Fix {
-        let is_spent = |block: &Item<'a>| {
+        let becomes_empty = |block: &Item<'a>| {
             block.items().all(|it| self.0.contains(&it)) && block.node.comments().is_empty()
         };
         let remove = |local: &Item<'a>| {
-            local.parent().filter(is_spent).map_or_else(|| remove_one(*local), |it| Fix::remove(it.node))
+            local.parent().filter(becomes_empty).map_or_else(|| remove_one(*local), |it| Fix::remove(it.node))
         };
         self.0.iter().map(remove).collect()
     }

@@ -1,4 +1,4 @@
-//! Copies code to a place where its references mean something else.
+//! Copies code to another module or region, rewriting its references to keep their values.
 
 mod draft;
 mod locals;
@@ -14,10 +14,10 @@ use crate::analysis::providers::Obstacle;
 use crate::syntax::{BinaryOperator, Item, Kind, Node, Part, Quoting};
 use crate::text::Precedence;
 
-/// What a reference is in the new place; `None` if it stays as it is.
+/// The replacement for a reference in the copy, or `None` if it needs no change.
 pub(super) type Resolved = Result<Option<Restated>, Obstacle>;
 
-/// Ends the inlining of locals that read each other in a circle, or each other many times over.
+/// Limits inlining, in case locals refer to each other in a cycle or expand exponentially.
 pub(super) struct Budget(std::cell::Cell<u32>);
 
 impl Budget {
@@ -26,7 +26,7 @@ impl Budget {
     }
 
     pub(super) fn spend(&self) -> Result<(), Obstacle> {
-        self.0.set(self.0.get().checked_sub(1).ok_or("it reads too long a chain of locals and variables")?);
+        self.0.set(self.0.get().checked_sub(1).ok_or("it depends on too many locals and variables")?);
         Ok(())
     }
 }
@@ -49,7 +49,7 @@ pub(super) fn holds(outer: Item<'_>, node: Node<'_>) -> bool {
     outer.node.document().id == node.document().id && outer.node.span().contains(node.span())
 }
 
-/// The expression `node` with its references resolved. What that makes constant is worked out.
+/// Rewrites the references in `node` with `resolve`, and simplifies the parts that become constant.
 pub(super) fn restate<'a>(
     node: Node<'a>,
     resolve: &dyn Fn(&Reference<'a>) -> Resolved,
@@ -74,11 +74,10 @@ pub(super) fn restate<'a>(
     let mut draft = Draft::of(node, node.span());
     nodes.iter().zip(&children).for_each(|(child, new)| draft.restate(*child, new));
     // A heredoc ends with its line, so anything that follows it needs brackets.
-    let (text, binds) = match node.is_heredoc() {
-        true => (draft.text() + "\n", Precedence::Multiline),
-        false => (draft.text(), node.binds()),
-    };
-    Ok(Restated { text, binds, shape, is_changed })
+    if node.is_heredoc() {
+        return Ok(Restated { text: draft.text() + "\n", binds: Precedence::Multiline, shape, is_changed });
+    }
+    Ok(Restated { text: draft.text(), binds: node.binds(), shape, is_changed })
 }
 
 fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
@@ -107,7 +106,7 @@ fn shape_of(node: Node<'_>, children: &[Restated]) -> Shape {
     }
 }
 
-/// What an author would write for `node`, now that its operands are known.
+/// A simpler form of `node`, if its rewritten operands allow one.
 fn fold(node: Node<'_>, children: &[Restated], shape: &Shape) -> Option<Restated> {
     if !node.comments().is_empty() {
         return None;

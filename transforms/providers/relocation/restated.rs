@@ -9,7 +9,7 @@ pub(crate) struct Restated {
     pub(super) text: String,
     pub(super) binds: Precedence,
     pub(super) shape: Shape,
-    /// It differs from the expression that it was made from.
+    /// Whether this differs from the original expression.
     pub(crate) is_changed: bool,
 }
 
@@ -47,7 +47,8 @@ impl Restated {
     }
 
     pub(super) fn template(chunks: Vec<Chunk>) -> Self {
-        let (mut text, mut run) = (String::from('"'), String::new());
+        let mut text = String::from('"');
+        let mut run = String::new();
         for chunk in &chunks {
             match chunk {
                 Chunk::Text(value) => run += value,
@@ -61,12 +62,12 @@ impl Restated {
         Self { text, binds: Precedence::Key, shape: Shape::Template(chunks), is_changed: true }
     }
 
-    /// Its text in a place that demands `needs`.
+    /// The text, in parentheses if its precedence is lower than `needs`.
     pub(crate) fn operand(&self, needs: Precedence) -> String {
         if self.binds < needs { format!("({})", self.text) } else { self.text.clone() }
     }
 
-    /// What it adds to a string.
+    /// The parts that this expression contributes when it is interpolated into a string.
     pub(super) fn chunks(&self) -> Vec<Chunk> {
         let is_plain = matches!(&*self.text, "true" | "false")
             || self.text.parse::<u64>().is_ok_and(|number| number.to_string() == self.text);
@@ -77,7 +78,7 @@ impl Restated {
         }
     }
 
-    /// Its value as a string, if that is fixed.
+    /// The value as a string, if it is constant.
     pub(crate) fn constant(&self) -> Option<String> {
         self.chunks()
             .into_iter()
@@ -109,7 +110,7 @@ impl Restated {
         }
     }
 
-    /// Itself in the place of the start of `reference`, with `steps`, the rest of that, after it.
+    /// Appends `steps`, the remaining attributes and indexes of `reference`, to this expression.
     pub(crate) fn followed_by(self, reference: &Reference<'_>, steps: &[Step]) -> Self {
         let Some((first, rest)) = steps.split_first() else { return self };
         if let Some(member) = self.member(reference.name(first)) {

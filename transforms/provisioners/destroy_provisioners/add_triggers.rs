@@ -13,9 +13,12 @@ impl Fix {
 
 fn set(resource: &Declaration<'_>, triggers: &[Trigger]) -> Fix {
     let entries = |is_json: bool, separator: &str| {
-        let entry = |Trigger { key, expression }: &Trigger| match is_json {
-            true => format!("\"{key}\": {}", serde_json::Value::from(format!("${{{expression}}}"))),
-            false => format!("{} = {expression}", spell::key(key)),
+        let entry = |Trigger { key, expression }: &Trigger| {
+            if is_json {
+                format!("\"{key}\": {}", serde_json::Value::from(format!("${{{expression}}}")))
+            } else {
+                format!("{} = {expression}", spell::key(key))
+            }
         };
         triggers.iter().map(entry).collect::<Vec<_>>().join(if is_json { ", " } else { separator })
     };
@@ -42,23 +45,24 @@ fn set(resource: &Declaration<'_>, triggers: &[Trigger]) -> Fix {
 }
 
 fn ignore(resource: &Declaration<'_>, triggers: &[Trigger]) -> Fix {
-    let (block, is_json) = (resource.block, resource.block.node.document().is_json);
+    let block = resource.block;
+    let is_json = block.node.document().is_json;
     let path = |trigger: &Trigger| format!("triggers[\"{}\"]", trigger.key);
     let paths: Vec<_> =
         triggers.iter().map(path).map(|it| if is_json { spell::quoted(&it) } else { it }).collect();
-    let list = match is_json || paths.len() <= 2 {
-        true => format!("[{}]", paths.join(", ")),
-        false => format!("[\n{},\n]", paths.join(",\n")),
+    let list = if is_json || paths.len() <= 2 {
+        format!("[{}]", paths.join(", "))
+    } else {
+        format!("[\n{},\n]", paths.join(",\n"))
     };
     let Some(lifecycle) = block.get("lifecycle") else {
         let reason = "# A new value here must not replace the resource, which would run the provisioner.";
-        return Fix::append(
-            block.value,
-            pieces![match is_json {
-                true => format!("\"lifecycle\": {{\"ignore_changes\": {list}}}"),
-                false => format!("\n{reason}\nlifecycle {{\nignore_changes = {list}\n}}"),
-            }],
-        );
+        let text = if is_json {
+            format!("\"lifecycle\": {{\"ignore_changes\": {list}}}")
+        } else {
+            format!("\n{reason}\nlifecycle {{\nignore_changes = {list}\n}}")
+        };
+        return Fix::append(block.value, pieces![text]);
     };
     let Some(present) = lifecycle.get("ignore_changes").map(|item| item.value) else {
         return Fix::add_argument(lifecycle, lifecycle.items().next_back(), "ignore_changes", &list);

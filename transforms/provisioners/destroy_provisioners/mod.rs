@@ -5,7 +5,7 @@ mod triggers;
 
 use rustc_hash::FxHashSet;
 
-use self_values::{Held, Reads};
+use self_values::{Reads, SelfValues};
 use substitute::{Substitute, constant};
 
 use crate::analysis::lifecycle::provisioner::runs_on_destroy;
@@ -17,12 +17,12 @@ transform! {
     name: "destroy-provisioners",
     stage: Structure,
 
-    /// Makes a destroy-time provisioner read only `self`.
+    /// Rewrites a destroy-time provisioner so that it refers only to `self`.
     ///
-    /// 1.x lets it, and the resource's `connection`, read nothing else but `count.index`, `each.key`, `path`
-    /// and `terraform.workspace`. A value that the resource holds is read through `self`, and a constant
-    /// local is written out. A `null_resource` gets a trigger for any other value, which is kept from
-    /// those who read all of its `triggers`.
+    /// In 1.x, such a provisioner and the resource's `connection` may refer only to `self`, `count.index`,
+    /// `each.key`, `path` and `terraform.workspace`. A value that the resource stores is read through
+    /// `self`, and a constant local is inlined. A `null_resource` gets a new trigger for any other value.
+    /// Expressions that read the whole `triggers` map filter the new triggers out.
     ///
     /// ```diff
     ///  variable "service" {}
@@ -51,12 +51,12 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Run `tflift state` to put the new triggers into the state. Without that the plan is clean, and
-    /// the destroy fails. The provisioner then sees those values, even if the variables change later.
-    /// A password or a key that becomes a trigger is stored in the state.
+    /// Run `tflift state` to add the new triggers to the state. Otherwise the plan is empty, but a later
+    /// destroy fails. The provisioner keeps seeing the stored values, even if the variables change. A
+    /// password or a key that becomes a trigger is stored in the state.
     ///
-    /// Other resources have nowhere to keep a value, and a trigger cannot hold what depends on its own resource.
-    /// Move such a provisioner to a `terraform_data` resource whose `input` holds the value.
+    /// Other resource types cannot store an extra value, and a trigger cannot depend on its own resource.
+    /// In those cases, move the provisioner to a `terraform_data` resource whose `input` holds the value.
     pub(crate) struct DestroyProvisioners;
 }
 
@@ -71,18 +71,20 @@ impl Transform for DestroyProvisioners {
 }
 
 fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, block: Item<'a>) {
-    let (held, mut reads) = (Held::by(cx, resource), Reads::default());
+    let stored = SelfValues::new(cx, resource);
+    let mut reads = Reads::default();
     let is_limited = |item: &Item<'_>| {
         item.name() == "connection" || item.name() == "provisioner" && runs_on_destroy(*item)
     };
-    block.items().filter(is_limited).for_each(|item| held.search(item.value, &mut reads));
+    block.items().filter(is_limited).for_each(|item| stored.search(item.value, &mut reads));
     let Some(&first) = reads.missing.first() else {
         return findings.safe(block.key(), reads.substitutes.iter().map(substitute).collect());
     };
-    // A state of 0.12 or later is not repaired, so there a new trigger would never get its value.
+    // `tflift state` adds triggers only to a 0.11 state, so in modern code a new trigger would never get
+    // its value.
     let takes_triggers = block.label(0) == "null_resource"
         && cx.modules_of(block.node).all(|module| module.was_legacy())
-        && !reads.missing.iter().any(|reference| held.is_own_name(*reference))
+        && !reads.missing.iter().any(|reference| stored.is_own_name(*reference))
         && !cx.waits_for(&reads.missing, block);
     if takes_triggers {
         return with_triggers(cx, findings, resource, first, reads);
@@ -91,8 +93,8 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
         |node: &Node<'a>| constant(&cx.value(*node)).map(|(text, binds)| Substitute::new(*node, text, binds));
     if let Some(constants) = reads.missing.iter().map(as_constant).collect::<Option<Vec<_>>>() {
         let message = format!(
-            "a destroy-time provisioner cannot read `{}` in 1.x, so its one value in this tree is written out; \
-             it no longer follows a change at the source",
+            "a destroy-time provisioner cannot refer to `{}` in 1.x, so its current value was written \
+             here; update this copy whenever the original changes",
             listed(&reads.missing)
         );
         findings.review(first, reads.substitutes.iter().chain(&constants).map(substitute).collect(), message);
@@ -100,8 +102,9 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     }
     let outer = first.ancestors().filter_map(Node::as_item).find(|item| item.parent() == Some(block));
     let message = format!(
-        "at destroy time 1.x can read only `self`, which does not hold `{}`; move the provisioner to a \
-         `terraform_data` resource whose `input` holds what it needs",
+        "in 1.x a destroy-time provisioner and its connection can refer only to `self`, not to \
+         `{}`; move the provisioner to a `terraform_data` resource whose `input` holds the values \
+         that it needs",
         listed(&reads.missing)
     );
     findings.manual(outer.unwrap_or(block).key(), message);
@@ -150,14 +153,16 @@ fn with_triggers<'a>(
         setting.is_some_and(|it| it.name().ends_with("password") || it.name().ends_with("private_key"))
     };
     for secret in readers.iter().filter(is_secret) {
-        let message = "this secret becomes a trigger, so it is stored in the state and shown in plans";
+        let message = "this secret is now a trigger, so it is stored in the state and shown in plans; check \
+            that this is acceptable";
         findings.review(secret.node, Fix::none(), message);
     }
 }
 
-/// Keeps the new triggers from a reference that reads the whole map.
+/// Filters the new triggers out of a reference that reads the whole map, so that its value stays the same.
 fn without_triggers(reader: &Reference<'_>, keys: &[&str]) -> Fix {
-    let (mut node, mut steps) = (reader.node, reader.rest.to_vec());
+    let mut node = reader.node;
+    let mut steps = reader.rest.to_vec();
     while let Some(outer) = node.parent().filter(|outer| triggers::reads_from(*outer, node)) {
         match outer.kind() {
             Kind::Traversal { steps: more, .. } => steps.extend(more),
@@ -176,9 +181,11 @@ fn without_triggers(reader: &Reference<'_>, keys: &[&str]) -> Fix {
         [key] => format!("key != \"{key}\""),
         _ => format!("!contains([\"{}\"], key)", keys.join("\", \"")),
     };
-    let (before, after) = ("{ for key, value in ", format!(" : key => value if {is_old} }}"));
-    match is_splat {
-        true => Fix::wrap(node, "[for triggers in ", &format!(" : {before}triggers{after}]")),
-        false => Fix::wrap(node, before, &after),
+    let before = "{ for key, value in ";
+    let after = format!(" : key => value if {is_old} }}");
+    if is_splat {
+        Fix::wrap(node, "[for triggers in ", &format!(" : {before}triggers{after}]"))
+    } else {
+        Fix::wrap(node, before, &after)
     }
 }

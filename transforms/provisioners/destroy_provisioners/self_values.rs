@@ -1,15 +1,15 @@
-//! Spells what a destroy-time provisioner reads in terms of what it may: `self` and constants.
+//! Rewrites the references of a destroy-time provisioner in terms of `self` and constants.
 
 use rustc_hash::FxHashMap;
 
-use super::substitute::{MAX_LENGTH, Substitute, constant, stretches, with_type};
+use super::substitute::{MAX_LENGTH, Substitute, constant, stored_substrings, with_type};
 use crate::analysis::lifecycle::provisioner::{as_hcl, is_outside, reads_outside};
 use crate::analysis::{Address, Context, Declaration, Reference, Referent};
 use crate::schema::{Field, Type};
 use crate::syntax::{Item, Kind, Node};
 use crate::text::{Precedence, Span, spell};
 
-/// Locals are followed through this many others.
+/// The longest chain of locals that is followed.
 const MAX_LOCALS: usize = 6;
 
 /// Parts of the names of arguments that providers store as a hash, or in another form than they were given.
@@ -24,32 +24,32 @@ pub(super) struct Reads<'a> {
     pub(super) missing: Vec<Node<'a>>,
 }
 
-/// The values that one resource holds.
-pub(super) struct Held<'c, 'a> {
+/// The values that a resource stores, and that its provisioners can therefore read through `self`.
+pub(super) struct SelfValues<'c, 'a> {
     cx: &'c Context<'a>,
     resource: &'c Declaration<'a>,
-    /// How `self` reaches the value of each expression, by its text.
+    /// Maps the text of an expression to the `self` attribute that has the same value.
     paths: FxHashMap<String, String>,
 }
 
-impl<'c, 'a> Held<'c, 'a> {
-    pub(super) fn by(cx: &'c Context<'a>, resource: &'c Declaration<'a>) -> Self {
-        let mut held = Self { cx, resource, paths: FxHashMap::default() };
+impl<'c, 'a> SelfValues<'c, 'a> {
+    pub(super) fn new(cx: &'c Context<'a>, resource: &'c Declaration<'a>) -> Self {
+        let mut stored = Self { cx, resource, paths: FxHashMap::default() };
         let schema = cx.schema(resource.block);
         let arguments = resource.blocks().flat_map(Item::items).filter(|it| it.equals().is_some());
         for argument in arguments.filter(|it| resource.get(it.name()) == Some(*it)) {
             let field = schema.and_then(|schema| schema.field(argument.name()));
             if is_stored_as_given(argument.name(), field, schema.is_some()) {
-                held.add_argument(argument, field);
+                stored.add_argument(argument, field);
             }
         }
-        held
+        stored
     }
 
     fn add_argument(&mut self, argument: Item<'a>, field: Option<&Field>) {
         let path = format!("self.{}", argument.name());
         let value = self.defined(argument.value);
-        // The last map of a `merge` has the last word.
+        // Only the last argument of `merge` is sure not to be overridden.
         let map = value.call_to("merge").and_then(|maps| maps.last().copied()).unwrap_or(value);
         for entry in map.items().filter(|entry| !entry.name().is_empty()) {
             self.add(entry.value, format!("{path}{}", spell::attribute(entry.name())));
@@ -69,7 +69,7 @@ impl<'c, 'a> Held<'c, 'a> {
         chain.take(MAX_LOCALS).last().unwrap_or(node)
     }
 
-    /// Adds to `reads` what `node` reads.
+    /// Adds each outside reference in `node` to `reads`, with a substitute if there is one.
     pub(super) fn search(&self, node: Node<'a>, reads: &mut Reads<'a>) {
         self.search_within(node, reads, MAX_LOCALS);
     }
@@ -80,10 +80,10 @@ impl<'c, 'a> Held<'c, 'a> {
         }
         let is_expression =
             !matches!(node.kind(), Kind::Item { .. } | Kind::Object(_)) && node.peel() == node;
-        let held = || Some(with_type(self.cx, node, self.paths.get(&as_hcl(self.defined(node)))?));
-        let found = is_expression.then(|| self.own(node).or_else(held)).flatten();
+        let stored = || Some(with_type(self.cx, node, self.paths.get(&as_hcl(self.defined(node)))?));
+        let found = is_expression.then(|| self.own(node).or_else(stored)).flatten();
         let found = found.map(|text| (text, Precedence::Term));
-        match found.or_else(|| self.written_out(node, locals_left.checked_sub(1)?)) {
+        match found.or_else(|| self.inline_local(node, locals_left.checked_sub(1)?)) {
             Some((text, binds)) => reads.substitutes.push(Substitute::new(node, text, binds)),
             None if is_outside(node) => reads.missing.push(node),
             None => self.search_parts(node, reads, locals_left),
@@ -102,12 +102,12 @@ impl<'c, 'a> Held<'c, 'a> {
         {
             return reads.substitutes.push(Substitute::new(node, text, binds));
         }
-        for (stretch, path) in stretches(node, &self.paths) {
-            if inner.missing.iter().any(|it| stretch.contains(it.span())) {
-                inner.missing.retain(|it| !stretch.contains(it.span()));
-                inner.substitutes.retain(|it| !stretch.contains(it.node.span()));
+        for (substring, path) in stored_substrings(node, &self.paths) {
+            if inner.missing.iter().any(|it| substring.contains(it.span())) {
+                inner.missing.retain(|it| !substring.contains(it.span()));
+                inner.substitutes.retain(|it| !substring.contains(it.node.span()));
                 let whole = Substitute::new(node, path.to_owned(), Precedence::Term);
-                inner.substitutes.push(Substitute { stretch: Some(stretch), ..whole });
+                inner.substitutes.push(Substitute { substring: Some(substring), ..whole });
             }
         }
         reads.substitutes.extend(inner.substitutes);
@@ -120,7 +120,7 @@ impl<'c, 'a> Held<'c, 'a> {
         Reference::of(node).is_some_and(|reference| Some(reference.target) == own)
     }
 
-    /// `self`, where the resource names the instance that is being destroyed.
+    /// Rewrites `node` with `self`, if it refers by name to the instance that is being destroyed.
     fn own(&self, node: Node<'a>) -> Option<String> {
         let is_repeated = self.resource.get("count").or(self.resource.get("for_each")).is_some();
         if !is_repeated {
@@ -142,8 +142,8 @@ impl<'c, 'a> Held<'c, 'a> {
             .then(|| format!("self{}", steps.collect::<String>()))
     }
 
-    /// The definition of a local, if all that it reads has a substitute.
-    fn written_out(&self, node: Node<'a>, locals_left: usize) -> Option<(String, Precedence)> {
+    /// The definition of a local, if every reference in it has a substitute.
+    fn inline_local(&self, node: Node<'a>, locals_left: usize) -> Option<(String, Precedence)> {
         let reference = Reference::of(node)?;
         let Referent::Local(name) = reference.target else { return None };
         let value = self.cx.modules_of(node).find_map(|module| module.locals.get(name))?.value.peel();
@@ -153,7 +153,7 @@ impl<'c, 'a> Held<'c, 'a> {
         if !reference.rest.is_empty() || value.text().contains('\n') || value.document().is_json {
             return constant(&self.cx.value(node));
         }
-        // These give another value each time.
+        // These functions return a different value on each call or run, so they cannot be copied.
         if value
             .descendants()
             .any(|it| matches!(it.function(), Some("bcrypt" | "plantimestamp" | "timestamp" | "uuid")))
@@ -167,7 +167,7 @@ impl<'c, 'a> Held<'c, 'a> {
         }
         if let [whole] = &inner.substitutes[..]
             && whole.node == value
-            && whole.stretch.is_none()
+            && whole.substring.is_none()
         {
             return Some((whole.text.clone(), whole.binds));
         }

@@ -1,4 +1,4 @@
-//! Spells one expression in the place of another.
+//! Replaces an expression with another that has the same value.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,7 @@ use crate::analysis::values::{NewType, Value};
 use crate::syntax::{BinaryOperator, Kind, Node, Part, Quoting};
 use crate::text::{Precedence, Span, spell};
 
-/// A longer text is not worth writing out where it is used.
+/// The longest value that is inlined. A longer one would make the code hard to read.
 pub(super) const MAX_LENGTH: usize = 400;
 
 /// An expression, and another with the same value.
@@ -15,27 +15,30 @@ pub(super) struct Substitute<'a> {
     pub(super) node: Node<'a>,
     pub(super) text: String,
     pub(super) binds: Precedence,
-    /// The node is a string, and only this stretch of it has that value.
-    pub(super) stretch: Option<Span>,
+    /// Set if the node is a string, and only this part of it is replaced.
+    pub(super) substring: Option<Span>,
 }
 
 impl<'a> Substitute<'a> {
     pub(super) fn new(node: Node<'a>, text: String, binds: Precedence) -> Self {
-        Self { node, text, binds, stretch: None }
+        Self { node, text, binds, substring: None }
     }
 
     /// The text to replace, and its replacement.
     pub(super) fn as_text(&self) -> (Span, String) {
-        self.as_part_of_string().unwrap_or_else(|| match self.binds < self.node.needs() {
-            true => (self.node.span(), format!("({})", self.text)),
-            false => (self.node.span(), self.text.clone()),
-        })
+        if let Some(part) = self.as_part_of_string() {
+            return part;
+        }
+        let text =
+            if self.binds < self.node.needs() { format!("({})", self.text) } else { self.text.clone() };
+        (self.node.span(), text)
     }
 
-    /// The `${ }` that the node fills, and the text to stand there, if the substitute is a string or a whole number.
+    /// If the node is interpolated and the substitute is a string or a whole number, returns the span of
+    /// the `${ }` and the plain text that replaces it.
     pub(super) fn as_part_of_string(&self) -> Option<(Span, String)> {
-        if let Some(stretch) = self.stretch {
-            return Some((stretch, format!("${{{}}}", self.text)));
+        if let Some(substring) = self.substring {
+            return Some((substring, format!("${{{}}}", self.text)));
         }
         let string = self.node.parent().filter(|string| string.lone_interpolation().is_none())?;
         let span = string.parts().iter().find_map(|part| match *part {
@@ -50,7 +53,7 @@ impl<'a> Substitute<'a> {
                 self.text.parse::<u32>().is_ok_and(|it| it.to_string() == self.text).then_some(&*self.text)?
             }
         };
-        // The text must not join its neighbours to an escape, nor change a heredoc's indentation.
+        // The text must not form an escape with its neighbours, or change a heredoc's indentation.
         let before = &string.document().text[..span.start()];
         let is_inert =
             !before.ends_with(['$', '%']) && !text.ends_with(['$', '%']) && !text.starts_with(['{', ' ']);
@@ -63,28 +66,36 @@ impl<'a> Substitute<'a> {
 /// The literal for a value that nothing can change.
 pub(super) fn constant(value: &Value<'_>) -> Option<(String, Precedence)> {
     let text = value.constant().filter(|text| text.len() <= MAX_LENGTH)?;
-    Some(match value.is_surely(NewType::Number) || value.is_surely(NewType::Bool) {
-        true => (text.to_owned(), Precedence::Unary),
-        false => (spell::quoted(text), Precedence::Key),
-    })
+    if value.is_surely(NewType::Number) || value.is_surely(NewType::Bool) {
+        Some((text.to_owned(), Precedence::Unary))
+    } else {
+        Some((spell::quoted(text), Precedence::Key))
+    }
 }
 
-/// `path`, converted where the place of `node` would tell the stored type from its own.
+/// Converts `path`, a stored string, back to the type of `node` if the type matters: in a comparison or in
+/// `jsonencode`.
 pub(super) fn with_type<'a>(cx: &Context<'a>, node: Node<'a>, path: &str) -> String {
     let is_compared = node.with_wrappers().parent().is_some_and(|parent| {
         matches!(parent.as_binary(), Some((BinaryOperator::Equal | BinaryOperator::NotEqual, ..)))
             || parent.ancestors().any(|outer| outer.function() == Some("jsonencode"))
     });
     let value = cx.value(node);
-    match is_compared {
-        true if value.is_surely(NewType::Bool) => format!("tobool({path})"),
-        true if value.is_surely(NewType::Number) => format!("tonumber({path})"),
-        _ => path.to_owned(),
+    if is_compared && value.is_surely(NewType::Bool) {
+        format!("tobool({path})")
+    } else if is_compared && value.is_surely(NewType::Number) {
+        format!("tonumber({path})")
+    } else {
+        path.to_owned()
     }
 }
 
-/// Where the string `node` spells out a string in `paths`, longest first and without overlaps.
-pub(super) fn stretches<'p>(node: Node<'_>, paths: &'p FxHashMap<String, String>) -> Vec<(Span, &'p str)> {
+/// The parts of the string `node` that equal a stored string in `paths`, longest first and without
+/// overlaps.
+pub(super) fn stored_substrings<'p>(
+    node: Node<'_>,
+    paths: &'p FxHashMap<String, String>,
+) -> Vec<(Span, &'p str)> {
     let is_in_text = |at: usize| {
         node.parts().iter().any(|part| match part {
             Part::Text(run) => run.span.start() <= at && at <= run.span.end(),
@@ -92,8 +103,9 @@ pub(super) fn stretches<'p>(node: Node<'_>, paths: &'p FxHashMap<String, String>
             Part::Directive(_) => false,
         })
     };
-    let held = paths.iter().filter(|_| !node.parts().is_empty());
-    let strings = held.filter_map(|(text, path)| Some((text.strip_prefix('"')?.strip_suffix('"')?, &**path)));
+    let stored = paths.iter().filter(|_| !node.parts().is_empty());
+    let strings =
+        stored.filter_map(|(text, path)| Some((text.strip_prefix('"')?.strip_suffix('"')?, &**path)));
     let mut strings: Vec<_> =
         strings.filter(|(text, _)| text.contains("${") && !text.contains(['\\', '"'])).collect();
     strings.sort_by_key(|(text, _)| (std::cmp::Reverse(text.len()), *text));

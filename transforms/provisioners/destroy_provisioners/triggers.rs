@@ -16,7 +16,7 @@ pub(super) struct Trigger {
     pub(super) expression: String,
 }
 
-/// The triggers that `references` need, and what reads them instead.
+/// Returns the triggers that store `references`, and the substitutes that read those triggers.
 pub(super) fn for_references<'a>(
     cx: &Context<'a>,
     resource: &Declaration<'a>,
@@ -29,7 +29,9 @@ pub(super) fn for_references<'a>(
         references.iter().map(|reference| (*reference, stored_part(cx, *reference))).collect();
     let parts: FxHashMap<_, _> =
         stored.iter().rev().map(|(reference, (part, _))| (*part, *reference)).collect();
-    let (mut triggers, mut substitutes, mut keys) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut triggers = Vec::new();
+    let mut substitutes = Vec::new();
+    let mut keys = FxHashMap::default();
     for (reference, (node, is_text)) in stored {
         if parts[&node] != reference || node.ancestors().skip(1).any(|outer| parts.contains_key(&outer)) {
             continue;
@@ -48,7 +50,8 @@ pub(super) fn for_references<'a>(
     (triggers, substitutes)
 }
 
-/// The expression around `reference` to store, and whether that is text, as a trigger must be.
+/// Chooses the expression around `reference` to store, and says whether it is a string. A trigger must be a
+/// string, so anything else is stored as JSON.
 fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
     let can_move = |node: &Node<'a>| {
         let is_bound_here = |it: Reference<'a>| matches!(it.target, Referent::This | Referent::Bound);
@@ -60,8 +63,7 @@ fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
     let around: Vec<_> =
         std::iter::once(reference).chain(reference.ancestors().skip(1).take_while(can_move)).collect();
     let whole = around.windows(2).take_while(|pair| reads_from(pair[1], pair[0])).count();
-    // Outside its guard, an index into a list that may be empty would fail.
-
+    // An index into a list that may be empty must be stored together with the condition that guards it.
     let is_guard = |node: &Node<'_>| {
         matches!(node.kind(), Kind::Conditional(..)) || matches!(node.function(), Some("try" | "can"))
     };
@@ -74,7 +76,8 @@ fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
     around[least..].iter().find(is_text).map_or((around[least], false), |node| (*node, true))
 }
 
-/// By now a variable without a type can be anything, but in 0.11 it was a string.
+/// Whether `node` is a string, number or bool. A variable without a type counts, because it was a string in
+/// 0.11.
 fn is_scalar<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let value = cx.value(node);
     let is_untyped = || {
@@ -93,7 +96,8 @@ pub(super) fn reads_from(outer: Node<'_>, inner: Node<'_>) -> bool {
     matches!(outer.kind(), Kind::Index { base, .. } | Kind::Traversal { base: Some(base), .. } if base == inner.id())
 }
 
-/// `region` for `var.region`, and `web_public_ip` for `aws_instance.web[0].public_ip`.
+/// The name of a trigger: `region` for `var.region`, and `web_public_ip` for
+/// `aws_instance.web[0].public_ip`.
 fn key_for(node: Node<'_>) -> String {
     let Some(reference) = Reference::of(node) else { return "value".to_owned() };
     let mut steps = reference.rest.to_vec();

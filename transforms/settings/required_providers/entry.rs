@@ -1,4 +1,4 @@
-//! One entry of `required_providers`, written anew or worked into the one that is there.
+//! Writes one entry of `required_providers`, or updates an existing one.
 
 use crate::analysis::providers::ProviderName;
 use crate::rewrite::{Fix, pieces};
@@ -7,14 +7,14 @@ use crate::text::spell;
 
 pub(super) struct Entry<'a> {
     pub(super) provider: &'a str,
-    /// It says something that the module cannot do without.
+    /// Whether the module needs this entry, so that it is written even in modern code.
     pub(super) is_needed: bool,
     pub(super) source: Option<&'static str>,
-    /// Empty for any release.
+    /// The version constraint, or empty to allow any version.
     pub(super) version: String,
-    /// Those that are not declared yet.
+    /// The `configuration_aliases` that are not declared yet.
     pub(super) aliases: Vec<ProviderName<'a>>,
-    /// Those of the pins that it takes in.
+    /// The comments on the `version` arguments that move into this entry.
     pub(super) comments: Vec<&'a str>,
 }
 
@@ -61,10 +61,10 @@ impl Entry<'_> {
         if !old.value.is_object() {
             return Fix::text(old.value, old.value.span(), self.object());
         }
-        let squeezed = |text: &str| text.replace(' ', "");
+        let without_spaces = |text: &str| text.replace(' ', "");
         let mut fixes = Vec::new();
         if let Some(version) = old.get("version").map(|version| version.value)
-            && version.literal().is_some_and(|text| squeezed(text) != squeezed(&self.version))
+            && version.literal().is_some_and(|text| without_spaces(text) != without_spaces(&self.version))
         {
             fixes.push(Fix::text(version, version.span(), spell::quoted(&self.version)));
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use entry::Entry;
 
-use super::terraform_block::{Place, is_stamped};
+use super::terraform_block::{InsertionPoint, is_marked_migrated};
 use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::is_own;
@@ -19,9 +19,9 @@ transform! {
 
     /// Lists a module's providers in `required_providers`, with their sources, versions and aliases.
     ///
-    /// The `version` arguments of provider blocks are joined there, in modern code too. A migrated root
-    /// module is held to the major version that it ran on, since a newer one changes the plan; a child
-    /// module gets no new upper bound. Aliases that callers pass become `configuration_aliases`.
+    /// The `version` arguments of provider blocks move there, in modern code too. A migrated root module is
+    /// limited to the major version that it ran on, because a newer one can change the plan. A child module
+    /// gets no new upper bound. Aliases that callers pass become `configuration_aliases`.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -45,17 +45,17 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// A pin that allows no release which 1.x can load is raised to the first that it can. Upgrade the
-    /// provider under 0.11 first, so that its changes show in a plan of their own. A provider whose address
-    /// or major version tflift does not know is named, for you to fill in. So is a module that may be a root
-    /// or a child.
+    /// - A constraint allows no version that 1.x can load, so it is raised to the first such version.
+    ///   Upgrade the provider under 0.11 first, so that you see its changes in a separate plan.
+    /// - tflift does not know a provider's source address or major version. Fill it in.
+    /// - tflift cannot tell whether a module is a root or a child. If it is a root, pin its providers.
     pub(crate) struct RequiredProviders;
 }
 
 impl Transform for RequiredProviders {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules().filter(|module| takes_entries(cx, module)) {
-            // It is built in now, and takes no version.
+            // The `terraform` provider is built into 1.x, and takes no version.
             for block in module.providers.iter().filter(|block| block.label(0) == "terraform") {
                 findings.safe(block.node, pins::remove(cx, *block, false));
             }
@@ -65,7 +65,10 @@ impl Transform for RequiredProviders {
                 let (entry, moves) = plan(cx, module, provider, old, at, findings);
                 match old {
                     Some(old) => findings.safe(old.node, moves.and(entry.update(old))),
-                    None if is_stamped(cx, module) || entry.is_needed || lacks_name(cx, module, provider) => {
+                    None if is_marked_migrated(cx, module)
+                        || entry.is_needed
+                        || must_declare(cx, module, provider) =>
+                    {
                         new.push((at, entry.text(), moves));
                     }
                     None => {}
@@ -75,7 +78,8 @@ impl Transform for RequiredProviders {
             let text = new.iter().map(|(_, text, _)| &**text).collect::<Vec<_>>().join("\n");
             let add = match module.setting("required_providers").next() {
                 Some(block) => Some(Fix::append(block.value, pieces![text])),
-                None => Place::of(cx, module).map(|it| it.add(&format!("required_providers {{\n{text}\n}}"))),
+                None => InsertionPoint::of(cx, module)
+                    .map(|it| it.add(&format!("required_providers {{\n{text}\n}}"))),
             };
             findings.safe(at, add.into_iter().chain(new.into_iter().map(|(.., moves)| moves)).collect());
         }
@@ -88,12 +92,12 @@ fn takes_entries<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
     module.folder.writable
         && match blocks.peek() {
             Some(_) => blocks.all(|block| block.value.is_object() && is_own(cx, block.node.document())),
-            None => is_stamped(cx, module) || Place::of(cx, module).is_some(),
+            None => is_marked_migrated(cx, module) || InsertionPoint::of(cx, module).is_some(),
         }
 }
 
-fn is_held<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
-    module.is_root() && is_stamped(cx, module)
+fn gets_upper_bounds<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    module.is_root() && is_marked_migrated(cx, module)
 }
 
 /// Each provider that may need an entry, with a place in the module to report it at.
@@ -101,9 +105,9 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
     let mut named = module.wiring().providers();
     let calls = module.callers.iter().flat_map(|(caller, call)| cx.module(*caller).wiring().passes(call));
     let mut others: Vec<&str> = calls.map(|pass| pass.inner.provider).collect();
-    for below in if is_held(cx, module) { cx.modules_below(module) } else { Vec::new() } {
+    for below in if gets_upper_bounds(cx, module) { cx.modules_below(module) } else { Vec::new() } {
         others.extend(below.wiring().providers().into_keys());
-        // Only the installed plugins show what an unread module uses.
+        // If a called module could not be read, only the installed plugins show which providers it uses.
         if below.calls.values().any(|call| below.callee(call).is_none()) {
             others.extend(module.folder.init_evidence.providers.iter().map(|(name, _)| &**name));
         }
@@ -118,8 +122,9 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
     named
 }
 
-/// Whether a `providers` map needs the module to declare `provider`: its own, or one that this run wrote.
-fn lacks_name<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
+/// Whether the module must declare `provider` because a `providers` map passes it: a map in this module, or
+/// one that this run wrote in a caller.
+fn must_declare<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> bool {
     let name = ProviderName::default_of(provider);
     let is_new =
         |node: Node<'_>| node.document().original.as_ref().is_none_or(|it| !it.contains(node.text()));
@@ -131,7 +136,7 @@ fn lacks_name<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str) -> b
     }
 }
 
-/// The entry for `provider`, and the fix that takes the pins out of its blocks.
+/// Returns the entry for `provider`, and the fix that removes `version` from its provider blocks.
 fn plan<'a>(
     cx: &Context<'a>,
     module: &Module<'a>,
@@ -150,43 +155,47 @@ fn plan<'a>(
         .chain(pinned.iter().filter_map(|it| it.get("version")))
         .collect();
     let mut requirement = Requirement::joining(pins.iter().copied().filter_map(pins::text), facts);
-    if is_held(cx, module) {
+    if gets_upper_bounds(cx, module) {
         requirement.hold(cx, module, provider);
     }
-    let (stamped, at) = (is_stamped(cx, module), pins.first().map_or(at, |pin| pin.node));
-    if let Some(doubt) = requirement.doubt.as_ref().filter(|it| stamped || matches!(it, Doubt::Raised { .. }))
+    let is_migrated = is_marked_migrated(cx, module);
+    let at = pins.first().map_or(at, |pin| pin.node);
+    if let Some(doubt) =
+        requirement.doubt.as_ref().filter(|it| is_migrated || matches!(it, Doubt::Raised { .. }))
     {
         let note = findings.review(at, Fix::none(), pins::explain(provider, doubt, &requirement));
         note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
     }
-    if stamped && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
-        let message = "nothing shows whether Terraform runs in this module, so its providers get no upper bound; if it \
-                       does, pin each to the major version that it ran on, since a newer one can change the plan";
+    if is_migrated && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
+        let message = "tflift cannot tell whether this is a root module, so its providers get no upper \
+            bound; if you run Terraform here, pin each provider to the major version in use, because \
+            a newer one can change the plan";
         findings.review(at, Fix::none(), message);
     }
-    if stamped && facts.is_none() && old_source.is_none() {
+    if is_migrated && facts.is_none() && old_source.is_none() {
         let message = format!(
-            "tflift does not know the provider `{provider}`, which 1.x takes for `hashicorp/{provider}`; \
-             give it its `source` and `version` in `required_providers`"
+            "tflift does not know the provider `{provider}`, and 1.x will look for it at \
+             `hashicorp/{provider}`; set its `source` and `version` in `required_providers`"
         );
         findings.review(at, Fix::none(), message);
     }
     let lacks_source = old_source.is_none() && facts.is_some_and(|facts| facts.needs_source);
-    if let Some(facts) = facts.filter(|_| lacks_source && !stamped) {
+    if let Some(facts) = facts.filter(|_| lacks_source && !is_migrated) {
         let message = format!(
-            "1.x installs `{provider}` only as `{}`; a state that names it otherwise needs `state replace-provider`",
+            "1.x can install `{provider}` only from the source `{}`; if the state records another \
+             source, run `terraform state replace-provider`",
             facts.source
         );
         findings.review(at, Fix::none(), message);
     }
-    // Modern code that runs on the implied address must stay on it.
-    let source = facts.filter(|it| stamped || it.needs_source || it.source.starts_with("hashicorp/"));
+    // Modern code that already works with the implied `hashicorp/` source must keep that source.
+    let source = facts.filter(|it| is_migrated || it.needs_source || it.source.starts_with("hashicorp/"));
     let aliases = new_aliases(cx, module, provider);
     let is_raised = matches!(requirement.doubt, Some(Doubt::Raised { .. }));
     let blocks = || pinned.iter().flat_map(|it| it.blocks());
     let entry = Entry {
         provider,
-        is_needed: stamped || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
+        is_needed: is_migrated || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
         source: source.map(|facts| facts.source),
         version: requirement.text(),
         aliases,
@@ -205,7 +214,7 @@ fn new_aliases<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> Vec
     let declared = module.declared_aliases();
     let is_received = |name: &&ProviderName<'a>| match wiring.blocks.get(*name) {
         Some(block) => proxy_providers::is_replaced(cx, module, name, block),
-        None if wiring.uses.contains_key(*name) && is_stamped(cx, module) => !module.is_root(),
+        None if wiring.uses.contains_key(*name) && is_marked_migrated(cx, module) => !module.is_root(),
         None => cx.is_always_passed(module, name),
     };
     names.into_iter().filter(|name| !declared.contains(*name)).filter(is_received).cloned().collect()

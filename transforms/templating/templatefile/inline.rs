@@ -1,4 +1,4 @@
-//! An inline template as a plain string, with each var's expression in the place of its name.
+//! Turns an inline template into a plain string, replacing each variable with its expression from `vars`.
 
 use super::Converted;
 use super::rendering::{Rendering, as_string};
@@ -7,15 +7,14 @@ use crate::rewrite::pieces;
 use crate::syntax::{Kind, Node, Part, Quoting};
 use crate::text::{Piece, Span, spell};
 
-/// With a number after it, this stands in the template's text for an interpolation of the outer string.
-const HOLE: &str = "tflift_hole_";
-const TOO_COMPUTED: &str =
-    "its text is computed, and only `templatestring()` of Terraform 1.9 can render that";
+/// Followed by a number, this marks where the enclosing string interpolates a value into the template.
+const PLACEHOLDER: &str = "tflift_hole_";
+const COMPUTED_TEMPLATE: &str = "its template is computed, which needs `templatestring()` from Terraform 1.9";
 
 pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) -> Converted<Vec<Piece>> {
-    let (source, holes) = with_holes(string)?;
-    if !holes.iter().all(|hole| rendering.is_plain_text(*hole)) {
-        return Err(TOO_COMPUTED);
+    let (source, placeholders) = with_placeholders(string)?;
+    if !placeholders.iter().all(|placeholder| rendering.is_plain_text(*placeholder)) {
+        return Err(COMPUTED_TEMPLATE);
     }
     let text = Text::parse(&source)?;
     rendering.bound_names.extend(text.bound_names().map(str::to_owned));
@@ -25,11 +24,11 @@ pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) ->
         }
         _ => None,
     };
-    // `~` strips one line of a template, but all white space in quotes.
+    // `~` strips white space from one line in a template, but across lines in a quoted string.
     if marker.is_none() && source.contains('\n') && (source.contains("{~") || source.contains("~}")) {
-        return Err("its text strips white space with `~`");
+        return Err("its template strips white space with `~`, which works differently in a quoted string");
     }
-    let mut changes = substitutions(rendering, &text, &holes, marker.is_none())?;
+    let mut changes = substitutions(rendering, &text, &placeholders, marker.is_none())?;
     if marker.is_none() {
         let bodies = text.document().nodes_where(|kind| matches!(kind, Kind::Template(Quoting::Bare, _)));
         changes.extend(
@@ -38,9 +37,10 @@ pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) ->
     }
     changes.sort_by_key(|(span, _)| *span);
 
-    let (opening, closing) =
-        marker.map_or(("\"".to_owned(), "\""), |marker| (format!("<<{marker}\n"), marker));
-    let (mut all, mut done) = (pieces![opening], 0);
+    let opening = marker.map_or("\"".to_owned(), |marker| format!("<<{marker}\n"));
+    let closing = marker.unwrap_or("\"");
+    let mut all = pieces![opening];
+    let mut done = 0;
     for (span, new) in changes {
         all.push(source[done..span.start()].into());
         all.extend(new);
@@ -51,48 +51,52 @@ pub(super) fn render<'a>(rendering: &mut Rendering<'_, 'a>, string: Node<'a>) ->
     Ok(if gives_other_type { as_string(all) } else { all })
 }
 
-/// The text that the provider got, and the expressions that its holes stand for.
-fn with_holes(string: Node<'_>) -> Converted<(String, Vec<Node<'_>>)> {
-    let (mut text, mut holes) = (String::new(), Vec::new());
+/// The template as the provider received it, and the expression behind each placeholder.
+fn with_placeholders(string: Node<'_>) -> Converted<(String, Vec<Node<'_>>)> {
+    let mut text = String::new();
+    let mut placeholders = Vec::new();
     for part in string.parts() {
         match part {
             Part::Text(run) => text += string.meaning(run),
             Part::Interpolation { expression, strips: false, .. } => {
-                text += &format!("${{{HOLE}{}}}", holes.len());
-                holes.push(string.at(*expression));
+                text += &format!("${{{PLACEHOLDER}{}}}", placeholders.len());
+                placeholders.push(string.at(*expression));
             }
-            _ => return Err(TOO_COMPUTED),
+            _ => return Err(COMPUTED_TEMPLATE),
         }
     }
-    Ok((text, holes))
+    Ok((text, placeholders))
 }
 
 fn substitutions<'a>(
     rendering: &Rendering<'_, 'a>,
     text: &Text,
-    holes: &[Node<'a>],
+    placeholders: &[Node<'a>],
     in_quotes: bool,
 ) -> Converted<Vec<(Span, Vec<Piece>)>> {
-    let (mut changes, mut filled) = (Vec::new(), 0);
+    let mut changes = Vec::new();
+    let mut filled = 0;
     for (reference, name) in text.vars() {
         let is_text =
             reference.parent().is_some_and(|it| matches!(it.kind(), Kind::Template(Quoting::Bare, _)));
-        let value = match name.strip_prefix(HOLE).and_then(|number| holes.get(number.parse::<usize>().ok()?))
+        let value = match name
+            .strip_prefix(PLACEHOLDER)
+            .and_then(|number| placeholders.get(number.parse::<usize>().ok()?))
         {
-            Some(_) if !is_text => return Err(TOO_COMPUTED),
-            Some(hole) => {
+            Some(_) if !is_text => return Err(COMPUTED_TEMPLATE),
+            Some(placeholder) => {
                 filled += 1;
-                *hole
+                *placeholder
             }
             None => {
                 let entries = rendering
                     .entries
                     .as_ref()
-                    .ok_or("its text is inline, and its vars are not spelled out")?;
+                    .ok_or("its template is inline, and its `vars` is not a literal map")?;
                 *entries
                     .get(name)
                     .filter(|_| reference.text() == name)
-                    .ok_or("its text names a var that is not set")?
+                    .ok_or("its template uses a variable that `vars` does not set")?
             }
         };
         let is_word = |text: &&str| !text.is_empty() && !text.contains(['$', '%', '{', '\n']);
@@ -104,8 +108,8 @@ fn substitutions<'a>(
             None => (reference.span(), operand(rendering, reference, value)),
         });
     }
-    // A hole after a `$` was read as an escape.
-    if filled == holes.len() { Ok(changes) } else { Err(TOO_COMPUTED) }
+    // A placeholder that follows a `$` is parsed as an escape, and so was not filled.
+    if filled == placeholders.len() { Ok(changes) } else { Err(COMPUTED_TEMPLATE) }
 }
 
 /// The span of the `${ }` that holds just `reference`, if it strips nothing.

@@ -19,10 +19,10 @@ transform! {
 
     /// Replaces `data "template_file"` with a local that has the same text.
     ///
-    /// The template provider is archived, and has no build for Apple silicon. A file is rendered by
-    /// `templatefile()`, and an inline template becomes a plain string. The provider made every var a
-    /// string, so a var that the template computes with stays one. Once a module has no use for the
-    /// provider, its block and its requirement go too.
+    /// The template provider is archived, and has no build for Apple silicon. A template file is rendered
+    /// by `templatefile()`, and an inline template becomes a plain string. The provider converted every
+    /// value in `vars` to a string, so a value is still converted if its type matters to the template. When
+    /// a module no longer uses the provider, its provider block and its requirement are removed.
     ///
     /// ```diff modern
     /// @@ main.tf @@
@@ -51,23 +51,28 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// The state still lists the data sources, and `tflift state` drops them. The provider also rendered
-    /// whatever was interpolated into a template's text, which is taken to hold no `${` or `%{`.
+    /// The state still lists the data sources, and `tflift state` removes them. The provider also rendered
+    /// any value that was interpolated into the template itself. Check that no such value contains `${` or
+    /// `%{`.
     ///
     /// ## What stays
     ///
-    /// Each gets an `advice` finding: a template with `depends_on`; one with vars whose text is computed,
-    /// unless Terraform 1.9 is required and `templatestring()` can render it; one that calls `list()` or
-    /// `map()`, or has text such as `%${a}` that the provider misreads; and one of which more than `rendered` and `id` is read.
+    /// A data source is left unchanged, with an `advice` finding, if:
+    ///
+    /// - it has `depends_on`;
+    /// - it has `vars` and its template is computed, unless the module requires Terraform 1.9 and
+    ///   `templatestring()` can render it;
+    /// - its template calls `list()` or `map()`, or has text such as `%${a}` that the provider misreads;
+    /// - an attribute other than `rendered` or `id` is used.
     pub(crate) struct Templatefile;
 }
 
-/// Why a data source stays. It ends the sentence "... stays, since".
+/// The error is the reason that a data source is kept. It completes "... was not converted, because".
 type Converted<T> = Result<T, &'static str>;
 
 impl Transform for Templatefile {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let mut gone = FxHashSet::default();
+        let mut replaced = FxHashSet::default();
         for module in cx.modules() {
             let mut names: FxHashSet<String> = module.locals.keys().map(|name| (*name).to_owned()).collect();
             let templates = module
@@ -78,15 +83,21 @@ impl Transform for Templatefile {
                 let at = data.block.labels().next().unwrap_or(data.block.key());
                 match convert(cx, module, data, &free_name(address.name, &mut names)) {
                     Ok((fix, assumptions)) => {
-                        assumptions.into_iter().for_each(|it| _ = findings.review(at, Fix::none(), it));
+                        for assumption in assumptions {
+                            findings.review(at, Fix::none(), assumption);
+                        }
                         report(module, data.block, fix, findings);
-                        gone.insert((module.id, *address));
+                        replaced.insert((module.id, *address));
                     }
-                    Err(cause) => findings.advice(at, format!("`{address}` stays, since {cause}")),
+                    Err(cause) => {
+                        findings.advice(at, format!("`{address}` was not converted, because {cause}"))
+                    }
                 }
             }
         }
-        for module in cx.modules().filter(|module| !gone.is_empty() && is_rid_of_provider(cx, module, &gone))
+        for module in cx
+            .modules()
+            .filter(|module| !replaced.is_empty() && no_longer_needs_provider(cx, module, &replaced))
         {
             let blocks = module.providers.iter().copied().filter(|block| block.label(0) == "template");
             let entries = module.setting("required_providers").filter_map(|block| block.get("template"));
@@ -101,8 +112,8 @@ fn report(module: &Module<'_>, block: Item<'_>, fix: Fix, findings: &mut Finding
     if module.was_legacy() {
         return findings.state_changes(block.key(), fix, module.id, "`template_file` data sources");
     }
-    let message = "the state lists the `template_file` data sources until the next apply, and `init` installs their \
-                   provider until then; `tflift state` drops them sooner";
+    let message = "the state lists the `template_file` data sources until the next apply, so `terraform \
+        init` still installs their provider; run `tflift state` to remove them now";
     findings.review(block.key(), fix, message);
 }
 
@@ -123,10 +134,10 @@ fn convert<'a>(
         return Err("it is in JSON, overridden, or in a file that several modules share");
     }
     if block.labels().len() != 2 || !spell::is_identifier(name) {
-        return Err("its name is not valid");
+        return Err("its name is not a valid name for a local");
     }
     if !block.items().all(|item| matches!(item.name(), "template" | "vars" | "count" | "for_each")) {
-        return Err("a local cannot have `depends_on`, `provider` or the like");
+        return Err("it has an argument that a local cannot have, such as `depends_on` or `provider`");
     }
     let readers = readers::redirect(cx, data, name)?;
     let template = block.get("template").ok_or("it has no `template`")?.value;
@@ -134,7 +145,7 @@ fn convert<'a>(
     let text = rendering.of(template)?;
     let (value, iteration) = repeat(block, text, &rendering.bound_names);
 
-    // A comment in a part that is copied goes with it.
+    // Comments inside copied code move with that code. The others go above the local.
     let copied: Vec<_> = value.iter().filter_map(text::copied_span).collect();
     let comments =
         block.node.comments().into_iter().filter(|it| !copied.iter().any(|span| span.contains(*it)));
@@ -146,7 +157,8 @@ fn convert<'a>(
     Ok((fix, rendering.assumptions))
 }
 
-/// The text for each instance, and the edits that give `count.index` and `each` their new names.
+/// Wraps `text` in a `for` expression if the block has `count` or `for_each`. The fix renames `count.index`
+/// and `each` to the loop variables.
 fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (Vec<Piece>, Fix) {
     let is_free = |name: &String| {
         let binds = |node: crate::syntax::Node<'_>| matches!(node.kind(), Kind::Control { names, .. } if names.iter().any(|it| node.source(*it) == name));
@@ -181,10 +193,10 @@ fn repeat(block: Item<'_>, text: Vec<Piece>, bound_in_template: &[String]) -> (V
 }
 
 /// Whether a template in or below `module` was converted, and nothing there can still need the provider.
-fn is_rid_of_provider<'a>(
+fn no_longer_needs_provider<'a>(
     cx: &Context<'a>,
     module: &Module<'a>,
-    gone: &FxHashSet<(ModuleId, Address<'a>)>,
+    replaced: &FxHashSet<(ModuleId, Address<'a>)>,
 ) -> bool {
     let is_passed = |module: &Module<'a>| {
         let mut entries =
@@ -197,11 +209,13 @@ fn is_rid_of_provider<'a>(
     {
         return false;
     }
-    let (mut pending, mut seen, mut converted) = (vec![module.id], FxHashSet::default(), false);
+    let mut pending = vec![module.id];
+    let mut seen = FxHashSet::default();
+    let mut converted = false;
     while let Some(module) = pending.pop().map(|id| cx.module(id)) {
         for address in module.resources.keys().filter(|address| address.provider() == "template") {
             converted = true;
-            if !gone.contains(&(module.id, *address)) {
+            if !replaced.contains(&(module.id, *address)) {
                 return false;
             }
         }

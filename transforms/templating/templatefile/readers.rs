@@ -1,4 +1,4 @@
-//! Points each reader of a data source at the local that replaces it.
+//! Rewrites each reference to a data source so that it uses the local that replaces it.
 
 use super::Converted;
 use crate::analysis::{Context, Declaration, Reference};
@@ -6,23 +6,24 @@ use crate::rewrite::Fix;
 use crate::syntax::{Kind, Node, Step, StepKind};
 use crate::text::Span;
 
-const READS_MORE: &str = "more than its `rendered` text is read";
+const READS_MORE: &str = "it is used other than through its `rendered` or `id` attribute";
 
 pub(super) fn redirect<'a>(cx: &Context<'a>, data: &Declaration<'a>, local: &str) -> Converted<Fix> {
-    let (readers, local) = (cx.resource_readers(data.block), format!("local.{local}"));
+    let readers = cx.resource_readers(data.block);
+    let local = format!("local.{local}");
     if readers.iter().any(|it| !it.node.document().writable || cx.modules_of(it.node).count() > 1) {
-        return Err("a file that is shared, or not being migrated, reads it");
+        return Err("it is used in a file that several modules share, or that is not being migrated");
     }
     let is_repeated = data.get("count").or(data.get("for_each")).is_some();
-    readers.iter().map(|reader| one(reader, &local, is_repeated).ok_or(READS_MORE)).collect()
+    readers.iter().map(|reader| redirect_one(reader, &local, is_repeated).ok_or(READS_MORE)).collect()
 }
 
-/// The steps that name the target.
+/// The span of the part of a reference that names its target, without attributes or indexes.
 pub(super) fn head(reference: &Reference<'_>) -> Span {
     reference.head.iter().fold(Span::at(reference.node.span().start()), |head, step| head.through(step.span))
 }
 
-fn one(reader: &Reference<'_>, local: &str, is_repeated: bool) -> Option<Fix> {
+fn redirect_one(reader: &Reference<'_>, local: &str, is_repeated: bool) -> Option<Fix> {
     let node = reader.node;
     let renamed = Fix::text(node, head(reader), local);
     let is_splat = |step: &Step| matches!(step.kind, StepKind::Splat | StepKind::FullSplat);
@@ -58,7 +59,8 @@ fn one(reader: &Reference<'_>, local: &str, is_repeated: bool) -> Option<Fix> {
     }
 }
 
-/// `to_text` makes `whole` the text of one instance. The provider's `id` is the hash of that.
+/// Rewrites an attribute of one instance, given the fix `to_text` that turns `whole` into the rendered
+/// text. The provider's `id` is the SHA-256 of that text.
 fn instance(whole: Node<'_>, attribute: &Step, to_text: Fix) -> Option<Fix> {
     match whole.source(attribute.span) {
         "rendered" => Some(to_text),

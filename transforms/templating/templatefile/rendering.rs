@@ -1,4 +1,4 @@
-//! The expression that gives what the provider rendered.
+//! Builds an expression with the same value as the data source's `rendered` attribute.
 
 use std::collections::BTreeMap;
 
@@ -12,21 +12,21 @@ use crate::syntax::{Kind, Node};
 use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, spell, text_of_bytes};
 
-const NO_TEMPLATE_INSIDE: &str = "the template provider also rendered values that were put into a template's text; \
-                                  the local has the same text if none of them holds `${` or `%{`";
-const UNSEEN_FILE: &str = "tflift cannot see every file that this renders; `templatefile()` gives the same text \
-                           unless one calls `list()` or `map()`";
-const SECRET: &str = "the template provider hid that a var is sensitive, and a local does not: the next plan may \
-                      mark what holds this text as sensitive, which changes no value";
+const NO_TEMPLATE_INSIDE: &str = "the template provider also rendered values that were interpolated into the template, and \
+    the new local does not; check that none of them contains `${` or `%{`";
+const UNSEEN_FILE: &str = "tflift cannot find every template file that this renders; check that none calls `list()` \
+    or `map()`, which `templatefile()` does not support";
+const SECRET: &str = "a value in `vars` is sensitive, so the new local is sensitive too; the next plan may \
+    mark arguments that use it as sensitive, but no value changes";
 
-/// Terraform has `templatestring` from here on.
+/// The first Terraform version with `templatestring()`.
 const TEMPLATESTRING: Version = Version(1, 9, 0);
 
 pub(super) struct Rendering<'c, 'a> {
     pub(super) cx: &'c Context<'a>,
     module: &'c Module<'a>,
     vars: Option<Node<'a>>,
-    /// The value of each var, if `vars` spells them out.
+    /// The value of each template variable, if `vars` is a literal map.
     pub(super) entries: Option<BTreeMap<&'a str, Node<'a>>>,
     /// Edits inside `vars`.
     pub(super) edits: Fix,
@@ -57,7 +57,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
             Kind::Conditional(condition, yes, no) => {
                 let [yes, no] = [self.of(template.at(yes))?, self.of(template.at(no))?];
                 if ends_in_heredoc(&yes) || ends_in_heredoc(&no) {
-                    return Err("it chooses between heredocs");
+                    return Err("its template is a conditional with a heredoc");
                 }
                 let condition = template.at(condition).operand(Precedence::Or);
                 Ok([pieces![condition, " ? "], yes, pieces![" : "], no].concat())
@@ -79,7 +79,8 @@ impl<'c, 'a> Rendering<'c, 'a> {
         let is_given = |name: &str| self.entries.as_ref().is_none_or(|entries| entries.contains_key(name));
         if texts.iter().flat_map(Text::vars).any(|(_, name)| !is_given(name)) {
             return Err(
-                "its text names a var that is not set, which `templatefile()` rejects even where it is not used",
+                "its template uses a variable that `vars` does not set, which `templatefile()` rejects \
+                 even in an unused branch",
             );
         }
         let vars = self.vars.map(|vars| self.cx.value(vars));
@@ -89,7 +90,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
             .flat_map(|map| map.entries.keys())
             .any(|it| !spell::is_identifier(it))
         {
-            return Err("one of its vars has a name that `templatefile()` rejects");
+            return Err("a key in its `vars` is not a valid variable name for `templatefile()`");
         }
         let computes_with = |name: Option<&str>| {
             let mut uses = texts.iter().flat_map(Text::vars);
@@ -102,7 +103,8 @@ impl<'c, 'a> Rendering<'c, 'a> {
     }
 
     fn computed(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
-        // The local may stand in another file, so its path is copied as text.
+        // The local may be in another file, and a fix can copy spans only within one, so copy the path as
+        // text.
         if let Some(&[path]) =
             self.cx.local(template).and_then(|it| it.value.peel().call_to("file")).as_deref()
             && !path.text().contains("template_file")
@@ -115,13 +117,13 @@ impl<'c, 'a> Rendering<'c, 'a> {
         }
         let releases = self.cx.releases(self.module, Versioned::Terraform);
         if template.as_reference().is_none() || !releases.are_all_from(TEMPLATESTRING) {
-            return Err("its text is computed, and only `templatestring()` of Terraform 1.9 can render that");
+            return Err("its template is computed, which needs `templatestring()` from Terraform 1.9");
         }
         self.cx.value(template).texts().try_for_each(|text| Text::parse(text).map(drop))?;
         Ok([pieces!["templatestring(", template, ", "], self.vars(|_| true), pieces![")"]].concat())
     }
 
-    /// Whether rendering the value of `node` leaves it as it is, as far as the tree shows.
+    /// Whether the value of `node` has no template syntax, as far as the code shows.
     pub(super) fn is_plain_text(&mut self, node: Node<'a>) -> bool {
         let is_template = |text: &str| text.contains("${") || text.contains("%{");
         let mut assumes = self.cx.value(node).inputs().next().is_some();
@@ -146,24 +148,25 @@ impl<'c, 'a> Rendering<'c, 'a> {
         self.cx.value(node).is_surely(NewType::String)
     }
 
-    /// A number or a bool as the string that the provider got.
+    /// A literal number or bool, quoted as the string that the provider received.
     pub(super) fn quoted_literal(&self, node: Node<'a>) -> Option<String> {
         let is_plain = matches!(node.kind(), Kind::Bool(_))
             || node.text().parse::<i64>().is_ok_and(|it| it.to_string() == node.text());
         is_plain.then(|| spell::quoted(node.text()))
     }
 
-    /// The vars, with a string for each that the template computes with. `None` asks about any var.
+    /// Copies `vars`, converting to a string each value whose type matters to the template.
+    /// `computes_with(None)` asks whether that is so for any variable.
     fn vars(&mut self, computes_with: impl Fn(Option<&str>) -> bool) -> Vec<Piece> {
         let Some(vars) = self.vars else { return pieces!["{}"] };
         let Some(entries) = &self.entries else {
             let value = self.cx.value(vars);
             let are_strings =
                 value.is_map() && value.members().all(|member| member.is_surely(NewType::String));
-            return match !are_strings && computes_with(None) {
-                true => pieces!["{ for name, text in ", vars, " : name => tostring(text) }"],
-                false => pieces![vars],
-            };
+            if !are_strings && computes_with(None) {
+                return pieces!["{ for name, text in ", vars, " : name => tostring(text) }"];
+            }
+            return pieces![vars];
         };
         let typed =
             entries.iter().filter(|(name, value)| !self.is_string(**value) && computes_with(Some(name)));

@@ -10,15 +10,15 @@ pub(super) struct Text(Document);
 impl Text {
     pub(super) fn parse(text: &str) -> Converted<Self> {
         let mut document = Document::template(text);
-        document.parse(Language::Modern).map_err(|_| "its text is not a template that 1.x can parse")?;
+        document.parse(Language::Modern).map_err(|_| "1.x cannot parse its template")?;
         if document.nodes().any(|node| matches!(node.function(), Some("list" | "map"))) {
-            return Err("its text calls `list()` or `map()`, which only the provider still has");
+            return Err("its template calls `list()` or `map()`, which 1.x has removed");
         }
         let takes_the_rest = |node: Node<'_>| {
             node.call_to("substr").is_some_and(|it| it.get(2).is_some_and(|n| n.text() == "0"))
         };
         if !scanner::workarounds(text).is_empty() || document.nodes().any(takes_the_rest) {
-            return Err("the provider's old parser reads its text differently from 1.x");
+            return Err("the template provider and 1.x would render its template differently");
         }
         Ok(Self(document))
     }
@@ -27,7 +27,7 @@ impl Text {
         &self.0
     }
 
-    /// Each reference to a var, with that var's name.
+    /// Each reference to a template variable, with the variable's name.
     pub(super) fn vars(&self) -> impl Iterator<Item = (Node<'_>, &str)> {
         let roots =
             self.0.nodes().filter_map(|node| Some((node, node.source(node.as_reference()?.first()?.span))));
@@ -39,7 +39,8 @@ impl Text {
         self.0.nodes().flat_map(names_bound_by)
     }
 
-    /// The expression that is the whole template. 1.x gives its value as it is, and the provider as a string.
+    /// The expression, if the template is a single interpolation. 1.x keeps the type of its value, whereas
+    /// the provider returned a string.
     pub(super) fn sole_expression(&self) -> Option<Node<'_>> {
         let root = self.0.root();
         if let [Part::Interpolation { expression, .. }] = root.parts() {
@@ -50,7 +51,8 @@ impl Text {
     }
 }
 
-/// Whether the reference is only printed or reckoned with, which gives the same whatever its type.
+/// Whether the reference is only printed or used in arithmetic, so that its type does not affect the
+/// result.
 pub(super) fn ignores_type(reference: Node<'_>) -> bool {
     reference.parent().is_some_and(|parent| {
         parent.parts().len() > 1

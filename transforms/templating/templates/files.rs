@@ -1,4 +1,4 @@
-//! Writes the translation of a template file: in its place, or as a copy if others need the old text.
+//! Writes a translated template file: in place, or as a copy if something else needs the old text.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::rewrite::{FileChange, Fix};
 use crate::syntax::Node;
 use crate::text::spell;
 
-/// `None` if the file must stay, and no copy can take its place.
+/// Returns `None` if the file must not change and a copy cannot be used either.
 pub(super) fn write<'a>(
     cx: &Context<'a>,
     mentions: &Mentions<'a>,
@@ -29,7 +29,7 @@ pub(super) fn write<'a>(
     let is_own = |call: Node<'a>| call.document().writable && is_only_rendered(cx, call, &blocks);
     let own: FxHashSet<_> =
         calls.clone().filter(|(_, call, _)| is_own(*call)).map(|(.., path)| path).collect();
-    // Modules out of sight may render a file that lies outside these, and would translate it again.
+    // A file outside these modules may be used by other modules, whose migration would translate it again.
     let is_inside = cx.modules().any(|module| file.starts_with(&module.folder.path));
     let write = |path, before| Fix::file(FileChange::Write { path, before, after: new.into() });
     if is_inside && cx.disk.is_writable(file) && !mentions.has_other(file, &own) {
@@ -50,7 +50,8 @@ pub(super) fn write<'a>(
     calls.map(redirect).collect()
 }
 
-/// Beside the file if that is in the module's `folder`, and never in a folder that is packed or uploaded.
+/// Chooses the path of the copy: beside the file if that is inside the module's `folder`, and never in a
+/// folder that is archived or uploaded.
 fn place_for_copy(cx: &Context<'_>, mentions: &Mentions<'_>, file: &Path, folder: &Path) -> Option<PathBuf> {
     let places =
         [file.starts_with(folder).then(|| file.to_owned()), file.file_name().map(|name| folder.join(name))];

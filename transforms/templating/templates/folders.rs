@@ -1,4 +1,4 @@
-//! The files of a `template_dir`.
+//! Reports the files of a `template_dir` that need translating.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,8 @@ use crate::analysis::templates::TemplateProvider;
 use crate::analysis::{Context, Declaration};
 use crate::rewrite::{Findings, Fix};
 
-/// The resource's id is a hash of its source folder, and it renders only when it is created.
+/// The files are never changed: the resource's id is a hash of its source folder, so a change would replace
+/// it. It renders them only when it is created.
 pub(super) fn check<'a>(
     cx: &Context<'a>,
     resource: &Declaration<'a>,
@@ -28,8 +29,9 @@ pub(super) fn check<'a>(
         files.filter(differs).map(|file| cx.disk.display(&file).display().to_string()).collect();
     if !names.is_empty() {
         let message = format!(
-            "template provider 2.x renders {} differently from 1.x; they stay as they are, since a change would \
-             replace this resource, so if they ran on 1.x, translate them before it is next replaced",
+            "template provider 2.x renders {} differently from 1.x, but changing the files would \
+             replace this resource; if you use 1.x, translate them before the resource is next \
+             replaced",
             names.join(", ")
         );
         findings.review(folder.value, Fix::none(), message);

@@ -1,11 +1,11 @@
-//! A template that is written as a string, whose text is unescaped twice.
+//! A template that is written as a string. Terraform unescapes it once, and the provider again.
 
 use crate::rewrite::Fix;
 use crate::syntax::{FileKind, Kind, Node, Part, Quoting};
 use crate::text::{Span, spell};
 
 /// Stands for an interpolation of the string. It is valid as text, and as a name inside `${ }`.
-const HOLE: &str = "tfliftHole";
+const PLACEHOLDER: &str = "tfliftHole";
 
 /// The runs of text between the interpolations of a string.
 pub(super) struct Inline<'a> {
@@ -23,11 +23,13 @@ impl<'a> Inline<'a> {
             }
             _ => Span::new(string.span().start() + 1, string.span().end() - 1),
         };
-        let (mut runs, mut start, mut text) = (Vec::new(), inside.start(), String::new());
+        let mut runs = Vec::new();
+        let mut start = inside.start();
+        let mut text = String::new();
         for part in string.parts() {
             match *part {
                 Part::Text(run) => text += string.meaning(&run),
-                // This is how a dollar before an interpolation is spelled.
+                // A literal `$` directly before an interpolation is written as `${"$"}`.
                 Part::Interpolation { expression, .. }
                     if string.at(expression).text().trim_start_matches('\\').starts_with("\"$")
                         && !string.is_heredoc()
@@ -43,7 +45,7 @@ impl<'a> Inline<'a> {
             }
         }
         runs.push((Span::new(start, inside.end()), text));
-        // A heredoc keeps its indentation, which means nothing to the translation.
+        // Use a heredoc's source text, so that its indentation is kept. It does not affect the translation.
         for (span, text) in runs.iter_mut().filter(|_| string.is_heredoc()) {
             *text = string.source(*span).replace("$${", "${").replace("%%{", "%{");
         }
@@ -52,12 +54,12 @@ impl<'a> Inline<'a> {
 
     /// The template, as the provider gets it.
     pub(super) fn text(&self) -> String {
-        self.runs.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(HOLE)
+        self.runs.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(PLACEHOLDER)
     }
 
-    /// Makes the string give `new`; `None` if that has lost or repeated an interpolation.
+    /// Changes the string's value to `new`. Returns `None` if `new` has lost or repeated an interpolation.
     pub(super) fn fix(&self, new: &str) -> Option<Fix> {
-        let texts: Vec<_> = new.split(HOLE).collect();
+        let texts: Vec<_> = new.split(PLACEHOLDER).collect();
         let run = |(at, ((span, old), new)): (usize, (&(Span, String), &&str))| {
             let spelled = match self.string.kind() {
                 _ if old == new => return Fix::none(),
@@ -75,7 +77,8 @@ impl<'a> Inline<'a> {
         (texts.len() == self.runs.len()).then(|| self.runs.iter().zip(&texts).enumerate().map(run).collect())
     }
 
-    /// In JSON, a default and a variable file have no escapes of Terraform's.
+    /// Whether the string is a variable's default or is in a variable file. In JSON, those have no `${`
+    /// escapes.
     fn is_verbatim(&self) -> bool {
         self.string.document().kind == FileKind::Variables
             || self.string.top_item().is_some_and(|top| top.name() == "variable")

@@ -23,10 +23,11 @@ transform! {
     name: "templates",
     stage: Structure,
 
-    /// Translates what `template_file` renders, if it ran on a template provider below 2.0.
+    /// Translates the templates of `template_file`, if they ran on a template provider older than 2.0.
     ///
-    /// That provider renders in the 0.11 language. 2.x, the only one that 1.x can load, renders in the new
-    /// one. The release is taken from the provider's constraint, and then from `.terraform/plugins`.
+    /// Those versions use the 0.11 template language. 2.x, the only version that Terraform 1.x can load,
+    /// uses the new one. tflift takes the version from the provider's constraint, or else from
+    /// `.terraform/plugins`.
     ///
     /// ```diff
     /// @@ boot.sh.tpl @@
@@ -50,20 +51,21 @@ transform! {
     /// The provider misreads a `$` or `%` right before a closing quote or an interpolation, so that is
     /// written as `\u0024` or `\u0025`.
     ///
-    /// A file that is also hashed, packed or uploaded, or that lies outside the migrated modules, stays as
-    /// it is, and the data source renders a translated `.tftpl` copy.
+    /// A file that is also hashed, archived or uploaded, or that is outside the migrated modules, is not
+    /// changed. The data source renders a translated `.tftpl` copy instead.
     ///
     /// ## When to review
     ///
-    /// - Nothing shows the release. Then 2.x is assumed, which any `init` since 2019 installed, and a
-    ///   template that the two would render differently is named and left alone.
-    /// - The code does not show a template's text.
-    /// - A `template_dir` has files that need translating. To change them would replace the resource.
+    /// - tflift cannot tell the provider's version. It assumes 2.x, which `terraform init` has installed
+    ///   since 2019, and reports without changing it any template that 1.x and 2.x would render differently.
+    /// - The text of a template cannot be determined from the code.
+    /// - A `template_dir` has files that need translating. Changing them would replace the resource.
     ///
     /// ## When it is manual
     ///
-    /// - A module runs under both releases, or a template string or the `template` attribute is also used as plain text.
-    /// - The `template_file` is a resource, which a new text would replace.
+    /// - A module runs under both provider versions.
+    /// - A template string or the `template` attribute is also used as plain text.
+    /// - The `template_file` is a resource, and a new template would replace it.
     pub(crate) struct Templates;
 }
 
@@ -76,7 +78,7 @@ struct Renderer<'c, 'a> {
 }
 
 impl<'a> Renderer<'_, 'a> {
-    /// Whether the `template` attribute goes anywhere but into a test for emptiness.
+    /// Whether the `template` attribute is used for anything other than a check that it is empty.
     fn is_read_back(&self, cx: &Context<'a>) -> bool {
         let reads_text = |reader: &Reference<'a>| {
             let attribute = reader.attribute_steps().first().map(|step| reader.name(step));
@@ -87,14 +89,14 @@ impl<'a> Renderer<'_, 'a> {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Home<'a> {
+enum Location<'a> {
     File(PathBuf),
     String(Node<'a>),
 }
 
-/// One text, and all that render it.
+/// One template, with every `template_file` that renders it.
 struct Template<'c, 'a> {
-    home: Home<'a>,
+    location: Location<'a>,
     text: String,
     uses: Vec<(Renderer<'c, 'a>, TemplateSource<'a>)>,
 }
@@ -130,14 +132,14 @@ impl<'a> Template<'_, 'a> {
         findings: &mut Findings,
     ) {
         let renderers = || self.uses.iter().map(|(renderer, _)| renderer);
-        let string = if let Home::String(string) = self.home { Some(string) } else { None };
+        let string = if let Location::String(string) = self.location { Some(string) } else { None };
         let places = string.into_iter().chain(renderers().map(|renderer| renderer.argument.value));
         let Some(at) = places.into_iter().find(|place| place.document().writable) else { return };
         let has = |provider| renderers().any(|renderer| renderer.provider == provider);
         let is_assumed = !has(TemplateProvider::Legacy) && !has(TemplateProvider::Mixed);
-        let name = match &self.home {
-            Home::File(path) => format!("the template {}", cx.disk.display(path).display()),
-            Home::String(_) => "this template".to_owned(),
+        let name = match &self.location {
+            Location::File(path) => format!("the template {}", cx.disk.display(path).display()),
+            Location::String(_) => "this template".to_owned(),
         };
         let translated = translate(cx, &self.text, &renderers().map(|it| it.declaration).collect::<Vec<_>>());
         let lines = translated.as_ref().map_or_else(|(line, _)| vec![*line], |new| new.lines.clone());
@@ -151,29 +153,31 @@ impl<'a> Template<'_, 'a> {
             Ok(new) => new,
             Err((line, cause)) => return findings.manual(at, format!("line {line} of {name}: {cause}")),
         };
-        let fix = match &self.home {
+        let fix = match &self.location {
             _ if lines.is_empty() => Ok(Fix::none()),
             _ if has(TemplateProvider::Mixed) => {
-                Err("its module also runs under 2.x, where the text must stay")
+                Err("its module is also used with 2.x, so it cannot be translated; rewrite it to work \
+                    with both versions")
             }
             _ if renderers().any(|renderer| renderer.declaration.block.name() != "data") => {
-                Err("a new text would replace the resource; make that a data source")
+                Err("changing it would replace the resource; turn the resource into a data source")
             }
             _ if renderers().any(|renderer| renderer.is_read_back(cx)) => {
-                Err("its data source's `template` is read as plain text; read the old text there")
+                Err("its data source's `template` attribute is also used as plain text; translate it by \
+                    hand, and keep the old text for that use")
             }
-            Home::File(file) => {
-                write(file, &new.text).ok_or("the file must stay as it is; render a translated copy")
+            Location::File(file) => {
+                write(file, &new.text).ok_or("the file cannot be changed; render a translated copy instead")
             }
-            Home::String(string) => {
-                self.rewrite(cx, *string, &new.text).ok_or("its text is also used in another way")
-            }
+            Location::String(string) => self
+                .rewrite(cx, *string, &new.text)
+                .ok_or("the same string is also used elsewhere; give the data source a translated copy"),
         };
         let renames =
             renderers().map(|renderer| rename_vars(renderer.declaration, &new)).collect::<Option<Fix>>();
-        match fix
-            .and_then(|fix| Ok(fix.and(renames.ok_or("a var with a dot in its name cannot be renamed")?)))
-        {
+        let renames =
+            renames.ok_or("tflift cannot rename a key in `vars` that 2.x rejects; rename it by hand");
+        match fix.and_then(|fix| Ok(fix.and(renames?))) {
             Ok(fix) => findings.safe(at, fix),
             Err(cause) => {
                 let lines = list(&lines);
@@ -188,7 +192,8 @@ impl<'a> Template<'_, 'a> {
         }
     }
 
-    /// Edits the string. If others read it too, each data source that renders only it gets its own text.
+    /// Translates the string in place. If it has other uses, each data source whose whole template it is
+    /// gets a translated copy instead.
     fn rewrite(&self, cx: &Context<'a>, string: Node<'a>, new: &str) -> Option<Fix> {
         let blocks: Vec<_> =
             self.uses.iter().flat_map(|(renderer, _)| renderer.declaration.blocks()).collect();
@@ -204,14 +209,15 @@ impl<'a> Template<'_, 'a> {
     }
 }
 
-/// `None` if a new name is taken, or cannot be given.
+/// Renames the keys of `vars` that 2.x rejects. Returns `None` if a new name is taken or cannot be
+/// computed.
 fn rename_vars(renderer: &Declaration<'_>, new: &Translation) -> Option<Fix> {
     let Some(vars) = renderer.get("vars").filter(|_| !new.renamed.is_empty()) else {
         return Some(Fix::none());
     };
     if !vars.value.is_object() {
-        let (vars, only_dots) =
-            (vars.value.peel(), new.renamed.iter().all(|it| it.replace('.', "_") == new_name(it)));
+        let vars = vars.value.peel();
+        let only_dots = new.renamed.iter().all(|it| it.replace('.', "_") == new_name(it));
         let renamed = pieces![
             "{ for name, value in ",
             vars.operand(Precedence::Or),
@@ -219,19 +225,20 @@ fn rename_vars(renderer: &Declaration<'_>, new: &Translation) -> Option<Fix> {
         ];
         return only_dots.then(|| Fix::expression(vars, Precedence::Term, renamed));
     }
-    let odd = vars.items().filter(|var| new.renamed.iter().any(|name| name == var.name()));
+    let invalid = vars.items().filter(|var| new.renamed.iter().any(|name| name == var.name()));
     let rename = |var: Item<'_>| {
         let name = new_name(var.name());
         let is_free = vars.items().all(|other| other.name() == var.name() || new_name(other.name()) != name);
         is_free.then(|| Fix::rename(var.key(), &name))
     };
-    odd.map(rename).collect()
+    invalid.map(rename).collect()
 }
 
 fn assumed(name: &str, lines: &[u32]) -> String {
     format!(
-        "template provider 1.x renders {} of {name} differently from 2.x, which is assumed; if it ran on 1.x, \
-         pin the provider to `~> 1.0` before migrating, and it is translated",
+        "template provider 1.x renders {} of {name} differently from 2.x, and tflift assumed 2.x; \
+         if you use 1.x, pin the provider to `~> 1.0` before migrating, and tflift will translate \
+         the template",
         list(lines)
     )
 }
@@ -239,7 +246,8 @@ fn assumed(name: &str, lines: &[u32]) -> String {
 fn list(lines: &[u32]) -> String {
     const MOST: usize = 8;
     let shown: Vec<_> = lines.iter().take(MOST).map(u32::to_string).collect();
-    let (noun, more) = (if lines.len() == 1 { "line" } else { "lines" }, lines.len().saturating_sub(MOST));
+    let noun = if lines.len() == 1 { "line" } else { "lines" };
+    let more = lines.len().saturating_sub(MOST);
     let more = if more > 0 { format!(" and {more} more") } else { String::new() };
     format!("{noun} {}{more}", shown.join(", "))
 }

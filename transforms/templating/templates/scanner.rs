@@ -1,9 +1,9 @@
-//! Spells a template around the faults of the provider's scanner, which is that of an early 0.12.
+//! Works around bugs in the scanner of template provider 2.x, which comes from an early Terraform 0.12.
 //!
-//! It takes each `$` or `%` together with the next character, unless that is `{`. So an odd run of them
-//! swallows the start of a `${`, or leaves an escape's last mark to open a sequence, and any run
-//! swallows a closing quote.
-//! It also drops a byte order mark, and reads all after a lone carriage return as text.
+//! The scanner consumes each `$` or `%` together with the next character, unless that is `{`. So an odd
+//! number of them swallows the start of a `${` or turns an escape into an interpolation, and any number
+//! swallows a closing quote. It also drops a byte order mark, and treats everything after a lone carriage
+//! return as text.
 
 use crate::analysis::templates::parse_template;
 use crate::syntax::{Kind, Language, Node, Quoting};
@@ -27,12 +27,15 @@ pub(in crate::transforms) fn workarounds(text: &str) -> Vec<Edit> {
 
 fn in_text(string: Node<'_>, span: Span) -> Vec<Edit> {
     let is_quoted = matches!(string.kind(), Kind::Template(Quoting::Quotes, _));
-    let (text, ends_template) = (string.source(span).as_bytes(), span.end() == string.document().text.len());
+    let text = string.source(span).as_bytes();
+    let ends_template = span.end() == string.document().text.len();
     let escape = |at: usize| {
-        let (code, at) = (format!("\\u{:04x}", text[at]), span.start() + at);
+        let code = format!("\\u{:04x}", text[at]);
+        let at = span.start() + at;
         Edit::text(Span::new(at, at + 1), if is_quoted { code } else { format!("${{\"{code}\"}}") })
     };
-    let (mut edits, mut at) = (Vec::new(), 0);
+    let mut edits = Vec::new();
+    let mut at = 0;
     while at < text.len() {
         let run = text[at..].iter().take_while(|byte| matches!(byte, b'$' | b'%')).count();
         let escaped = match text.get(at + run) {

@@ -1,4 +1,4 @@
-//! Who else reads a template, and so needs its text to stay as it is.
+//! Finds the other uses of a template, which need its text to stay the same.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::syntax::{Item, Kind, Node};
 const FILE_ARGUMENTS: [&str; 7] =
     ["filename", "script", "source", "source_dir", "source_file", "source_path", "file_path"];
 
-/// The expressions that name each file or folder, and the commands, which may name any.
+/// The expressions that refer to each file or folder, and the words of commands, which may be file names.
 pub(super) struct Mentions<'a> {
     paths: FxHashMap<PathBuf, Vec<Node<'a>>>,
     words: FxHashSet<&'a str>,
@@ -55,7 +55,7 @@ impl<'a> Mentions<'a> {
     }
 }
 
-/// Whether the text of `source` goes nowhere but into the `template` of these blocks.
+/// Whether the text of `source` is used only as the `template` of `blocks`.
 pub(super) fn is_only_rendered<'a>(cx: &Context<'a>, source: Node<'a>, blocks: &[Item<'a>]) -> bool {
     let mut only = true;
     cx.trace(source, |_, hop| {
@@ -65,7 +65,7 @@ pub(super) fn is_only_rendered<'a>(cx: &Context<'a>, source: Node<'a>, blocks: &
                 return true;
             }
             Hop::Into(outer) if text_parts(outer).is_some() || cx.sources(outer).is_some() => return true,
-            // A test for emptiness comes out the same.
+            // Translation does not change whether a template is empty.
             Hop::Into(outer) if outer.as_binary().is_some() => {
                 only &= outer.children().iter().any(|side| side.literal() == Some(""));
             }

@@ -1,4 +1,4 @@
-//! Follows a path to the places where its text matters.
+//! Finds where a path is used, and whether its exact text matters there.
 
 use rustc_hash::FxHashSet;
 
@@ -8,8 +8,8 @@ use crate::analysis::values::Mark;
 use crate::analysis::{Context, Reference};
 use crate::syntax::{BinaryOperator, Item, Kind, Language, Node};
 
-/// Functions whose result holds the text of their arguments, whole or not at all.
-const CARRIERS: [&str; 18] = [
+/// Functions that pass the text of an argument on whole, or not at all.
+const PASS_THROUGH_FUNCTIONS: [&str; 18] = [
     "chomp",
     "coalesce",
     "coalescelist",
@@ -31,48 +31,60 @@ const CARRIERS: [&str; 18] = [
 ];
 
 /// The arguments of data sources that only say where a file is.
-const LOCATIONS: [&str; 6] =
+const LOCATION_ARGUMENTS: [&str; 6] =
     ["filename", "output_path", "program", "source_dir", "source_file", "working_dir"];
 
-/// After these, a command no longer finds a relative path.
-const MOVES: [&str; 4] = ["cd", "docker", "ln", "pushd"];
+/// Commands after which a relative path no longer points to the same file.
+const FOLDER_CHANGING_COMMANDS: [&str; 4] = ["cd", "docker", "ln", "pushd"];
 
-/// What becomes of one path.
+/// How one `path.module` or `path.root` reference is used.
 #[derive(Default)]
-pub(super) struct Fate<'a> {
-    /// Something takes it apart, or looks for it from another folder.
-    pub(super) needs_absolute: bool,
-    /// The calls that make it relative, each with its first argument.
-    pub(super) cuts: Vec<(Node<'a>, Node<'a>)>,
-    /// It goes to a program, or to a module that could not be read.
-    pub(super) escapes: bool,
-    /// An argument or an output that keeps it in the state.
+pub(super) struct PathUsage<'a> {
+    /// Whether a function takes the path apart, or a command resolves it from another folder.
+    pub(super) needs_absolute_path: bool,
+    /// The `substr` calls that make the path relative, each with its first argument.
+    pub(super) relative_conversions: Vec<(Node<'a>, Node<'a>)>,
+    /// Whether the path is passed to a program, or to a module that could not be read.
+    pub(super) reaches_unknown_code: bool,
+    /// An argument or an output that stores the path in the state.
     pub(super) stored: Option<Item<'a>>,
 }
 
-impl<'a> Fate<'a> {
+impl<'a> PathUsage<'a> {
     pub(super) fn of(cx: &Context<'a>, path: Node<'a>) -> Self {
-        let (mut fate, mut pending, mut seen) = (Self::default(), vec![path], FxHashSet::default());
+        let mut usage = Self::default();
+        let mut pending = vec![path];
+        let mut seen = FxHashSet::default();
         while let Some(start) = pending.pop() {
             cx.trace(start, |from, hop| {
                 match hop {
-                    Hop::Into(outer) => return fate.enter(cx, path, from, outer),
+                    Hop::Into(outer) => return usage.visit_expression(cx, path, from, outer),
                     Hop::Read(_) => return true,
                     Hop::Argument(item) if seen.insert(from) => {
-                        pending.extend(fate.give(cx, path, from, item))
+                        pending.extend(usage.visit_argument(cx, path, from, item))
                     }
-                    Hop::Output(output) => fate.stored = fate.stored.or(Some(output)),
-                    Hop::Unread => (fate.escapes, fate.needs_absolute) = (true, true),
+                    Hop::Output(output) => usage.stored = usage.stored.or(Some(output)),
+                    Hop::Unread => {
+                        usage.reaches_unknown_code = true;
+                        usage.needs_absolute_path = true;
+                    }
                     Hop::Argument(_) | Hop::Setting => {}
                 }
                 false
             });
         }
-        fate
+        usage
     }
 
-    /// Says whether the value of `outer` still rests on the path's text.
-    fn enter(&mut self, cx: &Context<'a>, path: Node<'a>, from: Node<'a>, outer: Node<'a>) -> bool {
+    /// Records the use of the path in `outer`. Returns whether the value of `outer` still depends on its
+    /// text.
+    fn visit_expression(
+        &mut self,
+        cx: &Context<'a>,
+        path: Node<'a>,
+        from: Node<'a>,
+        outer: Node<'a>,
+    ) -> bool {
         let holds_path = |node| cx.value(node).deep_marks().contains(&Mark::Path(path));
         let ends_in_name =
             |text: &String| !matches!(text.trim_end_matches('/').rsplit('/').next(), Some("." | ".."));
@@ -90,8 +102,8 @@ impl<'a> Fate<'a> {
             {
                 false
             }
-            _ if cuts_working_folder(outer) && outer.children().first() == Some(&from) => {
-                self.cuts.push((outer, from));
+            _ if strips_working_folder(outer) && outer.children().first() == Some(&from) => {
+                self.relative_conversions.push((outer, from));
                 true
             }
             (Kind::Object(_), _) if only_locates_files(cx, path, outer) => false,
@@ -113,24 +125,27 @@ impl<'a> Fate<'a> {
                 _,
             ) => true,
             (_, function) => {
-                self.needs_absolute |= !function.is_some_and(|function| CARRIERS.contains(&function));
+                self.needs_absolute_path |=
+                    !function.is_some_and(|function| PASS_THROUGH_FUNCTIONS.contains(&function));
                 true
             }
         }
     }
 
-    /// The path is in `argument` of a resource or a data source. Gives the references that read it from there.
-    fn give(
+    /// Records the use of the path in `argument` of a resource or a data source. Returns the references
+    /// that read the path back from that block.
+    fn visit_argument(
         &mut self,
         cx: &Context<'a>,
         path: Node<'a>,
         from: Node<'a>,
         argument: Item<'a>,
     ) -> Vec<Node<'a>> {
-        let (Some(block), name) = (argument.parent(), argument.name()) else { return Vec::new() };
+        let Some(block) = argument.parent() else { return Vec::new() };
+        let name = argument.name();
         let inner = from.enclosing_item().unwrap_or(argument);
         if matches!(name, "provisioner" | "connection") {
-            self.needs_absolute |= argument.label(0) == "local-exec" && runs_elsewhere(argument, inner);
+            self.needs_absolute_path |= argument.label(0) == "local-exec" && runs_elsewhere(argument, inner);
             return Vec::new();
         }
         let is_data = block.name() == "data";
@@ -138,13 +153,14 @@ impl<'a> Fate<'a> {
             self.stored = self.stored.or(Some(argument));
             return Vec::new();
         }
-        // The first two words of a program are mostly an interpreter and its script. It may hand back any other.
+        // The first two elements of `program` are usually an interpreter and its script. The program may
+        // return any later element in its result.
         let is_operand = name == "program"
             && from.children().iter().skip(2).any(|it| cx.value(*it).marks().contains(&Mark::Path(path)));
-        let is_location = LOCATIONS.contains(&name) && !is_operand;
+        let is_location = LOCATION_ARGUMENTS.contains(&name) && !is_operand;
         if block.label(0) == "external" {
-            self.escapes |= !is_location;
-            self.needs_absolute |= !is_location || runs_elsewhere(block, inner);
+            self.reaches_unknown_code |= !is_location;
+            self.needs_absolute_path |= !is_location || runs_elsewhere(block, inner);
         }
         let reads_it = |reader: &Reference<'a>| match reader.attribute_steps().first() {
             Some(step) if !is_data || is_location || block.label(0) == "external" => {
@@ -156,7 +172,7 @@ impl<'a> Fate<'a> {
     }
 }
 
-/// Whether `map` is the `vars` of a template that uses each var with the path only to read files.
+/// Whether `map` is the `vars` of a template that uses the path only to read files.
 fn only_locates_files<'a>(cx: &Context<'a>, path: Node<'a>, map: Node<'a>) -> bool {
     let vars = map.parent().and_then(Node::as_item).filter(|item| item.name() == "vars");
     let renderer = vars.and_then(Item::parent).filter(|block| block.name() == "data");
@@ -179,7 +195,7 @@ fn runs_elsewhere(runner: Item<'_>, argument: Item<'_>) -> bool {
     let is_separator = |next: char| next.is_whitespace() || matches!(next, '"' | '\'' | '(' | ';' | '&');
     let moves = |item: Item<'_>| {
         item.name() == "working_dir"
-            || item.value.text().split(is_separator).any(|word| MOVES.contains(&word))
+            || item.value.text().split(is_separator).any(|word| FOLDER_CHANGING_COMMANDS.contains(&word))
     };
     argument.name() != "working_dir" && runner.items().any(moves)
 }
@@ -190,8 +206,8 @@ fn ignores(resource: Item<'_>, argument: &str) -> bool {
     prefixes.any(|prefix| prefix == "*" || argument.starts_with(prefix))
 }
 
-/// Whether this is `substr(path, length(path.cwd) + 1, -1)`, which made a path as relative as it now is.
-fn cuts_working_folder(cut: Node<'_>) -> bool {
+/// Whether this is `substr(path, length(path.cwd) + 1, -1)`, the 0.11 idiom for making a path relative.
+fn strips_working_folder(cut: Node<'_>) -> bool {
     let Some(&[_, offset, rest]) = cut.call_to("substr").as_deref() else { return false };
     let Some((BinaryOperator::Add, length, one)) = offset.peel().as_binary() else { return false };
     let measured = length.peel().call_to("length").unwrap_or_default();

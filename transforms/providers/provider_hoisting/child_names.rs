@@ -8,13 +8,14 @@ use crate::analysis::{Context, Module, ModuleId};
 
 type Calls<'r, 'a> = &'r [(ModuleId, &'a str)];
 
-/// A module, the number of a candidate, and the calls from that module down to the candidate's.
-pub(super) type Slot<'r, 'a> = (ModuleId, usize, Calls<'r, 'a>);
+/// A module that receives a provider: its id, the candidate's index, and the calls from it down to the
+/// candidate's module.
+pub(super) type Receiver<'r, 'a> = (ModuleId, usize, Calls<'r, 'a>);
 
 pub(super) fn name<'r, 'a>(
     cx: &Context<'a>,
     candidates: &'r [Candidate<'a>],
-) -> BTreeMap<Slot<'r, 'a>, ProviderName<'a>> {
+) -> BTreeMap<Receiver<'r, 'a>, ProviderName<'a>> {
     let mut groups: BTreeMap<(ModuleId, &str), BTreeSet<(usize, Calls<'r, 'a>)>> = BTreeMap::new();
     for (number, candidate) in candidates.iter().enumerate() {
         for route in candidate.instances.iter().map(|instance| &instance.route) {
@@ -25,19 +26,22 @@ pub(super) fn name<'r, 'a>(
         }
     }
     let mut names = BTreeMap::new();
-    for ((id, provider), slots) in groups {
+    for ((id, provider), receivers) in groups {
         let module = cx.module(id);
-        let takes_default = slots.len() == 1 && is_default_free(cx, module, provider);
-        let (kept, renamed): (Vec<_>, Vec<_>) = slots
+        let takes_default = receivers.len() == 1 && is_default_free(cx, module, provider);
+        let (kept, renamed): (Vec<_>, Vec<_>) = receivers
             .into_iter()
             .partition(|(number, below)| below.is_empty() && candidates[*number].name.is_valid());
         names.extend(
             kept.into_iter().map(|(number, below)| ((id, number, below), candidates[number].name.clone())),
         );
-        let wishes: Vec<_> =
-            renamed.iter().map(|(number, below)| wishes(&candidates[*number].title, below)).collect();
+        let preferred_names: Vec<_> = renamed
+            .iter()
+            .map(|(number, below)| preferred_names(&candidates[*number].base_name, below))
+            .collect();
         let mut taken = module.wiring().aliases(provider).map(|alias| alias.as_str().to_owned()).collect();
-        for ((number, below), alias) in renamed.into_iter().zip(Alias::distinct(&wishes, &mut taken)) {
+        for ((number, below), alias) in renamed.into_iter().zip(Alias::distinct(&preferred_names, &mut taken))
+        {
             names.insert(
                 (id, number, below),
                 ProviderName::aliased(provider, if takes_default { "" } else { &alias }),
@@ -55,17 +59,19 @@ fn is_default_free<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &'a str)
 }
 
 /// The aliases that suit the provider `name` at the end of `calls`, best first.
-pub(super) fn wishes(name: &ProviderName<'_>, calls: Calls<'_, '_>) -> Vec<String> {
+pub(super) fn preferred_names(name: &ProviderName<'_>, calls: Calls<'_, '_>) -> Vec<String> {
     let calls: Vec<&str> = calls.iter().map(|call| call.1).collect();
-    let (first, all) = (calls.first().copied().unwrap_or_default(), calls.join("-"));
+    let first = calls.first().copied().unwrap_or_default();
+    let all = calls.join("-");
     let Some(alias) = &name.alias else { return vec![first.to_owned(), all] };
     let after = |stem: Option<String>, call: &str| match stem {
         Some(stem) if !call.starts_with(&stem) => format!("{stem}-{call}"),
         _ => call.to_owned(),
     };
-    let later = match calls.is_empty() {
-        true => vec![alias.described()],
-        false => vec![after(alias.stem(), first), after(alias.stem(), &all)],
+    let later = if calls.is_empty() {
+        vec![alias.described()]
+    } else {
+        vec![after(alias.stem(), first), after(alias.stem(), &all)]
     };
     [vec![alias.plain()], later].concat()
 }
