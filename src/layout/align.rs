@@ -157,7 +157,8 @@ struct Row {
 
 impl Row {
     fn of(page: &Page<'_>, line: usize, cell: Cell) -> Option<Self> {
-        let (line, token) = (&page.lines[line], cell.token?);
+        let line = &page.lines[line];
+        let token = cell.token?;
         let column = page.gaps.original_column(line, token);
         Some(Self { column, tight: page.gaps.original(token) == " ", touched: line.touched })
     }

@@ -79,7 +79,8 @@ pub(super) fn reindent(page: &mut Page<'_>, step_counts: &mut StepCounts) {
 
     // A new comment is indented like the line below it, even if that line is indented unusually.
     for number in (1..lines.len()).rev() {
-        let (line, below) = (&lines[number - 1], &lines[number]);
+        let line = &lines[number - 1];
+        let below = &lines[number];
         if moved[number - 1]
             && gaps.kind(line.first) == Kind::LineComment
             && !below.is_blank()
@@ -139,7 +140,8 @@ fn usual_step<'a>(
     step_counts: &'a mut StepCounts,
 ) -> &'a str {
     let step = |scope: &Scope| {
-        let (opener, model) = (&lines[scope.opener?], &lines[scope.model?]);
+        let opener = &lines[scope.opener?];
+        let model = &lines[scope.model?];
         let last = opener.tokens().map(|token| gaps.kind(token)).rfind(|kind| !kind.is_comment())?;
         let step = gaps.current(model.first).strip_prefix(gaps.current(opener.first))?;
         (opener.origin != Origin::Added && last == Kind::OpenBrace && !step.is_empty()).then_some(step)

@@ -57,7 +57,8 @@ fn every_line_is_sorted_found_and_parsed() {
 
 #[test]
 fn a_line_is_parsed_once() {
-    let (one, other) = (Schemas::default(), Schemas::default());
+    let one = Schemas::default();
+    let other = Schemas::default();
     let [first, second] =
         [&one, &other].map(|it| it.resource(Mode::Managed, "aws_vpc", Era::Legacy).unwrap());
     assert!(std::ptr::eq(first, second));

@@ -220,7 +220,8 @@ mod tests {
 
     #[test]
     fn the_later_of_two_wraps_is_the_outer() {
-        let (whole, left) = (Span::new(0, 5), Span::new(0, 1));
+        let whole = Span::new(0, 5);
+        let left = Span::new(0, 1);
         let edits = [wrap(whole, "floor(", ")"), Edit::text(left, "x"), wrap(whole, "tostring(", ")")];
         assert_eq!(apply("a / b", &edits), "tostring(floor(x / b))");
     }
