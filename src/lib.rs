@@ -29,6 +29,7 @@ mod pipeline;
 mod pr;
 mod report;
 mod rewrite;
+mod runner;
 mod schema;
 mod state;
 #[cfg(test)]

@@ -10,7 +10,6 @@ use super::flags::{Program, Variables};
 use super::output;
 use crate::Options;
 use crate::report::{diagnostics, repair};
-use crate::state::backend::StateHome;
 use crate::state::store::StateFile;
 use crate::state::{Configuration, ProcessInputs, State};
 use crate::system::escape;
@@ -50,14 +49,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
     }
 
-    let (home, mut inputs) = (configuration.home_of(&file.path), ProcessInputs::of_process());
-    if let StateHome::InPlace { workspace } = &home {
-        inputs.workspace = Some(workspace.clone());
-    }
+    let environment = std::env::vars_os().collect();
+    let locator = configuration.locator(&environment);
+    let inputs = ProcessInputs {
+        workspace: locator.workspace(Some(&file.path), &environment),
+        ..ProcessInputs::new(&environment)
+    };
     let repair = configuration.repair(&state, &inputs);
     if !repair.obstacles.is_empty() {
         let (listed, others) = repair.obstacles.split_at(repair.obstacles.len().min(LISTED_OBSTACLES));
-        listed.iter().for_each(|obstacle| output::stderr(&diagnostics::error(obstacle)));
+        listed.iter().for_each(|obstacle| output::stderr(&diagnostics::error(&obstacle.to_string())));
         let more = if others.is_empty() { String::new() } else { format!("And {} more. ", others.len()) };
         output::stderr(&format!("{more}{} is left as it is.\n", escape::path(&args.file)));
         return Ok(ExitCode::FAILURE);
@@ -70,7 +71,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         config: &args.config,
         backup: backup.as_deref(),
         was_repaired: file.has_backup(),
-        home: &home,
+        home: &locator.home_of(&file.path),
         workspace: inputs.workspace.as_deref(),
         options: &Options { target: configuration.target(), ..options },
     }))?;

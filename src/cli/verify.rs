@@ -9,8 +9,8 @@ use console::style;
 
 use super::flags::{self, MigrationFlags};
 use super::output;
-use crate::system::escape;
-use crate::verify::{self, Request, interrupt, report};
+use crate::system::{escape, interrupt};
+use crate::verify::{self, Request, report};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -78,7 +78,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         options: args.migration.into_options(),
         environment: env::vars_os().collect(),
     };
-    ctrlc::set_handler(interrupt::raise)?;
+    ctrlc::set_handler(interrupt::request)?;
     let tell = |line: String| {
         if !args.quiet {
             output::stderr(&line);

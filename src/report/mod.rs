@@ -8,6 +8,7 @@ pub(crate) mod diff;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod repair;
+mod repair_text;
 pub(crate) mod runbook;
 pub(crate) mod sarif;
 mod section;

@@ -8,7 +8,7 @@ use console::style;
 use super::{plural, runbook};
 use crate::Options;
 use crate::state::Repair;
-use crate::state::backend::StateHome;
+use crate::state::locate::StateHome;
 use crate::system::escape::{self, shell_word, slashed};
 
 pub(crate) struct Outcome<'a> {
@@ -36,10 +36,10 @@ pub(crate) fn render(outcome: &Outcome<'_>) -> String {
     };
     let mut out = format!("{}\n", style(heading).bold());
     for change in &repair.changes {
-        let _ = writeln!(out, "  {}", escape::terminal(change));
+        let _ = writeln!(out, "  {}", escape::terminal(&change.to_string()));
     }
-    let assumed =
-        (!repair.assumptions.is_empty()).then(|| format!("this takes {}", repair.assumptions.join(", ")));
+    let assumed: Vec<String> = repair.assumptions.iter().map(ToString::to_string).collect();
+    let assumed = (!assumed.is_empty()).then(|| format!("this takes {}", assumed.join(", ")));
     for note in assumed.iter().filter(|_| !repair.changes.is_empty()).chain(&repair.notes) {
         let _ = writeln!(out, "{}: {}", style("note").bold(), escape::terminal(note));
     }

@@ -124,13 +124,6 @@ pub(super) fn split_key(step: &str) -> (&str, Option<String>) {
     (name, Some(serde_json::from_str(key).unwrap_or_else(|_| key.trim().to_owned())))
 }
 
-/// `a`, `a or b`, `a, b or c`.
-pub(super) fn either(names: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

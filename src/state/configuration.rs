@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Error;
+use super::locate::Locator;
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
 use crate::load::{self, LoadFailure, Scope};
+use crate::runner::Environment;
 use crate::schema::Schemas;
 use crate::syntax::Language;
 use crate::terraform::names;
@@ -77,13 +79,24 @@ impl Configuration {
     }
 
     fn unreadable(&self, problem: &LoadFailure) -> Error {
-        let mut place = self.scope.display(&problem.path).display().to_string();
+        let mut position = String::new();
         if let Some((text, span)) = &problem.place {
             let at = text.floor_char_boundary(span.start());
             let lines = LineIndex::new(text);
-            place += &format!(":{}:{}", lines.line(at), lines.column(at));
+            position = format!(":{}:{}", lines.line(at), lines.column(at));
         }
-        Error::Configuration { place, cause: problem.message.clone() }
+        Error::Configuration {
+            path: self.scope.display(&problem.path),
+            position,
+            cause: problem.message.clone(),
+        }
+    }
+
+    pub(crate) fn locator(&self, environment: &Environment) -> Locator {
+        let cx = self.context();
+        let root = cx.module(ROOT);
+        let block = root.setting("backend").last().or_else(|| root.setting("cloud").next());
+        Locator::new(self.folder(), block, environment)
     }
 
     /// The root's folder, with links resolved.

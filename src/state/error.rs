@@ -37,9 +37,21 @@ pub(crate) enum Error {
     Options(#[from] crate::Error),
     #[error("{} holds no Terraform configuration; --config takes the root module's folder", .0.display())]
     NoConfiguration(PathBuf),
-    /// `place` is a path, with a line and a column where there are any.
-    #[error("{place}: {cause}")]
-    Configuration { place: String, cause: String },
+    /// `position` is `:LINE:COLUMN`, or empty if the whole file is at fault.
+    #[error("{}{position}: {cause}", path.display())]
+    Configuration { path: PathBuf, position: String, cause: String },
     #[error("{} is not migrated yet: {evidence}. Run `tflift --write` on it first", folder.display())]
     NotMigrated { folder: PathBuf, evidence: String },
+}
+
+impl Error {
+    /// The file or folder of the configuration that the error is about.
+    pub(crate) fn path_mut(&mut self) -> Option<&mut PathBuf> {
+        match self {
+            Self::Options(_) => None,
+            Self::NoConfiguration(path)
+            | Self::Configuration { path, .. }
+            | Self::NotMigrated { folder: path, .. } => Some(path),
+        }
+    }
 }

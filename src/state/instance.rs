@@ -139,7 +139,7 @@ impl<'a> Modules<'a> {
 
 /// The block that declares `resource` in `module`.
 pub(super) fn declared<'a>(module: &'a Module<'a>, resource: &ResourceName) -> Option<&'a Declaration<'a>> {
-    // A key that does not live for `'a` gives a result that does not either, hence the second lookup.
+    // A key that does not live for `'a` gives a result that does not hence the second lookup.
     let resources: &std::collections::BTreeMap<_, Declaration<'a>> = &module.resources;
     let block = resources.get(&resource.address())?.block;
     module.resources.get(&crate::analysis::Address::of(block)?)

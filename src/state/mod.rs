@@ -5,48 +5,34 @@
 //! the answers into edits, which [`file`] makes in the state's text.
 
 mod address;
-pub(crate) mod backend;
 mod configuration;
 mod error;
 mod evaluate;
 mod file;
 mod instance;
+pub(crate) mod locate;
+mod model;
 mod notes;
 mod orphans;
 mod placement;
 mod plan;
 mod providers;
 mod regions;
+mod repair;
 mod sources;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 mod triggers;
+mod wiring;
 
 pub(crate) use configuration::Configuration;
 pub(crate) use error::{Error, Malformed};
 pub(crate) use file::State;
+pub(crate) use repair::{Assumption, Cause, Obstacle, Repair, StateChange};
 
+use crate::runner::Environment;
 use crate::system::threads::on_deep_stacks;
-
-/// What a state needs. No text in it, but for `bytes`, holds an attribute's value.
-#[derive(Debug, Default)]
-pub(crate) struct Repair {
-    /// The repaired state; `None` if it needs no change, or if there are obstacles.
-    pub(crate) bytes: Option<Vec<u8>>,
-    /// A line for each change.
-    pub(crate) changes: Vec<String>,
-    /// What a person must settle before the state can be repaired.
-    pub(crate) obstacles: Vec<String>,
-    /// What is left as it is, though the next plan will act on it.
-    pub(crate) notes: Vec<String>,
-    /// The values that the changes rest on, and that the command line did not name.
-    pub(crate) assumptions: Vec<String>,
-    /// The arguments of each `state replace-provider`, such as `-/aws` and `hashicorp/aws`.
-    pub(crate) providers: Vec<(String, String)>,
-    /// The state has the format of 0.11.
-    pub(crate) is_legacy: bool,
-}
 
 /// What Terraform would take from outside its command line.
 #[derive(Clone, Debug, Default)]
@@ -57,13 +43,10 @@ pub(crate) struct ProcessInputs {
 }
 
 impl ProcessInputs {
-    pub(crate) fn of_process() -> Self {
-        let all = std::env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let variables =
-            all.filter_map(|(name, value)| Some((name.strip_prefix("TF_VAR_")?.to_owned(), value)));
-        let workspace = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
-        Self { workspace, variables: variables.collect() }
+    /// Takes the variables from `environment`, and leaves the workspace unset.
+    pub(crate) fn new(environment: &Environment) -> Self {
+        let variables = environment.variables().map(|(name, value)| (name.to_owned(), value.to_owned()));
+        Self { workspace: None, variables: variables.collect() }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::instance::Code;
-use super::placement::Placement;
+use super::model::Placement;
 use crate::schema::Mode;
 
 /// Each note names this many objects.

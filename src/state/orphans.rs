@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::address::{ProviderAddress, either, module_address};
+use super::Cause;
+use super::address::{ProviderAddress, module_address};
 use super::instance::{Code, Instance};
-use super::placement::{Placed, Placement};
-use super::providers::{Slot, block_of, inherited_default, slots, stored};
+use super::model::{Placed, Placement};
+use super::wiring::{Slot, block_of, inherited_default, slots, stored};
 use crate::analysis::providers::Alias;
-
-const REMEDY: &str = "Put its block back with the right provider, or destroy it with 0.11 first";
 
 type Candidates = BTreeSet<ProviderAddress>;
 
@@ -44,7 +43,7 @@ impl<'p, 'a> Orphans<'p, 'a> {
         Self { placement, successors }
     }
 
-    pub(super) fn provider(&self, placed: &Placed<'_>) -> Result<ProviderAddress, String> {
+    pub(super) fn provider(&self, placed: &Placed<'_>) -> Result<ProviderAddress, Cause> {
         let mut old = unescaped(stored(placed));
         let is_gone = |path: &[String]| {
             self.placement.instances.get(path).is_some_and(|it| matches!(it.code, Code::Gone))
@@ -57,20 +56,16 @@ impl<'p, 'a> Orphans<'p, 'a> {
         let block = self.placement.instances.get(&found.module).and_then(|owner| block_of(owner, &found));
         let repeats = block.is_some_and(|block| block.get("for_each").is_some());
         if repeats && !matches!(placed.instance.code, Code::Unread) {
-            return Err(format!(
-                "is not in the configuration, and a 0.11 state cannot say which instance of {found} destroys it. {REMEDY}"
-            ));
+            return Err(Cause::OrphanWithRepeatedProvider { provider: found.to_string() });
         }
         Ok(found)
     }
 
-    fn successor(&self, old: &ProviderAddress) -> Result<ProviderAddress, String> {
-        let no_match = || format!("is not in the configuration, and neither is its {old}. {REMEDY}");
-        let doubt = |candidates: Candidates| {
-            format!(
-                "is not in the configuration, and its {old} could now be {}. {REMEDY}",
-                either(candidates)
-            )
+    fn successor(&self, old: &ProviderAddress) -> Result<ProviderAddress, Cause> {
+        let no_match = || Cause::OrphanWithoutProvider { provider: old.to_string() };
+        let ambiguous = |candidates: Candidates| Cause::OrphanWithAmbiguousProvider {
+            provider: old.to_string(),
+            candidates: candidates.iter().map(ToString::to_string).collect(),
         };
         let owner = self.placement.instances.get(&old.module).ok_or_else(no_match)?;
         let kept = ProviderAddress { module: owner.calls(), ..old.clone() };
@@ -88,18 +83,17 @@ impl<'p, 'a> Orphans<'p, 'a> {
             candidates = self.with_its_stem(old, owner, &slots);
             // Only hoisting gives such a name, and nothing is hoisted out of the root.
             if old.module.is_empty() && !candidates.is_empty() {
-                return Err(doubt(candidates));
+                return Err(ambiguous(candidates));
             }
         }
         match (candidates.first(), owner.code) {
             (Some(only), _) if candidates.len() == 1 && only.is_valid() => Ok(only.clone()),
-            (Some(_), _) => Err(doubt(candidates)),
+            (Some(_), _) => Err(ambiguous(candidates)),
             (None, Code::Unread) if kept.is_valid() => Ok(kept),
-            (None, Code::Unread) => Err(format!(
-                "uses {old}, which is configured in a module that tflift cannot read. \
-                 Point {} at a release for 1.x, and run `terraform get` with 1.x first",
-                module_address(&owner.path)
-            )),
+            (None, Code::Unread) => Err(Cause::ProviderInUnreadModule {
+                provider: old.to_string(),
+                module: module_address(&owner.path),
+            }),
             (None, Code::Read(_)) if old.alias.is_none() => Ok(inherited_default(owner, &old.name)),
             (None, _) => Err(no_match()),
         }

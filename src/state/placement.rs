@@ -5,34 +5,17 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::address::{ResourceName, either, module_address, split_key};
+use super::address::{ResourceName, module_address, split_key};
 use super::evaluate::Evaluator;
-use super::file::{Entry, State, StoredModule};
+use super::file::{State, StoredModule};
 use super::instance::{Code, Instance, Modules, declared};
+use super::model::{Placed, Placement};
 use super::regions::{self, step};
-use crate::analysis::{Address, Declaration, Module};
+use super::{Cause, Obstacle};
+use crate::analysis::{Address, Module};
 use crate::schema::Mode;
 use crate::terraform::names;
 use crate::text::spell::is_identifier;
-
-/// Where an entry belongs.
-pub(super) struct Placed<'a> {
-    pub(super) entry: &'a Entry<'a>,
-    /// The path of its module in the state as it is.
-    pub(super) old_path: &'a [String],
-    pub(super) instance: Rc<Instance<'a>>,
-    pub(super) resource: ResourceName,
-    /// Its block, and that block's module. An orphan has none.
-    pub(super) block: Option<(Rc<Instance<'a>>, &'a Declaration<'a>)>,
-}
-
-pub(super) struct Placement<'a> {
-    /// What each path of the state stands for, and each path above one.
-    pub(super) instances: FxHashMap<Vec<String>, Rc<Instance<'a>>>,
-    /// In the state's order.
-    pub(super) entries: Vec<Placed<'a>>,
-    pub(super) obstacles: Vec<String>,
-}
 
 /// A region's instance, with those that it was chosen from.
 type Choice<'a> = (Rc<Instance<'a>>, Vec<Rc<Instance<'a>>>);
@@ -86,7 +69,7 @@ impl<'a> Placer<'_, 'a> {
                     self.resource(&home, &module.path, &entry.resource, &stored).unwrap_or_else(|cause| {
                         self.placement
                             .obstacles
-                            .push(format!("{} {cause}", entry.resource.within(&module.path)));
+                            .push(Obstacle::At { address: entry.resource.within(&module.path), cause });
                         (home.clone(), entry.resource.clone())
                     })
                 })
@@ -106,7 +89,9 @@ impl<'a> Placer<'_, 'a> {
             let above = &path[..depth];
             let found = self.child(&instance, above, name).unwrap_or_else(|cause| {
                 if self.holds(above, name) {
-                    self.placement.obstacles.push(format!("{} {cause}", module_address(&path[..=depth])));
+                    self.placement
+                        .obstacles
+                        .push(Obstacle::At { address: module_address(&path[..=depth]), cause });
                 }
                 None
             });
@@ -127,7 +112,7 @@ impl<'a> Placer<'_, 'a> {
         parent: &Rc<Instance<'a>>,
         path: &[String],
         name: &str,
-    ) -> Result<Option<Rc<Instance<'a>>>, String> {
+    ) -> Result<Option<Rc<Instance<'a>>>, Cause> {
         let regional = self.regional_children(parent);
         let split = regions::made_of(&regional, name);
         if !split.is_empty() {
@@ -150,7 +135,7 @@ impl<'a> Placer<'_, 'a> {
         parent: &Rc<Instance<'a>>,
         path: &[String],
         name: &str,
-    ) -> Result<Option<Rc<Instance<'a>>>, String> {
+    ) -> Result<Option<Rc<Instance<'a>>>, Cause> {
         if is_identifier(split_key(name).0) {
             return Ok(self.modules.enter(parent, name));
         }
@@ -173,7 +158,7 @@ impl<'a> Placer<'_, 'a> {
         path: &[String],
         resource: &ResourceName,
         stored: &FxHashSet<&ResourceName>,
-    ) -> Result<(Rc<Instance<'a>>, ResourceName), String> {
+    ) -> Result<(Rc<Instance<'a>>, ResourceName), Cause> {
         if let Some(name) = self.named_resource(home, resource, stored)? {
             return Ok((home.clone(), name));
         }
@@ -192,14 +177,14 @@ impl<'a> Placer<'_, 'a> {
         home: &Rc<Instance<'a>>,
         old: &ResourceName,
         stored: &FxHashSet<&ResourceName>,
-    ) -> Result<Option<ResourceName>, String> {
+    ) -> Result<Option<ResourceName>, Cause> {
         if is_identifier(&old.name) {
             return Ok(self.modules.block(home, old).map(|_| old.clone()));
         }
         // A data source is read again under whatever name it has now.
         let code = if old.mode == Mode::Data { home.module() } else { code_of(home)? };
         if code.is_some_and(|module| declared(module, old).is_some()) {
-            return Err("has a name that 1.x rejects. Rename it in the configuration first".to_owned());
+            return Err(Cause::InvalidName);
         }
         let with_name = |name: &str| ResourceName { name: name.to_owned(), ..old.clone() };
         let wanted = names::valid(&old.name).unwrap_or_default();
@@ -233,7 +218,7 @@ impl<'a> Placer<'_, 'a> {
             .collect()
     }
 
-    fn choose(&mut self, candidates: Vec<Rc<Instance<'a>>>) -> Result<Rc<Instance<'a>>, String> {
+    fn choose(&mut self, candidates: Vec<Rc<Instance<'a>>>) -> Result<Rc<Instance<'a>>, Cause> {
         let chosen = regions::choose(self.evaluator, &candidates)?;
         self.choices.insert(chosen.path.clone(), (chosen.clone(), candidates));
         Ok(chosen)
@@ -241,13 +226,9 @@ impl<'a> Placer<'_, 'a> {
 }
 
 /// The code in which a new name must be looked up; `None` if there is none any more.
-fn code_of<'a>(instance: &Instance<'a>) -> Result<Option<&'a Module<'a>>, String> {
+fn code_of<'a>(instance: &Instance<'a>) -> Result<Option<&'a Module<'a>>, Cause> {
     match instance.code {
-        Code::Unread => Err(format!(
-            "has a name that 1.x rejects, and its new name is in a module that tflift cannot read. \
-             Point {} at a release for 1.x, and run `terraform get` with 1.x first",
-            module_address(&instance.path)
-        )),
+        Code::Unread => Err(Cause::NameInUnreadModule { module: module_address(&instance.path) }),
         _ => Ok(instance.module()),
     }
 }
@@ -257,13 +238,10 @@ pub(super) fn renamed<'n>(
     old: &str,
     candidates: impl Iterator<Item = &'n str>,
     spell: impl Fn(&str) -> String,
-) -> Result<Option<&'n str>, String> {
+) -> Result<Option<&'n str>, Cause> {
     match candidates.filter(|new| names::may_become(old, new)).collect::<Vec<_>>().as_slice() {
         [] => Ok(None),
         [only] => Ok(Some(only)),
-        several => Err(format!(
-            "could now be {}. Give those that it is not another name, for the time of the repair",
-            either(several.iter().map(|name| spell(name)))
-        )),
+        several => Err(Cause::AmbiguousName { candidates: several.iter().map(|name| spell(name)).collect() }),
     }
 }

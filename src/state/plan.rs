@@ -8,8 +8,11 @@ use super::address::{ProviderAddress, module_address};
 use super::evaluate::{Evaluator, Inputs};
 use super::file::{Edit, Format, ModuleEdit, State, StoredModule};
 use super::instance::{Code, Modules};
-use super::placement::{self, Placed, Placement};
-use super::{ProcessInputs, Repair, notes, providers, sources, triggers};
+use super::model::{Placed, Placement};
+use super::{
+    Cause, Obstacle, ProcessInputs, Repair, StateChange, notes, placement, providers, sources, triggers,
+    wiring,
+};
 use crate::analysis::{Context, Module};
 use crate::schema::Mode;
 use crate::text::spell::is_identifier;
@@ -53,13 +56,13 @@ pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, inputs: &Pro
 #[derive(Default)]
 struct Plan {
     format: Format,
-    renames: BTreeSet<String>,
+    renames: BTreeSet<(String, String)>,
     /// How many entries go from one provider to another.
     providers: BTreeMap<(String, ProviderAddress), usize>,
     /// The keys that each resource gets.
     triggers: BTreeMap<String, BTreeSet<String>>,
     dropped: BTreeSet<String>,
-    obstacles: Vec<String>,
+    obstacles: Vec<Obstacle>,
     /// The providers that the repaired state names without a source.
     legacy_providers: BTreeSet<String>,
 }
@@ -95,12 +98,9 @@ impl Plan {
 
     fn rename(&mut self, old: String, new: String) {
         if self.format == Format::Version4 {
-            self.obstacles.push(format!(
-                "{old} must become {new}, but tflift renames only in a state that 0.11 wrote. \
-                 Repair that one, or use `terraform state mv`"
-            ));
+            self.obstacles.push(Obstacle::RenameInVersion4 { old: old.clone(), new: new.clone() });
         }
-        self.renames.insert(format!("{old} -> {new}"));
+        self.renames.insert((old, new));
     }
 
     /// `home` is the length of the path that the entry's module gets.
@@ -108,7 +108,7 @@ impl Plan {
         &mut self,
         placed: &Placed<'a>,
         home: usize,
-        provider: Result<ProviderAddress, String>,
+        provider: Result<ProviderAddress, Cause>,
         evaluator: &Evaluator<'_, 'a>,
     ) -> Edit {
         let Placed { entry, resource, instance, .. } = placed;
@@ -140,19 +140,18 @@ impl Plan {
             _ if self.format == Format::Version4 => {
                 self.legacy_providers.extend(sources::legacy_name(&entry.provider))
             }
-            Err(cause) => self.obstacles.push(format!("{} {cause}", old())),
+            Err(cause) => self.obstacles.push(Obstacle::At { address: old(), cause }),
             Ok(provider) => {
                 self.legacy_providers.insert(provider.name.clone());
                 if provider != ProviderAddress::parse(&entry.provider, &instance.path, resource) {
                     edit.provider = Some(provider.to_string());
-                    *self.providers.entry((providers::stored(placed).to_string(), provider)).or_default() +=
-                        1;
+                    *self.providers.entry((wiring::stored(placed).to_string(), provider)).or_default() += 1;
                 }
             }
         }
         match triggers::missing(placed, evaluator) {
             Ok(triggers) => edit.triggers = triggers,
-            Err(cause) => self.obstacles.push(format!("{} {cause}", old())),
+            Err(cause) => self.obstacles.push(Obstacle::At { address: old(), cause }),
         }
         for (key, _) in edit.triggers.iter().flatten() {
             self.triggers.entry(new()).or_default().insert(key.clone());
@@ -166,33 +165,31 @@ impl Plan {
         for Placed { entry, old_path, instance, resource, .. } in &placement.entries {
             let module = *modules.entry(&instance.path).or_insert(*old_path);
             let name = *resources.entry((&instance.path, resource)).or_insert(&entry.resource);
-            let [first, second, new] = match () {
-                () if module != *old_path => [module, old_path, &instance.path].map(module_address),
-                () if *name != entry.resource => {
-                    [name.within(module), entry.resource.within(module), resource.within(&instance.path)]
-                }
-                () => continue,
-            };
-            self.obstacles
-                .push(format!("both {first} and {second} hold objects, and only one can become {new}"));
+            if module != *old_path {
+                let [first, second, new] = [module, old_path, &instance.path].map(module_address);
+                self.obstacles.push(Obstacle::Collision { first, second, new });
+            } else if *name != entry.resource {
+                self.obstacles.push(Obstacle::Collision {
+                    first: name.within(module),
+                    second: entry.resource.within(module),
+                    new: resource.within(&instance.path),
+                });
+            }
         }
     }
 
-    fn changes(&self) -> Vec<String> {
-        let renames = self.renames.iter().map(|rename| format!("rename    {rename}"));
-        let providers = self.providers.iter().map(|((old, new), count)| {
-            format!(
-                "provider  {old} -> {new} ({count} {})",
-                if *count == 1 { "instance" } else { "instances" }
-            )
+    fn changes(&self) -> Vec<StateChange> {
+        let renames = self.renames.iter().cloned().map(|(old, new)| StateChange::Rename { old, new });
+        let providers = self.providers.iter().map(|((old, new), count)| StateChange::Provider {
+            old: old.clone(),
+            new: new.to_string(),
+            instances: *count,
         });
-        let triggers = self.triggers.iter().map(|(resource, keys)| {
-            format!(
-                "triggers  {resource} gets {}",
-                keys.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
-            )
+        let triggers = self.triggers.iter().map(|(resource, keys)| StateChange::AddTriggers {
+            resource: resource.clone(),
+            keys: keys.iter().cloned().collect(),
         });
-        let dropped = self.dropped.iter().map(|address| format!("drop      {address}"));
+        let dropped = self.dropped.iter().cloned().map(|address| StateChange::Drop { address });
         renames.chain(providers).chain(triggers).chain(dropped).collect()
     }
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::address::{either, module_address};
+use super::address::module_address;
 use super::evaluate::Evaluator;
 use super::instance::{Instance, Modules};
-use super::placement::Placed;
-use super::providers;
+use super::model::Placed;
+use super::{Cause, Obstacle, wiring};
 use crate::analysis::providers::Alias;
 use crate::terraform::names;
-
-const REMEDY: &str = "Pass this state's region with --var or --var-file";
 
 /// The children of `parent` that `--regions` made: a `moved` block leads to each from a name that a
 /// version 3 state can hold, and the enabled regions gate its call.
@@ -22,7 +20,7 @@ pub(super) fn regional_children<'a>(
     let is_regional = |child: &Rc<Instance<'a>>| {
         let gate = child.caller.as_ref().filter(|caller| caller.key.is_some());
         let gate = gate.and_then(|caller| caller.call.get("count").or(caller.call.get("for_each")));
-        gate.is_some_and(|gate| gate.value.text().contains("enabled_regions"))
+        gate.is_some_and(|gate| gate.value.text().contains(names::ENABLED_REGIONS))
     };
     let steps = modules.moves(parent).iter().filter_map(|moved| moved.from.strip_prefix("module."));
     let steps = steps.filter(|step| !step.contains(['.', '[']));
@@ -57,23 +55,22 @@ fn region(child: &Instance<'_>) -> String {
 pub(super) fn choose<'a>(
     evaluator: &Evaluator<'_, 'a>,
     candidates: &[Rc<Instance<'a>>],
-) -> Result<Rc<Instance<'a>>, String> {
+) -> Result<Rc<Instance<'a>>, Cause> {
     let all =
-        |children: &[Rc<Instance<'a>>]| either(children.iter().map(|child| module_address(&child.path)));
+        |children: &[Rc<Instance<'a>>]| children.iter().map(|child| module_address(&child.path)).collect();
     let mut enabled = Vec::new();
     for candidate in candidates {
         match evaluator.exists(candidate) {
             Ok(exists) => enabled.extend(exists.then(|| candidate.clone())),
-            Err(unknown) => return Err(format!("could belong in {}, and {unknown}", all(candidates))),
+            Err(unknown) => {
+                return Err(Cause::UnknownRegion { candidates: all(candidates), reason: unknown.to_string() });
+            }
         }
     }
     match enabled.as_slice() {
         [only] => Ok(only.clone()),
-        [] => Err(format!(
-            "could belong in {}, but the variables enable none of them. {REMEDY}",
-            all(candidates)
-        )),
-        several => Err(format!("could belong in {}: the variables enable each of them", all(several))),
+        [] => Err(Cause::NoRegionEnabled { candidates: all(candidates) }),
+        several => Err(Cause::SeveralRegionsEnabled { candidates: all(several) }),
     }
 }
 
@@ -84,10 +81,10 @@ pub(super) fn contradiction<'a>(
     chosen: &Instance<'a>,
     candidates: &[Rc<Instance<'a>>],
     entries: &[Placed<'a>],
-) -> Option<String> {
+) -> Option<Obstacle> {
     let own = region(chosen);
     let is_regional = |placed: &&Placed<'a>| {
-        let block = providers::configured(placed).and_then(|address| providers::block_of(root, &address));
+        let block = wiring::configured(placed).and_then(|address| wiring::block_of(root, &address));
         block.is_some_and(|block| block.get("for_each").is_some() || block.literal("region") == Some(&own))
     };
     let inside =
@@ -95,11 +92,8 @@ pub(super) fn contradiction<'a>(
     let arns = inside.flat_map(|placed| &placed.entry.objects).filter_map(|object| object.attribute("arn"));
     let seen: BTreeSet<String> = arns.filter_map(|arn| Some(arn.split(':').nth(3)?.to_owned())).collect();
     let others: Vec<_> = candidates.iter().filter(|other| seen.contains(&region(other))).collect();
-    (!others.is_empty() && !seen.contains(&own)).then(|| {
-        format!(
-            "the variables enable {}, but the ARNs in the state point to {}. {REMEDY}",
-            module_address(&chosen.path),
-            either(others.iter().map(|other| module_address(&other.path)))
-        )
+    (!others.is_empty() && !seen.contains(&own)).then(|| Obstacle::WrongRegion {
+        enabled: module_address(&chosen.path),
+        in_arns: others.iter().map(|other| module_address(&other.path)).collect(),
     })
 }

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Cause;
 use super::evaluate::{Evaluator, Scope};
-use super::placement::Placed;
+use super::model::Placed;
 use crate::analysis::Declaration;
 use crate::syntax::{Item, Kind, Node};
 
@@ -12,7 +13,7 @@ use crate::syntax::{Item, Kind, Node};
 pub(super) fn missing<'a>(
     placed: &Placed<'a>,
     evaluator: &Evaluator<'_, 'a>,
-) -> Result<Vec<Vec<(String, String)>>, String> {
+) -> Result<Vec<Vec<(String, String)>>, Cause> {
     let Some((instance, resource)) =
         placed.block.as_ref().filter(|_| placed.resource.type_name == "null_resource")
     else {
@@ -31,7 +32,10 @@ pub(super) fn missing<'a>(
                 // No provisioner runs for an object that is tainted or deposed.
                 Err(_) if object.tainted || object.deposed => {}
                 Err(unknown) => {
-                    return Err(format!("needs the trigger `{key}` to be destroyed, but {unknown}"));
+                    return Err(Cause::UnknownTrigger {
+                        key: (*key).to_owned(),
+                        reason: unknown.to_string(),
+                    });
                 }
             }
         }

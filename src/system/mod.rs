@@ -2,6 +2,8 @@
 
 pub(crate) mod escape;
 pub(crate) mod git;
+pub(crate) mod interrupt;
 pub(crate) mod journal_name;
 pub(crate) mod paths;
+pub(crate) mod process;
 pub(crate) mod threads;

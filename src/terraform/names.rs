@@ -17,6 +17,16 @@ const RESERVED: [&str; 11] = [
     "version",
 ];
 
+/// The local value that `--regions` adds, which lists the regions that are in use.
+pub(crate) const ENABLED_REGIONS: &str = "enabled_regions";
+/// The variable that `--regions` adds, with which the user enables more regions.
+pub(crate) const EXTRA_REGIONS: &str = "extra_regions";
+
+/// Whether `--regions` can have made the module call `new` from `old`, as `app_eu-west-1` from `app`.
+pub(crate) fn is_regional_call(old: &str, new: &str) -> bool {
+    new.rsplit_once('_').is_some_and(|(base, _region)| base == old)
+}
+
 /// What an invalid name becomes, if that is free; `None` for a valid one.
 pub(crate) fn valid(name: &str) -> Option<String> {
     if spell::is_identifier(name) {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::mirror::Mirror;
-use super::stored::{DEFAULT_WORKSPACE, STATE};
 use super::{Error, paths};
+use crate::state::locate::{DEFAULT_WORKSPACE, STATE};
 
 /// Overrides any `backend` or `cloud` block in `folder`, and gives the path of the workspace's state.
 pub(super) fn replace(folder: &Path, workspace: &str, mirror: &Mirror) -> Result<PathBuf, Error> {
@@ -39,7 +39,5 @@ pub(super) fn confirm(folder: &Path, mirror: &Mirror) -> Result<(), Error> {
     if backend["type"] == "local" && is_private("path", STATE) && is_private("workspace_dir", "workspaces") {
         return Ok(());
     }
-    let message = "`init` did not set up the copy's own local backend, so nothing more was run; \
-                   if --terraform names a wrapper, name Terraform itself";
-    Err(Error::Other(message.to_owned()))
+    Err(Error::BackendNotReplaced)
 }

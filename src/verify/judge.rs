@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::difference::{self, Difference};
 use super::outcome::{Attribute, Changed, Comparison, Harmless, Origin, Shown};
 use super::plan::{Change, Plan, Resource, marks};
-use super::secrets::{Secrets, is_secret_name};
 use super::trace::{Subject, Tracer};
+use crate::runner::secrets::{Secrets, is_secret_name};
 
 pub(super) struct Judge<'a> {
     pub(super) secrets: &'a Secrets,

@@ -63,8 +63,8 @@ pub(super) fn migrate(
         !is_configuration(&path) && !paths::name(&path).contains(".tfvars") && mirror.holds(&path)
     };
     if let Some(failure) = migration.failures.iter().find(|failure| concerns(&failure.path)) {
-        let place = place(&failure.path, failure.line, failure.column);
-        return Err(Error::Other(format!("{place}: {}", failure.message)));
+        let location = place(&failure.path, failure.line, failure.column);
+        return Err(Error::NotMigratable { location, message: failure.message.clone() });
     }
     migration.findings.retain(|finding| concerns(&finding.path) || is_template(&finding.path));
     migration.changes.retain(|it| concerns(&source(it)) || is_template(&it.path));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::{env, fs, io};
 
-use super::{Error, interrupt, paths};
+use super::{Error, paths};
 
 /// A folder that is only guessed to be needed is left out if it holds more than this.
 const MAX_GUESSED_BYTES: u64 = 256 << 20;
@@ -33,6 +33,11 @@ impl Mirror {
         // Terraform cannot work in the verbatim paths that Windows resolves to.
         let top = if cfg!(windows) { scratch.path().to_owned() } else { paths::real(scratch.path())? };
         Ok(Self { scratch, top, withheld: Vec::new(), left_out: Vec::new(), copied: HashSet::new() })
+    }
+
+    /// The temporary folder that holds the copy.
+    pub(super) fn top(&self) -> &Path {
+        &self.top
     }
 
     /// A private path that belongs to no file of the user's.
@@ -138,7 +143,7 @@ impl Mirror {
     }
 
     fn copy(&mut self, real: &Path) -> Result<(), Error> {
-        interrupt::check()?;
+        crate::runner::check_interrupt()?;
         if self.is_withheld(real) || !self.copied.insert(real.to_owned()) {
             return Ok(());
         }

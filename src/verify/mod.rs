@@ -3,9 +3,7 @@
 mod backend;
 mod configuration;
 mod difference;
-mod environment;
 mod error;
-pub(crate) mod interrupt;
 mod judge;
 mod migrated;
 mod mirror;
@@ -15,22 +13,20 @@ mod paths;
 mod plan;
 mod relocate;
 pub(crate) mod report;
-mod secrets;
 mod session;
 mod steps;
 mod stored;
-mod terraform;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 use std::path::PathBuf;
 
-pub(crate) use environment::Environment;
 use error::Error;
 pub(crate) use outcome::{Outcome, Verdict};
 
 use crate::Options;
+use crate::runner::{Environment, check_interrupt};
 
 /// What to verify, and with what.
 #[derive(Default)]
@@ -57,6 +53,6 @@ pub(crate) fn verify(request: &Request, progress: &dyn Fn(&str)) -> Outcome {
         result
     });
     // Ctrl-C can end Terraform before this process hears of it.
-    outcome.error = result.map_err(|error| interrupt::check().err().unwrap_or(error)).err();
+    outcome.error = result.map_err(|error| check_interrupt().err().map_or(error, Error::from)).err();
     outcome
 }

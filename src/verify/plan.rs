@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Error;
+use crate::runner::secrets::{Secrets, is_secret_name};
 
 #[derive(Deserialize)]
 pub(super) struct Plan {
@@ -83,19 +84,33 @@ pub(super) struct Declaration {
 impl Plan {
     pub(super) fn parse(json: &[u8]) -> Result<Self, Error> {
         // The message of the error could quote a value.
-        let plan: Self = serde_json::from_slice(json).map_err(|error| {
-            let (line, column) = (error.line(), error.column());
-            Error::Other(format!("`show -json` printed no plan that tflift can read (at {line}:{column})"))
-        })?;
+        let plan: Self = serde_json::from_slice(json)
+            .map_err(|error| Error::UnreadablePlan { line: error.line(), column: error.column() })?;
         // Terraform 1.0 says 0.2. Only a new major version may change what a field means.
         if !matches!(plan.format_version.split('.').next(), Some("0" | "1")) {
-            let version = &plan.format_version;
-            return Err(Error::Other(format!("the plan is in format {version}, which needs a newer tflift")));
+            return Err(Error::PlanFormat(plan.format_version));
         }
         if plan.errored || plan.complete == Some(false) {
-            return Err(Error::Other("the plan is incomplete, so it proves nothing".to_owned()));
+            return Err(Error::IncompletePlan);
         }
         Ok(plan)
+    }
+
+    /// Adds the sensitive values in this plan to `secrets`.
+    pub(super) fn collect_secrets(&self, secrets: &mut Secrets) {
+        let resources = self.resource_changes.iter().map(|resource| ("", &resource.change));
+        for (name, change) in resources.chain(self.output_changes.iter().map(|(name, it)| (&**name, it))) {
+            // 0.11 stored no marks, so what is sensitive now was so before.
+            for mask in [&change.before_sensitive, &change.after_sensitive] {
+                secrets.collect(&change.before, mask, is_secret_name(name));
+                secrets.collect(&change.after, mask, is_secret_name(name));
+            }
+        }
+        let declared = &self.configuration.root_module.variables;
+        for (name, variable) in &self.variables {
+            let is_secret = is_secret_name(name) || declared.get(name).is_some_and(|it| it.sensitive);
+            secrets.collect(&variable.value, &Value::Null, is_secret);
+        }
     }
 }
 

@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::mirror::Mirror;
 use super::plan::Plan;
-use super::terraform::{Program, Runner, flag};
 use super::{Error, Request, backend, paths, relocate};
 use crate::Options;
+use crate::runner::{Program, Runner, flag};
 
 /// A stored path can hide another behind an unknown value, so moving them all can take several plans.
 const MAX_PLANS: usize = 10;
 
 pub(super) struct Session<'a> {
     pub(super) runner: Runner<'a>,
+    pub(super) mirror: &'a Mirror,
     pub(super) program: Program,
     pub(super) request: &'a Request,
     /// Its variable files are the migrated copies.
@@ -29,10 +31,10 @@ impl Session<'_> {
 
     /// Runs `init` with an empty local backend, and gives the path at which that keeps its state.
     pub(super) fn start(&self) -> Result<PathBuf, Error> {
-        let Runner { folder, workspace, mirror, .. } = &self.runner;
-        let state = backend::replace(folder, workspace, mirror)?;
+        let Runner { folder, workspace, .. } = &self.runner;
+        let state = backend::replace(folder, workspace, self.mirror)?;
         self.init("init")?;
-        backend::confirm(folder, mirror).map(|()| state)
+        backend::confirm(folder, self.mirror).map(|()| state)
     }
 
     /// Puts the state at `path`, and gives its providers their addresses.
@@ -45,7 +47,7 @@ impl Session<'_> {
         fs::write(path, state).map_err(Error::io("write", path))?;
         for (old, new) in providers {
             // The default backup is beside the configuration, whatever the backend's path.
-            let backup = flag("backup", self.runner.mirror.private("backup"));
+            let backup = flag("backup", self.mirror.private("backup"));
             let words = ["state", "replace-provider", "-no-color", "-auto-approve"];
             let rest = vec![backup, "--".into(), old.into(), new.into()];
             self.step(&format!("state replace-provider for {new}"), &words, rest)?;
@@ -58,8 +60,7 @@ impl Session<'_> {
         let mut plan = self.plan_once("plan")?;
         for _ in 1..MAX_PLANS {
             let stored = fs::read(state).map_err(Error::io("read", state))?;
-            let Some(moved) = relocate::state(&stored, &plan, &|text| self.runner.mirror.restore(text))
-            else {
+            let Some(moved) = relocate::state(&stored, &plan, &|text| self.mirror.restore(text)) else {
                 break;
             };
             fs::write(state, moved).map_err(Error::io("write", state))?;
@@ -78,7 +79,7 @@ impl Session<'_> {
     }
 
     fn plan_once(&self, title: &str) -> Result<Plan, Error> {
-        let file = self.runner.mirror.private("plan");
+        let file = self.mirror.private("plan");
         let mut flags = vec![flag("refresh", self.request.refresh.to_string()), flag("out", &file)];
         flags.extend(self.options.var_files.iter().map(|path| flag("var-file", path)));
         flags.extend(self.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}"))));
@@ -90,6 +91,7 @@ impl Session<'_> {
     fn step(&self, title: &str, words: &[&str], flags: Vec<OsString>) -> Result<(), Error> {
         (self.progress)(&format!("Running {} {title}", paths::name(&self.program.path)));
         let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(flags).collect();
-        self.runner.run(&self.program.path, &arguments).map(drop)
+        self.runner.run(&self.program.path, &arguments)?;
+        Ok(())
     }
 }

@@ -1,18 +1,19 @@
 //! The steps of a verification, in order.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::configuration::Configuration;
 use super::judge::Judge;
 use super::mirror::Mirror;
 use super::paths::{self, WorkingFolder};
-use super::secrets::Secrets;
 use super::session::Session;
-use super::stored::{self, STATE, Stored, WORKSPACES};
-use super::terraform::Runner;
+use super::stored::{self, Stored};
 use super::trace::Tracer;
 use super::{Error, Outcome, Request, migrated, named_paths};
-use crate::state::{self, ProcessInputs, Repair, State};
+use crate::runner::Runner;
+use crate::runner::secrets::Secrets;
+use crate::state::locate::{STATE, WORKSPACES};
+use crate::state::{self, Assumption, ProcessInputs, Repair, State};
 use crate::system::{git, threads};
 use crate::terraform::names;
 use crate::{Level, Options};
@@ -26,8 +27,7 @@ pub(super) fn run(
     let (here, root) = (WorkingFolder::read()?, paths::real(&request.folder)?);
     let configuration = threads::on_deep_stacks(|| Configuration::read(&root, &request.options.var_files));
     if configuration.root().documents.is_empty() {
-        let folder = request.folder.display();
-        return Err(Error::Other(format!("{folder} is no folder with Terraform files; name a root module")));
+        return Err(Error::NoRootModule(request.folder.clone()));
     }
     let stored = stored::find(configuration.root(), request.state.as_deref(), &request.environment)?;
     outcome.state = stored.state.as_ref().map(|(path, _)| request.state.clone().unwrap_or(here.show(path)));
@@ -45,7 +45,8 @@ pub(super) fn run(
     }));
     let mut secrets = given_secrets(request, &configuration);
     let runner = Runner {
-        mirror,
+        scratch: mirror.top(),
+        restore_paths: &|text| mirror.restore(text),
         folder: mirror.place(&entered),
         tree: git::enclosing_repository(&root).unwrap_or(&root),
         workspace: &stored.workspace,
@@ -66,14 +67,15 @@ pub(super) fn run(
 
     let mut options = Options { var_files: migrated.var_files, ..options };
     outcome.notes.extend(rename_variables(&mut options.vars, &runner.folder));
-    let session = Session { runner, program, request, options, progress };
+    let session = Session { runner, mirror, program, request, options, progress };
     let Some((path, bytes)) = &stored.state else { return session.validate() };
 
     progress("Repairing the copied state");
     let repair = repair(path, bytes, &session, &here)?;
     outcome.notes.extend(repair.notes);
-    outcome.notes.extend(repair.assumptions.iter().map(|value| format!("the state repair took {value}")));
-    (outcome.repairs, outcome.obstacles) = (repair.changes, repair.obstacles);
+    outcome.notes.extend(repair.assumptions.iter().map(|value| format!("the state repair used {value}")));
+    outcome.repairs = repair.changes.iter().map(ToString::to_string).collect();
+    outcome.obstacles = repair.obstacles.iter().map(ToString::to_string).collect();
     if !outcome.obstacles.is_empty() {
         return Ok(());
     }
@@ -85,7 +87,7 @@ pub(super) fn run(
     }
     let plan = session.plan(&state)?;
 
-    secrets.add_plan(&plan);
+    plan.collect_secrets(&mut secrets);
     let tracer = Tracer::new(&configuration, migration, &here);
     let folder = &entered.to_string_lossy();
     let judge = Judge { secrets: &secrets, tracer: &tracer, folder, restore: &|text| mirror.restore(text) };
@@ -94,21 +96,27 @@ pub(super) fn run(
 }
 
 fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder) -> Result<Repair, Error> {
-    let Runner { mirror, folder, workspace, environment, .. } = &session.runner;
-    let state = State::parse(bytes).map_err(|error| Error::Other(format!("{}: {error}", path.display())))?;
-    // Its messages name the copy's files, from the working folder.
-    let copy = |path: &Path| format!("{}/", here.show(&mirror.place(path)).display());
-    let (inside, outside) = (copy(&here.locate(Path::new("."))), copy(Path::new("/")));
-    let restore = |text: &str| text.replace(&inside, "").replace(&outside, "/");
-    let configuration = state::Configuration::read(folder, &session.options)
-        .map_err(|error| Error::Other(restore(&error.to_string())))?;
-    let inputs = ProcessInputs {
-        workspace: Some((*workspace).to_owned()),
-        variables: environment.variables().map(|(name, value)| (name.into(), value.into())).collect(),
+    let Runner { folder, workspace, environment, .. } = &session.runner;
+    let state =
+        State::parse(bytes).map_err(|cause| Error::MalformedState { path: path.to_owned(), cause })?;
+    // The repair reads the copy, but messages must name the user's own files.
+    let show_original = |path: &mut PathBuf| {
+        let original = session.mirror.restore(&here.locate(path).to_string_lossy());
+        *path = here.show(Path::new(&original));
     };
+    let configuration = state::Configuration::read(folder, &session.options).map_err(|mut error| {
+        if let Some(path) = error.path_mut() {
+            show_original(path);
+        }
+        error
+    })?;
+    let inputs =
+        ProcessInputs { workspace: Some((*workspace).to_owned()), ..ProcessInputs::new(environment) };
     let mut repair = configuration.repair(&state, &inputs);
-    for lines in [&mut repair.changes, &mut repair.obstacles, &mut repair.notes, &mut repair.assumptions] {
-        lines.iter_mut().for_each(|line| *line = restore(line));
+    for assumption in &mut repair.assumptions {
+        if let Assumption::VariableFile { path, .. } = assumption {
+            show_original(path);
+        }
     }
     Ok(repair)
 }

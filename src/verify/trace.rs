@@ -100,9 +100,7 @@ impl<'a> Tracer<'a> {
             all.iter().copied().filter(|block| test(block.label(labels.len()))).collect()
         };
         let same = named(&|label| label == name);
-        // `--regions` makes a call for each region, as in `app_eu-west-1`.
-        let is_regional =
-            |label: &str| kind == "module" && name.rsplit_once('_').is_some_and(|it| it.0 == label);
+        let is_regional = |label: &str| kind == "module" && names::is_regional_call(label, name);
         if same.is_empty() {
             named(&|label| names::may_become(label, name) || is_regional(label))
         } else {

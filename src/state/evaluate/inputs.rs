@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use crate::analysis::Context;
-use crate::state::ProcessInputs;
 use crate::state::configuration::ROOT;
+use crate::state::{Assumption, ProcessInputs};
 use crate::syntax::Node;
 use crate::terraform::names;
 
@@ -13,7 +13,7 @@ pub(in crate::state) struct Inputs<'a> {
     cx: &'a Context<'a>,
     inputs: ProcessInputs,
     /// What has been read without having been named on the command line.
-    assumed: RefCell<BTreeSet<String>>,
+    assumed: RefCell<BTreeSet<Assumption>>,
 }
 
 pub(super) enum Input<'i, 'a> {
@@ -36,35 +36,36 @@ impl<'a> Inputs<'a> {
         if let Some((_, text)) = self.cx.options.vars.iter().rfind(|(given, _)| is_it(given)) {
             return Some(Input::Raw(text));
         }
-        let assume = |source: &str| self.assumed.borrow_mut().insert(format!("var.{name} from {source}"));
+        let assume = |assumption| self.assumed.borrow_mut().insert(assumption);
         for (at, file) in root.folder.variable_files.iter().enumerate().rev() {
             let document = &self.cx.estate.documents[file.0];
             if let Some(item) = document.items().filter(|item| is_it(item.name())).last() {
                 if at < root.folder.automatic_variable_files {
-                    assume(&self.cx.disk.display(&document.path).to_string_lossy());
+                    assume(Assumption::VariableFile {
+                        name: name.to_owned(),
+                        path: self.cx.disk.display(&document.path),
+                    });
                 }
                 return Some(Input::Expression(item.value));
             }
         }
         if let Some((given, text)) = self.inputs.variables.iter().find(|(given, _)| is_it(given)) {
-            assume(&format!("TF_VAR_{given}"));
+            assume(Assumption::Environment { name: name.to_owned(), given_as: given.clone() });
             return Some(Input::Raw(text));
         }
         let default = root.variables.get(name)?.get("default")?;
-        assume("its default");
+        assume(Assumption::Default { name: name.to_owned() });
         Some(Input::Expression(default.value))
     }
 
     pub(super) fn workspace(&self) -> &str {
         self.inputs.workspace.as_deref().unwrap_or_else(|| {
-            self.assumed
-                .borrow_mut()
-                .insert("the default workspace, as TF_WORKSPACE names no other".to_owned());
+            self.assumed.borrow_mut().insert(Assumption::DefaultWorkspace);
             "default"
         })
     }
 
-    pub(in crate::state) fn assumptions(&self) -> Vec<String> {
+    pub(in crate::state) fn assumptions(&self) -> Vec<Assumption> {
         self.assumed.borrow().iter().cloned().collect()
     }
 }

@@ -19,7 +19,7 @@ use value::{Known, Value, unknown};
 use super::address::ResourceName;
 use super::file::{Entry, Json, State};
 use super::instance::{Instance, Modules};
-use super::placement::Placement;
+use super::model::Placement;
 use crate::analysis::Declaration;
 use crate::syntax::Node;
 

@@ -12,6 +12,7 @@ use crate::state::instance::{Instance, declared};
 use crate::syntax::{FileKind, Node};
 use crate::system::paths::normalize;
 use crate::terraform::module_source::ModuleSource;
+use crate::terraform::names;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn reference(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {
@@ -80,7 +81,9 @@ impl<'a> Evaluator<'_, 'a> {
                 (None, Some(default)) => self.value(default.value, &scope),
                 (None, None) => unknown(format!("{} is given no `{name}`", module_address(&instance.path))),
             },
-            None if self.without_extra_regions && name.starts_with("extra_regions") => Ok(Value::of_list([])),
+            None if self.without_extra_regions && name.starts_with(names::EXTRA_REGIONS) => {
+                Ok(Value::of_list([]))
+            }
             None => match self.inputs.variable(name) {
                 Some(Input::Expression(node)) => self.value(node, &scope),
                 Some(Input::Raw(text)) if matches!(kind, None | Some("string" | "number" | "bool")) => {

@@ -80,9 +80,6 @@ fn with_origin(mut fields: Value, origin: &Origin) -> Value {
 }
 
 fn error(error: &Error) -> Value {
-    let (command, output) = match error {
-        Error::Command { command, output } => (Some(command), Some(output)),
-        _ => (None, None),
-    };
+    let (command, output) = error.failed_command().unzip();
     json!({ "message": error.to_string(), "command": command, "output": output })
 }

@@ -3,19 +3,20 @@
 use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
 use crate::report::plural;
 use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
+use crate::verify::Outcome;
 use crate::verify::outcome::{Changed, Origin};
-use crate::verify::{Error, Outcome};
 
 pub(crate) fn render(outcome: &Outcome) -> String {
     let (title, basis) = conclusion(outcome);
     let folder = markdown_code(&escape::slashed(&outcome.folder));
     let mut paragraphs = vec![format!("## {title}: {folder}"), markdown(&basis)];
-    match &outcome.error {
-        Some(Error::Command { command, output }) => {
-            paragraphs.extend([format!("{} failed:", markdown_code(command)), fenced(output)]);
+    if let Some(error) = &outcome.error {
+        match error.failed_command() {
+            Some((command, output)) => {
+                paragraphs.extend([format!("{} failed:", markdown_code(command)), fenced(output)])
+            }
+            None => paragraphs.push(fenced(&error.to_string())),
         }
-        Some(error) => paragraphs.push(fenced(&error.to_string())),
-        None => {}
     }
     paragraphs.extend(changes(outcome).iter().flat_map(change));
     for (heading, lines) in sections(outcome) {

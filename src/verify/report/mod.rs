@@ -98,7 +98,7 @@ fn notes(outcome: &Outcome) -> Vec<String> {
             plural(outcome.migrated_files, "file"),
             paths.collect::<Vec<_>>().join(" "),
         ));
-        if let Some(Error::Command { .. }) = outcome.error {
+        if outcome.error.as_ref().and_then(Error::failed_command).is_some() {
             notes.push("the lines that Terraform quotes are those of the migrated copy".to_owned());
         }
     }

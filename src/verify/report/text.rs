@@ -6,7 +6,7 @@ use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, value
 use crate::report::{diagnostics, plural};
 use crate::system::escape::{terminal, terminal_lines};
 use crate::verify::outcome::{Changed, Origin};
-use crate::verify::{Error, Outcome, Verdict};
+use crate::verify::{Outcome, Verdict};
 
 pub(crate) fn render(outcome: &Outcome) -> String {
     let mut paragraphs: Vec<String> = changes(outcome).iter().map(change).collect();
@@ -29,7 +29,7 @@ pub(crate) fn render(outcome: &Outcome) -> String {
 pub(crate) fn error(outcome: &Outcome) -> String {
     let Some(error) = &outcome.error else { return String::new() };
     let mut text = diagnostics::error(&error.to_string());
-    if let Error::Command { output, .. } = error {
+    if let Some((_, output)) = error.failed_command() {
         text.extend(
             terminal_lines(output).lines().map(|line| format!("  | {line}").trim_end().to_owned() + "\n"),
         );

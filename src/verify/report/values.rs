@@ -1,7 +1,7 @@
 //! A value before and after, short enough for one line each.
 
+use crate::runner::secrets::MASK;
 use crate::verify::outcome::{Attribute, Shown};
-use crate::verify::secrets::MASK;
 
 const WIDTH: usize = 100;
 /// How much of the common start stays, before the first character that differs.

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Tree;
+use crate::runner::secrets::Secrets;
 use crate::verify::configuration::Configuration;
 use crate::verify::judge::Judge;
 use crate::verify::paths::WorkingFolder;
 use crate::verify::plan::{self, Plan};
-use crate::verify::secrets::Secrets;
 use crate::verify::trace::Tracer;
 use crate::verify::{Error, Outcome, relocate, report};
 use crate::{Migration, Options};
@@ -22,7 +22,7 @@ fn judge(files: &[(&str, &str)], plan: Value) -> Outcome {
     let configuration = Configuration::read(&tree.top, &[]);
     let migration = Migration::plan(&[&tree.top], &Options::default()).unwrap();
     let tracer = Tracer::new(&configuration, &migration, &WorkingFolder::read().unwrap());
-    secrets.add_plan(&plan);
+    plan.collect_secrets(&mut secrets);
     let comparison =
         Judge { secrets: &secrets, tracer: &tracer, folder: "/app", restore: &str::to_owned }.compare(plan);
     Outcome { comparison: Some(comparison), state: Some("state".into()), ..Outcome::default() }
@@ -159,7 +159,10 @@ fn a_long_value_is_cut_around_its_first_difference() {
 #[test]
 fn foreign_text_stays_text_in_markdown() {
     let mut outcome = judge(&[], resource("t.n", update(json!({ "a": "|`@here" }), json!({ "a": "<b>" }))));
-    outcome.error = Some(Error::Command { command: "tofu".into(), output: "```\n# @here\x1b".into() });
+    outcome.error = Some(Error::Runner(crate::runner::Error::Command {
+        command: "tofu".into(),
+        output: "```\n# @here\x1b".into(),
+    }));
     let text = report::markdown(&outcome);
     assert!(text.contains(r#"| `a` | `` "\|`@here" `` | `"<b>"` |"#), "{text}");
     assert!(text.contains("````text\n```\n# @here\\u{1b}\n````\n"), "{text}");

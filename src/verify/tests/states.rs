@@ -30,6 +30,7 @@ fn the_workspace_is_the_one_that_terraform_would_use() {
     assert_eq!(find(&files, None, &[("TF_WORKSPACE", "red")]).unwrap(), both("red"));
     assert_eq!(find(&files, None, &[("TF_DATA_DIR", "elsewhere")]).unwrap(), both("default"));
     assert_eq!(find(&files, Some(files[2].0), &[]).unwrap(), both("red"));
+    assert_eq!(find(&files, Some(files[2].0), &[("TF_WORKSPACE", "blue")]).unwrap(), both("red"));
     assert_eq!(find(&files, Some(files[0].0), &[]).unwrap(), both("default"));
     assert!(find(&files, None, &[("TF_WORKSPACE", "../up")]).is_err());
 }

@@ -1,54 +1,59 @@
-//! Finds the user's Terraform or OpenTofu, and runs it in the copy.
+//! Finds the user's Terraform or OpenTofu, and runs it with a controlled environment.
+
+mod environment;
+mod error;
+pub(crate) mod secrets;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::mirror::Mirror;
-use super::secrets::{MASK, Secrets};
-use super::{Environment, Error, interrupt, paths};
+pub(crate) use environment::Environment;
+pub(crate) use error::{Error, check_interrupt};
+use secrets::{MASK, Secrets};
+
 use crate::Target;
-use crate::system::escape;
+use crate::system::{escape, process};
 use crate::terraform::version::Version;
 
-/// Where and how every command runs.
-pub(super) struct Runner<'a> {
-    pub(super) mirror: &'a Mirror,
-    /// The copy of the root module.
-    pub(super) folder: PathBuf,
-    /// The user's repository or folder.
-    pub(super) tree: &'a Path,
-    pub(super) workspace: &'a str,
-    pub(super) environment: &'a Environment,
-    pub(super) secrets: &'a Secrets,
+/// Runs Terraform for one workspace of one root module, one command at a time.
+pub(crate) struct Runner<'a> {
+    /// A private folder for the output of commands. No other runner may use it.
+    pub(crate) scratch: &'a Path,
+    /// Turns temporary paths in an error message into paths that the user knows.
+    pub(crate) restore_paths: &'a dyn Fn(&str) -> String,
+    /// The working folder of each command.
+    pub(crate) folder: PathBuf,
+    /// The user's repository or folder. A plugin cache inside it is not used, so that nothing is written
+    /// there.
+    pub(crate) tree: &'a Path,
+    pub(crate) workspace: &'a str,
+    pub(crate) environment: &'a Environment,
+    pub(crate) secrets: &'a Secrets,
 }
 
-pub(super) struct Program {
-    pub(super) path: PathBuf,
-    pub(super) target: Target,
+pub(crate) struct Program {
+    pub(crate) path: PathBuf,
+    pub(crate) target: Target,
     /// Such as `OpenTofu v1.11.5`.
-    pub(super) title: String,
+    pub(crate) title: String,
 }
 
 impl Runner<'_> {
     /// The program that the user named, or else the first on PATH that is new enough.
-    pub(super) fn find(&self, named: Option<&Path>, target: Target) -> Result<Program, Error> {
+    pub(crate) fn find(&self, named: Option<&Path>, target: Target) -> Result<Program, Error> {
         let usual = if target == Target::OpenTofu { ["tofu", "terraform"] } else { ["terraform", "tofu"] };
         let names = named.map_or_else(|| usual.map(Path::new).to_vec(), |name| vec![name]);
         let mut first_error = None;
         for path in names.into_iter().filter_map(|name| self.look_up(name)) {
-            match self.identify(paths::absolute(&path)?) {
+            match self.identify(std::path::absolute(&path).map_err(Error::io("read", &path))?) {
                 Err(error) => first_error = first_error.or(Some(error)),
                 found => return found,
             }
         }
-        Err(first_error.unwrap_or_else(|| {
-            Error::Other(match named {
-                Some(name) => format!("--terraform: cannot find `{}`", name.display()),
-                None => "neither `terraform` nor `tofu` is on PATH; name one with --terraform".to_owned(),
-            })
-        }))
+        let missing = named.map_or(Error::NotOnPath, |name| Error::NotFound(name.to_owned()));
+        Err(first_error.unwrap_or(missing))
     }
 
     fn look_up(&self, name: &Path) -> Option<PathBuf> {
@@ -68,27 +73,29 @@ impl Runner<'_> {
             };
             Some((line.trim().to_owned(), target, Version::parse(version)?))
         };
-        let said = match answer.lines().find_map(read) {
-            Some((title, target, version)) if version.0 >= 1 => return Ok(Program { path, target, title }),
-            Some((title, ..)) => format!("says `{title}`, which is too old"),
-            None => format!("says `{}`", answer.lines().next().unwrap_or_default()),
-        };
         let command = quote(&path, &["version"]);
-        Err(Error::Other(format!("`{command}` {said}; name Terraform 1.x or OpenTofu with --terraform")))
+        match answer.lines().find_map(read) {
+            Some((title, target, version)) if version.0 >= 1 => Ok(Program { path, target, title }),
+            Some((version, ..)) => Err(Error::TooOld { command, version }),
+            None => Err(Error::NotTerraform {
+                command,
+                answer: answer.lines().next().unwrap_or_default().to_owned(),
+            }),
+        }
     }
 
     /// Gives what the command prints on standard output.
-    pub(super) fn run(&self, program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, Error> {
-        interrupt::check()?;
+    pub(crate) fn run(&self, program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, Error> {
+        check_interrupt()?;
         // A pipe would stay open for as long as any provider that outlives Terraform.
-        let [out, err] = ["stdout", "stderr"].map(|name| self.mirror.private(name));
+        let [out, err] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
         let create = |path: &Path| File::create(path).map_err(Error::io("write", path));
         let mut command = Command::new(program);
-        self.environment.give(&mut command, self.tree);
+        self.environment.apply(&mut command, self.tree);
         command.env("TF_WORKSPACE", self.workspace).env("PWD", &self.folder).current_dir(&self.folder);
         command.args(arguments).stdin(Stdio::null()).stdout(create(&out)?).stderr(create(&err)?);
-        let status = command.spawn().and_then(|mut child| interrupt::wait(&mut child));
-        interrupt::check()?;
+        let status = command.spawn().and_then(|mut child| process::wait(&mut child));
+        check_interrupt()?;
         let status = status.map_err(Error::io("run", program))?;
         let read = |path: &Path| fs::read(path).map_err(Error::io("read", path));
         if status.success() {
@@ -99,7 +106,7 @@ impl Runner<'_> {
         if output.trim_ascii().is_empty() {
             output = [read(&out)?.trim_ascii_end(), format!("\n({status})").as_bytes()].concat();
         }
-        let shown = |text: &str| self.secrets.scrub(&self.mirror.restore(text));
+        let shown = |text: &str| self.secrets.scrub(&(self.restore_paths)(text));
         Err(Error::Command {
             command: shown(&quote(program, arguments)),
             output: shown(String::from_utf8_lossy(&output).trim_matches(['\r', '\n'])),
@@ -108,7 +115,7 @@ impl Runner<'_> {
 }
 
 /// `-name=value`.
-pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
+pub(crate) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
     let mut flag = OsString::from(format!("-{name}="));
     flag.push(value);
     flag

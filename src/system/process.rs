@@ -1,38 +1,27 @@
-//! Ctrl-C ends a run as an error does, so that the copy is removed on the way out.
+//! Waits for a child process, and stops it after Ctrl-C.
 
 use std::io;
 use std::process::{Child, ExitStatus};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::Error;
+use super::interrupt;
 
-/// At the first request Terraform waits for its providers, and at the second it ends them.
+/// When to send SIGINT. After one signal Terraform waits for its providers; after two it stops them.
 const ASK_AT: [Duration; 2] = [Duration::ZERO, Duration::from_secs(1)];
-/// Killing it leaves its providers running, so that comes late.
+/// How long to wait before killing the child. Killing Terraform leaves its providers running.
 const GRACE: Duration = Duration::from_secs(15);
 const POLL: Duration = Duration::from_millis(10);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Asks the run to stop. For a signal handler.
-pub(crate) fn raise() {
-    INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-pub(super) fn check() -> Result<(), Error> {
-    if INTERRUPTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
-}
-
 /// Waits for `child` to end, and ends it on an interrupt.
-pub(super) fn wait(child: &mut Child) -> io::Result<ExitStatus> {
-    let (mut since, mut asked) = (None, 0);
+pub(crate) fn wait(child: &mut Child) -> io::Result<ExitStatus> {
+    let mut since = None;
+    let mut asked = 0;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
-        if check().is_err() {
+        if interrupt::is_requested() {
             let waited = since.get_or_insert_with(Instant::now).elapsed();
             if waited > GRACE {
                 child.kill()?;

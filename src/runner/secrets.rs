@@ -5,37 +5,19 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::plan::Plan;
-
-pub(super) const MASK: &str = "(sensitive)";
+pub(crate) const MASK: &str = "(sensitive)";
 
 /// A shorter secret would be found by chance inside other values.
 const MIN_EMBEDDED: usize = 6;
 
 #[derive(Clone, Default)]
-pub(super) struct Secrets(BTreeSet<String>);
+pub(crate) struct Secrets(BTreeSet<String>);
 
 impl Secrets {
     /// Takes note of a variable's value, if its name suggests a secret.
-    pub(super) fn add_named(&mut self, name: &str, value: &str) {
+    pub(crate) fn add_named(&mut self, name: &str, value: &str) {
         if is_secret_name(name) {
             self.add(value);
-        }
-    }
-
-    pub(super) fn add_plan(&mut self, plan: &Plan) {
-        let resources = plan.resource_changes.iter().map(|resource| ("", &resource.change));
-        for (name, change) in resources.chain(plan.output_changes.iter().map(|(name, it)| (&**name, it))) {
-            // 0.11 stored no marks, so what is sensitive now was so before.
-            for mask in [&change.before_sensitive, &change.after_sensitive] {
-                self.collect(&change.before, mask, is_secret_name(name));
-                self.collect(&change.after, mask, is_secret_name(name));
-            }
-        }
-        let declared = &plan.configuration.root_module.variables;
-        for (name, variable) in &plan.variables {
-            let is_secret = is_secret_name(name) || declared.get(name).is_some_and(|it| it.sensitive);
-            self.collect(&variable.value, &Value::Null, is_secret);
         }
     }
 
@@ -45,7 +27,8 @@ impl Secrets {
         }
     }
 
-    fn collect(&mut self, value: &Value, mask: &Value, is_secret: bool) {
+    /// Records the strings in `value` that `mask` marks as sensitive, or all of them if `is_secret`.
+    pub(crate) fn collect(&mut self, value: &Value, mask: &Value, is_secret: bool) {
         let is_secret = is_secret || *mask == true;
         match value {
             Value::String(text) if is_secret => self.add(text),
@@ -60,7 +43,7 @@ impl Secrets {
     }
 
     /// Whether showing `value` would give a secret away.
-    pub(super) fn are_in(&self, value: &Value) -> bool {
+    pub(crate) fn are_in(&self, value: &Value) -> bool {
         match value {
             Value::String(text) => self.0.contains(text) || self.embedded().any(|it| text.contains(it)),
             Value::Number(number) => self.0.contains(&number.to_string()),
@@ -70,7 +53,7 @@ impl Secrets {
         }
     }
 
-    pub(super) fn scrub(&self, text: &str) -> String {
+    pub(crate) fn scrub(&self, text: &str) -> String {
         // In reverse order, a secret comes before those that it starts with.
         self.embedded().rev().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
@@ -80,7 +63,7 @@ impl Secrets {
     }
 }
 
-pub(super) fn is_secret_name(name: &str) -> bool {
+pub(crate) fn is_secret_name(name: &str) -> bool {
     const WORDS: [&str; 9] = [
         "password",
         "passwd",

@@ -34,21 +34,21 @@ impl<Name: Into<OsString>, Value: Into<OsString>> FromIterator<(Name, Value)> fo
 
 impl Environment {
     fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        let texts = self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
-        texts.filter(|(_, value)| !value.is_empty())
+        self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()))
     }
 
-    pub(super) fn get(&self, wanted: &str) -> Option<&str> {
-        self.texts().find(|(name, _)| *name == wanted).map(|(_, value)| value)
+    /// The value of an environment variable, unless it is empty.
+    pub(crate) fn get(&self, wanted: &str) -> Option<&str> {
+        self.texts().find(|(name, value)| *name == wanted && !value.is_empty()).map(|(_, value)| value)
     }
 
-    /// The name and the value of each `TF_VAR_`.
-    pub(super) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+    /// The name and the value of each Terraform variable that is set with `TF_VAR_name`.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
         self.texts().filter_map(|(name, value)| Some((name.strip_prefix("TF_VAR_")?, value)))
     }
 
     /// The dropped variables that may have held something which the plan needs.
-    pub(super) fn dropped_arguments(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn dropped_arguments(&self) -> impl Iterator<Item = &str> {
         let used = ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_CLI_ARGS_plan"];
         used.into_iter().filter(|name| self.get(name).is_some())
     }
@@ -63,7 +63,7 @@ impl Environment {
     }
 
     /// Gives `command` this environment. `tree` is the user's folder, in which nothing may be written.
-    pub(super) fn give(&self, command: &mut Command, tree: &Path) {
+    pub(super) fn apply(&self, command: &mut Command, tree: &Path) {
         command.env_clear();
         for (name, value) in &self.0 {
             let text = name.to_string_lossy();

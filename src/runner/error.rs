@@ -1,0 +1,36 @@
+//! Why Terraform could not be found or run.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("cannot {action} {}: {source}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    /// Known secrets are masked in both texts.
+    #[error("`{command}` failed")]
+    Command { command: String, output: String },
+    #[error("--terraform: cannot find `{}`", .0.display())]
+    NotFound(PathBuf),
+    #[error("neither `terraform` nor `tofu` is on PATH; name one with --terraform")]
+    NotOnPath,
+    #[error(
+        "`{command}` says `{version}`, which is too old; name Terraform 1.x or OpenTofu with --terraform"
+    )]
+    TooOld { command: String, version: String },
+    #[error("`{command}` says `{answer}`; name Terraform 1.x or OpenTofu with --terraform")]
+    NotTerraform { command: String, answer: String },
+}
+
+impl Error {
+    pub(super) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+}
+
+/// Fails if the user has pressed Ctrl-C.
+pub(crate) fn check_interrupt() -> Result<(), Error> {
+    if crate::system::interrupt::is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+}
