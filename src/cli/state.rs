@@ -44,7 +44,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let file = StateFile::read(&args.file)?;
     let state = State::parse(&file.bytes).with_context(|| escape::path(&args.file))?;
     let configuration = Configuration::read(&args.config, &options)?;
-    // A misspelt name would leave a default in force, and with it perhaps another region.
+    // With a misspelt name the variable would keep its default, which may select the wrong region.
     if let Some(name) = configuration.undeclared_variables().first() {
         bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
     }
@@ -60,11 +60,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let (listed, others) = repair.obstacles.split_at(repair.obstacles.len().min(LISTED_OBSTACLES));
         listed.iter().for_each(|obstacle| output::stderr(&diagnostics::error(&obstacle.to_string())));
         let more = if others.is_empty() { String::new() } else { format!("And {} more. ", others.len()) };
-        output::stderr(&format!("{more}{} is left as it is.\n", escape::path(&args.file)));
+        output::stderr(&format!("{more}{} was not changed.\n", escape::path(&args.file)));
         return Ok(ExitCode::FAILURE);
     }
     let backup = repair.bytes.as_ref().filter(|_| args.write).map(|bytes| file.replace(bytes)).transpose()?;
-    output::stdout(repair::render(&repair::Outcome {
+    output::stdout(repair::render(&repair::RepairReport {
         repair: &repair,
         given: &args.file,
         file: &file.path,

@@ -84,15 +84,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             output::stderr(&line);
         }
     };
-    let outcome = verify::verify(&request, &|step| {
+    let verification = verify::verify(&request, &|step| {
         tell(format!("{}\n", style(escape::terminal(step)).for_stderr().dim()));
     });
     tell("\n".to_owned());
     output::stdout(match args.format {
-        Format::Text => report::text(&outcome).into_bytes(),
-        Format::Json => report::json(&outcome)?,
-        Format::Markdown => report::markdown(&outcome).into_bytes(),
+        Format::Text => report::text(&verification).into_bytes(),
+        Format::Json => report::json(&verification)?,
+        Format::Markdown => report::markdown(&verification).into_bytes(),
     })?;
-    output::stderr(&report::error(&outcome));
-    Ok(ExitCode::from(outcome.verdict().exit_code()))
+    output::stderr(&report::error(&verification));
+    Ok(ExitCode::from(verification.verdict().exit_code()))
 }

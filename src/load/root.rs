@@ -12,10 +12,12 @@ use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 /// The root is the first module. Its variable files are those of its folder, then `given`. Each file is
 /// read as 1.x if it can be, and a file that cannot be read is left empty.
 pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<LoadFailure>) {
-    let (pins, links) = (super::init_evidence::Pins::default(), super::links::Links::default());
+    let pins = super::init_evidence::Pins::default();
+    let links = super::links::Links::default();
     let mut listings = vec![Listing::read(folder, &pins, &links)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
-    let (mut estate, mut problems) = (Estate::default(), Vec::new());
+    let mut estate = Estate::default();
+    let mut problems = Vec::new();
     let manifest = downloads::manifest(folder);
     while let Some(mut listing) = listings.get(estate.folders.len()).cloned() {
         downloads::resolve(&mut listing, &manifest);

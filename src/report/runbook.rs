@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::migration::Root;
 use crate::system::escape;
+use crate::terraform::handover::{self, Step};
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.
@@ -31,7 +32,8 @@ pub(super) fn is_ordered(migration: &Migration) -> bool {
 
 /// The roots in groups, each of which reads only the states of earlier groups.
 pub(super) fn waves(migration: &Migration) -> Vec<Vec<&Root>> {
-    let (mut waves, mut last) = (Vec::<Vec<&Root>>::new(), FxHashSet::default());
+    let mut waves: Vec<Vec<&Root>> = Vec::new();
+    let mut last = FxHashSet::default();
     for root in &migration.roots {
         match waves.last_mut() {
             Some(wave) if !root.reads.iter().any(|source| last.contains(source)) => wave.push(root),
@@ -51,27 +53,43 @@ pub(super) fn repair_command(folder: &Path, target: Target) -> String {
     format!("tflift state FILE --config {}{target} --write", escape::shell_word(&escape::slashed(folder)))
 }
 
-/// The commands that every root needs once its state can be read, each with a remark.
-fn commands(target: Target) -> [(String, &'static str); 6] {
-    let program = program(target);
-    [
-        ("rm -rf .terraform".to_owned(), "this also forgets the selected workspace"),
-        (format!("{program} init"), "may fail on a legacy provider address; go on"),
-        (
-            format!("{program} state replace-provider -- -/NAME SOURCE"),
-            "for each provider, as in -/aws hashicorp/aws",
-        ),
-        (format!("{program} init"), ""),
-        (format!("{program} plan"), "expect no changes"),
-        (format!("{program} apply -refresh-only"), ""),
-    ]
+pub(super) const FIRST_INIT_REMARK: &str = "may fail on a legacy provider address; go on";
+
+/// The shell command for `step`. `flags` must already be quoted for the shell.
+pub(super) fn command(step: Step<'_>, target: Target, flags: Vec<String>) -> String {
+    let quoted;
+    let mut step = step;
+    if let Step::ReplaceProvider { old, new } = step {
+        quoted = [old, new].map(escape::shell_word);
+        step = Step::ReplaceProvider { old: &quoted[0], new: &quoted[1] };
+    }
+    match step.arguments(flags) {
+        Some(arguments) => format!("{} {}", program(target), arguments.join(" ")),
+        None => "rm -rf .terraform".to_owned(),
+    }
 }
 
-/// [`commands`] as lines of a script, each starting with `indent`.
+/// One line of a script, with `remark` as its comment.
+pub(super) fn line(indent: &str, command: &str, remark: &str) -> String {
+    if remark.is_empty() {
+        format!("{indent}{command}\n")
+    } else {
+        format!("{indent}{command}  # {remark}\n")
+    }
+}
+
+/// The commands that every root needs once 1.x can read its state. Each line starts with `indent`.
 pub(super) fn script(target: Target, indent: &str) -> String {
-    let line = |(command, remark): (String, &str)| match remark {
-        "" => format!("{indent}{command}\n"),
-        _ => format!("{indent}{command}  # {remark}\n"),
-    };
-    commands(target).map(line).concat()
+    let mut script = String::new();
+    for step in handover::steps(true, &[("-/NAME".to_owned(), "SOURCE".to_owned())]) {
+        let remark = match step {
+            Step::RemoveDataDir => "this also forgets the selected workspace",
+            Step::FirstInit => FIRST_INIT_REMARK,
+            Step::ReplaceProvider { .. } => "for each provider, as in -/aws hashicorp/aws",
+            Step::Plan => "expect no changes",
+            Step::Init | Step::RefreshOnly => "",
+        };
+        script += &line(indent, &command(step, target, Vec::new()), remark);
+    }
+    script
 }

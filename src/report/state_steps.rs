@@ -35,7 +35,8 @@ pub(super) fn outlook(migration: &Migration) -> Vec<String> {
     steps
 }
 
-/// The steps after `--write`. They name every root, since no later run can.
+/// The steps after `--write`. They name every root, because a later run finds nothing to migrate and cannot
+/// list them.
 pub(super) fn in_full(migration: &Migration) -> Vec<String> {
     let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
     let command = |folder: &Path| format!("  {}\n", runbook::repair_command(folder, migration.target));
@@ -110,8 +111,8 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
     } else {
         "The roots, in any order:\n\n"
     };
-    let (bullet, folder) =
-        (if is_ordered { "1." } else { "-" }, |root: &Root| markdown_code(&slashed(&root.path)));
+    let bullet = if is_ordered { "1." } else { "-" };
+    let folder = |root: &Root| markdown_code(&slashed(&root.path));
     let mut items = Vec::new();
     for wave in runbook::waves(migration) {
         let (broken, sound): (Vec<&Root>, Vec<&Root>) = wave.into_iter().partition(|root| root.needs_repair);
@@ -119,7 +120,7 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
             let command = markdown_code(&runbook::repair_command(&root.path, migration.target));
             items.push(format!("{bullet} {}: first repair its state with {command}\n", folder(root)));
         }
-        // Where the order matters, a root that is left out has no place in it.
+        // If the order matters, list every root, so that the user knows where each one belongs.
         let sound =
             listing(sound.into_iter().map(folder), if is_ordered { usize::MAX } else { LISTED_ROOTS });
         items.extend((!sound.is_empty()).then(|| format!("{bullet} {sound}\n")));

@@ -1,4 +1,5 @@
-//! The environment that Terraform runs in: the user's, without what could lead it out of the copy.
+//! The environment that Terraform runs in: the user's, without variables that redirect its state or its
+//! files.
 
 use std::ffi::OsString;
 use std::path::{self, Path};
@@ -7,11 +8,12 @@ use std::{env, fs};
 
 use crate::system::git::REPOSITORY_VARIABLES;
 
-/// These name the real data folder, backend or state, add flags, or write logs that hold secrets.
+/// Variables with these prefixes are dropped. They choose the data folder, backend or workspace, add flags,
+/// or write logs with secrets.
 const DROPPED_PREFIXES: [&str; 6] =
     ["TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLOUD_", "TF_WORKSPACE", "TF_LOG", "TF_TEMP_LOG_PATH"];
 
-/// These name files, which Terraform would look for from the copy.
+/// Variables that name files. They are made absolute, because Terraform runs in another folder.
 const FILES: [&str; 8] = [
     "TF_CLI_CONFIG_FILE",
     "TERRAFORM_CONFIG",

@@ -36,7 +36,7 @@ pub(crate) struct Runner<'a> {
 pub(crate) struct Program {
     pub(crate) path: PathBuf,
     pub(crate) target: Target,
-    /// Such as `OpenTofu v1.11.5`.
+    /// The program's name and version, such as `OpenTofu v1.11.5`.
     pub(crate) title: String,
 }
 
@@ -87,7 +87,7 @@ impl Runner<'_> {
     /// Gives what the command prints on standard output.
     pub(crate) fn run(&self, program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, Error> {
         check_interrupt()?;
-        // A pipe would stay open for as long as any provider that outlives Terraform.
+        // Output goes to files: a pipe would stay open while any provider outlives Terraform.
         let [out, err] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
         let create = |path: &Path| File::create(path).map_err(Error::io("write", path));
         let mut command = Command::new(program);
@@ -101,7 +101,7 @@ impl Runner<'_> {
         if status.success() {
             return read(&out);
         }
-        // Beside an error, standard output holds only progress and the values of a partial plan.
+        // Prefer standard error. Standard output may hold the values of a partial plan.
         let mut output = read(&err)?;
         if output.trim_ascii().is_empty() {
             output = [read(&out)?.trim_ascii_end(), format!("\n({status})").as_bytes()].concat();

@@ -1,5 +1,5 @@
-//! Keeps secrets out of reports. 0.11 code marks next to nothing as sensitive, so names count too, and a
-//! secret stays masked wherever its value turns up.
+//! Keeps secrets out of reports. 0.11 code rarely marks anything as sensitive, so a name such as `password`
+//! counts too. A known secret is masked wherever its value appears.
 
 use std::collections::BTreeSet;
 
@@ -54,7 +54,7 @@ impl Secrets {
     }
 
     pub(crate) fn scrub(&self, text: &str) -> String {
-        // In reverse order, a secret comes before those that it starts with.
+        // Reverse order masks a long secret before a shorter one that is its prefix.
         self.embedded().rev().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 

@@ -52,7 +52,7 @@ impl fmt::Display for ResourceName {
 pub(super) struct ProviderAddress {
     pub(super) module: Vec<String>,
     pub(super) name: String,
-    /// Any text: 0.11 never checked it.
+    /// The alias can be any text, because 0.11 never checked it.
     pub(super) alias: Option<String>,
 }
 
@@ -60,7 +60,8 @@ impl ProviderAddress {
     /// Reads the `provider` of a resource in the module at `path`. Before 0.11 it was `aws.west` or
     /// empty, which 1.x takes to mean a configuration in the resource's own module.
     pub(super) fn parse(text: &str, path: &[String], resource: &ResourceName) -> Self {
-        let (mut module, mut rest) = (Vec::new(), text);
+        let mut module = Vec::new();
+        let mut rest = text;
         while let Some((name, after)) = rest.strip_prefix("module.").and_then(|rest| rest.split_once('.')) {
             module.push(name.to_owned());
             rest = after;
@@ -101,9 +102,11 @@ pub(super) fn module_address(path: &[String]) -> String {
 
 /// Splits a 1.x address into the modules that it starts with, each with any key, and the rest.
 pub(super) fn split_modules(address: &str) -> (Vec<String>, &str) {
-    let (mut path, mut rest) = (Vec::new(), address);
+    let mut path = Vec::new();
+    let mut rest = address;
     while let Some(after) = rest.strip_prefix("module.") {
-        let (mut quoted, mut escaped) = (false, false);
+        let mut quoted = false;
+        let mut escaped = false;
         let ends_step = |character: char| {
             quoted ^= character == '"' && !escaped;
             escaped = character == '\\' && !escaped;

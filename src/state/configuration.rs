@@ -54,8 +54,8 @@ impl Configuration {
         Context::new(&self.estate, &self.options, &self.schemas, &self.scope)
     }
 
-    /// Fails unless the modules in the tree are migrated. It gives the downloads that are not: they are
-    /// left over from 0.11, and the next `init` replaces them.
+    /// Fails if a local module is not migrated. Returns the downloaded modules that are not migrated: 0.11
+    /// left them behind, and the next `init` replaces them.
     fn check(&self, problems: &[LoadFailure]) -> Result<Vec<ModuleId>, Error> {
         let cx = self.context();
         let mut stale = Vec::new();
@@ -113,7 +113,7 @@ impl Configuration {
         self.options.vars.iter().map(|(name, _)| name.as_str()).filter(|name| !is_declared(name)).collect()
     }
 
-    /// The program that runs it: the one that was named, unless only OpenTofu can.
+    /// The program to name in commands: OpenTofu if the configuration needs it, or else the `--target`.
     pub(crate) fn target(&self) -> Target {
         let cx = self.context();
         let lock = self.scope.read(&self.folder().join(".terraform.lock.hcl")).unwrap_or_default().1;
@@ -130,12 +130,12 @@ fn excludes_legacy(module: &Module<'_>, first: Version) -> bool {
     constraints.any(|constraint| constraint.lowest >= first)
 }
 
-/// What shows that a module has not been migrated. Files around it, such as its state, show nothing.
+/// Why a module counts as not migrated, or `None` if it is migrated. Only its code is looked at.
 fn legacy_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
     if let Some(document) = module.documents.iter().find(|document| document.language == Language::Legacy) {
         return Some(format!("only 0.11 can parse {}", document.path.file_name()?.display()));
     }
-    // What is left in a module that the migration has finished is reported where it matters to the state.
+    // This module was migrated. Any invalid name left in it is reported later, if it affects the state.
     if excludes_legacy(module, Version(1, 0, 0)) {
         return None;
     }

@@ -21,7 +21,7 @@ pub(super) enum Code<'a> {
     /// It is, or lies in, a module that has not been downloaded.
     Unread,
     /// The configuration no longer calls it.
-    Gone,
+    Removed,
 }
 
 pub(super) struct Caller<'a> {
@@ -38,7 +38,7 @@ pub(super) struct Move<'a> {
     pub(super) to: &'a str,
 }
 
-/// The modules of a configuration, with what a state is matched against.
+/// The modules of a configuration, and the `moved` blocks of each.
 pub(super) struct Modules<'a> {
     pub(super) cx: &'a Context<'a>,
     moves: Vec<Vec<Move<'a>>>,
@@ -61,8 +61,8 @@ impl<'a> Instance<'a> {
     }
 
     /// A child that no known call leads to.
-    pub(super) fn stray(&self, name: &str) -> Rc<Self> {
-        let code = if matches!(self.code, Code::Unread) { Code::Unread } else { Code::Gone };
+    pub(super) fn unknown_child(&self, name: &str) -> Rc<Self> {
+        let code = if matches!(self.code, Code::Unread) { Code::Unread } else { Code::Removed };
         Rc::new(Self { path: self.path_to(name), code, caller: None })
     }
 
@@ -93,7 +93,8 @@ impl<'a> Modules<'a> {
         instance.module().map_or(&[], |module| &self.moves[module.id.0])
     }
 
-    /// The child that a state calls `step`, be that the name of a call or the `from` of a `moved` block.
+    /// The child module that the state calls `step`, which is the name of a call or the `from` of a `moved`
+    /// block.
     pub(super) fn enter(&self, parent: &Rc<Instance<'a>>, step: &str) -> Option<Rc<Instance<'a>>> {
         let moved = self.moves(parent).iter().find(|it| it.from.strip_prefix("module.") == Some(step));
         let steps = moved.map_or_else(|| vec![step.to_owned()], |moved| split_modules(moved.to).0);
@@ -139,7 +140,8 @@ impl<'a> Modules<'a> {
 
 /// The block that declares `resource` in `module`.
 pub(super) fn declared<'a>(module: &'a Module<'a>, resource: &ResourceName) -> Option<&'a Declaration<'a>> {
-    // A key that does not live for `'a` gives a result that does not hence the second lookup.
+    // Looking up with a short-lived key gives a short-lived result. The second lookup uses a key that lives
+    // for `'a`.
     let resources: &std::collections::BTreeMap<_, Declaration<'a>> = &module.resources;
     let block = resources.get(&resource.address())?.block;
     module.resources.get(&crate::analysis::Address::of(block)?)

@@ -1,8 +1,8 @@
 //! `tflift state`: repairs a 0.11 state so that it fits the migrated configuration.
 //!
-//! It sees only the state and the new code. [`placement`] finds each entry's module and name,
-//! [`providers`] its provider and [`triggers`] what its destroy-time provisioners read. [`plan`] turns
-//! the answers into edits, which [`file`] makes in the state's text.
+//! The repair needs only the state and the migrated code. [`placement`] finds the module and name of each
+//! entry, [`providers`] its provider, and [`triggers`] the values that its destroy-time provisioners read.
+//! [`plan`] turns these into edits, which [`file`] applies to the state's text.
 
 mod address;
 mod configuration;
@@ -34,7 +34,7 @@ pub(crate) use repair::{Assumption, Cause, Obstacle, Repair, StateChange};
 use crate::runner::Environment;
 use crate::system::threads::on_deep_stacks;
 
-/// What Terraform would take from outside its command line.
+/// The values that Terraform takes from its environment.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ProcessInputs {
     pub(crate) workspace: Option<String>,

@@ -22,9 +22,9 @@ pub(super) struct Placed<'a> {
 }
 
 pub(super) struct Placement<'a> {
-    /// What each path of the state stands for, and each path above one.
+    /// The module instance for each module path in the state, and for each of its ancestors.
     pub(super) instances: FxHashMap<Vec<String>, Rc<Instance<'a>>>,
-    /// In the state's order.
+    /// Every entry, in the order of the state.
     pub(super) entries: Vec<Placed<'a>>,
     pub(super) obstacles: Vec<Obstacle>,
 }

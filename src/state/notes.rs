@@ -1,4 +1,5 @@
-//! What the repair leaves as it is, though the next plan will act on it, as 0.11's would have.
+//! Notes on tainted, deposed and orphaned objects. The next plan replaces or destroys them, as a 0.11 plan
+//! would.
 
 use std::collections::BTreeSet;
 
@@ -25,9 +26,9 @@ pub(super) fn of(placement: &Placement<'_>) -> Vec<String> {
         }
     }
     let kinds = [
-        ("tainted, so the plan will replace", tainted),
-        ("deposed, so the plan will destroy an old object of", deposed),
-        ("not in the configuration, so the plan will destroy", orphans),
+        ("the plan will replace these tainted objects:", tainted),
+        ("the plan will destroy the deposed objects of:", deposed),
+        ("these resources are not in the configuration, so the plan will destroy", orphans),
     ];
     let note = |(consequence, all): (&str, BTreeSet<String>)| {
         let listed: Vec<&str> = all.iter().take(LISTED).map(String::as_str).collect();

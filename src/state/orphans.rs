@@ -1,5 +1,6 @@
-//! Finds the provider of an entry that has no block to take it from. An orphan is destroyed with the
-//! provider that the state names; in the wrong region it would be forgotten instead.
+//! Finds the provider of an orphan: a resource in the state that has no block any more. Terraform destroys it
+//! with the provider that the state names. With the wrong region, Terraform would not find it and would only
+//! forget it.
 
 use std::collections::BTreeSet;
 
@@ -9,14 +10,14 @@ use super::Cause;
 use super::address::{ProviderAddress, module_address};
 use super::instance::{Code, Instance};
 use super::model::{Placed, Placement};
-use super::wiring::{Slot, block_of, inherited_default, slots, stored};
+use super::wiring::{VisibleProvider, block_of, inherited_default, provider_in_state, visible_providers};
 use crate::analysis::providers::Alias;
 
 type Candidates = BTreeSet<ProviderAddress>;
 
 pub(super) struct Orphans<'p, 'a> {
     placement: &'p Placement<'a>,
-    /// What each address of the state has become, as the resources that are not orphans show.
+    /// The new addresses of each provider in the state, learned from the resources that still have a block.
     successors: FxHashMap<ProviderAddress, Candidates>,
 }
 
@@ -33,8 +34,8 @@ impl<'p, 'a> Orphans<'p, 'a> {
     pub(super) fn new(placement: &'p Placement<'a>, configured: &[Option<ProviderAddress>]) -> Self {
         let mut successors: FxHashMap<_, Candidates> = FxHashMap::default();
         for (placed, new) in placement.entries.iter().zip(configured) {
-            let old = unescaped(stored(placed));
-            // The root's default is there even without a block, and only a split by region replaces it.
+            let old = unescaped(provider_in_state(placed));
+            // The root's default provider exists even without a block, and only `--regions` replaces it.
             let is_default = old.module.is_empty() && old.alias.is_none();
             if let Some(new) = new.as_ref().filter(|_| !is_default || placed.instance.is_repeated()) {
                 successors.entry(old).or_default().insert(new.clone());
@@ -44,9 +45,9 @@ impl<'p, 'a> Orphans<'p, 'a> {
     }
 
     pub(super) fn provider(&self, placed: &Placed<'_>) -> Result<ProviderAddress, Cause> {
-        let mut old = unescaped(stored(placed));
+        let mut old = unescaped(provider_in_state(placed));
         let is_gone = |path: &[String]| {
-            self.placement.instances.get(path).is_some_and(|it| matches!(it.code, Code::Gone))
+            self.placement.instances.get(path).is_some_and(|it| matches!(it.code, Code::Removed))
         };
         // Before 0.11 the state did not say in which module a configuration was.
         while !placed.entry.provider.contains("provider.") && is_gone(&old.module) {
@@ -69,19 +70,21 @@ impl<'p, 'a> Orphans<'p, 'a> {
         };
         let owner = self.placement.instances.get(&old.module).ok_or_else(no_match)?;
         let kept = ProviderAddress { module: owner.calls(), ..old.clone() };
-        let slots = slots(owner, &old.name);
-        let same = slots.iter().find(|(alias, _)| *alias == old.alias).map(|(_, address)| address);
+        let visible_providers = visible_providers(owner, &old.name);
+        let same =
+            visible_providers.iter().find(|(alias, _)| *alias == old.alias).map(|(_, address)| address);
         if kept.is_valid() && same == Some(&kept) {
             return Ok(kept);
         }
         let mut candidates = match (self.successors.get(old), same) {
             (Some(successors), _) => successors.clone(),
             (None, Some(same)) => [same.clone()].into(),
-            (None, None) => self.renamed_in_place(old, &slots),
+            (None, None) => self.renamed_in_place(old, &visible_providers),
         };
         if candidates.is_empty() {
-            candidates = self.with_its_stem(old, owner, &slots);
-            // Only hoisting gives such a name, and nothing is hoisted out of the root.
+            candidates = self.hoisted(old, owner, &visible_providers);
+            // Only a provider moved up from a child module gets such a name, so a match for a root provider
+            // is not safe.
             if old.module.is_empty() && !candidates.is_empty() {
                 return Err(ambiguous(candidates));
             }
@@ -104,25 +107,33 @@ impl<'p, 'a> Orphans<'p, 'a> {
         self.successors.iter().any(|(other, became)| other.module == old.module && became.contains(new))
     }
 
-    /// The configurations whose alias in their module the migration can have made of the old one.
-    fn renamed_in_place(&self, old: &ProviderAddress, slots: &[Slot]) -> Candidates {
+    /// The configurations in the same module whose alias may be the renamed form of the old alias.
+    fn renamed_in_place(&self, old: &ProviderAddress, visible_providers: &[VisibleProvider]) -> Candidates {
         let Some(alias) = old.alias.as_deref().map(Alias::new) else { return Candidates::new() };
-        let (plain, described) = (alias.plain(), alias.described());
+        let plain = alias.plain();
+        let described = alias.described();
         let fits = |name: &str| {
             let number = name.strip_prefix(&described).and_then(|rest| rest.strip_prefix('_'));
             name == plain || name == described || number.is_some_and(|number| number.parse::<u32>().is_ok())
         };
-        let fitting = slots
+        let fitting = visible_providers
             .iter()
             .filter(|(name, new)| name.as_deref().is_some_and(fits) && !self.is_claimed(old, new));
         fitting.map(|(_, new)| new.clone()).collect()
     }
 
-    /// Hoisting names a configuration after its old alias, and may pass it as the module's default.
-    fn with_its_stem(&self, old: &ProviderAddress, owner: &Instance<'a>, slots: &[Slot]) -> Candidates {
+    /// The configurations that may be `old` after it was moved to a calling module. Their aliases start like
+    /// the old alias.
+    fn hoisted(
+        &self,
+        old: &ProviderAddress,
+        owner: &Instance<'a>,
+        visible_providers: &[VisibleProvider],
+    ) -> Candidates {
         let Some(alias) = old.alias.as_deref().map(Alias::new) else { return Candidates::new() };
         let stem = alias.stem().unwrap_or_default();
-        let all = slots.iter().map(|(_, new)| new.clone()).chain([inherited_default(owner, &old.name)]);
+        let all =
+            visible_providers.iter().map(|(_, new)| new.clone()).chain([inherited_default(owner, &old.name)]);
         all.filter(|new| {
             new.alias.as_ref().is_some_and(|name| name.starts_with(&stem)) && !self.is_claimed(old, new)
         })

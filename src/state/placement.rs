@@ -17,13 +17,13 @@ use crate::schema::Mode;
 use crate::terraform::names;
 use crate::text::spell::is_identifier;
 
-/// A region's instance, with those that it was chosen from.
+/// The regional module instance that was chosen, and all the candidates.
 type Choice<'a> = (Rc<Instance<'a>>, Vec<Rc<Instance<'a>>>);
 
 struct Placer<'p, 'a> {
     modules: &'p Modules<'a>,
     evaluator: &'p Evaluator<'p, 'a>,
-    /// The names of the children of each path that hold resources, however far down.
+    /// For each module path, the names of its children that have resources at any depth.
     occupied: FxHashMap<&'a [String], FxHashSet<&'a str>>,
     regional: FxHashMap<Vec<String>, Rc<[Rc<Instance<'a>>]>>,
     choices: BTreeMap<Vec<String>, Choice<'a>>,
@@ -43,8 +43,14 @@ pub(super) fn place<'a>(
     }
     let instances = FxHashMap::from_iter([(Vec::new(), modules.root())]);
     let placement = Placement { instances, entries: Vec::new(), obstacles: Vec::new() };
-    let (regional, choices) = Default::default();
-    let mut placer = Placer { modules, evaluator, occupied, regional, choices, placement };
+    let mut placer = Placer {
+        modules,
+        evaluator,
+        occupied,
+        regional: FxHashMap::default(),
+        choices: BTreeMap::new(),
+        placement,
+    };
     state.modules.iter().for_each(|module| placer.place_entries(module));
     let Placer { choices, mut placement, .. } = placer;
     for (chosen, candidates) in choices.values() {
@@ -95,7 +101,8 @@ impl<'a> Placer<'_, 'a> {
                 }
                 None
             });
-            instance = found.unwrap_or_else(|| instance.stray(&self.free_name(&instance, above, name)));
+            instance =
+                found.unwrap_or_else(|| instance.unknown_child(&self.free_name(&instance, above, name)));
             self.placement.instances.insert(path[..=depth].to_vec(), instance.clone());
         }
         instance
@@ -204,8 +211,8 @@ impl<'a> Placer<'_, 'a> {
         self.regional.entry(parent.path.clone()).or_insert_with(find).clone()
     }
 
-    /// The regional children whose call the state at `path` has no module for. What the caller no
-    /// longer declares may have moved into one of them.
+    /// The regional children that have no module in the state at `path`. A resource that the caller no longer
+    /// declares may have moved into one of them.
     fn vacant(&self, regional: &[Rc<Instance<'a>>], path: &[String]) -> Vec<Rc<Instance<'a>>> {
         let stored = self.occupied.get(path).into_iter().flatten().filter(|_| !regional.is_empty());
         let mut taken: Vec<_> = stored.flat_map(|name| regions::made_of(regional, name)).collect();
@@ -233,7 +240,7 @@ fn code_of<'a>(instance: &Instance<'a>) -> Result<Option<&'a Module<'a>>, Cause>
     }
 }
 
-/// The one of `candidates` that the migration can have made of the name `old`.
+/// The candidate that `old` may have been renamed to. It is an error if several fit.
 pub(super) fn renamed<'n>(
     old: &str,
     candidates: impl Iterator<Item = &'n str>,

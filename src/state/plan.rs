@@ -1,4 +1,4 @@
-//! Gathers the edits that a state needs, and the words for them.
+//! Gathers the edits that a state needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,9 +18,10 @@ use crate::schema::Mode;
 use crate::text::spell::is_identifier;
 
 pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, inputs: &ProcessInputs) -> Repair {
-    let (modules, inputs) = (Modules::new(cx), Inputs::new(cx, inputs));
+    let modules = Modules::new(cx);
+    let inputs = Inputs::new(cx, inputs);
     let placement = placement::place(state, &modules, &Evaluator::for_present_region(&modules, &inputs));
-    // All else rests on where each entry belongs, and would only repeat these.
+    // Stop here: every later step depends on the placement, and would report the same problems again.
     if !placement.obstacles.is_empty() {
         return Repair { obstacles: placement.obstacles, ..Repair::default() };
     }
@@ -112,9 +113,10 @@ impl Plan {
         evaluator: &Evaluator<'_, 'a>,
     ) -> Edit {
         let Placed { entry, resource, instance, .. } = placed;
-        let (old, new) = (|| entry.resource.within(placed.old_path), || resource.within(&instance.path));
-        // A data source that is gone holds nothing of value, and would keep its provider needed.
-        // 0.11 also took a remote state as a resource, which the migration has made a data source.
+        let old = || entry.resource.within(placed.old_path);
+        let new = || resource.within(&instance.path);
+        // Drop a removed data source, which would otherwise keep its provider required. Also drop a
+        // `terraform_remote_state` resource, which the migration has turned into a data source.
         let was_remote_state =
             resource.mode == Mode::Managed && resource.type_name == "terraform_remote_state";
         let is_gone = (resource.mode == Mode::Data || was_remote_state)
@@ -145,7 +147,10 @@ impl Plan {
                 self.legacy_providers.insert(provider.name.clone());
                 if provider != ProviderAddress::parse(&entry.provider, &instance.path, resource) {
                     edit.provider = Some(provider.to_string());
-                    *self.providers.entry((wiring::stored(placed).to_string(), provider)).or_default() += 1;
+                    *self
+                        .providers
+                        .entry((wiring::provider_in_state(placed).to_string(), provider))
+                        .or_default() += 1;
                 }
             }
         }
@@ -161,7 +166,8 @@ impl Plan {
 
     /// No two modules with resources may end at one path, and no two resources at one address.
     fn check_addresses(&mut self, placement: &Placement<'_>) {
-        let (mut modules, mut resources) = (FxHashMap::default(), FxHashMap::default());
+        let mut modules = FxHashMap::default();
+        let mut resources = FxHashMap::default();
         for Placed { entry, old_path, instance, resource, .. } in &placement.entries {
             let module = *modules.entry(&instance.path).or_insert(*old_path);
             let name = *resources.entry((&instance.path, resource)).or_insert(&entry.resource);
@@ -194,7 +200,7 @@ impl Plan {
     }
 }
 
-/// Other roots read these, under their new names.
+/// The old and new names of renamed root outputs. Other roots read them under the new names.
 fn renamed_outputs(stored: &StoredModule<'_>, code: &Module<'_>) -> Vec<(String, String)> {
     let members = stored.outputs.and_then(|outputs| outputs.members()).unwrap_or_default();
     let names: BTreeSet<String> = members.0.iter().filter_map(|(key, _)| key.string()).collect();

@@ -12,7 +12,8 @@ use super::wiring::configured;
 /// The provider of each entry, or why it cannot be told.
 pub(super) fn assign<'a>(placement: &Placement<'a>) -> Vec<Result<ProviderAddress, Cause>> {
     let known: Vec<_> = placement.entries.iter().map(configured).collect();
-    let (orphans, mut answers) = (Orphans::new(placement, &known), FxHashMap::default());
+    let orphans = Orphans::new(placement, &known);
+    let mut answers = FxHashMap::default();
     let assign = |(placed, known): (&Placed<'a>, Option<ProviderAddress>)| match known {
         Some(invalid) if !invalid.is_valid() => Err(Cause::InvalidAlias { provider: invalid.to_string() }),
         Some(known) => Ok(known),

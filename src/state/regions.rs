@@ -1,4 +1,5 @@
-//! Chooses, among the calls that `--regions` made of one, the call that a state belongs to.
+//! `--regions` splits a module call into one call for each region. This chooses the call that a state belongs
+//! to.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -11,8 +12,8 @@ use super::{Cause, Obstacle, wiring};
 use crate::analysis::providers::Alias;
 use crate::terraform::names;
 
-/// The children of `parent` that `--regions` made: a `moved` block leads to each from a name that a
-/// version 3 state can hold, and the enabled regions gate its call.
+/// The children of `parent` that `--regions` made. Each is the target of a `moved` block, and its `count` or
+/// `for_each` reads the enabled regions.
 pub(super) fn regional_children<'a>(
     modules: &Modules<'a>,
     parent: &Rc<Instance<'a>>,
@@ -36,8 +37,9 @@ pub(super) fn step<'i>(child: &'i Instance<'_>) -> &'i str {
 pub(super) fn made_of<'a>(children: &[Rc<Instance<'a>>], name: &str) -> Vec<Rc<Instance<'a>>> {
     let is_base = |base: &str| base == name || names::may_become(name, base);
     let is_made_of = |child: &&Rc<Instance<'a>>| {
-        let (step, suffix) = (step(child), Alias::identifier(&format!("_{}", region(child))));
-        // A name that was taken has a number behind its region.
+        let step = step(child);
+        let suffix = Alias::identifier(&format!("_{}", region(child)));
+        // If the name was already taken, a number follows the region.
         step.rfind(&suffix).is_some_and(|at| is_base(&step[..at]))
     };
     children.iter().filter(is_made_of).cloned().collect()
@@ -63,7 +65,10 @@ pub(super) fn choose<'a>(
         match evaluator.exists(candidate) {
             Ok(exists) => enabled.extend(exists.then(|| candidate.clone())),
             Err(unknown) => {
-                return Err(Cause::UnknownRegion { candidates: all(candidates), reason: unknown.to_string() });
+                return Err(Cause::UnknownRegion {
+                    candidates: all(candidates),
+                    reason: unknown.to_string(),
+                });
             }
         }
     }
@@ -74,8 +79,8 @@ pub(super) fn choose<'a>(
     }
 }
 
-/// An obstacle if the ARNs of what the region's own provider manages point to other candidates only. A
-/// forgotten `--var-file` leaves a default in force, and the plan would then create everything anew.
+/// An obstacle if the ARNs in the state name another candidate's region and not the chosen one. This catches
+/// a forgotten `--var-file`, after which the plan would create everything again.
 pub(super) fn contradiction<'a>(
     root: &Instance<'a>,
     chosen: &Instance<'a>,

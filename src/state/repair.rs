@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// What a state needs. No text in it, but for `bytes`, holds an attribute's value.
+/// What a state needs. Only `bytes` holds attribute values, so the other fields are safe to print.
 #[derive(Debug, Default)]
 pub(crate) struct Repair {
     /// The repaired state; `None` if it needs no change, or if there are obstacles.
@@ -10,9 +10,9 @@ pub(crate) struct Repair {
     pub(crate) changes: Vec<StateChange>,
     /// What a person must settle before the state can be repaired.
     pub(crate) obstacles: Vec<Obstacle>,
-    /// What is left as it is, though the next plan will act on it.
+    /// Tainted, deposed and orphaned objects, which the next plan will replace or destroy.
     pub(crate) notes: Vec<String>,
-    /// The values that the changes rest on, and that the command line did not name.
+    /// The values that the repair used although the command line did not give them.
     pub(crate) assumptions: Vec<Assumption>,
     /// The arguments of each `state replace-provider`, such as `-/aws` and `hashicorp/aws`.
     pub(crate) providers: Vec<(String, String)>,

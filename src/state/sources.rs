@@ -6,7 +6,8 @@ use super::address::split_modules;
 use super::configuration::ROOT;
 use crate::analysis::{Context, providers};
 
-/// The arguments of that command for each of `names`. The configuration's own word comes first.
+/// The old and the new address of each provider in `names`. A source in `required_providers` wins over the
+/// built-in list.
 pub(super) fn replacements(cx: &Context<'_>, names: BTreeSet<String>) -> Vec<(String, String)> {
     let modules = cx.modules_below(cx.module(ROOT));
     let declared = |name: &str| {

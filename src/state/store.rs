@@ -18,18 +18,18 @@ pub(crate) enum Error {
     )]
     BackendSettings(PathBuf),
     #[error(
-        "Terraform has locked this state{holder}. Let that run finish; if it has died, remove {}",
+        "Terraform has locked this state{holder}. Wait for that run to finish. If it has crashed, remove {}",
         lock.display()
     )]
     Locked { lock: PathBuf, holder: String },
-    #[error("{} changed while it was being repaired, so it is left as it is", .0.display())]
+    #[error("{} changed while it was being repaired, so nothing was written. Stop other Terraform runs and try again", .0.display())]
     Changed(PathBuf),
 }
 
 /// A state as it was read.
 pub(crate) struct StateFile {
     given: PathBuf,
-    /// With links resolved, so that a write keeps them.
+    /// The file's path with links resolved, so that a write does not replace a link.
     pub(crate) path: PathBuf,
     pub(crate) bytes: Vec<u8>,
     metadata: Metadata,
@@ -82,7 +82,7 @@ impl StateFile {
         }
         let backup = self.keep(backup).map_err(failed("back up", &self.given))?;
         new.persist(&self.path).map_err(|error| failed("write", &self.given)(error.error))?;
-        // Not every system can do this, and the state is whole either way.
+        // Not every system can sync a folder. The state is complete either way.
         let _ = File::open(self.folder()).and_then(|folder| folder.sync_all());
         Ok(backup)
     }
@@ -98,8 +98,9 @@ impl StateFile {
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away.
-            let (owner, group) = (Some(self.metadata.uid()), Some(self.metadata.gid()));
+            // Only root may change the owner, so fall back to changing the group.
+            let owner = Some(self.metadata.uid());
+            let group = Some(self.metadata.gid());
             let _ = fchown(&file, owner, group).or_else(|_| fchown(&file, None, group));
         }
         file.as_file().set_permissions(self.metadata.permissions())?;
@@ -132,7 +133,8 @@ impl StateFile {
     }
 
     fn is_unchanged(&self) -> io::Result<bool> {
-        let (mut file, mut buffer) = (File::open(&self.path)?, vec![0; 1 << 16]);
+        let mut file = File::open(&self.path)?;
+        let mut buffer = vec![0; 1 << 16];
         if file.metadata()?.len() != self.bytes.len() as u64 {
             return Ok(false);
         }
@@ -166,7 +168,8 @@ mod tests {
             fs::write(&path, "one").unwrap();
             let file = StateFile::read(&path).unwrap();
             fs::write(folder.path().join(name), text).unwrap();
-            let (before, entries) = (fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count());
+            let before = fs::read(&path).unwrap();
+            let entries = fs::read_dir(&folder).unwrap().count();
             assert!(matches!(file.replace(b"new"), Err(Error::Changed(_) | Error::Locked { .. })));
             assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (before, entries));
         }

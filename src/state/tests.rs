@@ -38,11 +38,13 @@ fn a_mutated_state_is_refused_or_repaired_for_good() {
         State::parse(bytes).map(|state| configuration.repair(&state, &ProcessInputs::default()))
     };
     let tokens: Vec<&str> = STATE.split_whitespace().collect();
-    let (mut random, mut repaired) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut repaired = 0;
     for _ in 0..5000 {
         let mut mutated = tokens.clone();
         for _ in 0..random.usize(1..4) {
-            let (to, from) = (random.usize(..tokens.len()), random.usize(..tokens.len()));
+            let to = random.usize(..tokens.len());
+            let from = random.usize(..tokens.len());
             // Most other swaps would only test the JSON parser.
             if tokens[to].starts_with('"') == tokens[from].starts_with('"') {
                 mutated[to] = tokens[from];

@@ -56,7 +56,8 @@ fn read_at_destroy<'a>(resource: &Declaration<'a>) -> BTreeSet<&'a str> {
     nodes.filter_map(|node| key_of(node, &["self", "triggers"])).collect()
 }
 
-/// Where its changes are not ignored, a missing trigger is a change that the author has yet to apply.
+/// Whether `ignore_changes` covers the trigger. If not, a missing trigger is an edit that the user has not
+/// applied yet.
 fn is_ignored(resource: &Declaration<'_>, key: &str) -> bool {
     let lists =
         resource.blocks().flat_map(|it| it.all("lifecycle")).filter_map(|it| it.get("ignore_changes"));
@@ -69,7 +70,7 @@ fn is_ignored(resource: &Declaration<'_>, key: &str) -> bool {
     })
 }
 
-/// JSON has these in quotes.
+/// In a JSON file, keywords and references are written in quotes.
 fn keyword(node: Node<'_>) -> &str {
     node.literal().unwrap_or(node.text())
 }

@@ -35,15 +35,15 @@ pub(super) fn configured(placed: &Placed<'_>) -> Option<ProviderAddress> {
     resolve(instance, &name)
 }
 
-pub(super) fn stored(placed: &Placed<'_>) -> ProviderAddress {
+pub(super) fn provider_in_state(placed: &Placed<'_>) -> ProviderAddress {
     ProviderAddress::parse(&placed.entry.provider, placed.old_path, &placed.entry.resource)
 }
 
-/// An alias within a module, and the configuration that it stands for.
-pub(super) type Slot = (Option<String>, ProviderAddress);
+/// The alias that a module uses for a provider, and the configuration that the alias stands for.
+pub(super) type VisibleProvider = (Option<String>, ProviderAddress);
 
 /// The configurations of `provider` that a module has or is passed.
-pub(super) fn slots(instance: &Instance<'_>, provider: &str) -> Vec<Slot> {
+pub(super) fn visible_providers(instance: &Instance<'_>, provider: &str) -> Vec<VisibleProvider> {
     let own = instance.module().into_iter().flat_map(|module| module.wiring().blocks.keys());
     let passed = instance.caller.iter().filter_map(|it| Some(it.instance.module()?.wiring().passes(it.name)));
     let names = own.chain(passed.flatten().map(|pass| &pass.inner)).filter(|name| name.provider == provider);
@@ -53,7 +53,7 @@ pub(super) fn slots(instance: &Instance<'_>, provider: &str) -> Vec<Slot> {
 
 /// The default configuration of `provider` in a module.
 pub(super) fn inherited_default(instance: &Instance<'_>, provider: &str) -> ProviderAddress {
-    let own = slots(instance, provider).into_iter().find(|(alias, _)| alias.is_none());
+    let own = visible_providers(instance, provider).into_iter().find(|(alias, _)| alias.is_none());
     match (own, &instance.caller) {
         (Some((_, address)), _) => address,
         (None, Some(caller)) => inherited_default(&caller.instance, provider),

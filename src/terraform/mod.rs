@@ -1,5 +1,7 @@
 //! Terraform's own concepts, with no I/O and no syntax trees.
 
+pub(crate) mod functions;
+pub(crate) mod handover;
 pub(crate) mod module_source;
 pub(crate) mod names;
 pub(crate) mod state_location;

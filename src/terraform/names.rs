@@ -44,7 +44,8 @@ pub(crate) fn unreserved(name: &str) -> Option<String> {
 
 /// `wanted`, or else the first of `wanted_2`, `wanted_3` and so on that is not taken.
 pub(crate) fn free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut name, mut number) = (wanted.to_owned(), 1);
+    let mut name = wanted.to_owned();
+    let mut number = 1;
     while is_taken(&name) {
         number += 1;
         name = format!("{}_{number}", wanted.strip_suffix('_').unwrap_or(wanted));

@@ -11,7 +11,8 @@ use crate::state::locate::{DEFAULT_WORKSPACE, STATE};
 
 /// Overrides any `backend` or `cloud` block in `folder`, and gives the path of the workspace's state.
 pub(super) fn replace(folder: &Path, workspace: &str, mirror: &Mirror) -> Result<PathBuf, Error> {
-    let (default, workspaces) = (mirror.private(STATE), mirror.private("workspaces"));
+    let default = mirror.private(STATE);
+    let workspaces = mirror.private("workspaces");
     // Override files apply in order of name, and the last backend wins.
     let names = paths::entries(folder).into_iter().map(|path| paths::name(&path).into_owned());
     let last = names.filter(|name| name.contains("override") && !name.starts_with('.')).max();

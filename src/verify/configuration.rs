@@ -15,11 +15,12 @@ pub(super) struct Configuration {
 }
 
 pub(super) struct Module {
-    /// With links resolved.
+    /// The module's folder, with links resolved.
     pub(super) folder: PathBuf,
-    /// Override files come last. One that does not parse is empty: the migration reports it.
+    /// The module's files, with override files last. A file that does not parse is empty here, and the
+    /// migration reports it.
     pub(super) documents: Vec<Document>,
-    /// For each call to a local module, its source joined to `folder`, and its place among the modules.
+    /// For each call to a local module: the path of its source, and its index in `Configuration::modules`.
     pub(super) calls: BTreeMap<String, (PathBuf, usize)>,
 }
 

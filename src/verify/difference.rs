@@ -30,7 +30,7 @@ impl<'a> Pair<'a> {
         marks(self.unknown)
     }
 
-    /// Either side counts: what is a secret after the migration was one before it.
+    /// Whether the value is sensitive before or after. 0.11 stored no marks, so one side is enough.
     pub(super) fn is_sensitive(self) -> bool {
         self.masks.into_iter().any(marks)
     }
@@ -75,8 +75,8 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// A set is a list in the plan, and one new member moves the rest. So elements that both sides hold
-    /// are left out, unless only their order differs.
+    /// Pairs old and new elements by index. A plan shows a set as a list, in which one new member shifts the
+    /// rest. So elements on both sides are left out, unless only their order differs.
     fn pair_elements(self) -> Vec<(Option<usize>, Option<usize>)> {
         let [before, after] = [self.before, self.after].map(|it| it.as_array().map_or(&[][..], |it| it));
         let mut unmatched: HashMap<&Value, Vec<usize>> = HashMap::new();

@@ -1,4 +1,4 @@
-//! Why nothing could be proved.
+//! Why a verification could not be finished.
 
 use std::io;
 use std::path::{Path, PathBuf};

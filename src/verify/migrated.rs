@@ -13,9 +13,9 @@ use crate::system::git;
 use crate::{Change, Dialect, Migration, Options};
 
 pub(super) struct Migrated {
-    /// Cut down to what concerns the configuration.
+    /// The migration, reduced to the changes and findings that concern this root and its modules.
     pub(super) migration: Migration,
-    /// The PATHs that it was planned for, as they are shown.
+    /// The PATH arguments with which `tflift --write` makes the same migration.
     pub(super) paths: Vec<PathBuf>,
     /// The copies of the files that `--var-file` names.
     pub(super) var_files: Vec<PathBuf>,
@@ -32,7 +32,8 @@ pub(super) fn migrate(
     let mut migration = Migration::plan(&paths, options)?;
     let source = |change: &Change| here.locate(change.renamed_from.as_ref().unwrap_or(&change.path));
 
-    // Each root in the repository takes a given variable file for its own, and may rewrite it to suit.
+    // Every root in the repository reads the `--var-file` files and may rewrite them. Keep only the rewrites
+    // made for this root.
     let folders: HashSet<&Path> = configuration.modules.iter().map(|module| &*module.folder).collect();
     let in_module =
         |path: &Path| is_configuration(path) && path.parent().is_some_and(|it| folders.contains(it));
@@ -49,7 +50,7 @@ pub(super) fn migrate(
     }
     let var_file = |path: &PathBuf| {
         let change = migration.changes.iter().find(|change| source(change) == *path);
-        mirror.place(&change.map_or_else(|| path.clone(), |change| here.locate(&change.path)))
+        mirror.copy_of(&change.map_or_else(|| path.clone(), |change| here.locate(&change.path)))
     };
     let var_files = given.iter().map(var_file).collect();
 
@@ -72,8 +73,8 @@ pub(super) fn migrate(
     Ok(Migrated { migration, paths, var_files })
 }
 
-/// The whole repository, since modules that other roots call or link to change with those roots; and
-/// whatever the configuration uses beyond it.
+/// The paths to migrate: the whole repository, because other roots affect the modules that they share with
+/// this one, and any module or file outside the repository that this root uses.
 fn scope(configuration: &Configuration, var_files: &[PathBuf]) -> Vec<PathBuf> {
     let repository = git::enclosing_repository(&configuration.root().folder);
     let mut folders: Vec<&Path> = configuration.modules.iter().map(|module| &*module.folder).collect();

@@ -1,5 +1,5 @@
-//! The private copy. Each file lies at its own absolute path below a temporary folder, so that relative
-//! paths and the names of folders mean what they did. No link in it leads out.
+//! The private copy. Each file is stored under its absolute path inside a temporary folder, so relative paths
+//! and folder names keep their meaning. No link leads out of the copy.
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf, Prefix};
@@ -40,13 +40,13 @@ impl Mirror {
         &self.top
     }
 
-    /// A private path that belongs to no file of the user's.
+    /// A path for tflift's own files, beside the copied tree.
     pub(super) fn private(&self, name: &str) -> PathBuf {
         self.top.join(name)
     }
 
     /// Where the copy of the absolute `path` is.
-    pub(super) fn place(&self, path: &Path) -> PathBuf {
+    pub(super) fn copy_of(&self, path: &Path) -> PathBuf {
         let mut place = self.private("tree");
         for component in path.components() {
             match component {
@@ -79,13 +79,13 @@ impl Mirror {
     }
 
     /// Copies a file, or a folder with all that is in it, and gives its real path.
-    pub(super) fn bring(&mut self, path: &Path) -> Result<PathBuf, Error> {
+    pub(super) fn add(&mut self, path: &Path) -> Result<PathBuf, Error> {
         let real = self.resolve(path, 0).map_err(Error::io("copy", path))?;
         self.copy(&real).map(|()| real)
     }
 
-    /// As [`Mirror::bring`], but not a folder that is large: the path may name it by chance.
-    pub(super) fn bring_if_small(&mut self, path: &Path) -> Result<(), Error> {
+    /// As [`Mirror::add`], but not a folder that is large: the path may name it by chance.
+    pub(super) fn add_if_small(&mut self, path: &Path) -> Result<(), Error> {
         match self.resolve(path, 0) {
             Ok(real) if self.holds(&real) || !is_large(&real) => self.copy(&real)?,
             Ok(real) => self.left_out.push((real, "it is large".to_owned())),
@@ -96,7 +96,7 @@ impl Mirror {
 
     /// Gives the copy of the real `path` new content, or removes it.
     pub(super) fn write(&self, path: &Path, bytes: Option<&[u8]>) -> Result<(), Error> {
-        let place = self.place(path);
+        let place = self.copy_of(path);
         let write = || {
             // The file may be read-only.
             let old = fs::metadata(&place).ok();
@@ -113,7 +113,7 @@ impl Mirror {
         self.scratch.close().map_err(Error::io("remove the copy, which holds your state, at", &self.top))
     }
 
-    /// Follows `path` to its end, which need not exist, and copies the folders and links on the way.
+    /// Resolves `path`, which need not exist, and recreates in the copy each folder and link that it passes.
     fn resolve(&self, path: &Path, links: usize) -> io::Result<PathBuf> {
         let mut real = PathBuf::new();
         for component in path.components() {
@@ -122,14 +122,15 @@ impl Mirror {
                 Component::ParentDir => drop(real.pop()),
                 other => real.push(other),
             }
-            let (place, is_withheld) = (self.place(&real), self.is_withheld(&real));
+            let place = self.copy_of(&real);
+            let is_withheld = self.is_withheld(&real);
             if let Ok(target) = fs::read_link(&real) {
                 if links == MAX_LINKS {
                     return Err(io::Error::other("its links form a loop"));
                 }
                 real = self.resolve(&real.with_file_name("").join(target), links + 1)?;
                 if !is_withheld && fs::symlink_metadata(&place).is_err() {
-                    link(&self.place(&real), &place, real.is_dir())?;
+                    link(&self.copy_of(&real), &place, real.is_dir())?;
                 }
             } else if real.is_dir() && !is_withheld {
                 fs::create_dir_all(place)?;
@@ -148,12 +149,12 @@ impl Mirror {
             return Ok(());
         }
         let Ok(metadata) = fs::metadata(real) else { return Ok(()) };
-        let place = self.place(real);
+        let place = self.copy_of(real);
         if metadata.is_dir() {
             fs::create_dir_all(&place).map_err(Error::io("create", &place))?;
             for entry in paths::entries(real).iter().filter(|entry| !is_tooling(entry)) {
                 if entry.is_symlink() && !self.is_withheld(entry) {
-                    self.bring_if_small(entry)?;
+                    self.add_if_small(entry)?;
                 } else {
                     self.copy(entry)?;
                 }
@@ -168,7 +169,7 @@ impl Mirror {
     }
 }
 
-/// What no plan reads: caches, and a pin that would make a version manager run the old Terraform.
+/// Whether `path` is a cache, or a version pin that would make a version manager run the old Terraform.
 fn is_tooling(path: &Path) -> bool {
     let pins_old = |prefix: &str| {
         let pins = fs::read_to_string(path).unwrap_or_default();
@@ -185,7 +186,9 @@ fn is_tooling(path: &Path) -> bool {
 }
 
 fn is_large(real: &Path) -> bool {
-    let (mut pending, mut bytes, mut files) = (paths::entries(real), 0, 0);
+    let mut pending = paths::entries(real);
+    let mut bytes = 0;
+    let mut files = 0;
     while let Some(path) = pending.pop() {
         let Some(metadata) = fs::symlink_metadata(&path).ok().filter(|_| !is_tooling(&path)) else {
             continue;
@@ -193,7 +196,8 @@ fn is_large(real: &Path) -> bool {
         if metadata.is_dir() {
             pending.extend(paths::entries(&path));
         }
-        (bytes, files) = (bytes + metadata.len(), files + 1);
+        bytes += metadata.len();
+        files += 1;
         if bytes > MAX_GUESSED_BYTES || files > MAX_GUESSED_FILES {
             return true;
         }

@@ -1,29 +1,29 @@
 //! `tflift verify`: has real Terraform plan a migrated copy.
 
 mod backend;
+mod commands;
+mod compare;
 mod configuration;
 mod difference;
 mod error;
-mod judge;
 mod migrated;
 mod mirror;
 mod named_paths;
-mod outcome;
 mod paths;
 mod plan;
 mod relocate;
 pub(crate) mod report;
-mod session;
+mod state_file;
 mod steps;
-mod stored;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod verification;
 
 use std::path::PathBuf;
 
 use error::Error;
-pub(crate) use outcome::{Outcome, Verdict};
+pub(crate) use verification::{Verdict, Verification};
 
 use crate::Options;
 use crate::runner::{Environment, check_interrupt};
@@ -44,15 +44,18 @@ pub(crate) struct Request {
 }
 
 /// Calls `progress` with the name of each step as it starts. The copy is gone when this returns.
-pub(crate) fn verify(request: &Request, progress: &dyn Fn(&str)) -> Outcome {
-    let mut outcome =
-        Outcome { folder: request.folder.clone(), refreshed: request.refresh, ..Outcome::default() };
+pub(crate) fn verify(request: &Request, progress: &dyn Fn(&str)) -> Verification {
+    let mut verification = Verification {
+        folder: request.folder.clone(),
+        refreshed: request.refresh,
+        ..Verification::default()
+    };
     let result = mirror::Mirror::new().and_then(|mut mirror| {
-        let result = steps::run(request, &mut mirror, &mut outcome, progress);
-        outcome.notes.extend(mirror.remove().err().map(|error| error.to_string()));
+        let result = steps::run(request, &mut mirror, &mut verification, progress);
+        verification.notes.extend(mirror.remove().err().map(|error| error.to_string()));
         result
     });
     // Ctrl-C can end Terraform before this process hears of it.
-    outcome.error = result.map_err(|error| check_interrupt().err().map_or(error, Error::from)).err();
-    outcome
+    verification.error = result.map_err(|error| check_interrupt().err().map_or(error, Error::from)).err();
+    verification
 }

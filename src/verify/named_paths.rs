@@ -1,5 +1,5 @@
-//! Finds the files outside a module that its strings may name, such as `"${path.module}/../keys/${var.env}.pub"`.
-//! A file too many costs only time, so every string with a `..` counts, wherever it goes.
+//! Finds the files outside a module that its strings may name, such as `"${path.module}/../keys/a.pub"`.
+//! Copying an extra file costs only time, so every string with a `..` counts.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -54,7 +54,7 @@ fn sketch(string: Node<'_>) -> String {
     string.parts().iter().map(part).collect::<String>().replace('\\', "/").replace("%s", "*")
 }
 
-/// The relative path for `path.module`, its kin, and `dirname` of them.
+/// The relative path that `path.module`, `path.root`, `path.cwd` or a `dirname` of one stands for.
 fn folder(expression: Node<'_>) -> Option<String> {
     let expression = expression.peel();
     match (expression.function(), &*expression.children()) {
@@ -64,7 +64,7 @@ fn folder(expression: Node<'_>) -> Option<String> {
     }
 }
 
-/// The paths that climb, in a text that may be one path with spaces, or a command with several.
+/// The paths with a `..` in `text`, which may be one path with spaces or a command with several paths.
 fn patterns_in(text: &str) -> Vec<String> {
     let words = text.split(|next: char| next.is_whitespace() || "\"'=,;()[]{}<>|&".contains(next));
     let pattern = |word: &str| {

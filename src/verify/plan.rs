@@ -126,7 +126,9 @@ pub(super) fn marks(mask: &Value) -> bool {
 
 /// The names in an address: `module.a["x.y"].t.n[0]` gives `module`, `a`, `t` and `n`.
 pub(super) fn names(address: &str) -> Vec<String> {
-    let (mut plain, mut in_key, mut in_string) = (String::new(), false, false);
+    let mut plain = String::new();
+    let mut in_key = false;
+    let mut in_string = false;
     let mut characters = address.chars();
     while let Some(next) = characters.next() {
         match next {

@@ -11,11 +11,11 @@ use super::difference;
 use super::plan::{self, Plan};
 
 /// A resource without its keys, an attribute without its indexes, and the text that is stored there.
-type Spot = (Vec<String>, String, String);
+type StoredString = (Vec<String>, String, String);
 
-/// Gives the state with the copy's paths, or `None` if the plan has none that it lacks.
+/// Returns the state with the copy's paths in it, or `None` if nothing needs to change.
 pub(super) fn state(state: &[u8], plan: &Plan, restore: &dyn Fn(&str) -> String) -> Option<Vec<u8>> {
-    let mut wanted: HashMap<Spot, String> = HashMap::new();
+    let mut wanted: HashMap<StoredString, String> = HashMap::new();
     for resource in &plan.resource_changes {
         if difference::of(&resource.change).is_empty() {
             continue;
@@ -31,7 +31,8 @@ pub(super) fn state(state: &[u8], plan: &Plan, restore: &dyn Fn(&str) -> String)
     if wanted.is_empty() {
         return None;
     }
-    let (mut state, mut changed): (Value, _) = (serde_json::from_slice(state).ok()?, false);
+    let mut state: Value = serde_json::from_slice(state).ok()?;
+    let mut changed = false;
     for resource in state.get_mut("resources")?.as_array_mut()? {
         let address = ["module", "type", "name"].map(|part| resource[part].as_str());
         let names = plan::names(&address.into_iter().flatten().collect::<Vec<_>>().join("."));
@@ -42,7 +43,8 @@ pub(super) fn state(state: &[u8], plan: &Plan, restore: &dyn Fn(&str) -> String)
         {
             strings(attributes, "", &mut |attribute, stored| {
                 if let Some(planned) = wanted.get(&(names.clone(), attribute.to_owned(), stored.clone())) {
-                    (*stored, changed) = (planned.clone(), true);
+                    stored.clone_from(planned);
+                    changed = true;
                 }
             });
         }
@@ -50,7 +52,7 @@ pub(super) fn state(state: &[u8], plan: &Plan, restore: &dyn Fn(&str) -> String)
     changed.then(|| state.to_string().into_bytes())
 }
 
-/// Visits each string with a name for its place that is the same in a plan and in both kinds of state.
+/// Visits each string with its attribute path, spelled the same way for a plan and for both state formats.
 fn strings(value: &mut Value, place: &str, visit: &mut dyn FnMut(&str, &mut String)) {
     match value {
         Value::String(text) => visit(place, text),

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::commands::Commands;
+use super::compare::Comparer;
 use super::configuration::Configuration;
-use super::judge::Judge;
 use super::mirror::Mirror;
 use super::paths::{self, WorkingFolder};
-use super::session::Session;
-use super::stored::{self, Stored};
+use super::state_file::{self, FoundState};
 use super::trace::Tracer;
-use super::{Error, Outcome, Request, migrated, named_paths};
+use super::{Error, Request, Verification, migrated, named_paths};
 use crate::runner::Runner;
 use crate::runner::secrets::Secrets;
 use crate::state::locate::{STATE, WORKSPACES};
@@ -21,25 +21,27 @@ use crate::{Level, Options};
 pub(super) fn run(
     request: &Request,
     mirror: &mut Mirror,
-    outcome: &mut Outcome,
+    verification: &mut Verification,
     progress: &dyn Fn(&str),
 ) -> Result<(), Error> {
-    let (here, root) = (WorkingFolder::read()?, paths::real(&request.folder)?);
+    let here = WorkingFolder::read()?;
+    let root = paths::real(&request.folder)?;
     let configuration = threads::on_deep_stacks(|| Configuration::read(&root, &request.options.var_files));
     if configuration.root().documents.is_empty() {
         return Err(Error::NoRootModule(request.folder.clone()));
     }
-    let stored = stored::find(configuration.root(), request.state.as_deref(), &request.environment)?;
-    outcome.state = stored.state.as_ref().map(|(path, _)| request.state.clone().unwrap_or(here.show(path)));
-    outcome.workspace = Some(stored.workspace.clone());
-    outcome.notes = notes(request, &stored);
+    let stored = state_file::find(configuration.root(), request.state.as_deref(), &request.environment)?;
+    verification.state =
+        stored.state.as_ref().map(|(path, _)| request.state.clone().unwrap_or(here.show(path)));
+    verification.workspace = Some(stored.workspace.clone());
+    verification.notes = notes(request, &stored);
 
     progress("Copying the configuration");
     let entered = paths::as_entered(&request.folder, &root);
     copy(request, &configuration, &entered, mirror)?;
-    outcome.notes.extend(mirror.left_out.iter().map(|(path, reason)| {
+    verification.notes.extend(mirror.left_out.iter().map(|(path, reason)| {
         format!(
-            "`{}` was not copied ({reason}); name what the plan needs of it with --include",
+            "`{}` was not copied ({reason}); if the plan needs files from it, name them with --include",
             here.show(path).display()
         )
     }));
@@ -47,64 +49,69 @@ pub(super) fn run(
     let runner = Runner {
         scratch: mirror.top(),
         restore_paths: &|text| mirror.restore(text),
-        folder: mirror.place(&entered),
+        folder: mirror.copy_of(&entered),
         tree: git::enclosing_repository(&root).unwrap_or(&root),
         workspace: &stored.workspace,
         environment: &request.environment,
         secrets: &secrets,
     };
     let program = runner.find(request.program.as_deref(), request.options.target)?;
-    outcome.program = Some(program.title.clone());
+    verification.program = Some(program.title.clone());
 
     progress("Migrating the copy");
     let options = Options { target: program.target, ..request.options.clone() };
     let migrated = migrated::migrate(&configuration, &options, mirror, &here)?;
     let migration = &migrated.migration;
-    (outcome.migrated_files, outcome.migrated_paths) = (migration.changes.len(), migrated.paths);
+    verification.migrated_files = migration.changes.len();
+    verification.migrated_paths = migrated.paths;
     let findings = migration.findings.iter().filter(|it| it.level == Level::Manual || it.headline);
-    outcome.findings = findings.cloned().collect();
-    outcome.notes.extend(migration.notes.iter().map(|note| note.message.clone()));
+    verification.findings = findings.cloned().collect();
+    verification.notes.extend(migration.notes.iter().map(|note| note.message.clone()));
 
     let mut options = Options { var_files: migrated.var_files, ..options };
-    outcome.notes.extend(rename_variables(&mut options.vars, &runner.folder));
-    let session = Session { runner, mirror, program, request, options, progress };
-    let Some((path, bytes)) = &stored.state else { return session.validate() };
+    verification.notes.extend(rename_variables(&mut options.vars, &runner.folder));
+    let commands = Commands { runner, mirror, program, request, options, progress };
+    let Some((path, bytes)) = &stored.state else { return commands.validate() };
 
     progress("Repairing the copied state");
-    let repair = repair(path, bytes, &session, &here)?;
-    outcome.notes.extend(repair.notes);
-    outcome.notes.extend(repair.assumptions.iter().map(|value| format!("the state repair used {value}")));
-    outcome.repairs = repair.changes.iter().map(ToString::to_string).collect();
-    outcome.obstacles = repair.obstacles.iter().map(ToString::to_string).collect();
-    if !outcome.obstacles.is_empty() {
+    let repair = repair(path, bytes, &commands, &here)?;
+    verification.notes.extend(repair.notes);
+    verification
+        .notes
+        .extend(repair.assumptions.iter().map(|value| format!("the state repair used {value}")));
+    verification.repairs = repair.changes.iter().map(ToString::to_string).collect();
+    verification.obstacles = repair.obstacles.iter().map(ToString::to_string).collect();
+    if !verification.obstacles.is_empty() {
         return Ok(());
     }
-    let state = session.start()?;
-    session.load(&state, repair.bytes.as_ref().unwrap_or(bytes), &repair.providers)?;
-    // A data source may read another workspace's state. Any sooner, `init` would ask to move it.
-    for (path, bytes) in stored::in_root(&root) {
+    let state = commands.start()?;
+    commands.load(&state, repair.bytes.as_ref().unwrap_or(bytes), &repair.providers)?;
+    // A data source may read the state of another workspace. Those states are copied only now, because `init`
+    // would offer to migrate them.
+    for (path, bytes) in state_file::in_root(&root) {
         mirror.write(&path, Some(&bytes))?;
     }
-    let plan = session.plan(&state)?;
+    let plan = commands.plan(&state)?;
 
     plan.collect_secrets(&mut secrets);
     let tracer = Tracer::new(&configuration, migration, &here);
     let folder = &entered.to_string_lossy();
-    let judge = Judge { secrets: &secrets, tracer: &tracer, folder, restore: &|text| mirror.restore(text) };
-    outcome.comparison = Some(judge.compare(plan));
+    let comparer =
+        Comparer { secrets: &secrets, tracer: &tracer, folder, restore: &|text| mirror.restore(text) };
+    verification.comparison = Some(comparer.compare(plan));
     Ok(())
 }
 
-fn repair(path: &Path, bytes: &[u8], session: &Session<'_>, here: &WorkingFolder) -> Result<Repair, Error> {
-    let Runner { folder, workspace, environment, .. } = &session.runner;
+fn repair(path: &Path, bytes: &[u8], commands: &Commands<'_>, here: &WorkingFolder) -> Result<Repair, Error> {
+    let Runner { folder, workspace, environment, .. } = &commands.runner;
     let state =
         State::parse(bytes).map_err(|cause| Error::MalformedState { path: path.to_owned(), cause })?;
     // The repair reads the copy, but messages must name the user's own files.
     let show_original = |path: &mut PathBuf| {
-        let original = session.mirror.restore(&here.locate(path).to_string_lossy());
+        let original = commands.mirror.restore(&here.locate(path).to_string_lossy());
         *path = here.show(Path::new(&original));
     };
-    let configuration = state::Configuration::read(folder, &session.options).map_err(|mut error| {
+    let configuration = state::Configuration::read(folder, &commands.options).map_err(|mut error| {
         if let Some(path) = error.path_mut() {
             show_original(path);
         }
@@ -133,7 +140,7 @@ fn rename_variables(vars: &mut [(String, String)], copy: &Path) -> Vec<String> {
     vars.iter_mut().filter_map(rename).collect()
 }
 
-fn notes(request: &Request, stored: &Stored) -> Vec<String> {
+fn notes(request: &Request, stored: &FoundState) -> Vec<String> {
     let mut notes = Vec::new();
     match (&stored.backend, &stored.state) {
         (Some(backend), None) => notes.push(format!(
@@ -164,20 +171,20 @@ fn copy(
 ) -> Result<(), Error> {
     let root = &configuration.root().folder;
     mirror.withheld = [".terraform", STATE, WORKSPACES].map(|name| root.join(name)).to_vec();
-    mirror.bring(entered)?;
+    mirror.add(entered)?;
     for (source, _) in configuration.modules.iter().flat_map(|module| module.calls.values()) {
-        mirror.bring(source)?;
+        mirror.add(source)?;
     }
     for path in request.options.var_files.iter().chain(&request.includes) {
         paths::real(path)?;
-        mirror.bring(&paths::absolute(path)?)?;
+        mirror.add(&paths::absolute(path)?)?;
     }
     let values = request.options.vars.iter().map(|(_, value)| &**value);
     let values = values.chain(request.environment.variables().map(|(_, value)| value));
-    named_paths::find(configuration, values).iter().try_for_each(|path| mirror.bring_if_small(path))
+    named_paths::find(configuration, values).iter().try_for_each(|path| mirror.add_if_small(path))
 }
 
-/// The secrets that Terraform could quote in an error, before there is a plan to learn them from.
+/// The secrets that are known before there is a plan. Terraform could quote them in an error.
 fn given_secrets(request: &Request, configuration: &Configuration) -> Secrets {
     let mut secrets = Secrets::default();
     let items = configuration.documents().flat_map(|it| it.nodes()).filter_map(|node| node.as_item());

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::configuration::Configuration;
-use super::outcome::{Cause, Origin, Place};
 use super::paths::WorkingFolder;
 use super::plan;
+use super::verification::{Cause, Origin, SourceLine};
 use crate::analysis::{Reference, Referent};
 use crate::rewrite::Stage;
 use crate::schema::Mode;
@@ -29,7 +29,7 @@ pub(super) struct Tracer<'a> {
 struct File {
     shown: PathBuf,
     lines: LineIndex,
-    /// Each finding and rewrite, and whether it can bear on a value, as a mere respelling cannot.
+    /// Each finding and rewrite in the file, and whether it can change a value. A change of syntax cannot.
     causes: Vec<(Cause, bool)>,
 }
 
@@ -129,16 +129,18 @@ impl<'a> Tracer<'a> {
         origin
     }
 
-    fn place(&self, node: Node<'_>) -> Option<Place> {
+    fn place(&self, node: Node<'_>) -> Option<SourceLine> {
         let file = self.files.get(&node.document().id)?;
         // In JSON, a block's first keys are shared with its siblings.
         let start = node.as_item().and_then(|it| it.labels().next_back()).unwrap_or(node).span().start();
-        Some(Place { path: file.shown.clone(), line: file.lines.line(start) })
+        Some(SourceLine { path: file.shown.clone(), line: file.lines.line(start) })
     }
 
     fn follow(&self, start: Item<'a>, route: &Route<'a>, origin: &mut Origin) {
-        let (mut queue, mut seen) = (vec![(start, route.clone())], HashSet::new());
-        let (mut next, mut respellings) = (0, Vec::new());
+        let mut queue = vec![(start, route.clone())];
+        let mut seen = HashSet::new();
+        let mut next = 0;
+        let mut respellings = Vec::new();
         while let Some((item, route)) = queue.get(next).filter(|_| next < MAX_DEFINITIONS).cloned() {
             let Some(file) = self.files.get(&item.node.document().id) else { break };
             let lines = file.lines.line(item.node.span().start())..=file.lines.line(item.node.span().end());
@@ -201,7 +203,7 @@ fn causes_in(path: &Path, migration: &Migration) -> Vec<(Cause, bool)> {
     let cause = |name: &str, level, line| Cause {
         name: name.to_owned(),
         level,
-        place: Place { path: path.to_owned(), line },
+        place: SourceLine { path: path.to_owned(), line },
     };
     let findings = migration.findings.iter().filter(|it| it.path == path && it.level != Level::Advice);
     let changes = migration.changes.iter().filter(|it| it.renamed_from.as_ref().unwrap_or(&it.path) == path);
@@ -228,7 +230,7 @@ fn innermost<'a>(block: Item<'a>, path: &[Value]) -> Option<Item<'a>> {
     }
 }
 
-/// Whether `node` gives an absolute folder for anything but to read a file from it.
+/// Whether `node` is the absolute path of a folder, and is used for more than reading a file.
 fn is_absolute_folder(node: Node<'_>, in_root: bool) -> bool {
     let is_folder = node.function() == Some("abspath")
         || node.as_reference().is_some()

@@ -62,7 +62,7 @@ fn a_remote_state_is_pushed_with_0_11() {
     let tree = Tree::new(&[("main.tf", CODE), backend, (FILE, &stored())]);
     let args = ["state", FILE, "--config", ".", "--write"];
     tree.run(&args, &[("TF_WORKSPACE", "prod")], 0).says("TF_WORKSPACE=prod terraform-0.11 state push ");
-    tree.run(&args, &[], 0).says("nothing to do").says("unless that is done");
+    tree.run(&args, &[], 0).says("nothing to do").says("unless you already have");
     fs::remove_file(tree.path("terraform.tfstate.tflift.backup")).unwrap();
     tree.run(&args, &[], 0).says("replace-provider").omits("push");
 }

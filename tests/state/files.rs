@@ -134,9 +134,9 @@ fn tainted_and_deposed_objects_and_orphans_are_reported_and_left() {
     let orphan = ("", "random_id.old", entry("provider.random"));
     let tree = Tree::with_state(&[CODE], &[("", "random_id.1st.2", troubled.clone()), orphan.clone()]);
     (tree.repair(&[]))
-        .says("tainted, so the plan will replace random_id._1st[2]")
-        .says("deposed, so the plan will destroy an old object of random_id._1st[2]")
-        .says("not in the configuration, so the plan will destroy random_id.old")
+        .says("the plan will replace these tainted objects: random_id._1st[2]")
+        .says("the plan will destroy the deposed objects of: random_id._1st[2]")
+        .says("these resources are not in the configuration, so the plan will destroy random_id.old")
         .omits("expect no changes");
     tree.holds(&[("", "random_id._1st.2", troubled), orphan]);
 }

@@ -82,7 +82,7 @@ fn the_call_of_the_present_region_gets_the_resources() {
     ] {
         let tree = in_child(&root);
         tree.put("terraform.tfvars", "region = \"eu-west-1\"\nextra_regions = [\"us-east-1\"]\n");
-        tree.repair(&[]).says("this takes var.region from terraform.tfvars").says(plan);
+        tree.repair(&[]).says("the repair uses var.region from terraform.tfvars").says(plan);
         tree.holds(&[
             last(&["module.cluster_eu-west-1"]),
             ("cluster_eu-west-1", "aws_vpc.a", entry(provider)),

@@ -1,15 +1,17 @@
-//! Works out functions of texts whose arguments are known.
+//! Evaluates string functions whose arguments are known.
 
 use smallvec::SmallVec;
 
 use super::{List, Scalar, Value};
+use crate::terraform::functions;
 
 /// More combinations of arguments than this are not all tried.
 const MAX_COMBINATIONS: usize = 64;
 
 type Texts<'t> = SmallVec<[&'t str; 4]>;
 
-/// `apply` over the known texts of `arguments`, and `other` for what it cannot tell.
+/// Calls `apply` on each combination of the strings that `arguments` can be. Adds `other` if some result is
+/// unknown.
 pub(super) fn combine<'a>(
     arguments: &[Value<'a>],
     other: impl Into<Value<'a>>,
@@ -39,41 +41,20 @@ pub(super) fn combine<'a>(
 /// The result of a function that takes only texts and whole numbers, where it is simple to tell.
 pub(super) fn text_function<'a>(function: &str, arguments: &[&str], legacy: bool) -> Option<Value<'a>> {
     let text = match (function, arguments) {
-        ("lower", [text]) => text.to_lowercase(),
-        ("upper", [text]) => text.to_uppercase(),
-        ("trimspace", [text]) => text.trim().to_owned(),
-        ("chomp", [text]) => text.trim_end_matches(['\n', '\r']).to_owned(),
-        ("title", [text]) => {
-            let starts_word =
-                |at: usize| !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == '_');
-            let letter = |(at, letter): (usize, char)| {
-                if starts_word(at) { letter.to_uppercase().collect() } else { letter.to_string() }
-            };
-            text.char_indices().map(letter).collect()
-        }
-        ("basename", [path]) => {
-            path.trim_end_matches('/').rsplit('/').next().filter(|name| !name.is_empty())?.to_owned()
-        }
         ("urlencode" | "indent", [.., text])
             if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') =>
         {
             (*text).to_owned()
         }
-        ("replace", [text, old, new]) if new.len() * text.len() < 1 << 16 => {
-            match old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-                Some(pattern) => regex_lite::Regex::new(pattern).ok()?.replace_all(text, *new).into_owned(),
-                None => text.replace(old, new),
-            }
-        }
+        ("replace", [text, _, new]) if new.len() * text.len() >= 1 << 16 => return None,
         ("substr", [text, offset, length]) if legacy || text.is_ascii() => {
             let int = crate::analysis::legacy::convert::to_int;
             text.get(byte_range(text, int(offset)?, int(length)?)?)?.to_owned()
         }
         ("split", [separator, text]) => {
-            let pieces = text.split(separator).filter(|piece| !separator.is_empty() || !piece.is_empty());
-            return Some(List::of(pieces.map(Value::string).collect()).into());
+            return Some(List::of(functions::split(separator, text).map(Value::string).collect()).into());
         }
-        _ => return None,
+        _ => functions::on_strings(function, arguments)?,
     };
     Some(Value::string(&text))
 }
@@ -87,7 +68,7 @@ pub(crate) fn byte_range(text: &str, offset: i64, length: i64) -> Option<std::op
 }
 
 impl<'a> Value<'a> {
-    /// The value once a place has read it as text, which gives any bare bool its digit.
+    /// The value after 0.11 has converted it to a string, which turns a bare bool into `1` or `0`.
     pub(super) fn read_as_text(&self) -> Self {
         self.map_leaves(&|scalar| Scalar {
             bare_bool: None,

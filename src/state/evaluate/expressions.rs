@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::value::{Known, Map, Value, unknown, within_limit};
+use super::value::{Evaluated, Map, Value, unknown, within_limit};
 use super::{Evaluator, Scope, functions, unsupported};
 use crate::state::configuration::ROOT;
 use crate::syntax::{
@@ -13,7 +13,7 @@ use crate::system::paths::normalize;
 use crate::text::Span;
 
 impl<'a> Evaluator<'_, 'a> {
-    pub(super) fn value(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {
+    pub(super) fn value(&self, node: Node<'_>, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         let node = node.peel();
         let at = |id| self.value(node.at(id), scope);
         let member = |node| self.value(node, scope).unwrap_or_else(Value::Unknown);
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Object(_) => {
                 let entries =
                     node.items().map(|item| Ok((self.value(item.key(), scope)?.text()?, member(item.value))));
-                Ok(Value::Map(Rc::new(entries.collect::<Known<_>>()?)))
+                Ok(Value::Map(Rc::new(entries.collect::<Evaluated<_>>()?)))
             }
             Kind::Traversal { base: None, .. } => self.reference(node, scope),
             Kind::Traversal { base: Some(base), steps } => {
@@ -47,7 +47,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn template(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {
+    fn template(&self, node: Node<'_>, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         let mut text = String::new();
         for part in node.parts() {
             match part {
@@ -65,25 +65,27 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(Value::of_text(text))
     }
 
-    fn directive(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<String> {
+    fn directive(&self, node: Node<'_>, scope: &Scope<'a>) -> Evaluated<String> {
         let children = node.children();
         let (Kind::Control { names, .. }, [subject, bodies @ ..]) = (node.kind(), &children[..]) else {
             return unsupported("this directive");
         };
-        let (rounds, body) = match names.is_empty() {
-            true => (vec![scope.clone()], bodies.get(usize::from(!self.value(*subject, scope)?.bool()?))),
-            false => (self.rounds(*subject, names, scope)?, bodies.first()),
-        };
+        if names.is_empty() {
+            let branch = if self.value(*subject, scope)?.bool()? { bodies.first() } else { bodies.get(1) };
+            let Some(branch) = branch else { return Ok(String::new()) };
+            return Ok(self.template(*branch, scope)?.text()?.to_string());
+        }
         let mut text = String::new();
-        for (scope, body) in rounds.iter().filter_map(|scope| Some((scope, body?))) {
-            text += &self.template(*body, scope)?.text()?;
+        for scope in self.rounds(*subject, names, scope)? {
+            let Some(body) = bodies.first() else { break };
+            text += &self.template(*body, &scope)?.text()?;
             within_limit(text.len())?;
         }
         Ok(text)
     }
 
     /// A scope for each member of `collection`, in which `names` stand for its key, if there are two, and its value.
-    fn rounds(&self, collection: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Known<Vec<Scope<'a>>> {
+    fn rounds(&self, collection: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Evaluated<Vec<Scope<'a>>> {
         let round = |key: Value<'a>, value: &Value<'a>| {
             let mut scope = scope.clone();
             let names = names.iter().rev().map(|name| Rc::from(collection.source(*name)));
@@ -98,7 +100,7 @@ impl<'a> Evaluator<'_, 'a> {
         })
     }
 
-    fn comprehension(&self, node: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Known<Value<'a>> {
+    fn comprehension(&self, node: Node<'_>, names: &[Span], scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         let children = node.children();
         let (collection, key, value, condition) = match (node.text().starts_with('{'), &children[..]) {
             (false, [collection, value, rest @ ..]) => (collection, None, value, rest.first()),
@@ -108,7 +110,8 @@ impl<'a> Evaluator<'_, 'a> {
         if node.source(value.span().until(Span::at(node.span().end()))).trim_start().starts_with("...") {
             return unsupported("a `for` expression that groups");
         }
-        let (mut list, mut map) = (Vec::new(), Map::new());
+        let mut list = Vec::new();
+        let mut map = Map::new();
         for scope in self.rounds(*collection, names, scope)? {
             if condition.map_or(Ok(true), |condition| self.value(*condition, &scope)?.bool())? {
                 let value = self.value(*value, &scope).unwrap_or_else(Value::Unknown);
@@ -121,7 +124,7 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(if key.is_some() { Value::Map(map.into()) } else { Value::of_list(list) })
     }
 
-    pub(super) fn follow(&self, node: Node<'_>, value: &Value<'a>, steps: &[Step]) -> Known<Value<'a>> {
+    pub(super) fn follow(&self, node: Node<'_>, value: &Value<'a>, steps: &[Step]) -> Evaluated<Value<'a>> {
         let Some((step, rest)) = steps.split_first() else { return value.known() };
         let each = |member| self.follow(node, member, rest).unwrap_or_else(Value::Unknown);
         match (step.kind, value) {
@@ -134,7 +137,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn member(&self, value: &Value<'a>, key: &Value<'a>) -> Known<Value<'a>> {
+    fn member(&self, value: &Value<'a>, key: &Value<'a>) -> Evaluated<Value<'a>> {
         let member = match value {
             Value::Module(instance) => return self.output(instance, &key.text()?),
             Value::List(members) => members.get(key.index()?),
@@ -146,7 +149,7 @@ impl<'a> Evaluator<'_, 'a> {
         )
     }
 
-    fn call(&self, node: Node<'_>, expands: bool, scope: &Scope<'a>) -> Known<Value<'a>> {
+    fn call(&self, node: Node<'_>, expands: bool, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         let evaluate = |argument| self.value(argument, scope).unwrap_or_else(Value::Unknown);
         let mut arguments: Vec<Value<'a>> = node.children().into_iter().map(evaluate).collect();
         if let Some(last) = arguments.pop_if(|_| expands) {
@@ -176,8 +179,8 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The value of a template, or of the only assignment in a variable file.
-    pub(super) fn parsed(&self, text: &str, kind: FileKind, scope: &Scope<'a>) -> Known<Value<'a>> {
-        // A document has LF whatever its file has.
+    pub(super) fn parsed(&self, text: &str, kind: FileKind, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
+        // Parsing turns CRLF into LF, which would change the template's value.
         if kind == FileKind::Template && text.contains('\r') {
             return unsupported("a template with CRLF line endings");
         }
@@ -190,7 +193,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
-/// How many `[*]` stand before the end of `node`. All that follows one applies to each member.
+/// The number of `[*]` splats in `node`. The steps after a splat apply to each member.
 fn splats(node: Node<'_>) -> usize {
     match node.kind() {
         Kind::Traversal { base, steps } => {
@@ -205,15 +208,15 @@ fn splats(node: Node<'_>) -> usize {
 fn each_at<'a>(
     depth: usize,
     value: &Value<'a>,
-    apply: &dyn Fn(&Value<'a>) -> Known<Value<'a>>,
-) -> Known<Value<'a>> {
+    apply: &dyn Fn(&Value<'a>) -> Evaluated<Value<'a>>,
+) -> Evaluated<Value<'a>> {
     let Some(inner) = depth.checked_sub(1) else { return apply(value) };
     Ok(Value::of_list(
         value.list()?.iter().map(|it| each_at(inner, it, apply).unwrap_or_else(Value::Unknown)),
     ))
 }
 
-fn operation<'a>(operator: BinaryOperator, left: &Value<'a>, right: &Value<'a>) -> Known<Value<'a>> {
+fn operation<'a>(operator: BinaryOperator, left: &Value<'a>, right: &Value<'a>) -> Evaluated<Value<'a>> {
     let compare = |test: fn(&f64, &f64) -> bool| Ok(Value::Bool(test(&left.number()?, &right.number()?)));
     let compute = |apply: fn(f64, f64) -> f64| Ok(Value::Number(apply(left.number()?, right.number()?)));
     match operator {

@@ -1,10 +1,12 @@
 //! `format` and `formatlist`, with the verbs that names are made of.
 
 use super::unsupported;
-use super::value::{Known, Value, within_limit};
+use super::value::{Evaluated, Value, within_limit};
 
-pub(super) fn format(pattern: &str, arguments: &[Value<'_>]) -> Known<String> {
-    let (mut out, mut rest, mut arguments) = (String::new(), pattern, arguments.iter());
+pub(super) fn format(pattern: &str, arguments: &[Value<'_>]) -> Evaluated<String> {
+    let mut out = String::new();
+    let mut rest = pattern;
+    let mut arguments = arguments.iter();
     while let Some((text, after)) = rest.split_once('%') {
         out += text;
         let (flags, after) =
@@ -36,8 +38,8 @@ pub(super) fn format(pattern: &str, arguments: &[Value<'_>]) -> Known<String> {
     Ok(out + rest)
 }
 
-pub(super) fn format_list<'a>(pattern: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> {
-    let arguments: Vec<_> = arguments.iter().map(Value::known).collect::<Known<_>>()?;
+pub(super) fn format_list<'a>(pattern: &str, arguments: &[Value<'a>]) -> Evaluated<Value<'a>> {
+    let arguments: Vec<_> = arguments.iter().map(Value::known).collect::<Evaluated<_>>()?;
     let length = arguments.iter().filter_map(|argument| Some(argument.list().ok()?.len())).min().unwrap_or(1);
     let line = |at: usize| {
         let pick =

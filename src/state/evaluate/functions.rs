@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::value::{Known, Map, Value, unknown, within_limit};
+use super::value::{Evaluated, Map, Value, unknown, within_limit};
 use super::{format, unsupported};
+use crate::terraform::functions;
 
-pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> {
+pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Evaluated<Value<'a>> {
     let value = match (name, arguments) {
         ("tostring", [Value::Null]) => Value::Null,
         ("tostring", [value]) => Value::Text(value.text()?),
         ("tonumber", [value]) => Value::Number(value.number()?),
         ("tobool", [value]) => Value::Bool(value.bool()?),
         ("tolist" | "tomap" | "sensitive" | "nonsensitive", [value]) => value.clone(),
-        // What is unknown here need not be an error in Terraform, so only the first argument can decide.
+        // A value that tflift cannot evaluate may be fine in Terraform, so never fall back to a later
+        // argument.
         ("try", [first, ..]) => first.clone(),
         ("jsonencode", [value]) => Value::of_text(value.json()?),
         ("floor", [value]) => Value::Number(value.number()?.floor()),
@@ -39,9 +41,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> 
         ("format", [pattern, rest @ ..]) => Value::of_text(format::format(&pattern.text()?, rest)?),
         ("formatlist", [pattern, rest @ ..]) => format::format_list(&pattern.text()?, rest)?,
         ("split", [separator, text]) => {
-            let (separator, text) = (separator.text()?, text.text()?);
-            let pieces = text.split(&*separator).filter(|piece| !separator.is_empty() || !piece.is_empty());
-            Value::of_list(pieces.map(Value::of_text))
+            Value::of_list(functions::split(&separator.text()?, &text.text()?).map(Value::of_text))
         }
         ("coalesce", _) => {
             first_where(arguments, |it| Ok(!matches!(it, Value::Null) && !it.text()?.is_empty()))?
@@ -55,7 +55,10 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> 
     value.known()
 }
 
-fn first_where<'a>(arguments: &[Value<'a>], test: impl Fn(&Value<'a>) -> Known<bool>) -> Known<Value<'a>> {
+fn first_where<'a>(
+    arguments: &[Value<'a>],
+    test: impl Fn(&Value<'a>) -> Evaluated<bool>,
+) -> Evaluated<Value<'a>> {
     for argument in arguments {
         if test(argument)? {
             return Ok(argument.clone());
@@ -64,12 +67,12 @@ fn first_where<'a>(arguments: &[Value<'a>], test: impl Fn(&Value<'a>) -> Known<b
     unknown("it picks the first of several values, and all are empty")
 }
 
-fn on_texts(name: &str, arguments: &[Value<'_>]) -> Known<Option<String>> {
+fn on_texts(name: &str, arguments: &[Value<'_>]) -> Evaluated<Option<String>> {
     let text = match (name, arguments) {
-        ("lower", [text]) => text.text()?.to_lowercase(),
-        ("upper", [text]) => text.text()?.to_uppercase(),
-        ("trimspace", [text]) => text.text()?.trim().to_owned(),
-        ("chomp", [text]) => text.text()?.trim_end_matches(['\n', '\r']).to_owned(),
+        ("title", [text]) if !text.text()?.is_ascii() => return Ok(None),
+        ("lower" | "upper" | "trimspace" | "chomp" | "title" | "basename", [text]) => {
+            return Ok(functions::on_strings(name, &[&text.text()?]));
+        }
         ("trimprefix", [text, prefix]) => {
             let text = text.text()?;
             text.strip_prefix(&*prefix.text()?).unwrap_or(&text).to_owned()
@@ -78,33 +81,22 @@ fn on_texts(name: &str, arguments: &[Value<'_>]) -> Known<Option<String>> {
             let text = text.text()?;
             text.strip_suffix(&*suffix.text()?).unwrap_or(&text).to_owned()
         }
-        ("title", [text]) if text.text()?.is_ascii() => {
-            let text = text.text()?;
-            let words = text.split_inclusive(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-            words.map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
-        }
-        ("basename", [path]) => match path.text()?.trim_end_matches('/').rsplit('/').next() {
-            Some(name) if !name.is_empty() => name.to_owned(),
-            _ => return Ok(None),
-        },
         ("join", [separator, lists @ ..]) => {
-            let texts = concat(lists)?.iter().map(Value::text).collect::<Known<Vec<_>>>()?;
+            let texts = concat(lists)?.iter().map(Value::text).collect::<Evaluated<Vec<_>>>()?;
             let separator = separator.text()?;
             within_limit(texts.iter().map(|text| text.len() + separator.len()).sum())?;
             texts.join(&*separator)
         }
         ("replace", [text, old, new]) => {
-            let (text, old, new) = (text.text()?, old.text()?, new.text()?);
+            let [text, old, new] = [text.text()?, old.text()?, new.text()?];
             within_limit(text.len().saturating_mul(new.len()))?;
-            match old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')).map(regex_lite::Regex::new) {
-                Some(Ok(pattern)) => pattern.replace_all(&text, &*new).into_owned(),
-                Some(Err(_)) => return unsupported("this regular expression"),
-                None => text.replace(&*old, &new),
-            }
+            return Ok(functions::on_strings(name, &[&text, &old, &new]));
         }
-        // Beyond ASCII, 1.x counts what a reader takes for one character.
+        // Only ASCII is supported, because 1.x counts grapheme clusters.
         ("substr", [text, offset, length]) if text.text()?.is_ascii() => {
-            let (text, offset, length) = (text.text()?, offset.number()?, length.number()?);
+            let text = text.text()?;
+            let offset = offset.number()?;
+            let length = length.number()?;
             let start = if offset < 0.0 { text.len() as f64 + offset } else { offset } as usize;
             text.chars().skip(start).take(if length < 0.0 { usize::MAX } else { length as usize }).collect()
         }
@@ -113,7 +105,7 @@ fn on_texts(name: &str, arguments: &[Value<'_>]) -> Known<Option<String>> {
     Ok(Some(text))
 }
 
-fn on_collections<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> {
+fn on_collections<'a>(name: &str, arguments: &[Value<'a>]) -> Evaluated<Value<'a>> {
     let absent = || Rc::from(format!("it calls `{name}` for a member that is not there"));
     Ok(match (name, arguments) {
         ("length", [Value::Text(text)]) if text.is_ascii() => Value::Number(text.len() as f64),
@@ -136,7 +128,7 @@ fn on_collections<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> {
         ("toset" | "setunion", _) => Value::of_set(&concat(arguments)?)?,
         ("flatten", [list]) => Value::of_list(flatten(list.list()?)?),
         ("sort" | "compact" | "distinct", [list]) => {
-            let mut texts: Vec<Rc<str>> = list.list()?.iter().map(Value::text).collect::<Known<_>>()?;
+            let mut texts: Vec<Rc<str>> = list.list()?.iter().map(Value::text).collect::<Evaluated<_>>()?;
             let mut seen = BTreeSet::new();
             match name {
                 "sort" => texts.sort(),
@@ -148,24 +140,24 @@ fn on_collections<'a>(name: &str, arguments: &[Value<'a>]) -> Known<Value<'a>> {
         ("keys", [map]) => Value::of_list(map.map()?.keys().cloned().map(Value::Text)),
         ("values", [map]) => Value::of_list(map.map()?.values().cloned()),
         ("zipmap", [keys, values]) => {
-            let keys: Vec<_> = keys.list()?.iter().map(Value::text).collect::<Known<_>>()?;
+            let keys: Vec<_> = keys.list()?.iter().map(Value::text).collect::<Evaluated<_>>()?;
             Value::of_map(keys.into_iter().zip(values.list()?.iter().cloned()))
         }
         ("merge", _) => {
             let maps = arguments.iter().filter(|map| !matches!(map, Value::Null)).map(Value::map);
-            Value::of_map(maps.collect::<Known<Vec<_>>>()?.into_iter().flat_map(Map::clone))
+            Value::of_map(maps.collect::<Evaluated<Vec<_>>>()?.into_iter().flat_map(Map::clone))
         }
         _ => return unsupported(&format!("this call to `{name}`")),
     })
 }
 
-fn concat<'a>(lists: &[Value<'a>]) -> Known<Vec<Value<'a>>> {
-    let lists: Vec<_> = lists.iter().map(Value::list).collect::<Known<_>>()?;
+fn concat<'a>(lists: &[Value<'a>]) -> Evaluated<Vec<Value<'a>>> {
+    let lists: Vec<_> = lists.iter().map(Value::list).collect::<Evaluated<_>>()?;
     within_limit(lists.iter().map(|list| list.len()).sum())?;
     Ok(lists.concat())
 }
 
-fn flatten<'a>(members: &[Value<'a>]) -> Known<Vec<Value<'a>>> {
+fn flatten<'a>(members: &[Value<'a>]) -> Evaluated<Vec<Value<'a>>> {
     let mut flat = Vec::new();
     for member in members {
         match member.known()? {
@@ -177,7 +169,7 @@ fn flatten<'a>(members: &[Value<'a>]) -> Known<Vec<Value<'a>>> {
     Ok(flat)
 }
 
-fn position<'a>(members: &[Value<'a>], value: &Value<'a>) -> Known<Option<usize>> {
+fn position<'a>(members: &[Value<'a>], value: &Value<'a>) -> Evaluated<Option<usize>> {
     for (at, member) in members.iter().enumerate() {
         if member.equals(value)? {
             return Ok(Some(at));

@@ -1,5 +1,5 @@
-//! Evaluates migrated code for one state: with that state's variables, and with the attributes that it
-//! holds. The migration's own analysis gives what a value can be over all calls; this gives what it is.
+//! Evaluates migrated code with the variables and stored attributes of one state. `analysis::values` differs:
+//! it gives every value that an expression can have over all calls.
 
 mod expressions;
 mod format;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub(super) use inputs::Inputs;
 use rustc_hash::FxHashMap;
-use value::{Known, Value, unknown};
+use value::{Evaluated, Value, unknown};
 
 use super::address::ResourceName;
 use super::file::{Entry, Json, State};
@@ -26,8 +26,9 @@ use crate::syntax::Node;
 /// Longer chains of references are not followed.
 const MAX_DEPTH: usize = 500;
 
-/// What each declaration gives in the instance at each path; `None` while that is being worked out.
-type Memo<'a> = FxHashMap<(Vec<String>, Node<'a>), Option<Known<Value<'a>>>>;
+/// The value of each declaration in each module instance. It is `None` during evaluation, which reveals
+/// cycles.
+type Memo<'a> = FxHashMap<(Vec<String>, Node<'a>), Option<Evaluated<Value<'a>>>>;
 
 pub(super) struct Evaluator<'e, 'a> {
     modules: &'e Modules<'a>,
@@ -41,7 +42,7 @@ pub(super) struct Evaluator<'e, 'a> {
     depth: Cell<usize>,
 }
 
-/// Where an expression stands.
+/// The context in which an expression is evaluated.
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     instance: Rc<Instance<'a>>,
@@ -56,7 +57,8 @@ impl<'a> Scope<'a> {
         Self { instance: instance.clone(), repetition: None, bound: Vec::new() }
     }
 
-    /// 0.11 gives no index to the only instance of a block.
+    /// The scope of one instance of `block`. A missing key means index 0, which 0.11 omits for a single
+    /// instance.
     pub(super) fn of_object(
         instance: &Rc<Instance<'a>>,
         block: &'a Declaration<'a>,
@@ -67,10 +69,17 @@ impl<'a> Scope<'a> {
 }
 
 impl<'e, 'a> Evaluator<'e, 'a> {
-    /// It knows no resource, since it serves to find out where they belong.
+    /// An evaluator for choosing a state's region. It cannot read resources, because they are not placed yet.
     pub(super) fn for_present_region(modules: &'e Modules<'a>, inputs: &'e Inputs<'a>) -> Self {
-        let (entries, outputs, memo, depth) = Default::default();
-        Self { modules, inputs, without_extra_regions: true, entries, outputs, memo, depth }
+        Self {
+            modules,
+            inputs,
+            without_extra_regions: true,
+            entries: FxHashMap::default(),
+            outputs: FxHashMap::default(),
+            memo: RefCell::default(),
+            depth: Cell::new(0),
+        }
     }
 
     pub(super) fn new(
@@ -93,14 +102,19 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     /// Whether the `count` or the `for_each` of its call gives this instance.
-    pub(super) fn exists(&self, instance: &Instance<'a>) -> Known<bool> {
+    pub(super) fn exists(&self, instance: &Instance<'a>) -> Evaluated<bool> {
         let Some(caller) = &instance.caller else { return Ok(true) };
         let keys = self.keys(caller.call, &caller.instance)?;
         Ok(keys.is_none_or(|keys| keys.iter().any(|key| Some(&**key) == caller.key.as_deref())))
     }
 
     /// The text that the map `node` has for `key`; `None` if it has none.
-    pub(super) fn member_text(&self, node: Node<'a>, key: &str, scope: &Scope<'a>) -> Known<Option<String>> {
+    pub(super) fn member_text(
+        &self,
+        node: Node<'a>,
+        key: &str,
+        scope: &Scope<'a>,
+    ) -> Evaluated<Option<String>> {
         // The last argument that has the key decides, so the others need not be known.
         for part in node.peel().call_to("merge").unwrap_or_else(|| vec![node]).into_iter().rev() {
             let value = match part.peel().items().rfind(|item| item.name() == key) {
@@ -117,7 +131,11 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     /// The keys of a block's instances; `None` if it does not repeat.
-    fn keys(&self, block: &'a Declaration<'a>, instance: &Rc<Instance<'a>>) -> Known<Option<Vec<Rc<str>>>> {
+    fn keys(
+        &self,
+        block: &'a Declaration<'a>,
+        instance: &Rc<Instance<'a>>,
+    ) -> Evaluated<Option<Vec<Rc<str>>>> {
         let scope = Scope::of_module(instance);
         if let Some(count) = block.get("count") {
             let count = self.value(count.value, &scope)?.index()?;
@@ -127,17 +145,17 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let Some(each) = block.get("for_each") else { return Ok(None) };
         Ok(Some(match self.value(each.value, &scope)? {
             Value::Map(entries) => entries.keys().cloned().collect(),
-            set => set.list()?.iter().map(Value::text).collect::<Known<_>>()?,
+            set => set.list()?.iter().map(Value::text).collect::<Evaluated<_>>()?,
         }))
     }
 
-    /// `compute` runs once for each declaration in each instance.
+    /// Caches `compute` for each declaration in each module instance.
     fn remembered(
         &self,
         instance: &Instance<'a>,
         declaration: Node<'a>,
-        compute: impl FnOnce() -> Known<Value<'a>>,
-    ) -> Known<Value<'a>> {
+        compute: impl FnOnce() -> Evaluated<Value<'a>>,
+    ) -> Evaluated<Value<'a>> {
         let key = (instance.path.clone(), declaration);
         if let Some(known) = self.memo.borrow().get(&key) {
             return known.clone().unwrap_or_else(|| unknown("it depends on itself"));
@@ -148,7 +166,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         value
     }
 
-    fn deeper(&self, compute: impl FnOnce() -> Known<Value<'a>>) -> Known<Value<'a>> {
+    fn deeper(&self, compute: impl FnOnce() -> Evaluated<Value<'a>>) -> Evaluated<Value<'a>> {
         if self.depth.get() >= MAX_DEPTH {
             return unknown("its references go too deep");
         }
@@ -159,10 +177,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 }
 
-/// For what this evaluator does not know, such as a hash or the time.
-fn unsupported<T>(what: &str) -> Known<T> {
+/// The error for something that this evaluator does not support, such as a hash or the time.
+fn unsupported<T>(what: &str) -> Evaluated<T> {
     unknown(format!(
-        "tflift does not evaluate {what}. Put its value in its place for the time of the repair; \
-         `terraform console` of 0.11 shows it"
+        "tflift does not evaluate {what}. Replace the expression with its value until the state is \
+         repaired; `terraform console` in 0.11 prints the value"
     ))
 }

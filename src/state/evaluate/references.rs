@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::inputs::Input;
-use super::value::{Known, Value, unknown};
+use super::value::{Evaluated, Value, unknown};
 use super::{Evaluator, Scope, stored, unsupported};
 use crate::analysis::{Declaration, Module, Reference, Referent};
 use crate::state::address::{ResourceName, module_address, split_key, split_modules};
@@ -15,7 +15,7 @@ use crate::terraform::module_source::ModuleSource;
 use crate::terraform::names;
 
 impl<'a> Evaluator<'_, 'a> {
-    pub(super) fn reference(&self, node: Node<'_>, scope: &Scope<'a>) -> Known<Value<'a>> {
+    pub(super) fn reference(&self, node: Node<'_>, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         let Some(reference) = Reference::of(node) else { return unsupported("this reference") };
         let instance = &scope.instance;
         let head = match reference.target {
@@ -39,7 +39,7 @@ impl<'a> Evaluator<'_, 'a> {
         self.follow(node, &head?, reference.rest)
     }
 
-    fn builtin(&self, root: &str, name: &str, scope: &Scope<'a>) -> Known<Value<'a>> {
+    fn builtin(&self, root: &str, name: &str, scope: &Scope<'a>) -> Evaluated<Value<'a>> {
         match (root, name, &scope.repetition) {
             ("count", "index", Some((index, _))) => Ok(Value::of_digits(index)),
             ("each", "key", Some((key, _))) => Ok(Value::of_text(&**key)),
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn variable(&self, instance: &Rc<Instance<'a>>, name: &str) -> Known<Value<'a>> {
+    fn variable(&self, instance: &Rc<Instance<'a>>, name: &str) -> Evaluated<Value<'a>> {
         let Some(variable) = code(instance)?.variables.get(name) else {
             return undeclared(&format!("var.{name}"));
         };
@@ -98,7 +98,7 @@ impl<'a> Evaluator<'_, 'a> {
         self.remembered(instance, variable.block.node, || converted(&given()?, kind.unwrap_or("any")))
     }
 
-    fn call_instances(&self, parent: &Rc<Instance<'a>>, name: &str) -> Known<Value<'a>> {
+    fn call_instances(&self, parent: &Rc<Instance<'a>>, name: &str) -> Evaluated<Value<'a>> {
         let Some(call) = code(parent)?.calls.get(name) else { return undeclared(&format!("module.{name}")) };
         // The state may hold an instance under the name that a `moved` block leads from.
         let instance = |key: Option<&str>| {
@@ -122,8 +122,9 @@ impl<'a> Evaluator<'_, 'a> {
         })
     }
 
-    /// A 0.11 state has the outputs of every module, those that cannot be read too.
-    pub(super) fn output(&self, instance: &Rc<Instance<'a>>, name: &str) -> Known<Value<'a>> {
+    /// The value of a module's output. The stored value comes first: a 0.11 state has it even if the module
+    /// is not downloaded.
+    pub(super) fn output(&self, instance: &Rc<Instance<'a>>, name: &str) -> Evaluated<Value<'a>> {
         let stored =
             || stored::json(self.outputs.get(&instance.path)?.members()?.get(name)?.members()?.get("value")?);
         if let Some(value) = stored() {
@@ -137,7 +138,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn resource(&self, instance: &Rc<Instance<'a>>, name: ResourceName) -> Known<Value<'a>> {
+    fn resource(&self, instance: &Rc<Instance<'a>>, name: ResourceName) -> Evaluated<Value<'a>> {
         let address = name.within(&instance.path);
         let Some(block) = declared(code(instance)?, &name) else { return undeclared(&address) };
         self.remembered(instance, block.block.node, || {
@@ -154,7 +155,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
-/// What the name of a resource stands for, given its instances in order.
+/// The value of a reference to a resource: a map with `for_each`, a list with `count`, or else one object.
 fn shaped<'a>(block: &Declaration<'a>, values: Vec<(Option<&str>, Value<'a>)>) -> Option<Value<'a>> {
     if block.get("for_each").is_some() {
         return Some(Value::of_map(
@@ -167,7 +168,7 @@ fn shaped<'a>(block: &Declaration<'a>, values: Vec<(Option<&str>, Value<'a>)>) -
 }
 
 /// `value` as a variable of the type `kind` has it.
-fn converted<'a>(value: &Value<'a>, kind: &str) -> Known<Value<'a>> {
+fn converted<'a>(value: &Value<'a>, kind: &str) -> Evaluated<Value<'a>> {
     let (outer, inner) =
         kind.strip_suffix(')').and_then(|kind| kind.split_once('(')).unwrap_or((kind, "any"));
     let member = |member| converted(member, inner.trim()).unwrap_or_else(Value::Unknown);
@@ -183,8 +184,8 @@ fn converted<'a>(value: &Value<'a>, kind: &str) -> Known<Value<'a>> {
     }
 }
 
-/// 1.x has it relative to the root.
-fn module_path(instance: &Instance<'_>) -> Known<PathBuf> {
+/// The value of `path.module`, which in 1.x is relative to the root module.
+fn module_path(instance: &Instance<'_>) -> Evaluated<PathBuf> {
     let Some(caller) = &instance.caller else { return Ok(PathBuf::new()) };
     match caller.call.literal("source") {
         Some(source) if ModuleSource(source).is_relative_path() => {
@@ -194,12 +195,12 @@ fn module_path(instance: &Instance<'_>) -> Known<PathBuf> {
     }
 }
 
-fn code<'a>(instance: &Instance<'a>) -> Known<&'a Module<'a>> {
+fn code<'a>(instance: &Instance<'a>) -> Evaluated<&'a Module<'a>> {
     let cause =
         || format!("it reads {}, which has not been downloaded", module_address(&instance.path)).into();
     instance.module().ok_or_else(cause)
 }
 
-fn undeclared<T>(name: &str) -> Known<T> {
+fn undeclared<T>(name: &str) -> Evaluated<T> {
     unknown(format!("it reads something that is not declared: {name}"))
 }

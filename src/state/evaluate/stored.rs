@@ -55,7 +55,8 @@ fn fields<'a>(flat: &[(&str, &str)], depth: usize) -> Map<'a> {
 /// `#` counts the members of a list, and `%` those of a map, whose keys may hold dots.
 fn collection<'a>(mut flat: Vec<(&str, &str)>, depth: usize) -> Value<'a> {
     let has = |mark| flat.iter().any(|(key, _)| *key == mark);
-    let (is_list, is_map) = (has("#"), has("%"));
+    let is_list = has("#");
+    let is_map = has("%");
     flat.retain(|(key, _)| !matches!(*key, "#" | "%"));
     if is_map && !flat.iter().any(|(key, _)| key.ends_with(".#") || key.ends_with(".%")) {
         return Value::of_map(flat.into_iter().map(|(key, text)| (key.into(), Value::of_text(text))));

@@ -7,7 +7,7 @@ use crate::state::instance::Instance;
 
 /// Why a value cannot be worked out, as a clause. It never quotes a value.
 pub(in crate::state) type Unknown = Rc<str>;
-pub(super) type Known<T> = Result<T, Unknown>;
+pub(super) type Evaluated<T> = Result<T, Unknown>;
 pub(super) type Map<'a> = BTreeMap<Rc<str>, Value<'a>>;
 
 /// Whole numbers are exact up to here.
@@ -24,17 +24,18 @@ pub(super) enum Value<'a> {
     Text(Rc<str>),
     List(Rc<[Value<'a>]>),
     Map(Rc<Map<'a>>),
-    /// Its outputs are worked out one by one, since each may depend on another through the caller.
+    /// A module instance. Its outputs are evaluated one at a time, because one may depend on another through
+    /// the caller.
     Module(Rc<Instance<'a>>),
-    /// A member of a list or a map, which does no harm until it is read.
+    /// A member of a list or map that could not be evaluated. It is an error only if it is read.
     Unknown(Unknown),
 }
 
-pub(super) fn unknown<T>(cause: impl Into<Unknown>) -> Known<T> {
+pub(super) fn unknown<T>(cause: impl Into<Unknown>) -> Evaluated<T> {
     Err(cause.into())
 }
 
-pub(super) fn within_limit(size: usize) -> Known<()> {
+pub(super) fn within_limit(size: usize) -> Evaluated<()> {
     if size > MAX_SIZE { unknown("it builds a value that is too large") } else { Ok(()) }
 }
 
@@ -52,8 +53,8 @@ impl<'a> Value<'a> {
     }
 
     /// A set of strings, in the order in which 1.x lists one.
-    pub(super) fn of_set(members: &[Self]) -> Known<Self> {
-        let texts: BTreeSet<_> = members.iter().map(Self::text).collect::<Known<_>>()?;
+    pub(super) fn of_set(members: &[Self]) -> Evaluated<Self> {
+        let texts: BTreeSet<_> = members.iter().map(Self::text).collect::<Evaluated<_>>()?;
         Ok(Self::of_list(texts.into_iter().map(Self::Text)))
     }
 
@@ -75,16 +76,16 @@ impl<'a> Value<'a> {
         Self::of_text(digits).number().map_or_else(|_| Self::of_text(digits), Self::Number)
     }
 
-    pub(super) fn known(&self) -> Known<Self> {
+    pub(super) fn known(&self) -> Evaluated<Self> {
         if let Self::Unknown(cause) = self { Err(cause.clone()) } else { Ok(self.clone()) }
     }
 
-    fn mismatch<T>(&self, wanted: &str) -> Known<T> {
+    fn mismatch<T>(&self, wanted: &str) -> Evaluated<T> {
         self.known()?;
         unknown(format!("it needs {wanted} where it finds something else"))
     }
 
-    pub(super) fn text(&self) -> Known<Rc<str>> {
+    pub(super) fn text(&self) -> Evaluated<Rc<str>> {
         match self {
             Self::Text(text) => Ok(text.clone()),
             Self::Bool(on) => Ok(on.to_string().into()),
@@ -92,13 +93,13 @@ impl<'a> Value<'a> {
             Self::Number(number) if number.fract().abs() > 0.0 => {
                 Ok(format!("{number:.14e}").parse().unwrap_or(*number).to_string().into())
             }
-            // The sum turns -0 into 0.
+            // Adding 0 turns -0 into 0.
             Self::Number(_) => Ok((self.number()? + 0.0).to_string().into()),
             _ => self.mismatch("a string"),
         }
     }
 
-    pub(super) fn number(&self) -> Known<f64> {
+    pub(super) fn number(&self) -> Evaluated<f64> {
         let number = match self {
             Self::Number(number) => Some(*number),
             Self::Text(text) => text.parse().ok(),
@@ -107,14 +108,14 @@ impl<'a> Value<'a> {
         number.filter(|number| number.abs() < MAX_EXACT).map_or_else(|| self.mismatch("a number"), Ok)
     }
 
-    pub(super) fn index(&self) -> Known<usize> {
+    pub(super) fn index(&self) -> Evaluated<usize> {
         match self.number()? {
             number if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
             _ => self.mismatch("an index"),
         }
     }
 
-    pub(super) fn bool(&self) -> Known<bool> {
+    pub(super) fn bool(&self) -> Evaluated<bool> {
         match self {
             Self::Bool(on) => Ok(*on),
             Self::Text(text) if matches!(&**text, "true" | "1") => Ok(true),
@@ -123,16 +124,16 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(super) fn list(&self) -> Known<&[Self]> {
+    pub(super) fn list(&self) -> Evaluated<&[Self]> {
         if let Self::List(members) = self { Ok(members) } else { self.mismatch("a list") }
     }
 
-    pub(super) fn map(&self) -> Known<&Map<'a>> {
+    pub(super) fn map(&self) -> Evaluated<&Map<'a>> {
         if let Self::Map(entries) = self { Ok(entries) } else { self.mismatch("a map") }
     }
 
     /// A 0.11 state holds every number and bool as a string, so those are compared by their text.
-    pub(super) fn equals(&self, other: &Self) -> Known<bool> {
+    pub(super) fn equals(&self, other: &Self) -> Evaluated<bool> {
         match (self, other) {
             (Self::List(_) | Self::Map(_) | Self::Null, _)
             | (_, Self::List(_) | Self::Map(_) | Self::Null) => Ok(self.json()? == other.json()?),
@@ -141,7 +142,7 @@ impl<'a> Value<'a> {
     }
 
     /// What `jsonencode` gives.
-    pub(super) fn json(&self) -> Known<String> {
+    pub(super) fn json(&self) -> Evaluated<String> {
         let string = |text: &str| {
             let escape = |json: String, it: char| json.replace(it, &format!("\\u{:04x}", u32::from(it)));
             ['<', '>', '&', '\u{2028}', '\u{2029}']
@@ -152,12 +153,12 @@ impl<'a> Value<'a> {
             Self::Null => "null".to_owned(),
             Self::Text(text) => string(text),
             Self::List(members) => {
-                format!("[{}]", members.iter().map(Self::json).collect::<Known<Vec<_>>>()?.join(","))
+                format!("[{}]", members.iter().map(Self::json).collect::<Evaluated<Vec<_>>>()?.join(","))
             }
             Self::Map(entries) => {
                 let entries =
                     entries.iter().map(|(key, value)| Ok(format!("{}:{}", string(key), value.json()?)));
-                format!("{{{}}}", entries.collect::<Known<Vec<_>>>()?.join(","))
+                format!("{{{}}}", entries.collect::<Evaluated<Vec<_>>>()?.join(","))
             }
             scalar => scalar.text()?.to_string(),
         };

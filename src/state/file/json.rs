@@ -61,9 +61,12 @@ impl<'a> Members<'a> {
     }
 
     pub(super) fn raw(&self, key: &str) -> Option<Json<'a>> {
-        let matches = |Json(text): Json<'_>| match text.contains('\\') {
-            true => Json(text).string().is_some_and(|text| text == key),
-            false => text.trim_matches('"') == key,
+        let matches = |name: Json<'_>| {
+            if name.0.contains('\\') {
+                name.string().is_some_and(|text| text == key)
+            } else {
+                name.0.trim_matches('"') == key
+            }
         };
         self.0.iter().rev().find(|(name, _)| matches(*name)).map(|(_, value)| *value)
     }
@@ -147,7 +150,8 @@ impl<'a> Splices<'a> {
     pub(super) fn apply(mut self, range: Range<usize>) -> String {
         self.list.sort_by_key(|(range, _)| (range.start, range.end));
         let added: usize = self.list.iter().map(|(_, new)| new.len()).sum();
-        let (mut out, mut at) = (String::with_capacity(range.len() + added), range.start);
+        let mut out = String::with_capacity(range.len() + added);
+        let mut at = range.start;
         for (replaced, new) in self.list {
             out.push_str(&self.text[at..replaced.start]);
             out.push_str(&new);

@@ -39,7 +39,7 @@ pub(super) struct StoredModule<'a> {
     pub(super) path: Vec<String>,
     pub(super) entries: Vec<Entry<'a>>,
     pub(super) outputs: Option<Json<'a>>,
-    /// Its object, which only version 3 has.
+    /// The module's JSON object. Only version 3 has one.
     json: Option<Json<'a>>,
 }
 
@@ -52,12 +52,12 @@ pub(super) struct Entry<'a> {
     body: Json<'a>,
 }
 
-/// Something that exists in the real world.
+/// One remote object: the current or a deposed object of a resource instance.
 pub(super) struct Object<'a> {
     /// The index or the key of its instance.
     pub(super) key: Option<String>,
     pub(super) tainted: bool,
-    /// It has been replaced, and waits to be destroyed.
+    /// Whether the object has been replaced and is waiting to be destroyed.
     pub(super) deposed: bool,
     pub(super) attributes: Option<Json<'a>>,
     /// The attributes are texts with dotted keys, as 0.11 stores them.
@@ -78,7 +78,8 @@ impl<'a> State<'a> {
         }?;
         let top = Json::parse(text)?.members().ok_or(Malformed::NotAState("it is not an object"))?;
         let version = top.get("version").and_then(|version| version.text().parse().ok());
-        let (reader, serial) = (Reader { text }, top.get("serial"));
+        let reader = Reader { text };
+        let serial = top.get("serial");
         let (format, list, modules) = match version.ok_or(Malformed::NotAState("it has no format version"))? {
             3 => {
                 let list = top.get("modules").ok_or(Malformed::NotAState("it has no `modules`"))?;

@@ -10,10 +10,10 @@ pub(super) fn modules<'a>(reader: Reader<'a>, list: Json<'a>) -> Result<Vec<Stor
     let mut seen = FxHashSet::default();
     let read = |json| {
         let module = module(reader, json)?;
-        match seen.insert(module.path.clone()) {
-            true => Ok(module),
-            false => Err(reader.damaged(json, format!("{} is listed twice", module_address(&module.path)))),
+        if !seen.insert(module.path.clone()) {
+            return Err(reader.damaged(json, format!("{} is listed twice", module_address(&module.path))));
         }
+        Ok(module)
     };
     reader.array(list, "`modules`")?.into_iter().map(read).collect()
 }

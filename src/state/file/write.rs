@@ -12,13 +12,13 @@ use crate::state::address::ResourceName;
 #[derive(Default)]
 pub(in crate::state) struct ModuleEdit {
     pub(in crate::state) path: Option<Vec<String>>,
-    /// It holds no resource, and another module takes its path.
+    /// Whether to remove the module, because it is empty and another module takes its path.
     pub(in crate::state) dropped: bool,
-    /// What the calls that have changed are now called here, by their old names.
+    /// The new path of each renamed module call, by its old name.
     pub(in crate::state) calls: FxHashMap<String, Vec<String>>,
     /// The old and the new name of each output that has changed.
     pub(in crate::state) outputs: Vec<(String, String)>,
-    /// One for each entry.
+    /// An edit for each entry of the module, in order.
     pub(in crate::state) entries: Vec<Edit>,
 }
 
@@ -47,7 +47,8 @@ impl State<'_> {
 
     /// The serial stays. 0.11 raises it when it pushes, and so still refuses to push over a newer state.
     fn edit_version3(&self, splices: &mut Splices<'_>, edits: &[ModuleEdit]) {
-        let (mut listed, mut added) = (Vec::new(), Vec::new());
+        let mut listed = Vec::new();
+        let mut added = Vec::new();
         for (module, edit) in self.modules.iter().zip(edits) {
             let Some(json) = module.json else { continue };
             listed.push((json.range(self.text), !edit.dropped));
@@ -149,7 +150,7 @@ fn add_triggers(splices: &mut Splices<'_>, object: &Object<'_>, new: &[(String, 
     }
 }
 
-/// What has become of the names that `depends_on` can hold in one module.
+/// The renames in one module that affect `depends_on`.
 struct Names<'e> {
     resources: FxHashMap<&'e ResourceName, &'e Edit>,
     calls: &'e FxHashMap<String, Vec<String>>,
@@ -176,7 +177,8 @@ impl<'e> Names<'e> {
         (new != old).then(|| array_like(list, &new))
     }
 
-    /// How a resource that moves into the child module `viewer`, or stays, names `dependency`.
+    /// The new spelling of `dependency`, for a resource that moves into the child module `viewer` or, with
+    /// `None`, stays.
     fn seen_from(&self, viewer: Option<&String>, dependency: &str) -> Option<String> {
         let Some((mut target, rest)) = ResourceName::parse(dependency) else {
             return Some(dependency.to_owned());

@@ -8,37 +8,37 @@ use super::notes;
 use crate::report::json::finding_fields;
 use crate::report::level_name;
 use crate::system::escape::{self, slashed};
-use crate::verify::outcome::{Attribute, Cause, Changed, Comparison, Harmless, Origin, Shown};
-use crate::verify::{Error, Outcome, Verdict};
+use crate::verify::verification::{Attribute, Cause, Changed, Comparison, Harmless, Origin, ShownValue};
+use crate::verify::{Error, Verdict, Verification};
 
-pub(crate) fn render(outcome: &Outcome) -> io::Result<Vec<u8>> {
+pub(crate) fn render(verification: &Verification) -> io::Result<Vec<u8>> {
     let none = Comparison::default();
-    let comparison = outcome.comparison.as_ref().unwrap_or(&none);
+    let comparison = verification.comparison.as_ref().unwrap_or(&none);
     let harmless = |it: &Harmless| json!({ "address": it.address, "kind": it.kind, "message": it.detail });
     let report = json!({
         "format_version": 1,
-        "verdict": match outcome.verdict() {
+        "verdict": match verification.verdict() {
             Verdict::Unchanged => "unchanged",
             Verdict::Validated => "validated",
             Verdict::Changes => "changes",
             Verdict::Manual => "manual",
             Verdict::Error => "error",
         },
-        "path": slashed(&outcome.folder),
-        "program": outcome.program,
-        "state": outcome.state.as_deref().map(slashed),
-        "workspace": outcome.workspace,
-        "refreshed": outcome.refreshed,
-        "migrated_files": outcome.migrated_files,
+        "path": slashed(&verification.folder),
+        "program": verification.program,
+        "state": verification.state.as_deref().map(slashed),
+        "workspace": verification.workspace,
+        "refreshed": verification.refreshed,
+        "migrated_files": verification.migrated_files,
         "resources": comparison.resources,
         "outputs": comparison.outputs,
         "changes": comparison.changes.iter().map(change).collect::<Value>(),
         "harmless": comparison.harmless.iter().map(harmless).collect::<Value>(),
-        "state_repairs": outcome.repairs,
-        "state_obstacles": outcome.obstacles,
-        "findings": outcome.findings.iter().map(finding_fields).collect::<Value>(),
-        "notes": notes(outcome),
-        "error": outcome.error.as_ref().map(error),
+        "state_repairs": verification.repairs,
+        "state_obstacles": verification.obstacles,
+        "findings": verification.findings.iter().map(finding_fields).collect::<Value>(),
+        "notes": notes(verification),
+        "error": verification.error.as_ref().map(error),
     });
     let mut bytes = Vec::new();
     escape::json(&mut bytes, &report).map(|()| bytes)
@@ -58,13 +58,13 @@ fn change(change: &Changed) -> Value {
 fn attribute(attribute: &Attribute) -> Value {
     let sides = [&attribute.before, &attribute.after];
     let [before, after] =
-        sides.map(|shown| if let Shown::Value(value) = shown { value } else { &Value::Null });
+        sides.map(|shown| if let ShownValue::Value(value) = shown { value } else { &Value::Null });
     let fields = json!({
         "name": attribute.path,
         "before": before,
         "after": after,
-        "sensitive": sides.contains(&&Shown::Sensitive),
-        "unknown": attribute.after == Shown::Unknown,
+        "sensitive": sides.contains(&&ShownValue::Sensitive),
+        "unknown": attribute.after == ShownValue::Unknown,
         "forces_replacement": attribute.forces_replacement,
         "uses_folder": attribute.origin.uses_folder,
     });

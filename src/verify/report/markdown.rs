@@ -3,14 +3,14 @@
 use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
 use crate::report::plural;
 use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
-use crate::verify::Outcome;
-use crate::verify::outcome::{Changed, Origin};
+use crate::verify::Verification;
+use crate::verify::verification::{Changed, Origin};
 
-pub(crate) fn render(outcome: &Outcome) -> String {
-    let (title, basis) = conclusion(outcome);
-    let folder = markdown_code(&escape::slashed(&outcome.folder));
+pub(crate) fn render(verification: &Verification) -> String {
+    let (title, basis) = conclusion(verification);
+    let folder = markdown_code(&escape::slashed(&verification.folder));
     let mut paragraphs = vec![format!("## {title}: {folder}"), markdown(&basis)];
-    if let Some(error) = &outcome.error {
+    if let Some(error) = &verification.error {
         match error.failed_command() {
             Some((command, output)) => {
                 paragraphs.extend([format!("{} failed:", markdown_code(command)), fenced(output)])
@@ -18,8 +18,8 @@ pub(crate) fn render(outcome: &Outcome) -> String {
             None => paragraphs.push(fenced(&error.to_string())),
         }
     }
-    paragraphs.extend(changes(outcome).iter().flat_map(change));
-    for (heading, lines) in sections(outcome) {
+    paragraphs.extend(changes(verification).iter().flat_map(change));
+    for (heading, lines) in sections(verification) {
         paragraphs.extend([format!("### {heading}"), list(lines)]);
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());

@@ -1,33 +1,33 @@
-//! The report for a terminal. The verdict comes last, where the eye is.
+//! The report for a terminal. The verdict comes last, so that it stays on the screen.
 
 use console::{Style, style};
 
 use super::{MAX_ATTRIBUTES, changes, conclusion, place, remarks, sections, values};
 use crate::report::{diagnostics, plural};
 use crate::system::escape::{terminal, terminal_lines};
-use crate::verify::outcome::{Changed, Origin};
-use crate::verify::{Outcome, Verdict};
+use crate::verify::verification::{Changed, Origin};
+use crate::verify::{Verdict, Verification};
 
-pub(crate) fn render(outcome: &Outcome) -> String {
-    let mut paragraphs: Vec<String> = changes(outcome).iter().map(change).collect();
-    for (heading, lines) in sections(outcome) {
+pub(crate) fn render(verification: &Verification) -> String {
+    let mut paragraphs: Vec<String> = changes(verification).iter().map(change).collect();
+    for (heading, lines) in sections(verification) {
         let lines: String = lines.iter().map(|line| format!("  {}\n", terminal(line))).collect();
         paragraphs.push(format!("{}\n{lines}", style(heading).bold()));
     }
-    let colour = match outcome.verdict() {
+    let colour = match verification.verdict() {
         Verdict::Error => return paragraphs.into_iter().map(|paragraph| paragraph + "\n").collect(),
         Verdict::Unchanged => Style::new().green(),
         Verdict::Validated => Style::new().yellow(),
         Verdict::Changes | Verdict::Manual => Style::new().red(),
     };
-    let (title, basis) = conclusion(outcome);
+    let (title, basis) = conclusion(verification);
     paragraphs.push(format!("{} {}\n", colour.bold().apply_to(title + "."), terminal(&basis)));
     paragraphs.join("\n")
 }
 
 /// What goes to standard error, in every format.
-pub(crate) fn error(outcome: &Outcome) -> String {
-    let Some(error) = &outcome.error else { return String::new() };
+pub(crate) fn error(verification: &Verification) -> String {
+    let Some(error) = &verification.error else { return String::new() };
     let mut text = diagnostics::error(&error.to_string());
     if let Some((_, output)) = error.failed_command() {
         text.extend(

@@ -1,7 +1,7 @@
 //! A value before and after, short enough for one line each.
 
 use crate::runner::secrets::MASK;
-use crate::verify::outcome::{Attribute, Shown};
+use crate::verify::verification::{Attribute, ShownValue};
 
 const WIDTH: usize = 100;
 /// How much of the common start stays, before the first character that differs.
@@ -10,9 +10,9 @@ const LEAD: usize = 30;
 /// Long values are cut down to the part around their first difference. They are not yet escaped.
 pub(super) fn before_and_after(attribute: &Attribute) -> [String; 2] {
     let [before, after] = [&attribute.before, &attribute.after].map(|shown| match shown {
-        Shown::Value(value) => value.to_string(),
-        Shown::Sensitive => MASK.to_owned(),
-        Shown::Unknown => "(known after apply)".to_owned(),
+        ShownValue::Value(value) => value.to_string(),
+        ShownValue::Sensitive => MASK.to_owned(),
+        ShownValue::Unknown => "(known after apply)".to_owned(),
     });
     let common = before.chars().zip(after.chars()).take_while(|(old, new)| old == new).count();
     let is_long = before.chars().count().max(after.chars().count()) > WIDTH;

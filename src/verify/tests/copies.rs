@@ -62,9 +62,9 @@ fn caches_old_pins_and_withheld_files_stay_behind() {
     let tree = Tree::new(&[&stay[..], &go[..]].concat());
     let mut mirror = Mirror::new().unwrap();
     mirror.withheld.push(tree.path("kept"));
-    mirror.bring(&tree.top).unwrap();
-    assert!(stay.iter().all(|(name, _)| !mirror.place(&tree.path(name)).exists()));
-    assert!(go.iter().all(|(name, _)| mirror.place(&tree.path(name)).exists()));
+    mirror.add(&tree.top).unwrap();
+    assert!(stay.iter().all(|(name, _)| !mirror.copy_of(&tree.path(name)).exists()));
+    assert!(go.iter().all(|(name, _)| mirror.copy_of(&tree.path(name)).exists()));
 }
 
 #[cfg(unix)]
@@ -81,8 +81,8 @@ fn no_link_leads_out_of_the_copy() {
         std::os::unix::fs::symlink(target, tree.path("root").join(link)).unwrap();
     }
     let mut mirror = Mirror::new().unwrap();
-    mirror.bring(&tree.path("root")).unwrap();
-    let copy = mirror.place(&tree.path("root"));
+    mirror.add(&tree.path("root")).unwrap();
+    let copy = mirror.copy_of(&tree.path("root"));
     assert_eq!(fs::read_to_string(copy.join("itself/folder/a")).unwrap(), "mine");
     for name in ["absolute", "folder/a", "dangling"] {
         fs::write(copy.join(name), "overwritten").unwrap();
@@ -98,9 +98,9 @@ fn a_large_folder_is_copied_only_on_request() {
     let large = fs::File::create(tree.path("data/large")).unwrap();
     large.set_len(300 << 20).unwrap();
     let mut mirror = Mirror::new().unwrap();
-    mirror.bring_if_small(&tree.path("data")).unwrap();
+    mirror.add_if_small(&tree.path("data")).unwrap();
     assert_eq!(mirror.left_out, [(tree.path("data"), "it is large".to_owned())]);
     assert!(!mirror.holds(&tree.path("data/small")));
-    mirror.bring(&tree.path("data/small")).unwrap();
-    assert!(mirror.place(&tree.path("data/small")).exists());
+    mirror.add(&tree.path("data/small")).unwrap();
+    assert!(mirror.copy_of(&tree.path("data/small")).exists());
 }

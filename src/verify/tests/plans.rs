@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::Tree;
 use crate::runner::secrets::Secrets;
+use crate::verify::compare::Comparer;
 use crate::verify::configuration::Configuration;
-use crate::verify::judge::Judge;
 use crate::verify::paths::WorkingFolder;
 use crate::verify::plan::{self, Plan};
 use crate::verify::trace::Tracer;
-use crate::verify::{Error, Outcome, relocate, report};
+use crate::verify::{Error, Verification, relocate, report};
 use crate::{Migration, Options};
 
 fn parse(mut plan: Value) -> Plan {
@@ -17,19 +17,21 @@ fn parse(mut plan: Value) -> Plan {
     Plan::parse(plan.to_string().as_bytes()).unwrap()
 }
 
-fn judge(files: &[(&str, &str)], plan: Value) -> Outcome {
-    let (tree, plan, mut secrets) = (Tree::new(files), parse(plan), Secrets::default());
+fn compare(files: &[(&str, &str)], plan: Value) -> Verification {
+    let tree = Tree::new(files);
+    let plan = parse(plan);
+    let mut secrets = Secrets::default();
     let configuration = Configuration::read(&tree.top, &[]);
     let migration = Migration::plan(&[&tree.top], &Options::default()).unwrap();
     let tracer = Tracer::new(&configuration, &migration, &WorkingFolder::read().unwrap());
     plan.collect_secrets(&mut secrets);
-    let comparison =
-        Judge { secrets: &secrets, tracer: &tracer, folder: "/app", restore: &str::to_owned }.compare(plan);
-    Outcome { comparison: Some(comparison), state: Some("state".into()), ..Outcome::default() }
+    let comparison = Comparer { secrets: &secrets, tracer: &tracer, folder: "/app", restore: &str::to_owned }
+        .compare(plan);
+    Verification { comparison: Some(comparison), state: Some("state".into()), ..Verification::default() }
 }
 
-fn as_json(outcome: &Outcome) -> Value {
-    serde_json::from_slice(&report::json(outcome).unwrap()).unwrap()
+fn as_json(verification: &Verification) -> Value {
+    serde_json::from_slice(&report::json(verification).unwrap()).unwrap()
 }
 
 fn resource(address: &str, change: Value) -> Value {
@@ -42,7 +44,7 @@ fn update(before: Value, after: Value) -> Value {
 
 /// The name and the values of each attribute that is listed.
 fn attributes(change: Value) -> Value {
-    let report = as_json(&judge(&[], resource("t.n", change)));
+    let report = as_json(&compare(&[], resource("t.n", change)));
     let listed = report["changes"][0]["attributes"].as_array().unwrap().iter();
     listed.map(|it| json!([it["name"], it["before"], it["after"]])).collect()
 }
@@ -62,7 +64,7 @@ fn a_plan_that_cannot_be_trusted_is_an_error() {
 
 #[test]
 fn only_known_harmless_actions_are_no_change() {
-    let verdict = |change| as_json(&judge(&[], resource("t.n", change)))["verdict"].clone();
+    let verdict = |change| as_json(&compare(&[], resource("t.n", change)))["verdict"].clone();
     for actions in [json!(["create"]), json!(["delete"]), json!(["create", "delete"]), json!(["forget"])] {
         assert_eq!(verdict(json!({ "actions": actions, "before": {}, "after": {} })), "changes");
     }
@@ -76,7 +78,7 @@ fn only_known_harmless_actions_are_no_change() {
 #[test]
 fn an_output_may_gain_a_type_but_not_change_its_value() {
     let verdict = |before, after| {
-        as_json(&judge(&[], json!({ "output_changes": { "o": update(before, after) } })))["verdict"].clone()
+        as_json(&compare(&[], json!({ "output_changes": { "o": update(before, after) } })))["verdict"].clone()
     };
     assert_eq!(verdict(json!({ "a": ["1", "3", ""] }), json!({ "a": [true, 3, null] })), "unchanged");
     assert_eq!(verdict(json!("3"), json!(3.5)), "changes");
@@ -128,7 +130,7 @@ fn a_change_is_placed_in_the_text_as_the_user_has_it() {
         ("module.far.module.inner.t.n", "a", "/main.tf", 1),
     ] {
         let report =
-            as_json(&judge(&files, resource(address, update(json!({ name: 1 }), json!({ name: 3 })))));
+            as_json(&compare(&files, resource(address, update(json!({ name: 1 }), json!({ name: 3 })))));
         let attribute = &report["changes"][0]["attributes"][0];
         assert!(attribute["path"].as_str().unwrap().ends_with(file), "{attribute}");
         assert_eq!(attribute["line"], line, "{attribute}");
@@ -152,18 +154,19 @@ fn only_the_attributes_that_hold_the_copy_are_relocated() {
 #[test]
 fn a_long_value_is_cut_around_its_first_difference() {
     let value = |middle| json!({ "policy": format!("{}{middle}{}", "a".repeat(500), "é".repeat(500)) });
-    let text = report::text(&judge(&[], resource("t.n", update(value("Allow"), value("Deny")))));
+    let text = report::text(&compare(&[], resource("t.n", update(value("Allow"), value("Deny")))));
     assert!(text.contains("aAllowé") && text.contains("aDenyé") && text.len() < 1000, "{text}");
 }
 
 #[test]
 fn foreign_text_stays_text_in_markdown() {
-    let mut outcome = judge(&[], resource("t.n", update(json!({ "a": "|`@here" }), json!({ "a": "<b>" }))));
-    outcome.error = Some(Error::Runner(crate::runner::Error::Command {
+    let mut verification =
+        compare(&[], resource("t.n", update(json!({ "a": "|`@here" }), json!({ "a": "<b>" }))));
+    verification.error = Some(Error::Runner(crate::runner::Error::Command {
         command: "tofu".into(),
         output: "```\n# @here\x1b".into(),
     }));
-    let text = report::markdown(&outcome);
+    let text = report::markdown(&verification);
     assert!(text.contains(r#"| `a` | `` "\|`@here" `` | `"<b>"` |"#), "{text}");
     assert!(text.contains("````text\n```\n# @here\\u{1b}\n````\n"), "{text}");
 }

@@ -2,7 +2,7 @@
 
 use super::Tree;
 use crate::verify::configuration::Configuration;
-use crate::verify::{Error, stored};
+use crate::verify::{Error, state_file};
 
 /// The workspace and the content of the state.
 fn find(
@@ -11,8 +11,9 @@ fn find(
     env: &[(&str, &str)],
 ) -> Result<(String, String), Error> {
     let tree = Tree::new(files);
-    let (configuration, given) = (Configuration::read(&tree.top, &[]), given.map(|name| tree.path(name)));
-    let stored = stored::find(configuration.root(), given.as_deref(), &env.iter().copied().collect())?;
+    let configuration = Configuration::read(&tree.top, &[]);
+    let given = given.map(|name| tree.path(name));
+    let stored = state_file::find(configuration.root(), given.as_deref(), &env.iter().copied().collect())?;
     Ok((stored.workspace, String::from_utf8(stored.state.unwrap_or_default().1).unwrap()))
 }
 

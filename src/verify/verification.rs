@@ -1,4 +1,4 @@
-//! What a verification found: what every format is made from. Secrets are already masked in it.
+//! The result of a verification, from which every report format is made. Secrets are already masked.
 
 use std::path::PathBuf;
 
@@ -9,9 +9,9 @@ use crate::{Finding, Level};
 
 /// Filled in step by step, so that a run which fails still reports what it had learned.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct Verification {
     pub(super) folder: PathBuf,
-    /// Such as `Terraform v1.15.5`.
+    /// The name and version of the program that ran, such as `Terraform v1.15.5`.
     pub(super) program: Option<String>,
     pub(super) state: Option<PathBuf>,
     pub(super) workspace: Option<String>,
@@ -20,10 +20,10 @@ pub(crate) struct Outcome {
     pub(super) migrated_files: usize,
     /// The PATHs with which `tflift --write` does the same.
     pub(super) migrated_paths: Vec<PathBuf>,
-    /// What was repaired in the copied state, and what a person must settle before it can be.
+    /// The changes made to the copied state, and the problems that prevent its repair.
     pub(super) repairs: Vec<String>,
     pub(super) obstacles: Vec<String>,
-    /// Those that ask for manual work or open a summary.
+    /// The findings that need manual work, and the headline findings.
     pub(super) findings: Vec<Finding>,
     /// `None` if there was no plan.
     pub(super) comparison: Option<Comparison>,
@@ -61,14 +61,14 @@ pub(super) struct Changed {
 
 pub(super) struct Attribute {
     pub(super) path: String,
-    pub(super) before: Shown,
-    pub(super) after: Shown,
+    pub(super) before: ShownValue,
+    pub(super) after: ShownValue,
     pub(super) forces_replacement: bool,
     pub(super) origin: Origin,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Shown {
+pub(super) enum ShownValue {
     Value(Value),
     Sensitive,
     Unknown,
@@ -84,14 +84,14 @@ pub(super) struct Harmless {
 /// Where a value comes from.
 #[derive(Default)]
 pub(super) struct Origin {
-    pub(super) place: Option<Place>,
+    pub(super) place: Option<SourceLine>,
     pub(super) causes: Vec<Cause>,
-    /// It is made from the absolute path of the folder that Terraform runs in.
+    /// Whether the value uses the absolute path of the folder that Terraform runs in.
     pub(super) uses_folder: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct SourceLine {
     pub(super) path: PathBuf,
     pub(super) line: u32,
 }
@@ -101,10 +101,10 @@ pub(super) struct Place {
 pub(super) struct Cause {
     pub(super) name: String,
     pub(super) level: Level,
-    pub(super) place: Place,
+    pub(super) place: SourceLine,
 }
 
-impl Outcome {
+impl Verification {
     pub(crate) fn verdict(&self) -> Verdict {
         let is_manual = self.findings.iter().any(|finding| finding.level == Level::Manual);
         match &self.comparison {

@@ -9,7 +9,7 @@ use super::configuration::Module;
 use super::{Environment, Error, paths};
 use crate::state::locate::{DEFAULT_WORKSPACE, Locator, STATE, WORKSPACES};
 
-pub(super) struct Stored {
+pub(super) struct FoundState {
     /// The file and its content.
     pub(super) state: Option<(PathBuf, Vec<u8>)>,
     pub(super) workspace: String,
@@ -19,7 +19,11 @@ pub(super) struct Stored {
     pub(super) backend: Option<String>,
 }
 
-pub(super) fn find(root: &Module, given: Option<&Path>, environment: &Environment) -> Result<Stored, Error> {
+pub(super) fn find(
+    root: &Module,
+    given: Option<&Path>,
+    environment: &Environment,
+) -> Result<FoundState, Error> {
     let locator = Locator::new(&root.folder, root.backend(), environment);
     let workspace = locator
         .workspace(given, environment)
@@ -35,7 +39,7 @@ pub(super) fn find(root: &Module, given: Option<&Path>, environment: &Environmen
     states.retain(|(_, path)| fs::metadata(path).is_ok_and(|file| file.len() > 0));
     let (own, others): (Vec<_>, Vec<_>) = states.into_iter().partition(|(name, _)| *name == workspace);
     let path = given.map(Path::to_owned).or(own.into_iter().next().map(|(_, path)| path));
-    Ok(Stored {
+    Ok(FoundState {
         state: path.map(read).transpose()?,
         workspace,
         others: others.into_iter().map(|(name, _)| name).collect(),

@@ -9,35 +9,36 @@ use super::plan::Plan;
 use super::{Error, Request, backend, paths, relocate};
 use crate::Options;
 use crate::runner::{Program, Runner, flag};
+use crate::terraform::handover::Step;
 
-/// A stored path can hide another behind an unknown value, so moving them all can take several plans.
+/// How often to plan at most. Relocating one stored path can reveal another that was unknown before.
 const MAX_PLANS: usize = 10;
 
-pub(super) struct Session<'a> {
+pub(super) struct Commands<'a> {
     pub(super) runner: Runner<'a>,
     pub(super) mirror: &'a Mirror,
     pub(super) program: Program,
     pub(super) request: &'a Request,
-    /// Its variable files are the migrated copies.
+    /// The options of the migration, with `var_files` pointing to the migrated copies.
     pub(super) options: Options,
     pub(super) progress: &'a dyn Fn(&str),
 }
 
-impl Session<'_> {
+impl Commands<'_> {
     pub(super) fn validate(&self) -> Result<(), Error> {
         self.start()?;
-        self.step("validate", &["validate", "-no-color"], Vec::new())
+        self.run("validate", &["validate".into(), "-no-color".into()])
     }
 
     /// Runs `init` with an empty local backend, and gives the path at which that keeps its state.
     pub(super) fn start(&self) -> Result<PathBuf, Error> {
         let Runner { folder, workspace, .. } = &self.runner;
         let state = backend::replace(folder, workspace, self.mirror)?;
-        self.init("init")?;
+        self.init("init", Step::FirstInit)?;
         backend::confirm(folder, self.mirror).map(|()| state)
     }
 
-    /// Puts the state at `path`, and gives its providers their addresses.
+    /// Writes the state to `path`, and gives each provider in it a source address.
     pub(super) fn load(
         &self,
         path: &Path,
@@ -48,12 +49,14 @@ impl Session<'_> {
         for (old, new) in providers {
             // The default backup is beside the configuration, whatever the backend's path.
             let backup = flag("backup", self.mirror.private("backup"));
-            let words = ["state", "replace-provider", "-no-color", "-auto-approve"];
-            let rest = vec![backup, "--".into(), old.into(), new.into()];
-            self.step(&format!("state replace-provider for {new}"), &words, rest)?;
+            self.step(
+                &format!("state replace-provider for {new}"),
+                Step::ReplaceProvider { old, new },
+                vec!["-auto-approve".into(), backup],
+            )?;
         }
         // The state may need a provider that the configuration no longer names.
-        self.init("init with the state")
+        self.init("init with the state", Step::Init)
     }
 
     pub(super) fn plan(&self, state: &Path) -> Result<Plan, Error> {
@@ -69,29 +72,37 @@ impl Session<'_> {
         Ok(plan)
     }
 
-    fn init(&self, title: &str) -> Result<(), Error> {
-        let plugin_dir = |folder: &PathBuf| {
+    fn init(&self, title: &str, step: Step<'_>) -> Result<(), Error> {
+        let mut flags = vec!["-input=false".into()];
+        for folder in &self.request.plugin_dirs {
             paths::real(folder)?;
-            Ok(flag("plugin-dir", paths::absolute(folder)?))
-        };
-        let plugin_dirs = self.request.plugin_dirs.iter().map(plugin_dir).collect::<Result<_, Error>>()?;
-        self.step(title, &["init", "-no-color", "-input=false"], plugin_dirs)
+            flags.push(flag("plugin-dir", paths::absolute(folder)?));
+        }
+        self.step(title, step, flags)
     }
 
     fn plan_once(&self, title: &str) -> Result<Plan, Error> {
         let file = self.mirror.private("plan");
-        let mut flags = vec![flag("refresh", self.request.refresh.to_string()), flag("out", &file)];
+        let mut flags = vec![
+            "-input=false".into(),
+            flag("refresh", self.request.refresh.to_string()),
+            flag("out", &file),
+        ];
         flags.extend(self.options.var_files.iter().map(|path| flag("var-file", path)));
         flags.extend(self.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}"))));
-        self.step(title, &["plan", "-no-color", "-input=false"], flags)?;
+        self.step(title, Step::Plan, flags)?;
         let arguments = [OsString::from("show"), "-no-color".into(), "-json".into(), file.into()];
         Plan::parse(&self.runner.run(&self.program.path, &arguments)?)
     }
 
-    fn step(&self, title: &str, words: &[&str], flags: Vec<OsString>) -> Result<(), Error> {
+    fn step(&self, title: &str, step: Step<'_>, mut flags: Vec<OsString>) -> Result<(), Error> {
+        flags.insert(0, "-no-color".into());
+        step.arguments(flags).map_or(Ok(()), |arguments| self.run(title, &arguments))
+    }
+
+    fn run(&self, title: &str, arguments: &[OsString]) -> Result<(), Error> {
         (self.progress)(&format!("Running {} {title}", paths::name(&self.program.path)));
-        let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(flags).collect();
-        self.runner.run(&self.program.path, &arguments)?;
+        self.runner.run(&self.program.path, arguments)?;
         Ok(())
     }
 }

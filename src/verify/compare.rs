@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::difference::{self, Difference};
-use super::outcome::{Attribute, Changed, Comparison, Harmless, Origin, Shown};
 use super::plan::{Change, Plan, Resource, marks};
 use super::trace::{Subject, Tracer};
+use super::verification::{Attribute, Changed, Comparison, Harmless, Origin, ShownValue};
 use crate::runner::secrets::{Secrets, is_secret_name};
 
-pub(super) struct Judge<'a> {
+pub(super) struct Comparer<'a> {
     pub(super) secrets: &'a Secrets,
     pub(super) tracer: &'a Tracer<'a>,
     /// The absolute path of the user's root module.
@@ -17,7 +17,7 @@ pub(super) struct Judge<'a> {
     pub(super) restore: &'a dyn Fn(&str) -> String,
 }
 
-impl Judge<'_> {
+impl Comparer<'_> {
     pub(super) fn compare(&self, plan: Plan) -> Comparison {
         let mut comparison = Comparison::default();
         for resource in plan.resource_changes.iter().filter(|resource| resource.mode != "data") {
@@ -28,8 +28,8 @@ impl Judge<'_> {
             comparison.outputs += 1;
             self.output(&name, change, &mut comparison);
         }
-        // A change with no known value follows from another, which is the one to read first.
-        let is_known = |it: &Attribute| it.after != Shown::Unknown;
+        // List changes with only unknown values last, because another change causes them.
+        let is_known = |it: &Attribute| it.after != ShownValue::Unknown;
         comparison.changes.sort_by_key(|it| !it.attributes.is_empty() && !it.attributes.iter().any(is_known));
         comparison
     }
@@ -58,7 +58,8 @@ impl Judge<'_> {
             change.replace_paths.iter().any(|it| path.starts_with(it) || it.starts_with(path))
         };
         if action == "replace" {
-            // The new object's computed attributes are unknown, and its unset ones spelled another way.
+            // Hide noise: in a replacement every computed attribute is unknown, and an unset one may go from
+            // `""` to null.
             differences.retain(|(path, pair)| {
                 let is_noise = pair.is_unknown() || is_unset(pair.before) && is_unset(pair.after);
                 forces(path) || !is_noise
@@ -74,15 +75,17 @@ impl Judge<'_> {
         let reason = match (&resource.deposed, resource.action_reason.as_deref()) {
             (Some(_), _) => Some("it is a deposed object, left by a failed replacement"),
             (_, Some("replace_because_tainted")) => Some("it is tainted, so 0.11 would replace it too"),
-            (_, Some("replace_by_triggers")) => Some("its replace_triggered_by says so"),
+            (_, Some("replace_by_triggers")) => Some("something in its replace_triggered_by changes"),
             (_, Some("delete_because_no_resource_config")) => Some("it is not in the configuration"),
             (_, Some("delete_because_no_module")) => Some("its module is not in the configuration"),
             (_, Some("delete_because_count_index")) => Some("its index is beyond the count"),
             (_, Some("delete_because_each_key")) => Some("its key is not in for_each"),
-            (_, Some("delete_because_wrong_repetition")) => Some("its key does not fit count or for_each"),
+            (_, Some("delete_because_wrong_repetition")) => {
+                Some("its instance key does not match the block's count or for_each")
+            }
             _ => None,
         };
-        // Only its count or its name can make a whole object come or go.
+        // A whole object is created or destroyed only if its name or its `count` changed.
         let mut origin = self.tracer.place_of(&subject);
         if matches!(&*action, "create" | "delete") {
             origin.causes = self.tracer.origin(&subject, &["count".into()]).causes;
@@ -145,21 +148,21 @@ impl Judge<'_> {
         let show = |value: &Value| {
             let mut value = value.clone();
             self.restore_paths(&mut value);
-            if is_masked && !value.is_null() { Shown::Sensitive } else { Shown::Value(value) }
+            if is_masked && !value.is_null() { ShownValue::Sensitive } else { ShownValue::Value(value) }
         };
         let mut origin = self.tracer.origin(subject, path);
         if pair.is_unknown() {
-            // It follows from another change.
+            // An unknown value is caused by another change, so no cause is named here.
             origin = Origin { place: origin.place, ..Origin::default() };
         }
-        // Where the state plainly holds this folder, a different value has another cause.
+        // If the stored value holds the user's folder and still differs, the folder is not the cause.
         let [before, after] =
             [pair.before, pair.after].map(|it| (self.restore)(it.as_str().unwrap_or_default()));
         origin.uses_folder &= !before.contains(self.folder) || before == after;
         Attribute {
             path: self.secrets.scrub(&difference::spell(path)),
             before: show(pair.before),
-            after: if pair.is_unknown() { Shown::Unknown } else { show(pair.after) },
+            after: if pair.is_unknown() { ShownValue::Unknown } else { show(pair.after) },
             forces_replacement: false,
             origin,
         }

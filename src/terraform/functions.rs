@@ -1,0 +1,34 @@
+//! The string functions that give the same result in 0.11 and in 1.x.
+
+/// The result of `function`, or `None` if it is not one of these or the arguments do not fit it.
+pub(crate) fn on_strings(function: &str, arguments: &[&str]) -> Option<String> {
+    Some(match (function, arguments) {
+        ("lower", [text]) => text.to_lowercase(),
+        ("upper", [text]) => text.to_uppercase(),
+        ("trimspace", [text]) => text.trim().to_owned(),
+        ("chomp", [text]) => text.trim_end_matches(['\n', '\r']).to_owned(),
+        ("title", [text]) => {
+            let starts_word =
+                |at: usize| !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == '_');
+            let letter = |(at, letter): (usize, char)| {
+                if starts_word(at) { letter.to_uppercase().collect() } else { letter.to_string() }
+            };
+            text.char_indices().map(letter).collect()
+        }
+        ("basename", [path]) => {
+            path.trim_end_matches('/').rsplit('/').next().filter(|name| !name.is_empty())?.to_owned()
+        }
+        ("replace", [text, old, new]) => {
+            match old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+                Some(pattern) => regex_lite::Regex::new(pattern).ok()?.replace_all(text, *new).into_owned(),
+                None => text.replace(old, new),
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// Terraform's `split`. An empty separator gives the characters of `text`.
+pub(crate) fn split<'t>(separator: &'t str, text: &'t str) -> impl Iterator<Item = &'t str> {
+    text.split(separator).filter(move |piece| !separator.is_empty() || !piece.is_empty())
+}
