@@ -69,7 +69,8 @@ fn word(path: &Path) -> String {
 }
 
 impl RepairReport<'_> {
-    /// A line of the script. The workspace is named each time, as `rm -rf .terraform` forgets it.
+    /// One line of the script. Each line names the workspace, because `rm -rf .terraform` resets the
+    /// selection.
     fn command(&self, command: &str, remark: &str) -> String {
         let is_named = |name: &&str| *name != "default" || !matches!(self.home, StateHome::InPlace { .. });
         let workspace =

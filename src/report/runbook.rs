@@ -1,4 +1,4 @@
-//! The steps that carry each root's state across, for the summary and the pull request.
+//! The steps that move each root's state to 1.x, for the summary and the pull request.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub(super) fn program(target: Target) -> &'static str {
     }
 }
 
-/// The name of that program in prose.
+/// The product name of the target, for use in a sentence.
 pub(crate) fn product(target: Target) -> &'static str {
     match target {
         Target::Terraform => "Terraform 1.x",

@@ -84,7 +84,7 @@ impl Runner<'_> {
         }
     }
 
-    /// Gives what the command prints on standard output.
+    /// Runs `program` and returns its standard output.
     pub(crate) fn run(&self, program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, Error> {
         check_interrupt()?;
         // Output goes to files: a pipe would stay open while any provider outlives Terraform.
@@ -114,14 +114,14 @@ impl Runner<'_> {
     }
 }
 
-/// `-name=value`.
+/// Builds the flag `-name=value`.
 pub(crate) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
     let mut flag = OsString::from(format!("-{name}="));
     flag.push(value);
     flag
 }
 
-/// The command for a person to read, without the values of variables.
+/// The command line for an error message, with the values of variables masked.
 fn quote(program: &Path, arguments: &[impl AsRef<OsStr>]) -> String {
     let word = |word: &OsStr| {
         let word = word.to_string_lossy();

@@ -7,14 +7,14 @@ use serde_json::Value;
 
 pub(crate) const MASK: &str = "(sensitive)";
 
-/// A shorter secret would be found by chance inside other values.
+/// The shortest secret that is masked inside other values. A shorter one would match by chance.
 const MIN_EMBEDDED: usize = 6;
 
 #[derive(Clone, Default)]
 pub(crate) struct Secrets(BTreeSet<String>);
 
 impl Secrets {
-    /// Takes note of a variable's value, if its name suggests a secret.
+    /// Records a variable's value as a secret if its name suggests one.
     pub(crate) fn add_named(&mut self, name: &str, value: &str) {
         if is_secret_name(name) {
             self.add(value);

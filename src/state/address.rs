@@ -1,4 +1,4 @@
-//! How a state spells modules, resources and provider configurations.
+//! The addresses of modules, resources and provider configurations, as a state writes them.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub(super) struct ResourceName {
 }
 
 impl ResourceName {
-    /// Reads `[data.]TYPE.NAME`, and gives what follows it too, such as `.0`.
+    /// Parses `[data.]TYPE.NAME`. Also returns the rest of the text, such as `.0`.
     pub(super) fn parse(text: &str) -> Option<(Self, &str)> {
         let (mode, rest) =
             text.strip_prefix("data.").map_or((Mode::Managed, text), |rest| (Mode::Data, rest));
@@ -29,7 +29,7 @@ impl ResourceName {
         Address { mode: self.mode, type_name: &self.type_name, name: &self.name }
     }
 
-    /// Its address from the root, in the module at `path`.
+    /// The resource's full address, if it is in the module at `path`.
     pub(super) fn within(&self, path: &[String]) -> String {
         format!("{}{self}", module_prefix(path))
     }
@@ -75,7 +75,7 @@ impl ProviderAddress {
         Self { module, name: name.to_owned(), alias: alias.map(str::to_owned) }
     }
 
-    /// Whether 1.x can read it.
+    /// Whether 1.x can parse this address.
     pub(super) fn is_valid(&self) -> bool {
         self.module.iter().chain(&self.alias).chain([&self.name]).all(|name| is_identifier(name))
     }
@@ -92,7 +92,7 @@ fn module_prefix(path: &[String]) -> String {
     path.iter().map(|name| format!("module.{name}.")).collect()
 }
 
-/// `module.a.module.b`
+/// Formats a module path as `module.a.module.b`.
 pub(super) fn module_address(path: &[String]) -> String {
     match module_prefix(path).strip_suffix('.') {
         Some(address) => address.to_owned(),

@@ -123,7 +123,7 @@ impl Configuration {
     }
 }
 
-/// Whether a module says that it needs 0.12 or later, as each one does that the migration has changed.
+/// Whether the module's `required_version` starts at `first` or later, as it does in every migrated module.
 fn excludes_legacy(module: &Module<'_>, first: Version) -> bool {
     let mut constraints =
         module.setting("required_version").filter_map(|it| Constraint::parse(it.value.literal()?));

@@ -8,19 +8,19 @@ use crate::analysis::{Context, Declaration, Module};
 use crate::syntax::Item;
 
 pub(super) struct Instance<'a> {
-    /// Its path in the repaired state.
+    /// The instance's path in the repaired state.
     pub(super) path: Vec<String>,
     pub(super) code: Code<'a>,
-    /// `None` for the root, and where no call is known.
+    /// The call that creates this instance. It is `None` for the root, and if no call is known.
     pub(super) caller: Option<Caller<'a>>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Code<'a> {
     Read(&'a Module<'a>),
-    /// It is, or lies in, a module that has not been downloaded.
+    /// The module, or one above it, has not been downloaded.
     Unread,
-    /// The configuration no longer calls it.
+    /// The configuration no longer calls the module.
     Removed,
 }
 
@@ -49,18 +49,18 @@ impl<'a> Instance<'a> {
         if let Code::Read(module) = self.code { Some(module) } else { None }
     }
 
-    /// The names of the calls that lead to it.
+    /// The names of the module calls that lead to this instance.
     pub(super) fn calls(&self) -> Vec<String> {
         let Some(caller) = &self.caller else { return self.path.clone() };
         [caller.instance.calls(), vec![caller.name.to_owned()]].concat()
     }
 
-    /// Whether `count` or `for_each` repeats it, or a module above it.
+    /// Whether this module or one above it has a `count` or `for_each`.
     pub(super) fn is_repeated(&self) -> bool {
         self.caller.as_ref().is_some_and(|caller| caller.key.is_some() || caller.instance.is_repeated())
     }
 
-    /// A child that no known call leads to.
+    /// A child instance for which the configuration has no call.
     pub(super) fn unknown_child(&self, name: &str) -> Rc<Self> {
         let code = if matches!(self.code, Code::Unread) { Code::Unread } else { Code::Removed };
         Rc::new(Self { path: self.path_to(name), code, caller: None })

@@ -10,14 +10,14 @@ use super::file::Entry;
 use super::instance::Instance;
 use crate::analysis::Declaration;
 
-/// Where an entry belongs.
+/// An entry of the state, with its module and block in the configuration.
 pub(super) struct Placed<'a> {
     pub(super) entry: &'a Entry<'a>,
-    /// The path of its module in the state as it is.
+    /// The path of the entry's module before the repair.
     pub(super) old_path: &'a [String],
     pub(super) instance: Rc<Instance<'a>>,
     pub(super) resource: ResourceName,
-    /// Its block, and that block's module. An orphan has none.
+    /// The entry's block, and the module that declares it. An orphan has no block.
     pub(super) block: Option<(Rc<Instance<'a>>, &'a Declaration<'a>)>,
 }
 

@@ -7,7 +7,7 @@ use super::instance::Code;
 use super::model::Placement;
 use crate::schema::Mode;
 
-/// Each note names this many objects.
+/// The most objects that one note names.
 const LISTED: usize = 10;
 
 pub(super) fn of(placement: &Placement<'_>) -> Vec<String> {

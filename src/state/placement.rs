@@ -152,7 +152,8 @@ impl<'a> Placer<'_, 'a> {
         Ok(new.and_then(|new| self.modules.enter(parent, new)))
     }
 
-    /// A name for a module that the configuration no longer calls: 1.x must still be able to read it.
+    /// A valid name for a module that the configuration no longer calls, so that 1.x can still read its
+    /// address.
     fn free_name(&self, parent: &Instance<'a>, path: &[String], name: &str) -> String {
         let Some(valid) = names::valid(split_key(name).0) else { return name.to_owned() };
         let is_called = |name: &str| parent.module().is_some_and(|module| module.calls.contains_key(name));
@@ -188,7 +189,7 @@ impl<'a> Placer<'_, 'a> {
         if is_identifier(&old.name) {
             return Ok(self.modules.block(home, old).map(|_| old.clone()));
         }
-        // A data source is read again under whatever name it has now.
+        // Terraform reads a data source again, so its old name does not matter.
         let code = if old.mode == Mode::Data { home.module() } else { code_of(home)? };
         if code.is_some_and(|module| declared(module, old).is_some()) {
             return Err(Cause::InvalidName);
@@ -232,7 +233,7 @@ impl<'a> Placer<'_, 'a> {
     }
 }
 
-/// The code in which a new name must be looked up; `None` if there is none any more.
+/// The module in which to look up a new name, or `None` if the configuration no longer has it.
 fn code_of<'a>(instance: &Instance<'a>) -> Result<Option<&'a Module<'a>>, Cause> {
     match instance.code {
         Code::Unread => Err(Cause::NameInUnreadModule { module: module_address(&instance.path) }),

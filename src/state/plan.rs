@@ -58,9 +58,9 @@ pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, inputs: &Pro
 struct Plan {
     format: Format,
     renames: BTreeSet<(String, String)>,
-    /// How many entries go from one provider to another.
+    /// The number of entries that move from one provider configuration to another.
     providers: BTreeMap<(String, ProviderAddress), usize>,
-    /// The keys that each resource gets.
+    /// The trigger keys that are added to each resource.
     triggers: BTreeMap<String, BTreeSet<String>>,
     dropped: BTreeSet<String>,
     obstacles: Vec<Obstacle>,
@@ -104,7 +104,7 @@ impl Plan {
         self.renames.insert((old, new));
     }
 
-    /// `home` is the length of the path that the entry's module gets.
+    /// `home` is the length of the path of the entry's module after the repair.
     fn edit_entry<'a>(
         &mut self,
         placed: &Placed<'a>,
@@ -164,7 +164,7 @@ impl Plan {
         edit
     }
 
-    /// No two modules with resources may end at one path, and no two resources at one address.
+    /// Checks that no two modules with resources get the same path, and no two resources the same address.
     fn check_addresses(&mut self, placement: &Placement<'_>) {
         let mut modules = FxHashMap::default();
         let mut resources = FxHashMap::default();
@@ -213,7 +213,8 @@ fn renamed_outputs(stored: &StoredModule<'_>, code: &Module<'_>) -> Vec<(String,
     names.iter().filter(|old| !is_identifier(old)).filter_map(rename).collect()
 }
 
-/// 0.11 leaves a module in the state when its last resource goes. Drops those whose path another takes.
+/// Drops each empty module whose path another module takes. 0.11 keeps a module in the state after its last
+/// resource is gone.
 fn free_paths(state: &State<'_>, placement: &Placement<'_>, edits: &mut [ModuleEdit]) {
     let mut taken: FxHashSet<&[String]> = placement.entries.iter().map(|it| &*it.instance.path).collect();
     for (module, edit) in state.modules.iter().zip(edits) {

@@ -9,7 +9,7 @@ use super::model::{Placed, Placement};
 use super::orphans::Orphans;
 use super::wiring::configured;
 
-/// The provider of each entry, or why it cannot be told.
+/// The provider configuration of each entry, or the reason why it cannot be determined.
 pub(super) fn assign<'a>(placement: &Placement<'a>) -> Vec<Result<ProviderAddress, Cause>> {
     let known: Vec<_> = placement.entries.iter().map(configured).collect();
     let orphans = Orphans::new(placement, &known);

@@ -28,12 +28,12 @@ pub(super) fn regional_children<'a>(
     steps.filter_map(|step| modules.enter(parent, step)).filter(is_regional).collect()
 }
 
-/// The name that a state has for a child.
+/// The name of a child module in the state.
 pub(super) fn step<'i>(child: &'i Instance<'_>) -> &'i str {
     child.path.last().map_or("", String::as_str)
 }
 
-/// Those of `children` that were made of the call `name`.
+/// The `children` that `--regions` made from the module call `name`.
 pub(super) fn made_of<'a>(children: &[Rc<Instance<'a>>], name: &str) -> Vec<Rc<Instance<'a>>> {
     let is_base = |base: &str| base == name || names::may_become(name, base);
     let is_made_of = |child: &&Rc<Instance<'a>>| {
@@ -53,7 +53,7 @@ fn region(child: &Instance<'_>) -> String {
     sought.map(str::to_owned).or(caller.key.clone()).unwrap_or_default()
 }
 
-/// The one candidate that the variables enable, or why there is none.
+/// The one candidate that the variables enable, or the reason why there is not exactly one.
 pub(super) fn choose<'a>(
     evaluator: &Evaluator<'_, 'a>,
     candidates: &[Rc<Instance<'a>>],

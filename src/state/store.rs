@@ -72,7 +72,7 @@ impl StateFile {
         Err(Error::Locked { lock, holder: holder.concat() })
     }
 
-    /// Puts `bytes` in the file's place, and gives the path of the backup.
+    /// Replaces the file's content with `bytes`. Returns the path of the backup.
     pub(crate) fn replace(&self, bytes: &[u8]) -> Result<PathBuf, Error> {
         let new = self.draft(bytes).map_err(failed("write beside", &self.given))?;
         let backup = self.draft(&self.bytes).map_err(failed("back up", &self.given))?;
@@ -118,7 +118,7 @@ impl StateFile {
         self.backup_path(1).exists()
     }
 
-    /// Names the backup, without replacing an earlier one.
+    /// Gives the backup its final name, without replacing an earlier backup.
     fn keep(&self, mut backup: NamedTempFile) -> io::Result<PathBuf> {
         let mut number = 1_u32;
         loop {

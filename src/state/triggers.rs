@@ -9,7 +9,7 @@ use super::model::Placed;
 use crate::analysis::Declaration;
 use crate::syntax::{Item, Kind, Node};
 
-/// The triggers to add to each object of an entry, or why one cannot be worked out.
+/// The triggers to add to each object of an entry, or the reason why one cannot be evaluated.
 pub(super) fn missing<'a>(
     placed: &Placed<'a>,
     evaluator: &Evaluator<'_, 'a>,

@@ -2,7 +2,7 @@
 
 use crate::text::spell;
 
-/// The names that 1.x keeps for the arguments of a `module` block.
+/// The variable names that 1.x reserves, because they are arguments of a `module` block.
 const RESERVED: [&str; 11] = [
     "_",
     "count",
@@ -27,7 +27,8 @@ pub(crate) fn is_regional_call(old: &str, new: &str) -> bool {
     new.rsplit_once('_').is_some_and(|(base, _region)| base == old)
 }
 
-/// What an invalid name becomes, if that is free; `None` for a valid one.
+/// The valid name that replaces `name`, or `None` if `name` is already valid. The result may be taken: see
+/// [`free`].
 pub(crate) fn valid(name: &str) -> Option<String> {
     if spell::is_identifier(name) {
         return None;
@@ -37,7 +38,7 @@ pub(crate) fn valid(name: &str) -> Option<String> {
     Some(if spell::is_identifier(&name) { name } else { format!("_{name}") })
 }
 
-/// What a reserved variable name becomes, if that is free; `None` for any other.
+/// The name that replaces a reserved variable name, or `None` if `name` is not reserved.
 pub(crate) fn unreserved(name: &str) -> Option<String> {
     RESERVED.contains(&name).then(|| format!("{name}_"))
 }
@@ -53,7 +54,7 @@ pub(crate) fn free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     name
 }
 
-/// Whether the migration can have renamed `old` to `new`.
+/// Whether the migration could have renamed `old` to `new`.
 pub(crate) fn may_become(old: &str, new: &str) -> bool {
     let Some(wanted) = valid(old).or_else(|| unreserved(old)) else { return false };
     let stem = wanted.strip_suffix('_').unwrap_or(&wanted);

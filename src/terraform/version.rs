@@ -62,7 +62,7 @@ impl Constraint {
         Some(whole)
     }
 
-    /// The releases that both allow.
+    /// The releases that both constraints allow.
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.excluded.extend(other.excluded);
         Self {
@@ -72,7 +72,7 @@ impl Constraint {
         }
     }
 
-    /// Whether it allows some release from `first` on.
+    /// Whether the constraint allows `first` or any later release.
     pub(crate) fn allows_from(&self, first: Version) -> bool {
         let mut lowest = self.lowest.max(first);
         while self.excluded.contains(&lowest) {

@@ -1,4 +1,4 @@
-//! The commands that Terraform is given. None of them applies anything.
+//! The Terraform commands that `verify` runs. None of them applies anything.
 
 use std::ffi::OsString;
 use std::fs;
@@ -30,7 +30,7 @@ impl Commands<'_> {
         self.run("validate", &["validate".into(), "-no-color".into()])
     }
 
-    /// Runs `init` with an empty local backend, and gives the path at which that keeps its state.
+    /// Runs `init` with an empty local backend. Returns the path of that backend's state file.
     pub(super) fn start(&self) -> Result<PathBuf, Error> {
         let Runner { folder, workspace, .. } = &self.runner;
         let state = backend::replace(folder, workspace, self.mirror)?;

@@ -1,4 +1,4 @@
-//! The attributes in which a planned value differs from the stored one.
+//! Finds the attributes whose planned value differs from the value in the state.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -94,7 +94,7 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// A path as Terraform's language spells it.
+/// Formats an attribute path in Terraform syntax, such as `tags["Name"]`.
 pub(super) fn spell(path: &[Value]) -> String {
     let is_name = |text: &str| {
         text.starts_with(char::is_alphabetic)

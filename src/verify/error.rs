@@ -50,7 +50,7 @@ impl Error {
         }
     }
 
-    /// For `map_err`.
+    /// Returns a function for `map_err` that adds the action and the path to an I/O error.
     pub(super) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }
     }

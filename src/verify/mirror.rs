@@ -84,7 +84,7 @@ impl Mirror {
         self.copy(&real).map(|()| real)
     }
 
-    /// As [`Mirror::add`], but not a folder that is large: the path may name it by chance.
+    /// Like [`Mirror::add`], but skips a large folder, because the string may name it only by chance.
     pub(super) fn add_if_small(&mut self, path: &Path) -> Result<(), Error> {
         match self.resolve(path, 0) {
             Ok(real) if self.holds(&real) || !is_large(&real) => self.copy(&real)?,

@@ -55,7 +55,8 @@ pub(crate) fn verify(request: &Request, progress: &dyn Fn(&str)) -> Verification
         verification.notes.extend(mirror.remove().err().map(|error| error.to_string()));
         result
     });
-    // Ctrl-C can end Terraform before this process hears of it.
+    // After Ctrl-C, Terraform may fail before this process sees the signal. Report the interrupt, not that
+    // failure.
     verification.error = result.map_err(|error| check_interrupt().err().map_or(error, Error::from)).err();
     verification
 }

@@ -11,7 +11,7 @@ use crate::syntax::{Document, Kind, Node, Part};
 /// Stands for the value of an interpolation.
 const ANY: char = '*';
 
-/// The paths that exist. `values` are those of variables that are set outside the files.
+/// Returns the named paths that exist. `values` are the values of variables that are set outside the files.
 pub(super) fn find<'a>(
     configuration: &Configuration,
     values: impl Iterator<Item = &'a str>,
@@ -35,7 +35,7 @@ fn patterns_of(document: &Document) -> Vec<String> {
     texts.filter(|string| is_planned(*string)).flat_map(|string| patterns_in(&sketch(string))).collect()
 }
 
-/// Whether a plan could open what the string names.
+/// Whether a plan could read the file that the string names.
 fn is_planned(string: Node<'_>) -> bool {
     string.ancestors().filter_map(Node::as_item).all(|item| match item.name() {
         "provisioner" | "description" | "backend" => false,
@@ -44,7 +44,7 @@ fn is_planned(string: Node<'_>) -> bool {
     })
 }
 
-/// The string's text, with a stand-in for each interpolation.
+/// The string's text, with a placeholder for each interpolation.
 fn sketch(string: Node<'_>) -> String {
     let part = |part: &Part| match part {
         Part::Text(run) => string.meaning(run).to_owned(),

@@ -14,12 +14,12 @@ impl WorkingFolder {
         real(Path::new(".")).map(Self)
     }
 
-    /// The real path for one that a migration reports.
+    /// Turns a path from a migration's report into an absolute path.
     pub(super) fn locate(&self, shown: &Path) -> PathBuf {
         normalize(&self.0.join(shown))
     }
 
-    /// A real path as a migration would report it.
+    /// Turns an absolute path into the form that reports use.
     pub(super) fn show(&self, path: &Path) -> PathBuf {
         relative_to(&self.0, path)
     }
@@ -33,7 +33,7 @@ pub(super) fn absolute(path: &Path) -> Result<PathBuf, Error> {
     path::absolute(path).map_err(Error::io("read", path))
 }
 
-/// What `path.cwd` is after a shell's `cd folder`, which keeps the links on the way to `real`.
+/// The value of `path.cwd` after `cd folder` in a shell. Unlike `real`, it keeps symbolic links.
 pub(super) fn as_entered(folder: &Path, real: &Path) -> PathBuf {
     let entered = env::var_os("PWD").map(|shell| normalize(&Path::new(&shell).join(folder)));
     let leads_there =

@@ -13,12 +13,12 @@ pub(super) struct Plan {
     format_version: String,
     #[serde(default)]
     errored: bool,
-    /// False if some changes were put off to a later plan. Older releases never do that, and omit it.
+    /// False if Terraform deferred some changes to a later plan. Older releases omit this field.
     complete: Option<bool>,
-    /// Every instance, those that do not change too.
+    /// Every resource instance, including those that do not change.
     #[serde(default)]
     pub(super) resource_changes: Vec<Resource>,
-    /// The documentation nests each under `change`; the programs do not.
+    /// Terraform's documentation nests each entry under `change`, but the real output does not.
     #[serde(default)]
     pub(super) output_changes: BTreeMap<String, Change>,
     #[serde(default)]
@@ -43,7 +43,7 @@ pub(super) struct Change {
     pub(super) actions: Vec<String>,
     #[serde(default)]
     pub(super) before: Value,
-    /// Without the parts that are unknown.
+    /// The planned value, without the parts that are unknown.
     #[serde(default)]
     pub(super) after: Value,
     #[serde(default)]
@@ -83,7 +83,7 @@ pub(super) struct Declaration {
 
 impl Plan {
     pub(super) fn parse(json: &[u8]) -> Result<Self, Error> {
-        // The message of the error could quote a value.
+        // Leave out the parser's message, because it could quote a secret value.
         let plan: Self = serde_json::from_slice(json)
             .map_err(|error| Error::UnreadablePlan { line: error.line(), column: error.column() })?;
         // Terraform 1.0 says 0.2. Only a new major version may change what a field means.
@@ -100,7 +100,7 @@ impl Plan {
     pub(super) fn collect_secrets(&self, secrets: &mut Secrets) {
         let resources = self.resource_changes.iter().map(|resource| ("", &resource.change));
         for (name, change) in resources.chain(self.output_changes.iter().map(|(name, it)| (&**name, it))) {
-            // 0.11 stored no marks, so what is sensitive now was so before.
+            // A 0.11 state marks nothing as sensitive, so apply the new marks to the old value too.
             for mask in [&change.before_sensitive, &change.after_sensitive] {
                 secrets.collect(&change.before, mask, is_secret_name(name));
                 secrets.collect(&change.after, mask, is_secret_name(name));

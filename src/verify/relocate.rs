@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::difference;
 use super::plan::{self, Plan};
 
-/// A resource without its keys, an attribute without its indexes, and the text that is stored there.
+/// A resource address without instance keys, an attribute path without indexes, and the stored text.
 type StoredString = (Vec<String>, String, String);
 
 /// Returns the state with the copy's paths in it, or `None` if nothing needs to change.
@@ -58,7 +58,7 @@ fn strings(value: &mut Value, place: &str, visit: &mut dyn FnMut(&str, &mut Stri
         Value::String(text) => visit(place, text),
         Value::Array(items) => items.iter_mut().for_each(|item| strings(item, place, visit)),
         Value::Object(fields) => {
-            // A state wraps a value whose type the schema leaves open.
+            // The state wraps a value of a dynamic type in an object.
             let is_step = |step: &&str| *step != "value" && step.parse::<u64>().is_err();
             for (name, field) in fields {
                 let steps: String = name.split('.').filter(is_step).flat_map(|step| [".", step]).collect();

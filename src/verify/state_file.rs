@@ -10,7 +10,7 @@ use super::{Environment, Error, paths};
 use crate::state::locate::{DEFAULT_WORKSPACE, Locator, STATE, WORKSPACES};
 
 pub(super) struct FoundState {
-    /// The file and its content.
+    /// The path and the content of the state file, if there is one.
     pub(super) state: Option<(PathBuf, Vec<u8>)>,
     pub(super) workspace: String,
     /// The other workspaces that have a local state.
@@ -47,7 +47,7 @@ pub(super) fn find(
     })
 }
 
-/// The states that lie in the real folder `root` under their usual names.
+/// The local state files of every workspace in `root`, at their default paths.
 pub(super) fn in_root(root: &Path) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let folders = paths::entries(&root.join(WORKSPACES)).into_iter().chain([root.to_owned()]);
     folders

@@ -36,7 +36,8 @@ struct File {
 /// The `module` blocks that lead to a module, each with its override blocks and the module that it calls.
 type Route<'a> = Vec<(Vec<Item<'a>>, usize)>;
 
-/// The blocks that declare a resource or an output, or else those of the nearest call above it.
+/// The blocks that declare a resource or an output. If they cannot be found, the nearest `module` block above
+/// it.
 pub(super) struct Subject<'a> {
     route: Route<'a>,
     blocks: Vec<Item<'a>>,
@@ -86,7 +87,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// The blocks with this name, or else with one that the migration turns into it.
+    /// The blocks called `name`. If there are none, the blocks that the migration renames to `name`.
     fn declared(
         &self,
         route: &[(Vec<Item<'a>>, usize)],
@@ -117,7 +118,8 @@ impl<'a> Tracer<'a> {
         Origin { place: subject.blocks.first().and_then(|block| self.place(block.node)), ..Origin::default() }
     }
 
-    /// Where the attribute at `path` is set. One that is not set has the place of its block and no cause.
+    /// Finds where the attribute at `path` is set. If the code does not set it, the result points to the
+    /// block and names no cause.
     pub(super) fn origin(&self, subject: &Subject<'a>, path: &[Value]) -> Origin {
         let Some(&block) = subject.blocks.first() else { return Origin::default() };
         let set = subject.blocks.iter().rev().find_map(|block| innermost(*block, path));
@@ -164,7 +166,8 @@ impl<'a> Tracer<'a> {
         origin.causes.truncate(MAX_CAUSES);
     }
 
-    /// The items that give a reference its value. A managed resource is left out: it has a change of its own.
+    /// The items that give a reference its value. Managed resources are left out, because the plan lists
+    /// their changes separately.
     fn definitions(&self, reference: &Reference<'a>, route: &Route<'a>) -> Vec<(Item<'a>, Route<'a>)> {
         let within = |items: Vec<Item<'a>>, route: &[_]| -> Vec<_> {
             items.into_iter().map(|item| (item, route.to_vec())).collect()
@@ -225,7 +228,7 @@ fn innermost<'a>(block: Item<'a>, path: &[Value]) -> Option<Item<'a>> {
     let rest = if rest.first().is_some_and(Value::is_number) { &rest[1..] } else { rest };
     match *items {
         [only] => innermost(only, rest).or(Some(only)),
-        // The plan lists the blocks of a set in an order of its own, so the index does not pick one.
+        // The plan sorts the blocks of a set differently from the code, so the index cannot select a block.
         _ => items.first().copied(),
     }
 }

@@ -18,14 +18,14 @@ pub(crate) struct Verification {
     pub(super) refreshed: bool,
     /// How many of the configuration's files were migrated in the copy.
     pub(super) migrated_files: usize,
-    /// The PATHs with which `tflift --write` does the same.
+    /// The PATH arguments with which `tflift --write` makes the same migration.
     pub(super) migrated_paths: Vec<PathBuf>,
     /// The changes made to the copied state, and the problems that prevent its repair.
     pub(super) repairs: Vec<String>,
     pub(super) obstacles: Vec<String>,
     /// The findings that need manual work, and the headline findings.
     pub(super) findings: Vec<Finding>,
-    /// `None` if there was no plan.
+    /// The result of the plan, or `None` if no plan was made.
     pub(super) comparison: Option<Comparison>,
     pub(super) notes: Vec<String>,
     pub(super) error: Option<Error>,

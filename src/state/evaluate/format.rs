@@ -1,4 +1,4 @@
-//! `format` and `formatlist`, with the verbs that names are made of.
+//! Evaluates `format` and `formatlist`, for the verbs that are common in names.
 
 use super::unsupported;
 use super::value::{Evaluated, Value, within_limit};

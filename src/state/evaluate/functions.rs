@@ -1,4 +1,4 @@
-//! The functions of 1.x that shape names, lists and maps.
+//! The 1.x functions that are commonly used to build names, lists and maps.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

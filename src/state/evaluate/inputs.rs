@@ -12,13 +12,13 @@ use crate::terraform::names;
 pub(in crate::state) struct Inputs<'a> {
     cx: &'a Context<'a>,
     inputs: ProcessInputs,
-    /// What has been read without having been named on the command line.
+    /// The values that were used although the command line did not give them.
     assumed: RefCell<BTreeSet<Assumption>>,
 }
 
 pub(super) enum Input<'i, 'a> {
     Expression(Node<'a>),
-    /// From `--var` or the environment.
+    /// A value from `--var` or the environment.
     Raw(&'i str),
 }
 

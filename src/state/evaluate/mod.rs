@@ -46,9 +46,9 @@ pub(super) struct Evaluator<'e, 'a> {
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     instance: Rc<Instance<'a>>,
-    /// The `count.index` or the `each.key`, and the block that repeats.
+    /// The `count.index` or `each.key`, and the block that has the `count` or `for_each`.
     repetition: Option<(String, &'a Declaration<'a>)>,
-    /// What `for` expressions and the vars of a template bind.
+    /// The names that `for` expressions and template variables define.
     bound: Vec<(Rc<str>, Value<'a>)>,
 }
 
@@ -101,7 +101,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         evaluator
     }
 
-    /// Whether the `count` or the `for_each` of its call gives this instance.
+    /// Whether the `count` or `for_each` of the module call creates this instance.
     pub(super) fn exists(&self, instance: &Instance<'a>) -> Evaluated<bool> {
         let Some(caller) = &instance.caller else { return Ok(true) };
         let keys = self.keys(caller.call, &caller.instance)?;
@@ -130,7 +130,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Ok(None)
     }
 
-    /// The keys of a block's instances; `None` if it does not repeat.
+    /// The keys of a block's instances, or `None` if it has no `count` or `for_each`.
     fn keys(
         &self,
         block: &'a Declaration<'a>,

@@ -100,7 +100,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn call_instances(&self, parent: &Rc<Instance<'a>>, name: &str) -> Evaluated<Value<'a>> {
         let Some(call) = code(parent)?.calls.get(name) else { return undeclared(&format!("module.{name}")) };
-        // The state may hold an instance under the name that a `moved` block leads from.
+        // The state may still have the instance under the `from` address of a `moved` block.
         let instance = |key: Option<&str>| {
             let leads_here = |to: &str| matches!(&split_modules(to).0[..], [only] if split_key(only) == (name, key.map(str::to_owned)));
             let moved = self.modules.moves(parent).iter().find(|moved| leads_here(moved.to));
@@ -167,7 +167,7 @@ fn shaped<'a>(block: &Declaration<'a>, values: Vec<(Option<&str>, Value<'a>)>) -
     if block.get("count").is_some() { (!has_gap).then(|| Value::of_list(values)) } else { values.next() }
 }
 
-/// `value` as a variable of the type `kind` has it.
+/// Converts `value` to the variable type `kind`.
 fn converted<'a>(value: &Value<'a>, kind: &str) -> Evaluated<Value<'a>> {
     let (outer, inner) =
         kind.strip_suffix(')').and_then(|kind| kind.split_once('(')).unwrap_or((kind, "any"));

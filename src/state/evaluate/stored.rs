@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::value::{Map, Value};
 use crate::state::file::{Json, Object};
 
-/// Deeper levels of dotted keys are not taken apart.
+/// The deepest level to which dotted keys are split.
 const MAX_DEPTH: usize = 32;
 
 pub(super) fn json<'a>(json: Json<'_>) -> Option<Value<'a>> {
@@ -17,7 +17,7 @@ pub(super) fn json<'a>(json: Json<'_>) -> Option<Value<'a>> {
 pub(super) fn attributes<'a>(object: &Object<'_>, is_remote_state: bool) -> Option<Value<'a>> {
     let attributes = object.attributes?;
     if !object.is_flat {
-        // An attribute that can be of any type is stored with its type.
+        // An attribute of a dynamic type is stored together with its type.
         let mut all = json(attributes)?.map().ok()?.clone();
         let outputs = all
             .get("outputs")

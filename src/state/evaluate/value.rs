@@ -5,15 +5,16 @@ use std::rc::Rc;
 
 use crate::state::instance::Instance;
 
-/// Why a value cannot be worked out, as a clause. It never quotes a value.
+/// The reason why a value cannot be evaluated, as a clause for a message. It never quotes a value.
 pub(in crate::state) type Unknown = Rc<str>;
 pub(super) type Evaluated<T> = Result<T, Unknown>;
 pub(super) type Map<'a> = BTreeMap<Rc<str>, Value<'a>>;
 
-/// Whole numbers are exact up to here.
+/// The largest whole number that a float holds exactly.
 const MAX_EXACT: f64 = (1_u64 << 53) as f64;
 
-/// Longer texts and lists are not built: a few locals can double each other's size without end.
+/// The size limit for strings and lists. Without it, a few locals that double each other could use all
+/// memory.
 const MAX_SIZE: usize = 1 << 22;
 
 #[derive(Clone)]
@@ -71,7 +72,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A number; one too long to be held exactly keeps its digits.
+    /// Parses a number. A number that is too long for a float is kept as its digits.
     pub(super) fn of_digits(digits: &str) -> Self {
         Self::of_text(digits).number().map_or_else(|_| Self::of_text(digits), Self::Number)
     }
@@ -141,7 +142,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// What `jsonencode` gives.
+    /// The text that `jsonencode` returns for this value.
     pub(super) fn json(&self) -> Evaluated<String> {
         let string = |text: &str| {
             let escape = |json: String, it: char| json.replace(it, &format!("\\u{:04x}", u32::from(it)));

@@ -47,7 +47,7 @@ impl<'a> Json<'a> {
         serde_json::Deserializer::from_str(self.0).deserialize_map(Members::default()).ok()
     }
 
-    /// Where it lies in `whole`, which it is a part of.
+    /// The byte range of this value within `whole`.
     pub(super) fn range(self, whole: &str) -> Range<usize> {
         let start = self.0.as_ptr().addr() - whole.as_ptr().addr();
         start..start + self.0.len()

@@ -35,7 +35,7 @@ pub(crate) struct State<'a> {
 
 #[derive(Default)]
 pub(super) struct StoredModule<'a> {
-    /// Empty for the root.
+    /// The names of the module calls that lead to this module. It is empty for the root.
     pub(super) path: Vec<String>,
     pub(super) entries: Vec<Entry<'a>>,
     pub(super) outputs: Option<Json<'a>>,
@@ -54,18 +54,18 @@ pub(super) struct Entry<'a> {
 
 /// One remote object: the current or a deposed object of a resource instance.
 pub(super) struct Object<'a> {
-    /// The index or the key of its instance.
+    /// The index or the key of the object's instance.
     pub(super) key: Option<String>,
     pub(super) tainted: bool,
     /// Whether the object has been replaced and is waiting to be destroyed.
     pub(super) deposed: bool,
     pub(super) attributes: Option<Json<'a>>,
-    /// The attributes are texts with dotted keys, as 0.11 stores them.
+    /// Whether the attributes are strings with dotted keys, as 0.11 stores them.
     pub(super) is_flat: bool,
 }
 
 impl<'a> State<'a> {
-    /// Reads any bytes, and never panics.
+    /// Parses a state. Malformed input gives an error, never a panic.
     pub(crate) fn parse(bytes: &'a [u8]) -> Result<Self, Malformed> {
         let text = match bytes {
             _ if bytes.trim_ascii().is_empty() => Err(Malformed::Empty),
@@ -128,7 +128,7 @@ fn line_at(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
 }
 
-/// Checks the shape of values, and says where one is wrong.
+/// Checks the types of JSON values, and reports the position of a wrong one.
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     text: &'a str,
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         members.get(key).map_or(Ok(String::new()), |value| self.string(value, &format!("`{key}`")))
     }
 
-    /// The object under `key`, left unread.
+    /// The object under `key`, not yet parsed.
     fn attributes(self, members: &Members<'a>, key: &str) -> Result<Option<Json<'a>>, Malformed> {
         match members.get(key) {
             Some(value) if !value.text().starts_with('{') => {

@@ -1,4 +1,4 @@
-//! Makes edits in a state's text.
+//! Applies the repair's edits to the text of a state.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::json::{Splices, quoted};
 use super::{Entry, Format, Json, Object, State, StoredModule};
 use crate::state::address::ResourceName;
 
-/// What happens to a module of the state.
+/// The edits to one module of the state.
 #[derive(Default)]
 pub(in crate::state) struct ModuleEdit {
     pub(in crate::state) path: Option<Vec<String>>,
@@ -22,11 +22,11 @@ pub(in crate::state) struct ModuleEdit {
     pub(in crate::state) entries: Vec<Edit>,
 }
 
-/// What happens to an entry. Version 4 takes only `dropped` and `triggers`.
+/// The edits to one entry. In format version 4, only `dropped` and `triggers` apply.
 #[derive(Default)]
 pub(in crate::state) struct Edit {
     pub(in crate::state) name: Option<String>,
-    /// The child module that it moves into.
+    /// The child module that the entry moves into.
     pub(in crate::state) into: Option<String>,
     pub(in crate::state) provider: Option<String>,
     pub(in crate::state) dropped: bool,
@@ -35,7 +35,7 @@ pub(in crate::state) struct Edit {
 }
 
 impl State<'_> {
-    /// The text with `edits`, one for each module.
+    /// Returns the state's text with `edits` applied. There is one edit for each module.
     pub(in crate::state) fn edited(&self, edits: &[ModuleEdit]) -> String {
         let mut splices = Splices::new(self.text);
         match self.format {
@@ -215,7 +215,7 @@ fn array_like(old: Json<'_>, strings: &[String]) -> String {
     splices.apply(0..old.text().len())
 }
 
-/// A module as 0.11 lays it out.
+/// The JSON text of a module, formatted as 0.11 formats it.
 fn new_module(path: &[String], entries: &[String]) -> String {
     let [module, field, member] = [2, 3, 4].map(|depth| format!("\n{}", "    ".repeat(depth)));
     let path: Vec<String> = path_steps(path).iter().map(|step| quoted(step)).collect();

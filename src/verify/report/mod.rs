@@ -16,7 +16,7 @@ use crate::Level;
 use crate::report::{level_name, plural};
 use crate::system::escape;
 
-/// How many attributes of one resource are listed for a person.
+/// The most attributes to list for one resource.
 const MAX_ATTRIBUTES: usize = 12;
 
 const FOLDER_REMARK: &str = "this value uses the absolute path of the folder; it may differ only because the \
@@ -116,7 +116,7 @@ fn place(place: &SourceLine) -> String {
     format!("{}:{}", escape::slashed(&place.path), place.line)
 }
 
-/// A line for each thing that may explain a value.
+/// One line for each possible cause of a changed value.
 fn remarks(origin: &Origin) -> Vec<String> {
     let cause = |cause: &Cause| match cause.level {
         Level::Safe => format!("rewritten by `{}` at `{}`", cause.name, place(&cause.place)),

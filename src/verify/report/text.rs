@@ -25,7 +25,7 @@ pub(crate) fn render(verification: &Verification) -> String {
     paragraphs.join("\n")
 }
 
-/// What goes to standard error, in every format.
+/// The error text for standard error, which is the same in every format.
 pub(crate) fn error(verification: &Verification) -> String {
     let Some(error) = &verification.error else { return String::new() };
     let mut text = diagnostics::error(&error.to_string());

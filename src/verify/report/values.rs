@@ -1,10 +1,10 @@
-//! A value before and after, short enough for one line each.
+//! Shortens an old and a new value so that each fits on one line.
 
 use crate::runner::secrets::MASK;
 use crate::verify::verification::{Attribute, ShownValue};
 
 const WIDTH: usize = 100;
-/// How much of the common start stays, before the first character that differs.
+/// How many characters to show before the first difference.
 const LEAD: usize = 30;
 
 /// Long values are cut down to the part around their first difference. They are not yet escaped.
