@@ -98,7 +98,7 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn new(estate: &'a Estate, id: ModuleId) -> Self {
+    pub(crate) fn new(estate: &'a Estate, id: ModuleId) -> Self {
         let folder = &estate.folders[id.0];
         let code = Code { estate, folder };
         let mut assignments: FxHashMap<_, Vec<_>> = FxHashMap::default();

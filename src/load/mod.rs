@@ -12,7 +12,7 @@ mod variable_files;
 
 pub(crate) use assemble::{Assembled, LoadFailure, assemble};
 pub(crate) use group::{Group, discover};
-pub(crate) use root::root;
+pub(crate) use root::{Reading, root};
 pub(crate) use scope::Scope;
 
 /// For fewer files than this, handing the work to another thread costs more than doing it.

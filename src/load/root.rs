@@ -1,4 +1,4 @@
-//! Reads one root module with all that it calls, as Terraform 1.x would, and nothing around it.
+//! Reads one root module and the modules that it calls, and nothing around them.
 
 use std::path::{Path, PathBuf};
 
@@ -9,16 +9,26 @@ use super::{LoadFailure, downloads};
 use crate::analysis::{Estate, Folder, ModuleId};
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 
-/// The root is the first module. Its variable files are those of its folder, then `given`. Each file is
-/// read as 1.x if it can be, and a file that cannot be read is left empty.
-pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<LoadFailure>) {
+/// How [`root`] reads the code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reading {
+    /// As Terraform 1.x would: HCL 2 is tried first, and downloaded modules are included.
+    Migrated,
+    /// As the migration would: 0.11 is tried first. Only local modules are included.
+    AsWritten,
+}
+
+/// The root is the first module. Its variable files are the automatic ones in its folder, then `given`. A
+/// file that cannot be read is left empty.
+pub(crate) fn root(folder: &Path, given: &[PathBuf], reading: Reading) -> (Estate, Vec<LoadFailure>) {
     let pins = super::init_evidence::Pins::default();
     let links = super::links::Links::default();
     let mut listings = vec![Listing::read(folder, &pins, &links)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let mut estate = Estate::default();
     let mut problems = Vec::new();
-    let manifest = downloads::manifest(folder);
+    let manifest =
+        if reading == Reading::Migrated { downloads::manifest(folder) } else { Default::default() };
     while let Some(mut listing) = listings.get(estate.folders.len()).cloned() {
         downloads::resolve(&mut listing, &manifest);
         let mut module = Folder { init_evidence: listing.init_evidence, ..Folder::new(listing.path.clone()) };
@@ -37,7 +47,7 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<LoadFailure
             message,
         }));
         let mut add = |file: File, kind| {
-            let (document, problem) = parse(file, kind, FileId(estate.documents.len()));
+            let (document, problem) = parse(file, kind, FileId(estate.documents.len()), reading);
             problems.extend(problem);
             estate.documents.push(document);
             FileId(estate.documents.len() - 1)
@@ -54,11 +64,13 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf]) -> (Estate, Vec<LoadFailure
     (estate, problems)
 }
 
-fn parse(file: File, kind: FileKind, id: FileId) -> (Document, Option<LoadFailure>) {
+fn parse(file: File, kind: FileKind, id: FileId, reading: Reading) -> (Document, Option<LoadFailure>) {
     let mut document = Document { id, ..file.document(kind) };
     let problem = match file.bytes {
         Err(message) => Some((None, message)),
-        Ok(_) => (document.parse(Language::Modern).or_else(|_| read_either(&mut document)).err())
+        Ok(_) if reading == Reading::Migrated && document.parse(Language::Modern).is_ok() => None,
+        Ok(_) => read_either(&mut document)
+            .err()
             .map(|error| (Some((document.text.clone(), error.span)), error.message)),
     };
     (document, problem.map(|(place, message)| LoadFailure { path: file.path, place, message }))

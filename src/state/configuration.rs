@@ -6,7 +6,7 @@ use super::Error;
 use super::locate::Locator;
 use crate::analysis::providers::ProviderName;
 use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
-use crate::load::{self, LoadFailure, Scope};
+use crate::load::{self, LoadFailure, Reading, Scope};
 use crate::runner::Environment;
 use crate::schema::Schemas;
 use crate::syntax::Language;
@@ -37,7 +37,7 @@ impl Configuration {
         if !real(folder)?.is_dir() {
             return Err(Error::NoConfiguration(folder.to_owned()));
         }
-        let (estate, problems) = load::root(&real(folder)?, &given);
+        let (estate, problems) = load::root(&real(folder)?, &given, Reading::Migrated);
         let scope = Scope::new(&[folder], &Options::default())?;
         let mut configuration = Self { estate, options: options.clone(), schemas: Schemas::default(), scope };
         for id in configuration.check(&problems)? {
@@ -93,10 +93,7 @@ impl Configuration {
     }
 
     pub(crate) fn locator(&self, environment: &Environment) -> Locator {
-        let cx = self.context();
-        let root = cx.module(ROOT);
-        let block = root.setting("backend").last().or_else(|| root.setting("cloud").next());
-        Locator::new(self.folder(), block, environment)
+        Locator::new(self.context().module(ROOT), environment)
     }
 
     /// The root's folder, with links resolved.

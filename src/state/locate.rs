@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::analysis::Module;
 use crate::runner::Environment;
 use crate::syntax::Item;
 
@@ -33,8 +34,10 @@ pub(crate) struct Locator {
 }
 
 impl Locator {
-    /// `block` is the `backend` or `cloud` block of the root module in the folder `root`.
-    pub(crate) fn new(root: &Path, block: Option<Item<'_>>, environment: &Environment) -> Self {
+    pub(crate) fn new(module: &Module<'_>, environment: &Environment) -> Self {
+        let root = &module.folder.path;
+        let settings = module.settings.iter().flat_map(|block| block.items());
+        let block = settings.rev().find(|item| matches!(item.name(), "backend" | "cloud"));
         let data_dir = root.join(environment.get("TF_DATA_DIR").unwrap_or(".terraform"));
         let kind = block.map_or("local", |it| if it.name() == "cloud" { "cloud" } else { it.label(0) });
         let local = block.filter(|_| kind == "local");

@@ -34,7 +34,7 @@ pub(super) fn migrate(
 
     // Every root in the repository reads the `--var-file` files and may rewrite them. Keep only the rewrites
     // made for this root.
-    let folders: HashSet<&Path> = configuration.modules.iter().map(|module| &*module.folder).collect();
+    let folders: HashSet<&Path> = configuration.modules().iter().map(|module| &*module.folder.path).collect();
     let in_module =
         |path: &Path| is_configuration(path) && path.parent().is_some_and(|it| folders.contains(it));
     let groups: HashSet<usize> =
@@ -76,8 +76,8 @@ pub(super) fn migrate(
 /// The paths to migrate: the whole repository, because other roots affect the modules that they share with
 /// this one, and any module or file outside the repository that this root uses.
 fn scope(configuration: &Configuration, var_files: &[PathBuf]) -> Vec<PathBuf> {
-    let repository = git::enclosing_repository(&configuration.root().folder);
-    let mut folders: Vec<&Path> = configuration.modules.iter().map(|module| &*module.folder).collect();
+    let repository = git::enclosing_repository(&configuration.root().folder.path);
+    let mut folders: Vec<&Path> = configuration.modules().iter().map(|module| &*module.folder.path).collect();
     folders.extend(repository);
     folders.sort();
     folders.dedup_by(|inner, outer| inner.starts_with(outer));

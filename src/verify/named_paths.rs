@@ -18,14 +18,15 @@ pub(super) fn find<'a>(
 ) -> BTreeSet<PathBuf> {
     let mut patterns: BTreeSet<String> = values.flat_map(patterns_in).collect();
     let mut found = BTreeSet::new();
-    patterns.extend(configuration.variables.iter().flat_map(patterns_of));
-    for module in &configuration.modules {
-        let own: BTreeSet<String> = module.documents.iter().flat_map(patterns_of).collect();
-        found.extend(own.iter().flat_map(|pattern| expand(&module.folder, pattern)));
+    patterns.extend(configuration.variable_files().flat_map(patterns_of));
+    for module in configuration.modules() {
+        let own: BTreeSet<String> = module.documents.iter().copied().flat_map(patterns_of).collect();
+        found.extend(own.iter().flat_map(|pattern| expand(&module.folder.path, pattern)));
         patterns.extend(own);
     }
     // A path without `path.module` starts at the root, whichever module holds it.
-    found.extend(patterns.iter().flat_map(|pattern| expand(&configuration.root().folder, pattern)));
+    let root = &configuration.root().folder.path;
+    found.extend(patterns.iter().flat_map(|pattern| expand(root, pattern)));
     found
 }
 

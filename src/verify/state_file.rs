@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::configuration::Module;
 use super::{Environment, Error, paths};
+use crate::analysis::Module;
 use crate::state::locate::{DEFAULT_WORKSPACE, Locator, STATE, WORKSPACES};
 
 pub(super) struct FoundState {
@@ -20,11 +20,11 @@ pub(super) struct FoundState {
 }
 
 pub(super) fn find(
-    root: &Module,
+    root: &Module<'_>,
     given: Option<&Path>,
     environment: &Environment,
 ) -> Result<FoundState, Error> {
-    let locator = Locator::new(&root.folder, root.backend(), environment);
+    let locator = Locator::new(root, environment);
     let workspace = locator
         .workspace(given, environment)
         .or_else(|| locator.workspace_at(given?))

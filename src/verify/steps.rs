@@ -30,7 +30,7 @@ pub(super) fn run(
     if configuration.root().documents.is_empty() {
         return Err(Error::NoRootModule(request.folder.clone()));
     }
-    let stored = state_file::find(configuration.root(), request.state.as_deref(), &request.environment)?;
+    let stored = state_file::find(&configuration.root(), request.state.as_deref(), &request.environment)?;
     verification.state =
         stored.state.as_ref().map(|(path, _)| request.state.clone().unwrap_or(here.show(path)));
     verification.workspace = Some(stored.workspace.clone());
@@ -131,7 +131,7 @@ fn repair(path: &Path, bytes: &[u8], commands: &Commands<'_>, here: &WorkingFold
 /// Gives each `--var` the name that its variable has after the migration, and a note for each new name.
 fn rename_variables(vars: &mut [(String, String)], copy: &Path) -> Vec<String> {
     let migrated = threads::on_deep_stacks(|| Configuration::read(copy, &[]));
-    let declared: Vec<&str> = migrated.root().blocks("variable", &[]).iter().map(|it| it.label(0)).collect();
+    let declared: Vec<&str> = migrated.root().variables.keys().copied().collect();
     let rename = |(name, _): &mut (String, String)| {
         let new = declared.iter().find(|new| !declared.contains(&&**name) && names::may_become(name, new))?;
         let old = std::mem::replace(name, (*new).to_owned());
@@ -169,11 +169,15 @@ fn copy(
     entered: &Path,
     mirror: &mut Mirror,
 ) -> Result<(), Error> {
-    let root = &configuration.root().folder;
+    let root = &configuration.root().folder.path;
     mirror.withheld = [".terraform", STATE, WORKSPACES].map(|name| root.join(name)).to_vec();
     mirror.add(entered)?;
-    for (source, _) in configuration.modules.iter().flat_map(|module| module.calls.values()) {
-        mirror.add(source)?;
+    for module in configuration.modules() {
+        // Copy the source as it is written, so that the links on the way to the module are copied too.
+        let local_calls = module.calls.values().filter(|call| module.callee(call).is_some());
+        for source in local_calls.filter_map(|call| call.literal("source")) {
+            mirror.add(&module.folder.path.join(source))?;
+        }
     }
     for path in request.options.var_files.iter().chain(&request.includes) {
         paths::real(path)?;

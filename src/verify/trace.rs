@@ -9,10 +9,10 @@ use super::configuration::Configuration;
 use super::paths::WorkingFolder;
 use super::plan;
 use super::verification::{Cause, Origin, SourceLine};
-use crate::analysis::{Reference, Referent};
+use crate::analysis::{Module, ModuleId, Reference, Referent};
 use crate::rewrite::Stage;
 use crate::schema::Mode;
-use crate::syntax::{FileId, Item, Node};
+use crate::syntax::{Document, FileId, Item, Node};
 use crate::terraform::names;
 use crate::text::LineIndex;
 use crate::{Level, Migration, transforms};
@@ -34,7 +34,7 @@ struct File {
 }
 
 /// The `module` blocks that lead to a module, each with its override blocks and the module that it calls.
-type Route<'a> = Vec<(Vec<Item<'a>>, usize)>;
+type Route<'a> = Vec<(Vec<Item<'a>>, ModuleId)>;
 
 /// The blocks that declare a resource or an output. If they cannot be found, the nearest `module` block above
 /// it.
@@ -90,13 +90,12 @@ impl<'a> Tracer<'a> {
     /// The blocks called `name`. If there are none, the blocks that the migration renames to `name`.
     fn declared(
         &self,
-        route: &[(Vec<Item<'a>>, usize)],
+        route: &[(Vec<Item<'a>>, ModuleId)],
         kind: &str,
         labels: &[&str],
         name: &str,
     ) -> Vec<Item<'a>> {
-        let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
-        let all = module.blocks(kind, labels);
+        let all = self.blocks(route, kind, labels);
         let named = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
             all.iter().copied().filter(|block| test(block.label(labels.len()))).collect()
         };
@@ -109,9 +108,22 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn callee(&self, route: &Route<'a>, name: &str) -> Option<usize> {
-        let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
-        module.calls.get(name).map(|(_, callee)| *callee)
+    /// The module that `route` leads to.
+    fn module(&self, route: &[(Vec<Item<'a>>, ModuleId)]) -> Module<'a> {
+        self.configuration.module(route.last().map_or(ModuleId(0), |(_, callee)| *callee))
+    }
+
+    /// The top-level blocks of one kind whose labels start with `labels`.
+    fn blocks(&self, route: &[(Vec<Item<'a>>, ModuleId)], kind: &str, labels: &[&str]) -> Vec<Item<'a>> {
+        let matches = |block: &Item<'_>| {
+            block.name() == kind && labels.iter().enumerate().all(|(at, label)| block.label(at) == *label)
+        };
+        self.module(route).documents.into_iter().flat_map(Document::items).filter(matches).collect()
+    }
+
+    fn callee(&self, route: &Route<'a>, name: &'a str) -> Option<ModuleId> {
+        let module = self.module(route);
+        module.callee(module.calls.get(name)?)
     }
 
     pub(super) fn place_of(&self, subject: &Subject<'a>) -> Origin {
@@ -174,15 +186,12 @@ impl<'a> Tracer<'a> {
         };
         let named = |blocks: &[Item<'a>], name| blocks.iter().filter_map(|it| it.get(name)).collect();
         match reference.target {
-            Referent::Local(name) => {
-                let module = &self.configuration.modules[route.last().map_or(0, |(_, callee)| *callee)];
-                within(named(&module.blocks("locals", &[]), name), route)
-            }
+            Referent::Local(name) => within(named(&self.blocks(route, "locals", &[]), name), route),
             Referent::Variable(name) => {
                 let given = match route.split_last() {
                     Some(((calls, _), outer)) => within(named(calls, name), outer),
                     None => {
-                        let assignments = self.configuration.variables.iter().flat_map(|file| file.items());
+                        let assignments = self.configuration.variable_files().flat_map(|file| file.items());
                         within(assignments.filter(|item| item.name() == name).collect(), route)
                     }
                 };

@@ -50,7 +50,7 @@ fn modules_that_call_each_other_are_read_once() {
         ("b/main.tf.json", r#"{"module": {"a": {"source": "../a"}}}"#),
     ]);
     let configuration = Configuration::read(&tree.path("a"), &[]);
-    let folders: Vec<_> = configuration.modules.iter().map(|module| module.folder.clone()).collect();
+    let folders: Vec<_> = configuration.modules().iter().map(|module| module.folder.path.clone()).collect();
     assert_eq!(folders, [tree.path("a"), tree.path("b")]);
 }
 

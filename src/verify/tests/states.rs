@@ -13,7 +13,7 @@ fn find(
     let tree = Tree::new(files);
     let configuration = Configuration::read(&tree.top, &[]);
     let given = given.map(|name| tree.path(name));
-    let stored = state_file::find(configuration.root(), given.as_deref(), &env.iter().copied().collect())?;
+    let stored = state_file::find(&configuration.root(), given.as_deref(), &env.iter().copied().collect())?;
     Ok((stored.workspace, String::from_utf8(stored.state.unwrap_or_default().1).unwrap()))
 }
 

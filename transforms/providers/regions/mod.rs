@@ -13,6 +13,7 @@ use crate::analysis::{Context, Module};
 use crate::rewrite::placement::{free_file, moving_span};
 use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
+use crate::terraform::names;
 use crate::text::spell;
 
 transform! {
@@ -107,8 +108,8 @@ impl<'c, 'a> Split<'c, 'a> {
             root,
             regional,
             uses_for_each,
-            extra: Alias::numbered("extra_regions", |name| !root.variables.contains_key(name)),
-            enabled: local("enabled_regions"),
+            extra: Alias::numbered(names::EXTRA_REGIONS, |name| !root.variables.contains_key(name)),
+            enabled: local(names::ENABLED_REGIONS),
             all: local("regions"),
             stems: BTreeMap::new(),
         };

@@ -4,6 +4,7 @@ use super::{Refusal, Split};
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, pieces};
 use crate::syntax::Item;
+use crate::terraform::names;
 use crate::text::spell;
 
 fn list(regions: &[String]) -> String {
@@ -49,7 +50,7 @@ pub(super) fn check_earlier_split<'a>(
     root: &Module<'a>,
     findings: &mut Findings,
 ) -> Result<(), Refusal<'a>> {
-    let extras = root.variables.iter().filter(|(name, _)| name.starts_with("extra_regions"));
+    let extras = root.variables.iter().filter(|(name, _)| name.starts_with(names::EXTRA_REGIONS));
     let Some(validation) = extras.filter_map(|(_, variable)| variable.get("validation")).next() else {
         return Ok(());
     };
