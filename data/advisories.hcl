@@ -1,26 +1,35 @@
-# Known traps. Each block is an advisory of its own, with a name for `--skip` and a page in `tflift explain`.
+# Known problems in versions of Terraform and its providers. Each block is one advisory, with a name for `--skip` and a
+# page in `tflift explain`.
 #
-# on            What to look at: "resource TYPE", "data TYPE", "provider NAME" (the block), "uses NAME" (any resource
-#               or data source of that provider), "backend TYPE" (also in a remote state), "provisioner TYPE",
-#               or "variable-file KEY".
-# sets          It fires at each of these arguments that is set,
-#   value         if a value that can reach it matches this pattern,
-#   value_reads   or it is this attribute of a resource.
-# lacks         It fires only if none of these is set.
-# unless        It does not fire if one of these arguments may match its pattern.
-# read          It fires where this attribute is read.
-# indexed       It fires where this attribute is indexed.
-# release       A range of versions, what happens in it, and where that is written. The versions are Terraform's for
-#               a backend or a provisioner, and otherwise the provider's; `provider` limits a range to one of several.
-#               An empty range is every version. The advisory fires only if the constraints or the lock file
-#               allow a version in some range.
-# pinned        ... only if the author's constraint allows nothing newer.
-# also_allows   ... only if they allow one of these versions too, so that the code may be written for it.
-# manual        1.x cannot run the code as it is, so a person must act.
-# once          It is reported once for a whole run.
-# opentofu      False if OpenTofu does not have the trap.
-# problem       With `{block}` for the block's address, and `{name}` for what matched.
-# example       Code on which it fires, and `look_alike` code on which it does not. Both run as tests.
+# Where it is reported:
+# on            The blocks to check: "resource TYPE", "data TYPE", "provider NAME" (the provider block), "uses NAME" (any
+#               resource or data source of that provider), "backend TYPE" (also in `terraform_remote_state`),
+#               "provisioner TYPE", or "variable-file KEY".
+# sets          Report each of these arguments that is set.
+# value         With `sets`: report the argument only if one of its possible values matches this pattern.
+# value_reads   With `value`: also report the argument if its value is this attribute of a resource.
+# lacks         Report only if none of these arguments or blocks is set.
+# unless        Do not report if one of these arguments may match its pattern.
+# read          Report each place that reads this attribute.
+# indexed       Report each place that indexes this attribute.
+#
+# When it is reported:
+# release       A range of versions, with its `effect` and a `source` that documents it. The versions are Terraform's for
+#               a backend, a provisioner or a variable file, and otherwise the provider's. `provider` limits a range to
+#               one of several providers. An empty range means every version. The advisory is reported only if the
+#               constraints or the lock file allow a version in one of its ranges.
+# pinned        Report only if the module's own constraint allows nothing newer than the range.
+# also_allows   Report only if one of these versions is allowed too, so that the code may have been written for it.
+# manual        1.x cannot run the code as it is, so a person must change it.
+# once          Report it once for the whole run, not once for each folder.
+# opentofu      False if OpenTofu does not have the problem.
+#
+# What it says:
+# summary       The first line of its page.
+# problem       What is wrong, in one line. `{block}` stands for the block's address, and `{name}` for what matched.
+# help          What to do.
+# note          Optional background. Each allowed `release` adds a note and a link too.
+# example       Code that is reported. `look_alike` is similar code that is not. Both run as tests.
 
 advisory "google-service-attachment-target" {
   summary     = "Warns of a `google_compute_service_attachment` whose `target_service` is a bare name."
@@ -28,8 +37,9 @@ advisory "google-service-attachment-target" {
   sets        = ["target_service"]
   value       = "^[^/]+(/[^/]*){0,2}$"
   value_reads = "name"
-  problem     = "the `target_service` of {block} is not a full path, which the plan does not show"
-  remedy      = "Write `projects/PROJECT/regions/REGION/forwardingRules/NAME`, or refer to the rule's `id` or `self_link`"
+  problem     = "the `target_service` of {block} is not a full path"
+  help        = "write `projects/PROJECT/regions/REGION/forwardingRules/NAME`, or refer to the forwarding rule's `id` or `self_link`"
+  note        = "the plan does not show this problem"
 
   release ">= 6.15.0, < 6.40.0" {
     effect = "the provider crashes on apply"
@@ -55,13 +65,13 @@ advisory "google-service-attachment-target" {
 }
 
 advisory "tanzu-cluster-import" {
-  summary = "Warns of provider releases that crash when a Tanzu Kubernetes cluster is imported."
+  summary = "Warns of provider versions that crash when a Tanzu Kubernetes cluster is imported."
   on      = ["resource tanzu-mission-control_tanzu_kubernetes_cluster"]
-  problem = "a `{name}` may have a cluster variable, such as `osImageRef`, whose schema lists no properties"
-  remedy  = "Require `>= 1.4.6`"
+  problem = "importing a `{name}` can crash the provider"
+  help    = "require provider version `>= 1.4.6`"
 
   release ">= 1.4.0, <= 1.4.5" {
-    effect = "importing it crashes the provider"
+    effect = "the import crashes if the cluster has a variable, such as `osImageRef`, whose schema lists no properties"
     source = "https://github.com/vmware/terraform-provider-tanzu-mission-control/pull/420"
   }
 
@@ -79,14 +89,14 @@ advisory "tanzu-cluster-import" {
 }
 
 advisory "removed-provisioner" {
-  summary = "Marks the vendors' provisioners, which Terraform no longer has."
+  summary = "Marks the Chef, Habitat, Puppet and Salt provisioners, which Terraform has removed."
   on      = ["provisioner chef", "provisioner habitat", "provisioner puppet", "provisioner salt-masterless"]
   manual  = true
-  problem = "this uses the `{name}` provisioner"
-  remedy  = "Call the tool from `remote-exec` or from boot data"
+  problem = "Terraform has removed the `{name}` provisioner"
+  help    = "run the tool from a `remote-exec` provisioner or from the machine's user data"
 
   release ">= 0.15.0" {
-    effect = "that is gone"
+    effect = "this provisioner does not exist"
     source = "https://github.com/hashicorp/terraform/blob/v0.15.0/CHANGELOG.md"
   }
 
@@ -108,14 +118,14 @@ advisory "removed-provisioner" {
 }
 
 advisory "atlas-backend" {
-  summary = "Marks the `atlas` backend, which Terraform no longer has."
+  summary = "Marks the `atlas` backend, which Terraform has removed."
   on      = ["backend atlas"]
   manual  = true
-  problem = "this state is in the `atlas` backend"
-  remedy  = "Move it to the `remote` backend with the Terraform that wrote it, then name that one here"
+  problem = "this state is in the `atlas` backend, which Terraform has removed"
+  help    = "move the state to the `remote` backend with the Terraform version that wrote it, then use `remote` here"
 
   release ">= 0.15.0" {
-    effect = "that is gone"
+    effect = "this backend does not exist"
     source = "https://github.com/hashicorp/terraform/blob/v0.15.0/CHANGELOG.md"
   }
 
@@ -140,11 +150,11 @@ advisory "removed-backend" {
   summary = "Marks the backends that Terraform 1.3 removed."
   on      = ["backend artifactory", "backend etcd", "backend etcdv3", "backend manta", "backend swift"]
   manual  = true
-  problem = "this state is in the `{name}` backend"
-  remedy  = "Move it to another backend with an older Terraform, then name that one here"
+  problem = "this state is in the `{name}` backend, which Terraform has removed"
+  help    = "move the state to another backend with an older Terraform version, then use the new backend here"
 
   release ">= 1.3.0" {
-    effect = "that is gone"
+    effect = "this backend does not exist"
     source = "https://github.com/hashicorp/terraform/blob/v1.3.0/CHANGELOG.md"
   }
 
@@ -168,11 +178,12 @@ advisory "gcs-backend-path" {
   on      = ["backend gcs"]
   sets    = ["path"]
   manual  = true
-  problem = "this `gcs` backend finds its state by `path`"
-  remedy  = "Write `prefix`, once the state lies at `PREFIX/default.tfstate`: with the wrong one, the plan creates everything again"
+  problem = "this `gcs` backend sets `path`, which Terraform has removed"
+  help    = "make sure that the state is stored at `PREFIX/default.tfstate`, then replace `path` with `prefix`"
+  note    = "with the wrong `prefix`, Terraform finds no state and plans to create everything again"
 
   release ">= 0.15.0" {
-    effect = "that argument is gone"
+    effect = "the backend has no `path` argument"
     source = "https://github.com/hashicorp/terraform/blob/v0.15.0/CHANGELOG.md"
   }
 
@@ -195,15 +206,15 @@ advisory "gcs-backend-path" {
 }
 
 advisory "s3-backend-deprecations" {
-  summary = "Names the arguments of the `s3` backend that Terraform 1.6 warns of."
+  summary = "Warns of the arguments of the `s3` backend that Terraform 1.6 deprecated."
   on      = ["backend s3"]
   sets    = ["endpoint", "dynamodb_endpoint", "iam_endpoint", "sts_endpoint", "force_path_style", "shared_credentials_file"]
   once    = true
-  problem = "the `s3` backend sets `{name}`"
-  remedy  = "Require Terraform `>= 1.6`, and tflift writes `endpoints`, `use_path_style` or `shared_credentials_files` in its place"
+  problem = "the `s3` backend sets `{name}`, which is deprecated"
+  help    = "require Terraform `>= 1.6` and run tflift again, which replaces the argument with `endpoints`, `use_path_style` or `shared_credentials_files`"
 
   release ">= 1.6.0" {
-    effect = "that gives a warning"
+    effect = "this argument causes a warning"
     source = "https://github.com/hashicorp/terraform/blob/v1.6.0/CHANGELOG.md"
   }
 
@@ -233,11 +244,11 @@ advisory "s3-backend-dynamodb" {
   lacks    = ["use_lockfile"]
   once     = true
   opentofu = false
-  problem  = "the `s3` backend locks with a DynamoDB table"
-  remedy   = "After the move, set `use_lockfile = true`, and drop the table when nobody runs an older Terraform"
+  problem  = "the `s3` backend locks the state with a DynamoDB table, which is deprecated"
+  help     = "after the migration, set `use_lockfile = true`, and remove the table once nobody runs an older Terraform version"
 
   release ">= 1.11.0" {
-    effect = "that gives a warning"
+    effect = "`dynamodb_table` causes a warning"
     source = "https://github.com/hashicorp/terraform/blob/v1.11.0/CHANGELOG.md"
   }
 
@@ -263,11 +274,11 @@ advisory "terragrunt-in-variable-file" {
   summary = "Marks a `terragrunt` block in a variable file, and leaves its content as it is."
   on      = ["variable-file terragrunt"]
   manual  = true
-  problem = "this variable file holds Terragrunt's settings"
-  remedy  = "Move them to `terragrunt.hcl`, which Terragrunt reads since 0.19"
+  problem = "this variable file contains Terragrunt settings"
+  help    = "move the settings to `terragrunt.hcl`, which Terragrunt 0.19 and later read"
 
   release ">= 0.12.0" {
-    effect = "a variable file can hold only constant values of variables"
+    effect = "a variable file can only assign constant values to variables"
     source = "https://github.com/gruntwork-io/terragrunt/blob/1bd68b384fe37da517e3a52189b0bc0f7f4ea053/_docs/migration_guides/upgrading_to_terragrunt_0.19.x.md"
   }
 
@@ -290,11 +301,11 @@ advisory "template-provider" {
   summary = "Says that the template provider is archived."
   on      = ["uses template"]
   once    = true
-  problem = "this needs the template provider, which is archived"
-  remedy  = "Write `templatefile()` for `template_file`, as `--enable templatefile` does, and the cloudinit provider's `cloudinit_config` for `template_cloudinit_config`"
+  problem = "this module needs the template provider, which is archived"
+  help    = "replace `template_file` with `templatefile()`, which `--enable templatefile` does for you, and `template_cloudinit_config` with the cloudinit provider's `cloudinit_config`"
 
   release "" {
-    effect = "there is no build for Apple silicon"
+    effect = "the provider has no build for Apple silicon"
     source = "https://github.com/hashicorp/terraform-provider-template/issues/85"
   }
 
@@ -317,11 +328,11 @@ advisory "cloudinit-gzip" {
   sets    = ["base64_encode"]
   value   = "^(0|false)$"
   unless  = { gzip = "^(0|false)$" }
-  problem = "{block} has `gzip` on, which is the default, and `base64_encode` off"
-  remedy  = "Switch `base64_encode` on, and pass the result to an argument that takes base64, such as `user_data_base64`"
+  problem = "{block} has `gzip` on, which is the default, but `base64_encode` off"
+  help    = "set `base64_encode = true`, and pass the result to an argument that takes base64, such as `user_data_base64`"
 
   release ">= 2.0.0" {
-    effect = "that is an error"
+    effect = "`gzip` without `base64_encode` is an error"
     source = "https://github.com/hashicorp/terraform-provider-template/blob/HEAD/CHANGELOG.md"
   }
 
@@ -340,14 +351,14 @@ advisory "cloudinit-gzip" {
 }
 
 advisory "random-id-b64" {
-  summary = "Warns of `random_id`'s `b64`, which random 3 removed."
+  summary = "Warns of the `b64` attribute of `random_id`, which version 3 of the random provider removed."
   on      = ["resource random_id"]
   read    = "b64"
-  problem = "this reads the `b64` of a `random_id`"
-  remedy  = "Read `b64_url` and check that the plan stays empty, or require `< 3.0`"
+  problem = "the `b64` attribute of `random_id` is removed in newer provider versions"
+  help    = "use `b64_url` and check that the plan shows no changes, or require provider version `< 3.0`"
 
   release ">= 3.0.0" {
-    effect = "that attribute is gone"
+    effect = "`b64` does not exist"
     source = "https://github.com/hashicorp/terraform-provider-random/blob/HEAD/CHANGELOG.md"
   }
 
@@ -373,14 +384,14 @@ advisory "random-id-b64" {
 }
 
 advisory "tls-key-algorithm" {
-  summary = "Warns of `key_algorithm` on a certificate or a request, which tls 4 works out by itself."
+  summary = "Warns of `key_algorithm` on a certificate or a certificate request, which version 4 of the tls provider made read-only."
   on      = ["resource tls_cert_request", "resource tls_locally_signed_cert", "resource tls_self_signed_cert"]
   sets    = ["key_algorithm", "ca_key_algorithm"]
-  problem = "a certificate or a request sets the algorithm of its key"
-  remedy  = "Require `< 4.0`, or require `>= 4.0` and delete `key_algorithm` and `ca_key_algorithm`"
+  problem = "this resource sets its key's algorithm, which newer provider versions detect themselves"
+  help    = "require provider version `< 4.0`, or require `>= 4.0` and delete `key_algorithm` and `ca_key_algorithm`"
 
   release ">= 4.0.0" {
-    effect = "that is read-only"
+    effect = "the argument is read-only"
     source = "https://github.com/hashicorp/terraform-provider-tls/blob/HEAD/CHANGELOG.md"
   }
 
@@ -398,14 +409,14 @@ advisory "tls-key-algorithm" {
 }
 
 advisory "acm-validation-options" {
-  summary = "Warns of an index into a certificate's `domain_validation_options`, which aws 3 made a set."
+  summary = "Warns of an index into a certificate's `domain_validation_options`, which version 3 of the aws provider made a set."
   on      = ["resource aws_acm_certificate"]
   indexed = "domain_validation_options"
-  problem = "this takes `domain_validation_options` for a list"
-  remedy  = "Require `< 3.0` for the move, then make the records with `for_each`"
+  problem = "`domain_validation_options` is indexed like a list, but newer provider versions make it a set"
+  help    = "require provider version `< 3.0` during the migration, then create the records with `for_each`"
 
   release ">= 3.0.0" {
-    effect = "it is a set, so an index fails"
+    effect = "the index is an error"
     source = "https://github.com/hashicorp/terraform/issues/26366"
   }
 
@@ -427,13 +438,13 @@ advisory "acm-validation-options" {
 }
 
 advisory "aws-subnet-ids" {
-  summary = "Warns of the `aws_subnet_ids` data source, which aws 5 removed."
+  summary = "Warns of the `aws_subnet_ids` data source, which version 5 of the aws provider removed."
   on      = ["data aws_subnet_ids"]
-  problem = "this uses the `aws_subnet_ids` data source"
-  remedy  = "Write `aws_subnets` with a `vpc-id` filter, or require `< 5.0`"
+  problem = "the `aws_subnet_ids` data source is removed in newer provider versions"
+  help    = "use `aws_subnets` with a `vpc-id` filter, or require provider version `< 5.0`"
 
   release ">= 5.0.0" {
-    effect = "that is gone"
+    effect = "this data source does not exist"
     source = "https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown"
   }
 
@@ -453,10 +464,10 @@ advisory "azurerm-features" {
   on      = ["provider azurerm"]
   lacks   = ["features"]
   problem = "this `azurerm` provider has no `features` block"
-  remedy  = "Add `features {}`, or require `~> 1.44` for the move"
+  help    = "add `features {}`, or require provider version `~> 1.44` during the migration"
 
   release ">= 2.0.0" {
-    effect = "that is an error"
+    effect = "a missing `features` block is an error"
     source = "https://github.com/hashicorp/terraform-provider-azurerm/issues/5867"
   }
 
@@ -474,13 +485,13 @@ advisory "azurerm-features" {
 }
 
 advisory "google-project-services" {
-  summary = "Warns of `google_project_services`, which google 3 removed."
+  summary = "Warns of `google_project_services`, which version 3 of the google provider removed."
   on      = ["resource google_project_services"]
-  problem = "this uses `google_project_services`"
-  remedy  = "Require `< 3.0` for the move, then write one `google_project_service` for each service"
+  problem = "`google_project_services` is removed in newer provider versions"
+  help    = "require provider version `< 3.0` during the migration, then write one `google_project_service` for each service"
 
   release ">= 3.0.0" {
-    effect = "that is gone"
+    effect = "this resource type does not exist"
     source = "https://github.com/hashicorp/terraform-provider-google/blob/v3.0.0/website/docs/guides/version_3_upgrade.html.markdown"
   }
 
@@ -501,11 +512,11 @@ advisory "kubernetes-load-config-file" {
   summary = "Warns of the kubernetes provider's `load_config_file`, which version 2 removed."
   on      = ["provider kubernetes"]
   sets    = ["load_config_file"]
-  problem = "this `kubernetes` provider sets `load_config_file`"
-  remedy  = "Require `< 2.0`, or require `>= 2.0` and delete it; to read a file, set `config_path` or `KUBE_CONFIG_PATH`"
+  problem = "this `kubernetes` provider sets `load_config_file`, which newer versions have removed"
+  help    = "require provider version `< 2.0`, or require `>= 2.0` and delete the argument; to load a file, set `config_path` or `KUBE_CONFIG_PATH`"
 
   release ">= 2.0.0" {
-    effect = "that argument is gone"
+    effect = "this argument does not exist"
     source = "https://github.com/hashicorp/terraform-provider-kubernetes/blob/HEAD/CHANGELOG.md"
   }
 
@@ -523,15 +534,15 @@ advisory "kubernetes-load-config-file" {
 }
 
 advisory "kubernetes-default-config" {
-  summary     = "Warns of a kubernetes provider that counts on finding its configuration file by itself."
+  summary     = "Warns of a kubernetes provider that relies on the default location of its configuration file."
   on          = ["provider kubernetes"]
   lacks       = ["config_path", "config_paths", "host", "load_config_file"]
   also_allows = "< 2.0.0"
-  problem     = "this `kubernetes` provider names neither a host nor a configuration file"
-  remedy      = "Set `config_path` or `KUBE_CONFIG_PATH`, or require `< 2.0`"
+  problem     = "this `kubernetes` provider sets neither a host nor a configuration file"
+  help        = "set `config_path` or `KUBE_CONFIG_PATH`, or require provider version `< 2.0`"
 
   release ">= 2.0.0" {
-    effect = "it reads neither `KUBECONFIG` nor `~/.kube/config`"
+    effect = "the provider reads neither `KUBECONFIG` nor `~/.kube/config`"
     source = "https://github.com/hashicorp/terraform-provider-kubernetes/blob/HEAD/CHANGELOG.md"
   }
 
@@ -555,12 +566,12 @@ advisory "kubernetes-default-config" {
 }
 
 advisory "apple-silicon-pin" {
-  summary = "Warns of a pin to releases that have no build for Apple silicon."
+  summary = "Warns of a provider that is pinned to versions with no build for Apple silicon."
   on      = ["uses local", "uses null", "uses random", "uses time", "uses tls"]
   pinned  = true
   once    = true
-  problem = "the `{name}` provider is pinned to an old release"
-  remedy  = "Run the move on amd64, or raise the pin"
+  problem = "the `{name}` provider is pinned to a version that does not run on Apple silicon"
+  help    = "run the migration on an amd64 machine, or allow a newer provider version"
 
   release "< 2.1.0" {
     provider = "local"

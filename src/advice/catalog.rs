@@ -32,7 +32,8 @@ pub(super) struct Advisory {
     pub(super) once: bool,
     pub(super) opentofu: bool,
     pub(super) problem: &'static str,
-    pub(super) remedy: &'static str,
+    pub(super) help: &'static str,
+    pub(super) note: Option<&'static str>,
 }
 
 pub(super) struct Release {
@@ -47,7 +48,7 @@ pub(super) struct Release {
 impl Release {
     /// These versions of `program`, in words.
     pub(super) fn of(&self, program: Versioned<'_>) -> String {
-        if self.range.is_empty() { "any release".to_owned() } else { format!("{program} `{}`", self.range) }
+        if self.range.is_empty() { "any version".to_owned() } else { format!("{program} `{}`", self.range) }
     }
 }
 
@@ -85,7 +86,8 @@ fn read(block: Item<'static>) -> Option<Advisory> {
         once: flag("once", false),
         opentofu: flag("opentofu", true),
         problem: text(block, "problem")?,
-        remedy: text(block, "remedy")?,
+        help: text(block, "help")?,
+        note: text(block, "note"),
     })
 }
 
@@ -101,14 +103,17 @@ fn release(block: Item<'static>) -> Option<Release> {
 
 /// It is made once and lives as long as the program, like the manuals that are compiled in.
 fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Option<&'static TransformDoc> {
-    let (summary, example, remedy) =
-        (text(block, "summary")?, text(block, "example")?, text(block, "remedy")?);
+    let summary = text(block, "summary")?;
+    let example = text(block, "example")?;
     let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");
     for release in releases {
         let versions = release.of(release.provider.map_or(subject.program(), Versioned::Provider));
         page += &format!("- With {versions}, {}: <{}>\n", release.effect, release.source);
     }
-    page += &format!("\n{remedy}.");
+    page += &format!("\nHelp: {}.", text(block, "help")?);
+    if let Some(note) = text(block, "note") {
+        page += &format!("\n\nNote: {note}.");
+    }
     let lines: Vec<&str> = page.lines().map(|line| &*format!(" {line}").leak()).collect();
     let doc = TransformDoc {
         name: block.label(0),

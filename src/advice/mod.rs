@@ -11,6 +11,7 @@ use sites::Site;
 
 use crate::Target;
 use crate::analysis::{Context, Module, Versioned};
+use crate::migration::{Detail, Message};
 use crate::rewrite::{Described, Findings, Transform, TransformDoc};
 use crate::terraform::version::Constraint;
 
@@ -66,12 +67,17 @@ impl Advisory {
         releases.filter(|release| allowed.include(&release.versions)).collect()
     }
 
-    fn message(&self, site: &Site<'_>, name: &str, affected: &[&Release]) -> String {
+    fn message(&self, site: &Site<'_>, name: &str, affected: &[&Release]) -> Message {
         let problem = self.problem.replace("{block}", &format!("`{}`", site.address)).replace("{name}", name);
-        let effect = |release: &&Release| {
-            format!("With {}, {} ({}). ", release.of(site.program), release.effect, release.source)
-        };
-        format!("{problem}. {}{}", affected.iter().map(effect).collect::<String>(), self.remedy)
+        let mut message = Message::from(problem).with(Detail::Help, self.help);
+        for release in affected {
+            let effect = format!("with {}, {}", release.of(site.program), release.effect);
+            message = message.with(Detail::Note, effect).with(Detail::Link, release.source);
+        }
+        match self.note {
+            Some(note) => message.with(Detail::Note, note),
+            None => message,
+        }
     }
 }
 

@@ -42,7 +42,7 @@ fn requiring(provider: &str, version: &str) -> String {
 #[test]
 fn every_block_of_the_file_is_a_whole_advisory() {
     const FIELDS: &str = "summary on sets value value_reads lacks unless read indexed release pinned also_allows \
-                          manual once opentofu problem remedy example look_alike";
+                          manual once opentofu problem help note example look_alike";
     assert!(!ADVISORIES.is_empty());
     let names: Vec<_> = ADVISORIES.iter().map(|advisory| advisory.name).collect();
     assert_eq!(names, FILE.items().map(|block| block.label(0)).collect::<Vec<_>>());

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::Message;
+
 /// How much attention a finding needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -35,6 +37,8 @@ pub struct Finding {
     pub message: String,
     /// Whether the finding is listed first in the summary and the pull request.
     pub(crate) headline: bool,
+    /// `message` in the parts that a terminal prints.
+    pub(crate) parts: Message,
     pub(crate) excerpt: Option<Excerpt>,
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod finding;
+mod message;
 mod roots;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ pub use change::Change;
 pub(crate) use change::{Rewrite, UnchangedFile};
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
+pub(crate) use message::{Detail, Message};
 
 use crate::terraform::state_location::StateLocation;
 use crate::{Dialect, Target};

@@ -10,6 +10,7 @@ use super::{Settings, blank_lines, half_migrated, todo};
 use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure};
+use crate::migration::Message;
 use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Stage, TransformDoc};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
@@ -33,7 +34,7 @@ pub(super) struct PlacedDiagnostic {
     pub(super) level: Level,
     pub(super) file: FileId,
     pub(super) span: Span,
-    pub(super) message: String,
+    pub(super) message: Message,
     pub(super) headline: bool,
 }
 
@@ -96,7 +97,7 @@ impl<'a> Run<'a> {
             if diagnostic.level == Level::Safe {
                 diagnostic.message =
                     "neither 0.11 nor 1.x accepts this file, so this code was given the meaning that it has in 0.11; check that this is what you intend"
-                        .to_owned();
+                        .into();
                 diagnostic.level = Level::Review;
             }
         }
@@ -106,7 +107,7 @@ impl<'a> Run<'a> {
                 "{} needs this change too, but is not being migrated; add it to the paths of this run, because a \
                  later run cannot detect the change",
                 path.display()
-            );
+            ).into();
             diagnostic.level = Level::Review;
             diagnostic.fix = Default::default();
             diagnostic.headline = true;
@@ -116,7 +117,7 @@ impl<'a> Run<'a> {
             && guessed[diagnostic.file.0]
         {
             diagnostic.message = "this module's Terraform version is unknown, so tflift assumed 0.11 and rewrote this code to keep its 0.11 value; \
-                            if the module already runs on 0.12 or later, pass `--from 0.12`".to_owned();
+                            if the module already runs on 0.12 or later, pass `--from 0.12`".into();
             diagnostic.level = Level::Review;
         }
         if diagnostic.level == Level::Manual && documents[diagnostic.file.0].writable {

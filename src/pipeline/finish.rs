@@ -179,7 +179,17 @@ fn finding(
 ) -> Finding {
     let Location { line, column, excerpt } = Location::new(original, lines, record.span);
     let PlacedDiagnostic { name, level, message, headline, .. } = record;
-    Finding { name: name.into_owned(), level, path, line, column, message, headline, excerpt }
+    Finding {
+        name: name.into_owned(),
+        level,
+        path,
+        line,
+        column,
+        message: message.to_string(),
+        parts: message,
+        headline,
+        excerpt,
+    }
 }
 
 fn failure(problem: LoadFailure, disk: &dyn Disk) -> Failure {

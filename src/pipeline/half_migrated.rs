@@ -64,7 +64,7 @@ fn turn_into_warning(document: &Document, lines: &LineIndex, diagnostic: &mut Di
     *diagnostic = Diagnostic {
         level: Level::Review,
         fix: Fix::none(),
-        message,
+        message: message.into(),
         headline: false,
         state_of: None,
         ..*diagnostic

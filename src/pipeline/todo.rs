@@ -14,7 +14,7 @@ pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Ed
     let text = &*document.text;
     let at = diagnostic.comment_at;
     let mark = format!("{MARK}{})", diagnostic.doc.name);
-    let line = format!("{mark}: {}", diagnostic.message.replace(['\n', '\r'], " "));
+    let line = format!("{mark}: {}", diagnostic.message.to_string().replace(['\n', '\r'], " "));
     if document.is_json {
         let comma = if text[at..].trim_start().starts_with('}') { "" } else { "," };
         let block = document.items().map(|top| top.value).find(|body| body.span().start() + 1 == at);
@@ -45,7 +45,7 @@ impl Run<'_> {
                     continue;
                 };
                 let name = name.to_owned().into();
-                let message = message.trim().to_owned();
+                let message = message.trim().into();
                 self.records.push(PlacedDiagnostic {
                     name,
                     level: Level::Manual,

@@ -8,7 +8,7 @@ use console::{Color, Term, style};
 
 use super::causes::{self, Cause};
 use super::{level_name, place, without_error_number, wrap};
-use crate::migration::Excerpt;
+use crate::migration::{Detail, Excerpt};
 use crate::system::escape;
 use crate::{Failure, Finding, Level};
 
@@ -44,13 +44,31 @@ pub(crate) fn finding(finding: &Finding) -> String {
         Level::Advice | Level::Safe => (Severity::INFO, Color::Blue),
     };
     let label = format!("{}[{}]", level_name(finding.level), finding.name);
-    title(&label, colour, &finding.message)
+    title(&label, colour, &finding.parts.problem)
         + &source(severity, &finding.path, (finding.line, finding.column), finding.excerpt.as_ref())
+        + &details(finding)
+        + "\n"
+}
+
+/// The `help:` and `note:` lines, aligned with the margin of the source line above them.
+fn details(finding: &Finding) -> String {
+    let margin = if finding.excerpt.is_some() { finding.line.to_string().len() } else { 1 };
+    let mut out = String::new();
+    for (kind, label, prefix) in
+        [(Detail::Help, "help", ""), (Detail::Note, "note", ""), (Detail::Link, "note", "see ")]
+    {
+        let bullet = format!("{:margin$} = {}: ", "", style(label).for_stderr().bold());
+        for text in finding.parts.details(kind) {
+            out += &wrap::hanging(&bullet, &format!("{prefix}{}", escape::terminal(text)));
+        }
+    }
+    out
 }
 
 pub(crate) fn failure(failure: &Failure) -> String {
     title("error", Color::Red, &without_error_number(&failure.message))
         + &source(Severity::ERROR, &failure.path, (failure.line, failure.column), failure.excerpt.as_ref())
+        + "\n"
 }
 
 fn title(label: &str, colour: Color, message: &str) -> String {
@@ -76,7 +94,7 @@ fn source(
     let group = Group::with_level(severity);
     let place = escape::terminal(&place(path, line, column)).into_owned();
     let Some(excerpt) = excerpt.filter(|_| line > 0) else {
-        return renderer.render(&[group.element(Origin::path(place))]) + "\n\n";
+        return renderer.render(&[group.element(Origin::path(place))]) + "\n";
     };
     let [before, marked, after] = split(excerpt).map(escape::terminal);
     let highlight = before.len()..before.len() + marked.len();
@@ -87,7 +105,7 @@ fn source(
     let text = renderer.render(&[group.element(snippet)]);
     // The renderer appends a column of its own, which is wrong for an excerpt that was cut short.
     let appended = format!("{place}:{line}:{}", before.chars().count() + 1);
-    text.replacen(&appended, &place, 1) + "\n\n"
+    text.replacen(&appended, &place, 1) + "\n"
 }
 
 /// The text before, in and after the highlight.

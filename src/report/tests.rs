@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::diff::{self, Headers};
 use super::{Counts, Mode, PathError, Report, Row, diagnostics, json, markdown, sarif, summary};
-use crate::migration::{Excerpt, PathNote, Rewrite, Root};
+use crate::migration::{Detail, Excerpt, Message, PathNote, Rewrite, Root};
 use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Target};
 
 /// Compares `text` with its file in snapshots/report/.
@@ -21,8 +21,17 @@ fn assert_snapshot(name: &str, text: &str) {
 
 fn finding(name: &str, level: Level, line: u32, message: &str) -> Finding {
     let excerpt = Some(Excerpt { text: "  count = \"${var.n / 2}\"".into(), highlight: 13..22 });
-    let (name, path, message) = (name.into(), "app/main.tf".into(), message.into());
-    Finding { name, level, path, line, column: 14, message, headline: false, excerpt }
+    Finding {
+        name: name.into(),
+        level,
+        path: "app/main.tf".into(),
+        line,
+        column: 14,
+        message: message.into(),
+        parts: message.into(),
+        headline: false,
+        excerpt,
+    }
 }
 
 fn estate() -> Report {
@@ -157,6 +166,20 @@ fn no_format_lets_a_file_steer_the_terminal() {
     ] {
         assert!(!text.contains("\x1b]") && !text.contains(['\x07', '\u{9b}', '\u{202e}', '\r']), "{text:?}");
     }
+}
+
+#[test]
+fn help_and_notes_follow_the_source_and_the_link_comes_last() {
+    let parts = Message::from("it is wrong")
+        .with(Detail::Link, "https://example.com")
+        .with(Detail::Note, "this is why")
+        .with(Detail::Help, "fix \x07it");
+    assert_eq!(parts.to_string(), "it is wrong. This is why. Fix \x07it (https://example.com)");
+    let shown = diagnostics::finding(&Finding { parts, ..finding("x", Level::Advice, 12, "") });
+    let shown = console::strip_ansi_codes(&shown);
+    assert!(shown.starts_with("advice[x]: it is wrong\n"), "{shown}");
+    assert!(shown.contains("^\n   = help: fix ") && !shown.contains('\x07'), "{shown}");
+    assert!(shown.ends_with("it\n   = note: this is why\n   = note: see https://example.com\n\n"), "{shown}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::{Fix, TransformDoc};
 use crate::Level;
 use crate::analysis::ModuleId;
+use crate::migration::Message;
 use crate::syntax::FileId;
 use crate::text::Span;
 
@@ -15,7 +16,7 @@ pub(crate) struct Diagnostic {
     pub(crate) level: Level,
     pub(crate) file: FileId,
     pub(crate) span: Span,
-    pub(crate) message: String,
+    pub(crate) message: Message,
     pub(crate) fix: Fix,
     pub(crate) headline: bool,
     /// For manual work: where its comment goes.

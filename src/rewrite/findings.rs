@@ -3,6 +3,7 @@
 use super::{Diagnostic, Diagnostics, Fix, TransformDoc};
 use crate::Level;
 use crate::analysis::ModuleId;
+use crate::migration::Message;
 use crate::syntax::{Kind, Node};
 use crate::text::line_start;
 
@@ -21,7 +22,7 @@ impl Findings {
         self.diagnostics
     }
 
-    fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: String) -> &mut Diagnostic {
+    fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: Message) -> &mut Diagnostic {
         let comment_at = if level == Level::Manual { comment_place(at) } else { 0 };
         let (doc, file, span) = (self.doc, at.document().id, at.span());
         self.diagnostics.push(Diagnostic {
@@ -40,22 +41,22 @@ impl Findings {
     /// A rewrite that cannot change the plan.
     pub(crate) fn safe(&mut self, at: Node<'_>, fix: Fix) {
         if !fix.is_empty() {
-            self.push(Level::Safe, at, fix, String::new());
+            self.push(Level::Safe, at, fix, Message::default());
         }
     }
 
     /// A rewrite, or none, that is right under the assumption that `message` states.
-    pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<String>) -> &mut Diagnostic {
+    pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<Message>) -> &mut Diagnostic {
         self.push(Level::Review, at, fix, message.into())
     }
 
     /// A place that no rewrite can keep. It gets a `TFLIFT-TODO` comment with `message`.
-    pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<String>) {
+    pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Manual, at, Fix::none(), message.into());
     }
 
     /// A known trap ahead.
-    pub(crate) fn advice(&mut self, at: Node<'_>, message: impl Into<String>) {
+    pub(crate) fn advice(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Advice, at, Fix::none(), message.into());
     }
 

@@ -43,7 +43,7 @@ pub(super) fn translate<'a>(
     let (new, diagnostics) = translate_template(cx, text, &vars(cx, renderers), &transforms)
         .map_err(|error| (index.line(error.span.start().min(text.len())), error.message))?;
     if let Some(diagnostic) = diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Manual) {
-        return Err((index.line(diagnostic.span.start()), diagnostic.message.clone()));
+        return Err((index.line(diagnostic.span.start()), diagnostic.message.to_string()));
     }
     let edits = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.edits);
     let mut lines: Vec<_> =
@@ -64,7 +64,7 @@ pub(super) fn translate<'a>(
             .filter(|it| !it.ends_with(')'))
             .collect(),
         assumptions: reviews
-            .map(|diagnostic| (index.line(diagnostic.span.start()), diagnostic.message.clone()))
+            .map(|diagnostic| (index.line(diagnostic.span.start()), diagnostic.message.to_string()))
             .collect(),
         text: new,
         lines,
