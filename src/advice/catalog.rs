@@ -1,4 +1,4 @@
-//! Reads `data/advisories.hcl`, whose head explains each field.
+//! Reads `data/advisories.hcl`. The comment at the top of that file explains each field.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ use crate::terraform::version::Constraint;
 pub(super) static FILE: LazyLock<Document> = LazyLock::new(|| {
     let bytes = include_bytes!("../../data/advisories.hcl");
     let mut document = Document::new("advisories.hcl".into(), FileKind::Configuration, bytes);
-    // A test makes sure that it parses, and that every block in it is whole.
+    // A test checks that the file parses and that every advisory in it is complete.
     document.parse(Language::Modern).ok();
     document
 });
@@ -38,7 +38,7 @@ pub(super) struct Advisory {
 
 pub(super) struct Release {
     pub(super) provider: Option<&'static str>,
-    /// `versions`, as it is written.
+    /// The text that `versions` was parsed from.
     range: &'static str,
     pub(super) versions: Constraint,
     pub(super) effect: &'static str,
@@ -46,7 +46,7 @@ pub(super) struct Release {
 }
 
 impl Release {
-    /// These versions of `program`, in words.
+    /// Describes this range of versions of `program` for a message.
     pub(super) fn of(&self, program: Versioned<'_>) -> String {
         if self.range.is_empty() { "any version".to_owned() } else { format!("{program} `{}`", self.range) }
     }
@@ -76,7 +76,7 @@ fn read(block: Item<'static>) -> Option<Advisory> {
     let releases = block.all("release").map(release).collect::<Option<Vec<_>>>()?;
     Some(Advisory {
         name: block.label(0),
-        doc: manual(block, on.first()?, &releases)?,
+        doc: explain_page(block, on.first()?, &releases)?,
         on,
         trigger,
         releases,
@@ -101,8 +101,12 @@ fn release(block: Item<'static>) -> Option<Release> {
     })
 }
 
-/// It is made once and lives as long as the program, like the manuals that are compiled in.
-fn manual(block: Item<'static>, subject: &Subject, releases: &[Release]) -> Option<&'static TransformDoc> {
+/// Builds the advisory's page for `tflift explain`. It is built once and leaked, since pages are `'static`.
+fn explain_page(
+    block: Item<'static>,
+    subject: &Subject,
+    releases: &[Release],
+) -> Option<&'static TransformDoc> {
     let summary = text(block, "summary")?;
     let example = text(block, "example")?;
     let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");

@@ -38,8 +38,14 @@ impl Transform for Advisory {
         for module in cx.modules() {
             for site in self.on.iter().flat_map(|subject| sites::find(cx, module, *subject)) {
                 let hits = self.trigger.hits(cx, module, &site);
-                let affected = if hits.is_empty() { Vec::new() } else { self.affected(cx, module, &site) };
-                for (at, name) in hits.into_iter().filter(|_| !affected.is_empty()) {
+                if hits.is_empty() {
+                    continue;
+                }
+                let affected = self.affected(cx, module, &site);
+                if affected.is_empty() {
+                    continue;
+                }
+                for (at, name) in hits {
                     let message = self.message(&site, name, &affected);
                     if self.is_manual { findings.manual(at, message) } else { findings.advice(at, message) }
                 }
@@ -49,13 +55,13 @@ impl Transform for Advisory {
 }
 
 impl Advisory {
-    /// The faulty ranges that `module` can run on.
+    /// The advisory's version ranges that `module` can run on.
     fn affected<'a>(&self, cx: &Context<'a>, module: &Module<'a>, site: &Site<'a>) -> Vec<&Release> {
         let releases = self.releases.iter().filter(|release| {
             release.provider.is_none_or(|provider| site.program == Versioned::Provider(provider))
         });
         if self.pinned {
-            let pin = authors_pin(module, site.program);
+            let pin = original_constraint(module, site.program);
             return releases
                 .filter(|it| it.versions.limit.is_some_and(|fixed| !pin.allows_from(fixed)))
                 .collect();
@@ -81,8 +87,9 @@ impl Advisory {
     }
 }
 
-/// The constraints that stood in the module when it was read. One that the migration adds is explained there.
-fn authors_pin(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
+/// The provider constraints that the module had before the migration. Those that tflift adds are left out,
+/// because the transform that adds them reports them.
+fn original_constraint(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
     let Versioned::Provider(provider) = program else { return Constraint::default() };
     let was_there = |text: &&str| {
         module

@@ -1,4 +1,4 @@
-//! The blocks that an advisory looks at.
+//! Finds the blocks that an advisory checks.
 
 use crate::analysis::backend::backends;
 use crate::analysis::{Address, Context, Declaration, Module, Reference, Referent, Versioned};
@@ -29,7 +29,7 @@ impl Subject {
         })
     }
 
-    /// Whose versions decide, unless a resource names another provider.
+    /// The program whose version matters. A resource's `provider` argument can override this.
     pub(super) fn program(self) -> Versioned<'static> {
         match self {
             Self::Resource(mode, type_name) => {
@@ -42,7 +42,7 @@ impl Subject {
 }
 
 pub(super) struct Site<'a> {
-    /// Where a finding about the whole block points.
+    /// The node that a finding about the whole block points at.
     pub(super) head: Node<'a>,
     pub(super) name: &'a str,
     pub(super) address: String,
@@ -86,7 +86,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
             user.map(|(_, resource)| site(head(resource.block), provider, Vec::new())).into_iter().collect()
         }
         Subject::Provider(name) => {
-            // A block with nothing but an alias stands for one that a caller passes.
+            // In a child module, a block with only an alias is a placeholder for the caller's provider.
             let is_proxy = |it: &Item<'a>| !module.is_root() && it.items().all(|item| item.name() == "alias");
             let blocks = module.providers.iter().copied().filter(|it| !it.node.document().is_override());
             blocks.filter(|it| it.label(0) == name && !is_proxy(it)).map(block).collect()
@@ -118,7 +118,7 @@ fn chosen_provider<'a>(resource: &Declaration<'a>) -> Option<&'a str> {
     provider.literal().unwrap_or(provider.text()).split(['.', '[']).next()
 }
 
-/// The resources that `import` blocks name and the module lacks, since Terraform is to generate their code.
+/// The targets of `import` blocks that have no `resource` block, because Terraform will generate it.
 fn undeclared_imports<'a>(module: &Module<'a>) -> impl Iterator<Item = (Node<'a>, Address<'a>)> {
     let imports = module.documents.iter().flat_map(|it| it.whole().blocks("import"));
     imports.filter_map(|import| match Reference::of(import.get("to")?.value)? {

@@ -1,4 +1,4 @@
-//! Runs the example and the look-alike of each advisory, and checks what gates them.
+//! Runs the example and the look-alike of each advisory, and tests the version conditions.
 
 use std::fs;
 

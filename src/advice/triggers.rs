@@ -1,4 +1,4 @@
-//! What must hold of a block for an advisory to fire.
+//! The conditions under which an advisory is reported for a block.
 
 use std::sync::OnceLock;
 
@@ -33,31 +33,31 @@ impl Pattern {
 }
 
 impl Trigger {
-    /// Each place that fires, with the name that matched there.
+    /// Each node to report, with the name that matched there.
     pub(super) fn hits<'a>(
         &self,
         cx: &Context<'a>,
         module: &Module<'a>,
         site: &Site<'a>,
     ) -> Vec<(Node<'a>, &'a str)> {
-        if site.arguments.iter().any(|argument| self.excuses(cx, *argument)) {
+        if site.arguments.iter().any(|argument| self.rules_out(cx, *argument)) {
             return Vec::new();
         }
         if let Some(attribute) = self.read.or(self.indexed) {
             let readers = site.resource.map_or(&[][..], |it| module.references_to(Referent::Resource(it)));
             let reads = readers.iter().filter_map(|reader| attribute_read(*reader, attribute));
-            let fires =
+            let is_reported =
                 |(node, after): &(Node<'a>, &[Step])| self.indexed.is_none() || is_indexed(*node, after);
-            return reads.filter(fires).map(|(node, _)| (node, attribute)).collect();
+            return reads.filter(is_reported).map(|(node, _)| (node, attribute)).collect();
         }
         if self.sets.is_empty() {
             return vec![(site.head, site.name)];
         }
         let set = site.arguments.iter().filter(|argument| self.sets.contains(&argument.name()));
-        set.filter(|it| self.is_faulty(cx, it.value)).map(|it| (it.key(), it.name())).collect()
+        set.filter(|it| self.value_matches(cx, it.value)).map(|it| (it.key(), it.name())).collect()
     }
 
-    fn excuses<'a>(&self, cx: &Context<'a>, argument: Item<'a>) -> bool {
+    fn rules_out<'a>(&self, cx: &Context<'a>, argument: Item<'a>) -> bool {
         let name = if argument.name() == "dynamic" { argument.label(0) } else { argument.name() };
         let may_match = |pattern: &Pattern| {
             let value = cx.value(argument.value);
@@ -67,14 +67,14 @@ impl Trigger {
             || self.unless.iter().any(|(other, pattern)| *other == name && may_match(pattern))
     }
 
-    fn is_faulty<'a>(&self, cx: &Context<'a>, value: Node<'a>) -> bool {
+    fn value_matches<'a>(&self, cx: &Context<'a>, value: Node<'a>) -> bool {
         let Some(pattern) = &self.value else { return !matches!(value.kind(), Kind::Null) };
         cx.value(value).texts().any(|text| pattern.matches(text))
             || self.value_reads.is_some_and(|attribute| comes_from(cx, value, attribute))
     }
 }
 
-/// The part of the expression that starts at `reader` in which `attribute` of an instance is read, and the steps after it.
+/// If the reference `reader` reads `attribute`, returns the node that does so and the steps after it.
 fn attribute_read<'a>(reader: Node<'a>, attribute: &str) -> Option<(Node<'a>, &'a [Step])> {
     let reference = Reference::of(reader)?;
     let (node, steps) = match reference.attribute_steps() {
@@ -103,7 +103,8 @@ fn is_indexed(node: Node<'_>, after: &[Step]) -> bool {
 
 /// Whether `node` can be `attribute` of a resource, through locals, conditionals, module inputs and outputs.
 fn comes_from<'a>(cx: &Context<'a>, node: Node<'a>, attribute: &str) -> bool {
-    let (mut pending, mut seen) = (vec![node], FxHashSet::default());
+    let mut pending = vec![node];
+    let mut seen = FxHashSet::default();
     while let Some(node) = pending.pop().map(Node::peel) {
         if !seen.insert(node) {
             continue;

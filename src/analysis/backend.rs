@@ -8,12 +8,12 @@ use crate::syntax::{Item, Node, Part};
 use crate::system::paths::normalize;
 use crate::terraform::state_location::{ANYTHING, StateLocation, naming_arguments};
 
-/// A `backend` block, or a remote state.
+/// A `backend` block or a `terraform_remote_state` data source.
 #[derive(Clone, Copy)]
 pub(crate) struct Backend<'a> {
-    /// The string that names its kind.
+    /// The string that names the backend type, such as `"s3"`.
     pub(crate) kind: Node<'a>,
-    /// The body or the map that holds its arguments.
+    /// The block body or the `config` map with the backend's arguments.
     pub(crate) settings: Option<Node<'a>>,
     pub(crate) is_remote_state: bool,
 }
@@ -30,7 +30,7 @@ pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
 }
 
 impl<'a> Context<'a> {
-    /// `None` where `init` is told the state's name.
+    /// Where `root` stores its state. `None` if the state's name is only given to `terraform init`.
     pub(crate) fn own_state(&self, root: &Module<'a>) -> Option<StateLocation> {
         let block = root.setting("backend").last();
         let backend = block.map_or("local", |block| block.label(0));
@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
         let mut all = Vec::new();
         for module in self.modules_below(root) {
             for (_, source) in module.of_either_mode("terraform_remote_state") {
-                let config = source.get("config").map(|config| self.behind_locals(config.value));
+                let config = source.get("config").map(|config| self.resolve_locals(config.value));
                 let backends = source.get("backend").map(|backend| self.value(backend.value));
                 for backend in backends.iter().flat_map(|backend| backend.texts()) {
                     all.extend(self.locations(backend, config, root, module));
@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
         all
     }
 
-    fn behind_locals(&self, node: Node<'a>) -> Node<'a> {
+    fn resolve_locals(&self, node: Node<'a>) -> Node<'a> {
         let chain = std::iter::successors(Some(node.peel()), |node| Some(self.local(*node)?.value.peel()));
         chain.take(16).last().unwrap_or(node)
     }
@@ -89,9 +89,10 @@ impl<'a> Context<'a> {
         texts(last).unwrap_or_else(default).into_iter().map(location).collect()
     }
 
-    /// The texts that `node` is likely to have, with [`ANYTHING`] for the parts that nothing shows.
+    /// The likely strings that `node` evaluates to, with [`ANYTHING`] in place of unknown parts.
     fn patterns(&self, node: Node<'a>, root: &Module<'a>, module: &Module<'a>) -> Vec<String> {
-        let (node, value) = (self.behind_locals(node), self.value(node));
+        let value = self.value(node);
+        let node = self.resolve_locals(node);
         if value.is_known() {
             return value.texts().map(str::to_owned).collect();
         }
@@ -109,13 +110,14 @@ impl<'a> Context<'a> {
             Part::Directive(_) => ANYTHING.to_string(),
         };
         let pattern: String = node.parts().iter().map(piece).collect();
-        // What would fit every state says nothing.
-        let tells = pattern.replace("terraform", "").replace("tfstate", "").contains(char::is_alphanumeric);
-        value.texts().map(str::to_owned).chain(tells.then_some(pattern)).collect()
+        // Drop a pattern such as `*/terraform.tfstate`, which would match nearly every state.
+        let is_specific =
+            pattern.replace("terraform", "").replace("tfstate", "").contains(char::is_alphanumeric);
+        value.texts().map(str::to_owned).chain(is_specific.then_some(pattern)).collect()
     }
 }
 
-/// The absolute path of a local state; for a workspace's, that of the default workspace.
+/// The absolute path of a local state. Every workspace maps to the default workspace's path.
 fn local_state(root: &Path, path: &str) -> String {
     let path = normalize(&root.join(path));
     let workspaces = path.ancestors().nth(2).filter(|folder| folder.ends_with("terraform.tfstate.d"));

@@ -1,4 +1,4 @@
-//! The shapes of the blocks that Terraform itself defines inside a resource.
+//! Schemas for the blocks that Terraform itself defines inside a resource.
 
 use std::sync::LazyLock;
 

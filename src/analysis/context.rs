@@ -1,4 +1,5 @@
-//! One snapshot of an estate, with all that transforms ask about it. Answers are worked out on demand.
+//! Answers the questions that transforms ask about an estate. A context is valid until the next edit, and
+//! computes each answer on first use.
 
 use std::cell::OnceCell;
 
@@ -65,7 +66,7 @@ impl<'a> Context<'a> {
         &self.modules[id.0]
     }
 
-    /// Every module, those that are only read too.
+    /// Every module, including those that are read but not migrated.
     pub(crate) fn all_modules(&self) -> &[Module<'a>] {
         &self.modules
     }
@@ -75,7 +76,7 @@ impl<'a> Context<'a> {
         self.modules.iter().filter(|module| module.folder.writable)
     }
 
-    /// The modules that hold `node`: several if its file is linked into them, none for a template.
+    /// The modules that contain `node`: several if its file is symlinked, none if it is a template.
     pub(crate) fn modules_of(&self, node: Node<'_>) -> impl Iterator<Item = &Module<'a>> + Clone {
         self.owners[node.document().id.0].iter().map(|id| self.module(*id))
     }
@@ -93,7 +94,7 @@ impl<'a> Context<'a> {
             && !node.document().is_modern_at(node.span())
     }
 
-    /// All of the documents that are being migrated, in order.
+    /// The documents that are being migrated, in order, split into [`Slice`]s.
     pub(crate) fn slices(&self) -> std::slice::Iter<'_, Slice<'a>> {
         self.slices.get_or_init(|| Slice::all_of(self.estate)).iter()
     }

@@ -1,4 +1,4 @@
-//! Finds what depends on itself, or would after a rewrite. No Terraform accepts that.
+//! Finds dependency cycles, both existing ones and those that a rewrite would create.
 
 use std::hash::Hash;
 
@@ -11,17 +11,18 @@ use crate::syntax::{Item, Node};
 const MAX_SHOWN: usize = 6;
 
 impl<'a> Context<'a> {
-    /// A place in each migrated module that is part of a cycle, and what to say about it.
+    /// The cycles among locals and among module calls, each as a node to report and a message.
     pub(crate) fn cycles(&self) -> Vec<(Node<'a>, String)> {
         let callees = |id: ModuleId| {
             let module = self.module(id);
             module.calls.values().filter_map(|call| module.callee(call)).collect()
         };
-        let mut found: Vec<_> = self.modules().filter_map(among_locals).collect();
+        let mut found: Vec<_> = self.modules().filter_map(cycle_among_locals).collect();
         if let Some(cycle) = first_cycle(self.all_modules().iter().map(|module| module.id), callees) {
             let folders =
                 cycle.iter().map(|id| self.disk.display(&self.module(*id).folder.path).display().to_string());
-            let message = format!("this module calls itself: {}", chain(folders.collect()));
+            let message =
+                format!("this module calls itself: {}; remove one of these calls", chain(folders.collect()));
             for (id, next) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
                 let module = self.module(*id);
                 let call = module.calls.values().find(|call| module.callee(call) == Some(*next));
@@ -31,9 +32,10 @@ impl<'a> Context<'a> {
         found
     }
 
-    /// Whether any of `nodes` reads `resource`, or something in its module that waits for it.
+    /// Whether any of `nodes` depends on `resource`, directly or through other objects in its module.
     pub(crate) fn waits_for(&self, nodes: &[Node<'a>], resource: Item<'a>) -> bool {
-        let (mut pending, mut seen) = (nodes.to_vec(), FxHashSet::default());
+        let mut pending = nodes.to_vec();
+        let mut seen = FxHashSet::default();
         let is_read = !self.resource_readers(resource).is_empty();
         while let Some(node) = pending.pop().filter(|_| is_read) {
             let targets = node.descendants().filter_map(Reference::of).map(|reference| reference.target);
@@ -59,7 +61,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
+fn cycle_among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
     let read_by = |name: &'a str| {
         let nodes = module.locals.get(name).into_iter().flat_map(|local| local.value.descendants());
         let local = |reference: Reference<'a>| {
@@ -69,7 +71,10 @@ fn among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
     };
     let cycle = first_cycle(module.locals.keys().copied(), read_by)?;
     let names = cycle.iter().map(|name| format!("local.{name}")).collect();
-    Some((module.locals.get(cycle.first()?)?.key(), format!("this local refers to itself: {}", chain(names))))
+    Some((
+        module.locals.get(cycle.first()?)?.key(),
+        format!("this local refers to itself: {}; remove one of these references", chain(names)),
+    ))
 }
 
 fn chain(mut names: Vec<String>) -> String {
@@ -81,26 +86,26 @@ fn chain(mut names: Vec<String>) -> String {
     names.join(" -> ")
 }
 
-/// A depth-first search with a stack of its own, since chains can be long.
+/// A depth-first search. It does not recurse, because a long chain could overflow the stack.
 fn first_cycle<T: Copy + Eq + Hash>(
     starts: impl Iterator<Item = T>,
     next: impl Fn(T) -> Vec<T>,
 ) -> Option<Vec<T>> {
-    let mut is_open: FxHashMap<T, bool> = FxHashMap::default();
+    let mut is_on_path: FxHashMap<T, bool> = FxHashMap::default();
     let mut path: Vec<(T, Vec<T>)> = Vec::new();
     for start in starts {
         let mut visit = Some(start);
         loop {
-            match visit.map(|node| (node, is_open.get(&node))) {
+            match visit.map(|node| (node, is_on_path.get(&node))) {
                 Some((node, Some(true))) => {
                     return Some(path.iter().map(|step| step.0).skip_while(|it| *it != node).collect());
                 }
                 Some((node, None)) => {
-                    is_open.insert(node, true);
+                    is_on_path.insert(node, true);
                     path.push((node, next(node)));
                 }
                 Some((_, Some(false))) => {}
-                None => is_open.extend(path.pop().map(|(done, _)| (done, false))),
+                None => is_on_path.extend(path.pop().map(|(done, _)| (done, false))),
             }
             let Some((_, pending)) = path.last_mut() else { break };
             visit = pending.pop();

@@ -1,13 +1,13 @@
-//! Decides which language each module is in. Much code parses in both and means something else in each.
+//! Decides which language each module is in. Much code parses as both 0.11 and 1.x, with different meanings.
 
-use super::legacy::has_legacy_only_usage;
+use super::legacy::legacy_only_usage;
 use super::{Context, Estate, Module, ModuleId};
 use crate::syntax::{Document, FileKind, Language, Node};
 use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
 use crate::{Dialect, Options};
 
-/// A variable file with this line is not migrated again. Users keep it in their files, so it must stay readable.
+/// A variable file with this line is not migrated again. Users' files contain it, so it must not change.
 pub(crate) const MIGRATED_MARK: &str = "# tflift has migrated this file from Terraform 0.11.";
 
 pub(crate) struct Decision {
@@ -17,7 +17,7 @@ pub(crate) struct Decision {
 }
 
 impl Dialect {
-    /// Whether code in it is rewritten to keep the values that 0.11 gave it.
+    /// Whether code in this dialect is rewritten to keep the values that 0.11 gave it.
     pub(crate) fn keeps_legacy_values(self, options: &Options) -> bool {
         self == Self::Legacy || self == Self::HalfMigrated && options.from == Some(Self::Legacy)
     }
@@ -27,10 +27,10 @@ fn proven(dialect: Dialect, evidence: String) -> Option<Decision> {
     Some(Decision { dialect, evidence, guessed: false })
 }
 
-/// The dialect of each module. Each document must be parsed as 0.11 if it can be, and as 1.x otherwise.
+/// Decides the dialect of each module. Documents must be parsed as 0.11 where possible, otherwise as 1.x.
 pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
-    let mut decisions: Vec<_> = cx.all_modules().iter().map(|module| own_signs(cx, module)).collect();
-    // A modern neighbour proves nothing: it may have been migrated yesterday.
+    let mut decisions: Vec<_> = cx.all_modules().iter().map(|module| from_own_evidence(cx, module)).collect();
+    // Only 0.11 spreads to callers and callees. A 1.x neighbour may just have been migrated earlier.
     let is_legacy =
         |decision: &Option<Decision>| decision.as_ref().is_some_and(|it| it.dialect == Dialect::Legacy);
     let mut pending: Vec<usize> = (0..decisions.len()).filter(|id| is_legacy(&decisions[*id])).collect();
@@ -40,8 +40,8 @@ pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
             module.calls.values().filter_map(|call| Some((module.callee(call)?, "a 0.11 module calls it")));
         let callers = module.callers.iter().map(|(caller, _)| (*caller, "it calls a 0.11 module"));
         let documents = module.documents.iter().flat_map(|document| cx.modules_of(document.root()));
-        let sharers = documents.map(|other| (other.id, "it shares a file with a 0.11 module"));
-        for (neighbour, evidence) in callees.chain(callers).chain(sharers) {
+        let sharing_a_file = documents.map(|other| (other.id, "it shares a file with a 0.11 module"));
+        for (neighbour, evidence) in callees.chain(callers).chain(sharing_a_file) {
             if decisions[neighbour.0].is_none() {
                 decisions[neighbour.0] = proven(Dialect::Legacy, evidence.to_owned());
                 pending.push(neighbour.0);
@@ -49,19 +49,21 @@ pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
         }
     }
     let decided = decisions.into_iter().zip(cx.all_modules());
-    decided.map(|(decision, module)| decision.unwrap_or_else(|| last_resort(module))).collect()
+    decided.map(|(decision, module)| decision.unwrap_or_else(|| fallback(module))).collect()
 }
 
-/// 0.11 ignores `required_providers`, so a list of mere versions counts only where nothing else does.
-fn last_resort(module: &Module<'_>) -> Decision {
+/// 0.11 ignores a `required_providers` block of plain versions, so it counts only if nothing else does.
+fn fallback(module: &Module<'_>) -> Decision {
     let (dialect, evidence) = match module.setting("required_providers").next() {
-        Some(list) => (Dialect::Modern, format!("0.11 does not know what is at {}", place(list.node))),
-        None => (Dialect::Legacy, "nothing shows either language".to_owned()),
+        Some(list) => {
+            (Dialect::Modern, format!("0.11 does not use `required_providers`, at {}", location(list.node)))
+        }
+        None => (Dialect::Legacy, "the code is valid in both 0.11 and 1.x".to_owned()),
     };
     Decision { dialect, evidence, guessed: dialect == Dialect::Legacy }
 }
 
-fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
+fn from_own_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
     let constraints: Vec<_> = (module.setting("required_version"))
         .filter_map(|item| Some((item.value.text(), Constraint::parse(item.value.literal()?)?)))
         .collect();
@@ -72,7 +74,7 @@ fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
     if let Some(mixed) = module.documents.iter().find(|document| document.mixing.is_some()) {
         return proven(Dialect::HalfMigrated, format!("neither 0.11 nor 1.x can parse {}", file_name(mixed)));
     }
-    let legacy_usage = || module.documents.iter().find_map(|document| has_legacy_only_usage(cx, document));
+    let legacy_usage = || module.documents.iter().find_map(|document| legacy_only_usage(cx, document));
     if let Some(modern) = module.documents.iter().find(|document| document.language == Language::Modern) {
         let rejected = format!("0.11 cannot parse {}", file_name(modern));
         return match legacy_usage().map(describe).or_else(|| rejected_by_modern(cx.estate, module)) {
@@ -88,27 +90,21 @@ fn own_signs<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decision> {
         return proven(Dialect::Legacy, describe(usage));
     }
     if let Some(node) = module.documents.iter().find_map(|document| modern_only_usage(document)) {
-        return proven(Dialect::Modern, format!("0.11 does not know what is at {}", place(node)));
+        return proven(Dialect::Modern, format!("0.11 does not support the code at {}", location(node)));
     }
-    let outside = cx.options.from.map(|dialect| (dialect, "--from says so".to_owned()));
-    let outside = outside.or_else(|| {
-        module
-            .folder
-            .init_evidence
-            .dialect
-            .clone()
-            .map(|(dialect, file)| (dialect, format!("{file} says so")))
-    });
-    match outside {
-        Some((Dialect::Legacy, evidence)) => proven(Dialect::Legacy, evidence),
-        _ => match rejected_by_modern(cx.estate, module) {
-            Some(evidence) => proven(Dialect::Legacy, evidence),
-            None => outside.and_then(|(dialect, evidence)| proven(dialect, evidence)),
-        },
+    let from_flag = cx.options.from.map(|dialect| (dialect, "--from says so".to_owned()));
+    let from_file = module.folder.init_evidence.dialect.as_ref();
+    let outside =
+        from_flag.or_else(|| from_file.map(|(dialect, file)| (*dialect, format!("detected from {file}"))));
+    if !matches!(outside, Some((Dialect::Legacy, _)))
+        && let Some(evidence) = rejected_by_modern(cx.estate, module)
+    {
+        return proven(Dialect::Legacy, evidence);
     }
+    outside.and_then(|(dialect, evidence)| proven(dialect, evidence))
 }
 
-/// What in a module's own code shows that it is written for 0.11, if both languages parse it.
+/// Describes the evidence that a module is written for 0.11, although it parses as 1.x too.
 pub(crate) fn legacy_code<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
     let excludes_modern = |item: &crate::syntax::Item<'_>| {
         item.value.literal().and_then(Constraint::parse).is_some_and(|it| !it.allows_from(Version(0, 12, 0)))
@@ -116,7 +112,7 @@ pub(crate) fn legacy_code<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<S
     if let Some(item) = module.setting("required_version").find(excludes_modern) {
         return Some(format!("required_version = {} excludes 0.12", item.value.text()));
     }
-    let usage = module.documents.iter().find_map(|document| has_legacy_only_usage(cx, document))?;
+    let usage = module.documents.iter().find_map(|document| legacy_only_usage(cx, document))?;
     module.documents.iter().all(|it| it.read_as(Language::Legacy).is_ok()).then(|| describe(usage))
 }
 
@@ -127,7 +123,7 @@ fn rejected_by_modern(estate: &Estate, module: &Module<'_>) -> Option<String> {
     Some(format!("only 0.11 can parse {}", file_name(rejected)))
 }
 
-/// Something that 0.11 parses but then rejects.
+/// Finds a function, block or argument that 0.11 parses but does not support.
 fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
     let is_new = |node: &Node<'_>| {
         if let Some(name) = node.function() {
@@ -155,15 +151,12 @@ fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
 }
 
 fn describe((node, what): (Node<'_>, &str)) -> String {
-    format!("only 0.11 accepts {what}, at {}", place(node))
+    format!("only 0.11 accepts {what}, at {}", location(node))
 }
 
-fn place(node: Node<'_>) -> String {
-    format!(
-        "{}:{}",
-        file_name(node.document()),
-        LineIndex::new(&node.document().text).line(node.span().start())
-    )
+fn location(node: Node<'_>) -> String {
+    let line = LineIndex::new(&node.document().text).line(node.span().start());
+    format!("{}:{line}", file_name(node.document()))
 }
 
 fn file_name(document: &Document) -> String {

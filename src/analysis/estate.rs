@@ -1,4 +1,4 @@
-//! The modules that call each other or share files, and so are migrated as one.
+//! An estate is a group of modules that call each other or share files, and so are migrated together.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::Dialect;
 use crate::syntax::{Document, FileId};
 
-/// A module's place in its estate.
+/// A module's index in [`Estate::folders`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ModuleId(pub(crate) usize);
 
@@ -17,41 +17,41 @@ pub(crate) struct Estate {
     pub(crate) documents: Vec<Document>,
 }
 
-/// What stays true of a module from pass to pass.
+/// The facts about a module that do not change between passes.
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
     /// Absolute, with links resolved.
     pub(crate) path: PathBuf,
-    /// In the order in which Terraform loads them. A linked file belongs to several folders.
+    /// The configuration files, in Terraform's load order. A symlinked file belongs to several folders.
     pub(crate) files: Vec<FileId>,
-    /// Those that Terraform loads by itself come first, in its order.
+    /// The files that Terraform loads automatically come first, in its load order.
     pub(crate) variable_files: Vec<FileId>,
-    /// How many of the variable files Terraform loads by itself.
+    /// How many of the variable files Terraform loads automatically.
     pub(crate) automatic_variable_files: usize,
-    /// The module that each `source` names, where that could be read.
+    /// The module that each `source` refers to. Modules that could not be read are absent.
     pub(crate) sources: FxHashMap<String, ModuleId>,
-    /// It is migrated. Other modules are only read.
+    /// Whether the module is being migrated. Other modules are only read.
     pub(crate) writable: bool,
-    /// It is a download in `.terraform/modules`.
+    /// Whether the module is a download in `.terraform/modules`.
     pub(crate) installed: bool,
-    /// A module that could not be read calls it.
+    /// Whether the module has a caller that could not be read.
     pub(crate) has_unread_caller: bool,
-    /// The dialect that it was in when it was read.
+    /// The module's dialect before the migration.
     pub(crate) dialect: Dialect,
     pub(crate) evidence: String,
-    /// Nothing showed the dialect.
+    /// Whether `dialect` is a guess, made without evidence.
     pub(crate) guessed: bool,
     pub(crate) init_evidence: InitEvidence,
 }
 
-/// What the files around a module's code say about it.
+/// What a module's state, lock file, version file and `.terraform` folder reveal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct InitEvidence {
-    /// It has a state, a lock file or a `.terraform` folder.
+    /// Whether the module has a state, a lock file or a `.terraform` folder.
     pub(crate) initialized: bool,
     /// The dialect that a state, a lock file or a version file shows, and that file's name.
     pub(crate) dialect: Option<(Dialect, String)>,
-    /// The release of each provider, from the lock file or `.terraform/plugins`.
+    /// The name and version of each provider, from the lock file or `.terraform/plugins`.
     pub(crate) providers: Vec<(String, String)>,
 }
 
@@ -64,7 +64,7 @@ pub(crate) trait Disk: Sync {
     fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
     /// Whether the migration may change or create the file.
     fn is_writable(&self, path: &Path) -> bool;
-    /// Whether the file is itself one of the paths to migrate.
+    /// Whether the user named this very file as a path to migrate.
     fn is_named(&self, path: &Path) -> bool;
     /// The path as messages show it.
     fn display(&self, path: &Path) -> PathBuf;
@@ -88,7 +88,7 @@ impl Folder {
         }
     }
 
-    /// The key of a module source in [`Folder::sources`], which the `./` that 1.x wants does not change.
+    /// The key of a source in [`Folder::sources`]. It stays the same when a transform adds a leading `./`.
     pub(crate) fn source_key(source: &str) -> &str {
         source.strip_prefix("./").unwrap_or(source).trim_end_matches('/')
     }

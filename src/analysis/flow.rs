@@ -1,25 +1,24 @@
-//! Follows one expression's value through the code: back to the expressions that wrote it, and on to
-//! the places that take it.
+//! Data flow: follows a value back to the expressions that produce it, and forward to those that use it.
 
 use rustc_hash::FxHashSet;
 
 use super::{Address, Context, Module, Reference, Referent, Role, Section};
 use crate::syntax::{FileKind, Item, Kind, Node};
 
-/// One step that a value takes.
+/// One step of a value on its way from an expression to its uses.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Hop<'a> {
-    /// It is an operand or a member of this expression.
+    /// The value is an operand or an element of this expression.
     Into(Node<'a>),
-    /// This reference reads it, or something that holds it.
+    /// This reference reads the value, or a collection that contains it.
     Read(Node<'a>),
-    /// It is in this argument, or nested block, of the resource or data source around the item.
+    /// The value is part of this argument or nested block of a resource or data source.
     Argument(Item<'a>),
-    /// It is in this output of a module that nothing in the tree calls.
+    /// The value is part of this output of a module with no known caller.
     Output(Item<'a>),
-    /// It is in an input of a module that could not be read.
+    /// The value is passed to a module that could not be read.
     Unread,
-    /// It configures a provider or the like.
+    /// The value configures a provider, a backend or another block that is not a resource.
     Setting,
 }
 
@@ -64,7 +63,7 @@ impl<'a> Context<'a> {
         readers.copied().filter_map(Reference::of).collect()
     }
 
-    /// The expressions that `node` only names or picks from; `None` if it makes a value of its own.
+    /// The expressions whose value `node` passes on unchanged. `None` if it computes a new value.
     pub(crate) fn sources(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
         if let Kind::Conditional(_, yes, no) = node.kind() {
             return Some(vec![node.at(yes), node.at(no)]);
@@ -75,7 +74,7 @@ impl<'a> Context<'a> {
         let reference = Reference::of(node)?;
         let in_module = |module: &Module<'a>| match (reference.target, reference.rest) {
             (Referent::Local(name), []) => module.locals.get(name).copied().into_iter().collect(),
-            (Referent::Variable(name), []) => self.settings_of(module, name),
+            (Referent::Variable(name), []) => self.assignments_to(module, name),
             (Referent::Call(name), [output]) => {
                 let callee = module.calls.get(name).and_then(|call| module.callee(call));
                 let output = callee.and_then(|id| self.module(id).outputs.get(reference.name(output)));
@@ -87,24 +86,27 @@ impl<'a> Context<'a> {
         (!sources.is_empty()).then_some(sources)
     }
 
-    /// The items that give a value to a variable. Its default is left out where every caller sets it.
-    fn settings_of(&self, module: &Module<'a>, name: &str) -> Vec<Item<'a>> {
+    /// The items that set a variable. Its default is left out if every caller overrides it.
+    fn assignments_to(&self, module: &Module<'a>, name: &str) -> Vec<Item<'a>> {
         let calls = module.callers.iter().filter_map(|(caller, call)| self.module(*caller).calls.get(call));
         let mut items: Vec<_> = calls.filter_map(|call| call.get(name)).collect();
-        let unused = |variable: Item<'a>| items.len() == module.callers.len() && !self.is_open(variable);
-        let variable = module.variables.get(name).filter(|it| items.is_empty() || !unused(it.block));
+        let is_overridden =
+            |variable: Item<'a>| items.len() == module.callers.len() && !self.is_open(variable);
+        let variable = module.variables.get(name).filter(|it| items.is_empty() || !is_overridden(it.block));
         items.extend(variable.and_then(|variable| variable.get("default")));
         items.extend(module.assignments.get(name).into_iter().flatten());
         items
     }
 
-    /// The expressions that make the value of `node`, each once. `parts` may take one further apart.
+    /// Follows [`Self::sources`] to the end. `parts` can name further operands to follow.
     pub(crate) fn origins(
         &self,
         node: Node<'a>,
         parts: impl Fn(Node<'a>) -> Option<Vec<Node<'a>>>,
     ) -> Vec<Node<'a>> {
-        let (mut origins, mut pending, mut seen) = (Vec::new(), vec![node], FxHashSet::default());
+        let mut origins = Vec::new();
+        let mut pending = vec![node];
+        let mut seen = FxHashSet::default();
         while let Some(node) = pending.pop().map(Node::peel) {
             if seen.insert(node) {
                 match self.sources(node).or_else(|| parts(node)) {
@@ -116,13 +118,17 @@ impl<'a> Context<'a> {
         origins
     }
 
-    /// Follows the value of `node` for as long as `goes_on` says so. It sees each hop, and where it starts.
+    /// Follows the value of `node` forward while `goes_on` returns true for a hop and the node it starts at.
     pub(crate) fn trace(&self, node: Node<'a>, mut goes_on: impl FnMut(Node<'a>, Hop<'a>) -> bool) {
-        let (mut pending, mut seen) = (vec![node], FxHashSet::default());
+        let mut pending = vec![node];
+        let mut seen = FxHashSet::default();
         while let Some(node) = pending.pop() {
             for hop in self.hops(node) {
-                if let (true, Hop::Into(next) | Hop::Read(next)) = (goes_on(node, hop), hop) {
-                    pending.extend(seen.insert(next).then_some(next));
+                if goes_on(node, hop)
+                    && let Hop::Into(next) | Hop::Read(next) = hop
+                    && seen.insert(next)
+                {
+                    pending.push(next);
                 }
             }
         }
@@ -138,14 +144,15 @@ impl<'a> Context<'a> {
         is_encoded
     }
 
-    /// The modules at the top of each chain of calls to `module`; itself if nothing calls it.
+    /// The uncalled modules from which calls lead to `module`, or `module` itself if nothing calls it.
     pub(crate) fn tops<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
         self.lineage(module).filter(|module| module.callers.is_empty()).collect()
     }
 
-    /// `module`, and each module on a chain of calls to it.
+    /// `module` and all its direct and indirect callers.
     pub(crate) fn lineage<'m>(&'m self, module: &'m Module<'a>) -> impl Iterator<Item = &'m Module<'a>> {
-        let (mut pending, mut seen) = (vec![module], FxHashSet::default());
+        let mut pending = vec![module];
+        let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {
             let module = pending.pop()?;
             let callers = module.callers.iter().filter(|(caller, _)| seen.insert(*caller));

@@ -1,5 +1,5 @@
-//! What the code means: modules and their calls, the role of each item, and the values that flow
-//! between them. It only reads; "unknown" is always a valid answer.
+//! Works out what the code means: modules and their calls, the role of each item, and the values that flow
+//! between them. Analysis never edits, and may always answer "unknown".
 
 pub(crate) mod backend;
 mod builtin;

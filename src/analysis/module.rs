@@ -60,7 +60,7 @@ impl<'a> Declaration<'a> {
         std::iter::once(self.block).chain(self.overrides.iter().copied())
     }
 
-    /// The item with this name that takes effect.
+    /// The argument or nested block with this name. The last override wins.
     pub(crate) fn get(&self, name: &str) -> Option<Item<'a>> {
         self.blocks().rev().find_map(|block| block.get(name))
     }
@@ -82,17 +82,17 @@ pub(crate) struct Module<'a> {
     pub(crate) resources: Table<'a, Address<'a>, Declaration<'a>>,
     /// The `module` blocks.
     pub(crate) calls: Table<'a, &'a str, Declaration<'a>>,
-    /// The `provider` blocks, those of override files too.
+    /// The `provider` blocks, including those in override files.
     pub(crate) providers: Vec<Item<'a>>,
     /// The `terraform` blocks.
     pub(crate) settings: Vec<Item<'a>>,
-    /// The module and the name of each call to this one.
+    /// Each call to this module, as the calling module and the name of its `module` block.
     pub(crate) callers: Vec<(ModuleId, &'a str)>,
-    /// What the variable files give to each variable, in their order.
+    /// The assignments to each variable in the variable files, in load order.
     pub(crate) assignments: FxHashMap<&'a str, Vec<Item<'a>>>,
     pub(super) references: OnceCell<FxHashMap<Referent<'a>, Vec<Node<'a>>>>,
     pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
-    pub(super) known: super::releases::Known,
+    pub(super) versions: super::releases::VersionCache,
     pub(super) is_published: OnceCell<bool>,
     is_root: OnceCell<bool>,
 }
@@ -124,7 +124,7 @@ impl<'a> Module<'a> {
             assignments,
             references: OnceCell::new(),
             wiring: OnceCell::new(),
-            known: Default::default(),
+            versions: Default::default(),
             is_published: OnceCell::new(),
             is_root: OnceCell::new(),
         }
@@ -135,12 +135,12 @@ impl<'a> Module<'a> {
         self.folder.sources.get(Folder::source_key(call.literal("source")?)).copied()
     }
 
-    /// As [`Document::may_declare`]. Asking first can spare a table.
+    /// A cheap check, like [`Document::may_declare`], that avoids building a table when it is false.
     pub(crate) fn may_declare(&self, name: &str) -> bool {
         self.documents.iter().any(|document| document.may_declare(name))
     }
 
-    /// Its resources or data sources of one type.
+    /// The module's resources or data sources of one type.
     pub(crate) fn of_type(
         &self,
         mode: Mode,
@@ -159,32 +159,32 @@ impl<'a> Module<'a> {
         [Mode::Managed, Mode::Data].into_iter().flat_map(move |mode| self.of_type(mode, type_name))
     }
 
-    /// The items of its `terraform` blocks that have this name.
+    /// The items with this name in the module's `terraform` blocks.
     pub(crate) fn setting(&self, name: &str) -> impl Iterator<Item = Item<'a>> {
         self.settings.iter().flat_map(move |block| block.all(name))
     }
 
-    /// It was read as 0.11 code.
+    /// Whether the module was 0.11 code before the migration.
     pub(crate) fn was_legacy(&self) -> bool {
         self.folder.dialect == Dialect::Legacy
     }
 
-    /// No module is known to call it: it is a root, or a module that is published for others.
+    /// Whether the module has no known caller. It is then a root, or is published for others to call.
     pub(crate) fn is_uncalled(&self) -> bool {
         self.callers.is_empty() && !self.folder.has_unread_caller
     }
 
-    fn is_in_library(&self) -> bool {
+    fn is_in_modules_folder(&self) -> bool {
         self.folder.path.iter().rev().take(3).skip(1).any(|name| name == "modules")
     }
 
-    /// It is not taken for a root, though it has a default provider.
+    /// Whether the module is not treated as a root, but has a default `provider` block as roots do.
     pub(crate) fn may_be_root(&self) -> bool {
         let has_provider = || self.providers.iter().any(|provider| provider.get("alias").is_none());
-        self.is_uncalled() && !self.is_root() && !self.is_in_library() && has_provider()
+        self.is_uncalled() && !self.is_root() && !self.is_in_modules_folder() && has_provider()
     }
 
-    /// Terraform runs in it. An uncalled module counts unless it looks made to be called.
+    /// Whether this is a root module. An uncalled module is one, unless it looks written for reuse.
     pub(crate) fn is_root(&self) -> bool {
         *self.is_root.get_or_init(|| {
             let has_state = self.folder.init_evidence.initialized || self.setting("backend").next().is_some();
@@ -195,12 +195,10 @@ impl<'a> Module<'a> {
                 self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
             let needs_input = || self.variables.values().any(|variable| variable.get("default").is_none());
             let has_interface = || !self.variables.is_empty() && !self.outputs.is_empty();
-            self.is_uncalled()
-                && (has_state
-                    || !self.folder.variable_files.is_empty()
-                    || is_example
-                    || !self.is_in_library()
-                        && (self.providers.iter().any(configured) || !needs_input() && !has_interface()))
+            let looks_standalone =
+                || self.providers.iter().any(configured) || !needs_input() && !has_interface();
+            let is_run_directly = has_state || !self.folder.variable_files.is_empty() || is_example;
+            self.is_uncalled() && (is_run_directly || !self.is_in_modules_folder() && looks_standalone())
         })
     }
 }

@@ -14,14 +14,14 @@ impl<'a> Module<'a> {
         blocks.filter_map(|block| block.get("version")).chain(required)
     }
 
-    /// All that the module's code says about the release of `provider`.
+    /// All of the module's version constraints on `provider`, combined.
     pub(crate) fn provider_constraint(&self, provider: &str) -> Constraint {
         let constraints =
             self.provider_versions(provider).filter_map(|item| Constraint::parse(item.value.literal()?));
         constraints.fold(Constraint::default(), Constraint::and)
     }
 
-    /// The release of `provider` in the lock file or in `.terraform/plugins`.
+    /// The version of `provider` in the lock file or in `.terraform/plugins`.
     pub(crate) fn installed_provider(&self, provider: &str) -> Option<Version> {
         let installed = self.folder.init_evidence.providers.iter().filter(|(name, _)| name == provider);
         installed.filter_map(|(_, version)| Version::parse(version)).max()

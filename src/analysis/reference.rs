@@ -1,4 +1,4 @@
-//! What a reference names.
+//! Resolves references such as `var.name` to the objects that they refer to.
 
 use rustc_hash::FxHashMap;
 
@@ -15,9 +15,9 @@ pub(crate) enum Referent<'a> {
     Resource(Address<'a>),
     /// `self`
     This,
-    /// `count.index`, `each.key`, `path.module`, `terraform.workspace` and their kin.
+    /// A built-in value such as `count.index`, `each.key`, `path.module` or `terraform.workspace`.
     Builtin(&'a str, &'a str),
-    /// A name that a `for`, a `dynamic` block or a template's `vars` binds, or a keyword.
+    /// A keyword, or a name defined by a `for` expression, a `dynamic` block or a template's `vars`.
     Bound,
 }
 
@@ -25,9 +25,9 @@ pub(crate) enum Referent<'a> {
 pub(crate) struct Reference<'a> {
     pub(crate) node: Node<'a>,
     pub(crate) target: Referent<'a>,
-    /// The steps that name the target.
+    /// The steps that name the target: `aws_instance.web` in `aws_instance.web.0.id`.
     pub(crate) head: &'a [Step],
-    /// The steps that read from it.
+    /// The steps after `head`: `0.id` in `aws_instance.web.0.id`.
     pub(crate) rest: &'a [Step],
 }
 
@@ -67,7 +67,7 @@ impl<'a> Reference<'a> {
         self.node.source(step.span)
     }
 
-    /// The steps after the head and after the index or splat that picks instances.
+    /// The steps after `head`, without the index or splat that selects instances.
     pub(crate) fn attribute_steps(&self) -> &'a [Step] {
         match self.rest {
             [first, attribute @ ..] if first.kind != StepKind::Name => attribute,
@@ -75,7 +75,8 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// Whether the attribute is a list or a map, given the reference's `value`. A splat's own list does not count.
+    /// Whether the attribute may be a list or a map, given the reference's `value`. The list that a splat
+    /// builds does not count.
     pub(crate) fn reads_collection(&self, value: &Value<'a>) -> bool {
         match self.rest.first() {
             Some(Step { kind: StepKind::Splat, .. }) => value.members().any(Value::may_be_collection),
@@ -129,20 +130,20 @@ impl<'a> Context<'a> {
         self.resources(reference).next()
     }
 
-    /// Whether the resource has `count`; `None` if the modules that share a linked file differ in that.
+    /// Whether the resource has `count`. `None` if modules that share the file give different answers.
     pub(crate) fn is_counted(&self, reference: &Reference<'a>) -> Option<bool> {
         let mut counted = self.resources(reference).map(|resource| resource.get("count").is_some());
         let first = counted.next().unwrap_or(false);
         counted.all(|other| other == first).then_some(first)
     }
 
-    /// The resource or data source in whose block `node` stands.
+    /// The resource or data source whose block contains `node`.
     pub(crate) fn enclosing_resource(&self, node: Node<'a>) -> Option<&Declaration<'a>> {
         let address = Address::of(node.top_item()?)?;
         self.modules_of(node).find_map(|module| module.resources.get(&address))
     }
 
-    /// The definition of the local that `node` names, with nothing after the name.
+    /// The local's definition, if `node` is exactly `local.NAME`.
     pub(crate) fn local(&self, node: Node<'a>) -> Option<Item<'a>> {
         let Reference { target: Referent::Local(name), rest: [], .. } = Reference::of(node)? else {
             return None;

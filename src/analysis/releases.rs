@@ -1,4 +1,4 @@
-//! The releases of Terraform or of a provider that a module can run on, and so which schema it is written for.
+//! The Terraform and provider versions that a module can run on, and the provider schema that follows.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -22,12 +22,12 @@ impl std::fmt::Display for Versioned<'_> {
     }
 }
 
-/// What each root above a module allows.
+/// The versions that a module can run on, with one constraint for each root that uses it.
 #[derive(Clone)]
 pub(crate) struct Releases(Rc<[Constraint]>);
 
 impl Releases {
-    /// Whether some release in `range` is among them.
+    /// Whether any version in `range` is allowed.
     pub(crate) fn include(&self, range: &Constraint) -> bool {
         self.0.iter().any(|allowed| allowed.clone().and(range.clone()).allows_from(Version::default()))
     }
@@ -41,20 +41,21 @@ impl Releases {
     }
 }
 
-/// The answers so far for one module, by program.
+/// One module's cached answers, keyed by the name of the program.
 #[derive(Default)]
-pub(super) struct Known {
+pub(super) struct VersionCache {
     releases: RefCell<FxHashMap<String, Releases>>,
     eras: RefCell<FxHashMap<String, Era>>,
 }
 
 impl<'a> Context<'a> {
-    /// Goes by the constraints of the module and of those above and below it, and by the lock files of its roots.
+    /// Combines the constraints of the module, its callers and its callees with the lock files of its roots.
     pub(crate) fn releases(&self, module: &Module<'a>, program: Versioned<'_>) -> Releases {
-        if let Some(known) = module.known.releases.borrow().get(&program.to_string()) {
+        if let Some(known) = module.versions.releases.borrow().get(&program.to_string()) {
             return known.clone();
         }
-        let (mut pending, mut seen) = (vec![(module.id, self.demanded_from(module, program))], Vec::new());
+        let mut pending = vec![(module.id, self.constraint_from_callees(module, program))];
+        let mut seen = Vec::new();
         let mut allowed = Vec::new();
         while let Some((id, below)) = pending.pop() {
             let module = self.module(id);
@@ -67,13 +68,14 @@ impl<'a> Context<'a> {
             }
         }
         let releases = Releases(allowed.into());
-        module.known.releases.borrow_mut().insert(program.to_string(), releases.clone());
+        module.versions.releases.borrow_mut().insert(program.to_string(), releases.clone());
         releases
     }
 
-    /// What the modules that `module` calls demand, at any depth.
-    fn demanded_from(&self, module: &Module<'a>, program: Versioned<'_>) -> Constraint {
-        let (mut pending, mut seen) = (vec![module.id], FxHashSet::<ModuleId>::default());
+    /// The combined constraints of `module` and of all modules that it calls, at any depth.
+    fn constraint_from_callees(&self, module: &Module<'a>, program: Versioned<'_>) -> Constraint {
+        let mut pending = vec![module.id];
+        let mut seen = FxHashSet::<ModuleId>::default();
         let mut all = Constraint::default();
         while let Some(module) = pending.pop().map(|id| self.module(id)) {
             all = all.and(own_constraint(module, program));
@@ -82,42 +84,43 @@ impl<'a> Context<'a> {
         all
     }
 
-    /// Which of the indexed releases of `provider` the module is written for. Where its constraints allow
-    /// both, that is the one which its code fits better.
+    /// Which of the two bundled schemas of `provider` the module is written for. If its constraints allow
+    /// both, the schema that matches its code better wins.
     pub(super) fn era_of(&self, module: &Module<'a>, provider: &str) -> Era {
         if module.was_legacy() {
             return Era::Legacy;
         }
-        if let Some(known) = module.known.eras.borrow().get(provider) {
+        if let Some(known) = module.versions.eras.borrow().get(provider) {
             return *known;
         }
         let old = self.schemas.version(provider, Era::Legacy).and_then(Version::parse);
         let is_current = old.is_none_or(|old| {
-            let (allowed, next_major) =
-                (self.releases(module, Versioned::Provider(provider)), Version(old.0 + 1, 0, 0));
+            let allowed = self.releases(module, Versioned::Provider(provider));
+            let next_major = Version(old.0 + 1, 0, 0);
             let fits_better = || {
-                let in_legacy = self.misfits(module, provider, Era::Legacy);
-                in_legacy > 0 && self.misfits(module, provider, Era::Current) < in_legacy
+                let in_legacy = self.mismatches(module, provider, Era::Legacy);
+                in_legacy > 0 && self.mismatches(module, provider, Era::Current) < in_legacy
             };
             allowed.include_from(next_major) && (allowed.are_all_from(next_major) || fits_better())
         });
         let era = if is_current { Era::Current } else { Era::Legacy };
-        module.known.eras.borrow_mut().insert(provider.to_owned(), era);
+        module.versions.eras.borrow_mut().insert(provider.to_owned(), era);
         era
     }
 
-    fn misfits(&self, module: &Module<'a>, provider: &str, era: Era) -> usize {
+    fn mismatches(&self, module: &Module<'a>, provider: &str, era: Era) -> usize {
         let resources = module.resources.iter().filter(|(address, _)| address.provider() == provider);
         let resources = resources
             .map(|(address, it)| (it.block, self.schemas.resource(address.mode, address.type_name, era)));
         let settings = module.providers.iter().filter(|block| block.label(0) == provider);
         let blocks = resources.chain(settings.map(|block| (*block, self.schemas.provider(provider, era))));
-        blocks.filter_map(|(block, schema)| Some(misfits(block, schema?))).sum()
+        blocks.filter_map(|(block, schema)| Some(mismatches(block, schema?))).sum()
     }
 }
 
-/// One for each item that the schema wants in the other syntax, and two for each that it lacks.
-fn misfits(block: Item<'_>, schema: &Block) -> usize {
+/// Scores how badly `block` matches `schema`: 1 for each item that confuses block and argument syntax, and 2
+/// for each item that the schema lacks.
+fn mismatches(block: Item<'_>, schema: &Block) -> usize {
     const META: [&str; 9] = [
         "alias",
         "connection",
@@ -137,7 +140,7 @@ fn misfits(block: Item<'_>, schema: &Block) -> usize {
         match (schema.field(name), item.equals()) {
             (None, _) => 2 * usize::from(!META.contains(&name)),
             (Some(field), Some(_)) => usize::from(field.is_block),
-            (field, None) => field.and_then(Field::body).map_or(1, |body| misfits(content, body)),
+            (field, None) => field.and_then(Field::body).map_or(1, |body| mismatches(content, body)),
         }
     };
     block.items().map(of_item).sum()
@@ -147,7 +150,7 @@ fn own_constraint(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
     if let Versioned::Provider(provider) = program {
         return module.provider_constraint(provider);
     }
-    // One that excludes 1.x is about to be replaced.
+    // Ignore a `required_version` that excludes 1.x, because the migration replaces it.
     let constraints =
         module.setting("required_version").filter_map(|it| Constraint::parse(it.value.literal()?));
     let mut all = constraints
@@ -157,7 +160,8 @@ fn own_constraint(module: &Module<'_>, program: Versioned<'_>) -> Constraint {
     all
 }
 
-/// The release that `root` has installed, if `constraint` allows it. 1.x does not keep what 0.11 installed.
+/// Narrows `constraint` to the version that `root` has installed, if it allows that version. A 0.11 root is
+/// not narrowed, because 1.x installs its providers again.
 fn locked(root: &Module<'_>, program: Versioned<'_>, constraint: Constraint) -> Constraint {
     let installed = match program {
         Versioned::Provider(provider) if !root.was_legacy() => root.installed_provider(provider),

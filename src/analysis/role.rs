@@ -1,4 +1,4 @@
-//! What each item is to Terraform 1.x, whichever way it is spelled.
+//! Classifies each item as Terraform 1.x sees it. In 0.11, syntax alone does not tell blocks from arguments.
 
 use std::cell::Cell;
 
@@ -26,20 +26,21 @@ pub(crate) enum Role<'a> {
     Section(Section),
     /// A block that Terraform itself defines, such as `lifecycle` or `backend`.
     MetaBlock,
-    /// A provider's nested block. Without a field, that is a guess.
+    /// A nested block that a provider defines. `None` means that there is no schema, so this is a guess.
     Block(Option<&'a Field>),
-    /// An argument of a provider, a provisioner or a backend. Without a field, its type is not known.
+    /// An argument of a resource, provider, provisioner or backend. `None` means that its type is unknown.
     Argument(Option<&'a Field>),
     /// An argument that Terraform itself reads, such as `count` or `depends_on`.
     Meta,
-    /// A value that is kept for others to read: a local, a default, an input, an output.
+    /// A value that other expressions read: a local, a variable's default, a module input or an output.
     Stored,
     /// An entry of a map.
     #[default]
     Entry,
 }
 
-/// The role of each item of a document. An item follows its value, so a row serves two nodes.
+/// The role of each item in a document. Each item comes right after its value in the node list, so no two
+/// items are adjacent and half as many rows as nodes are enough.
 pub(super) struct Roles<'a>(Vec<Cell<Role<'a>>>);
 
 /// Arguments that are maps in nearly every provider.
@@ -63,7 +64,7 @@ impl<'a> Context<'a> {
         let document = item.node.document();
         let blank = || Roles(vec![Cell::default(); document.tree.len().div_ceil(2)]);
         let roles = self.roles[document.id.0].get_or_init(blank);
-        // No top-level item is an entry, so that marks a block which nothing has asked about yet.
+        // Roles start as `Entry`. A top-level block is never one, so it still needs its roles assigned.
         if let Role::Entry = roles.row(item).get()
             && let Some(top) = item.node.top_item()
             && let Role::Entry = roles.row(top).get()
@@ -77,7 +78,7 @@ impl<'a> Context<'a> {
     pub(crate) fn schema(&self, block: Item<'a>) -> Option<&'a Block> {
         match Address::of(block) {
             Some(address) => self.schemas.resource(
-                // 0.11 also takes a remote state as a resource.
+                // 0.11 also accepts `terraform_remote_state` as a `resource`.
                 if address.is_remote_state() { Mode::Data } else { address.mode },
                 address.type_name,
                 self.era(block.node, address.provider()),
@@ -86,7 +87,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The type that a schema wants of the expression `node`, which may lie deep in lists and maps.
+    /// The type that the schema expects for `node`, which may be nested in lists and maps.
     pub(crate) fn expected_type(&self, node: Node<'a>) -> Option<&'a Type> {
         let node = node.with_wrappers();
         let parent = node.parent()?;
@@ -115,7 +116,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Which releases of `provider` the code at `node` is written for.
+    /// Which schema of `provider` the code at `node` is written for.
     pub(crate) fn era(&self, node: Node<'a>, provider: &str) -> Era {
         self.modules_of(node).next().map_or(Era::Legacy, |module| self.era_of(module, provider))
     }
@@ -193,23 +194,24 @@ impl<'a> Roles<'a> {
             let body = schema.and_then(|schema| schema.field(item.label(0))).and_then(Field::body);
             self.set(item, Role::MetaBlock);
             for inner in item.items() {
-                self.set(inner, if inner.equals().is_none() { Role::MetaBlock } else { Role::Meta });
-                inner
-                    .items()
-                    .filter(|_| inner.equals().is_none())
-                    .for_each(|item| self.assign_by_schema(item, body));
+                if inner.equals().is_some() {
+                    self.set(inner, Role::Meta);
+                } else {
+                    self.set(inner, Role::MetaBlock);
+                    inner.items().for_each(|item| self.assign_by_schema(item, body));
+                }
             }
             return;
         }
         let field = schema.and_then(|schema| schema.field(item.name()));
         let is_block = match field {
             Some(field) if field.is_block => true,
-            // An attribute that also takes blocks needs every key in attribute syntax, so 0.11's lists
-            // become blocks; but only `= []` says "none".
-            Some(field) if field.body().is_some() => match modern {
-                true => item.equals().is_none(),
-                false => item.value.as_list().is_none_or(|elements| !elements.is_empty()),
-            },
+            // This attribute also accepts block syntax. Attribute syntax would have to set every key, so a
+            // 0.11 list becomes blocks. An empty list stays, because only `= []` can say "none".
+            Some(field) if field.body().is_some() && modern => item.equals().is_none(),
+            Some(field) if field.body().is_some() => {
+                item.value.as_list().is_none_or(|elements| !elements.is_empty())
+            }
             Some(_) => false,
             None if modern => item.equals().is_none(),
             None => looks_like_block(item),
@@ -221,18 +223,18 @@ impl<'a> Roles<'a> {
     }
 }
 
-/// The objects that an item sets: its value, or those in its list.
+/// The item's value, or the elements of that value if it is a list.
 fn bodies(item: Item<'_>) -> Vec<Node<'_>> {
     item.value.as_list().unwrap_or_else(|| vec![item.value])
 }
 
-/// The guess where no schema says.
+/// Guesses whether an item is a nested block when there is no schema.
 fn looks_like_block(item: Item<'_>) -> bool {
     let bodies = bodies(item);
     let has_arguments =
         |body: &Node<'_>| body.is_object() && body.items().all(|item| spell::is_identifier(item.name()));
-    let spelled_as_block = item.equals().is_none() || !item.value.is_object();
-    spelled_as_block
+    let written_as_block = item.equals().is_none() || !item.value.is_object();
+    written_as_block
         && !USUAL_MAPS.contains(&item.name())
         && !bodies.is_empty()
         && bodies.iter().all(has_arguments)

@@ -7,11 +7,12 @@ use super::{Context, Declaration, Module, Reference, Referent, Role};
 use crate::schema::Field;
 use crate::syntax::{Class, Document, Item, Node};
 
-/// Past this many steps, a value that may be sensitive is taken to be.
+/// After this many steps the search gives up and treats the value as sensitive.
 const MAX_STEPS: usize = 500;
 
 impl<'a> Context<'a> {
-    /// An argument that gets a secret which its schema does not expect. 1.x updates the resource to mark it.
+    /// Finds a sensitive value in an argument that the schema does not mark as sensitive. 1.x plans an update
+    /// to mark it.
     pub(crate) fn newly_marked(&self, resource: &Declaration<'a>) -> Option<Item<'a>> {
         resource.blocks().find_map(|block| self.newly_marked_in(block))
     }
@@ -25,8 +26,8 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// A value's marks are those of all the calls of a module together. This follows a marked value back
-    /// through the one call that it came from, so that a secret in another call does not count.
+    /// Whether 1.x treats `node` as sensitive. A value's marks cover all calls of its module, so this traces
+    /// the mark back through the one call that applies, and ignores secrets passed to other calls.
     pub(crate) fn is_sensitive(&self, node: Node<'a>) -> bool {
         if !self.has_secrets() || node.is_constant() {
             return false;
@@ -45,12 +46,14 @@ impl<'a> Context<'a> {
         false
     }
 
-    /// Where no mark can start, no value has to be worked out.
+    /// Whether the estate has any sensitive value at all. If not, callers can skip evaluating expressions.
     pub(crate) fn has_secrets(&self) -> bool {
-        *self.has_secrets.get_or_init(|| self.all_modules().iter().any(|module| self.starts_secret(module)))
+        *self
+            .has_secrets
+            .get_or_init(|| self.all_modules().iter().any(|module| self.has_secret_source(module)))
     }
 
-    fn starts_secret(&self, module: &Module<'a>) -> bool {
+    fn has_secret_source(&self, module: &Module<'a>) -> bool {
         let reads_secret = |reference: Reference<'a>| {
             let Some(schema) = self.resource(&reference).and_then(|resource| self.schema(resource.block))
             else {
@@ -61,14 +64,14 @@ impl<'a> Context<'a> {
                 None => schema.fields.iter().any(holds_secret),
             }
         };
-        let names_it = |document: &'a Document| {
+        let declares_secret = |document: &'a Document| {
             let whole = document.whole();
             let mut declarations = whole.blocks("variable").chain(whole.blocks("output"));
-            declarations.any(|it| it.get("sensitive").is_some_and(may_be_on))
+            declarations.any(|it| it.get("sensitive").is_some_and(may_be_true))
                 || whole.all(Class::Call).any(|call| call.function() == Some("sensitive"))
         };
         module.documents.iter().any(|&document| {
-            document.may_name("sensitive") && names_it(document)
+            document.may_name("sensitive") && declares_secret(document)
                 || Reference::all_in(document).any(reads_secret)
         })
     }
@@ -77,7 +80,8 @@ impl<'a> Context<'a> {
         self.value(node).deep_marks().contains(&Mark::Sensitive)
     }
 
-    /// What `node` takes its mark from, each with the `module` blocks that lead to it; `None` if the mark starts here.
+    /// The expressions that make `node` sensitive, each with the `module` blocks that lead to it. `None` if
+    /// `node` is itself the source.
     fn marked_sources(
         &self,
         node: Node<'a>,
@@ -105,7 +109,7 @@ impl<'a> Context<'a> {
             }
             _ => None,
         };
-        // The whole of an object may be unmarked though an attribute of it is not.
+        // An object can be unmarked while one of its attributes is sensitive.
         source.filter(|it| self.is_marked(it.value)).map(|it| vec![(it.value, calls)])
     }
 
@@ -115,16 +119,16 @@ impl<'a> Context<'a> {
     }
 }
 
-/// The variable or output, unless it says itself that it is sensitive.
+/// Returns the variable or output, unless it is declared `sensitive`.
 fn unless_sensitive<'d, 'a>(declaration: &'d Declaration<'a>) -> Option<&'d Declaration<'a>> {
-    declaration.get("sensitive").is_none_or(|flag| !may_be_on(flag)).then_some(declaration)
+    declaration.get("sensitive").is_none_or(|flag| !may_be_true(flag)).then_some(declaration)
 }
 
-fn may_be_on(flag: Item<'_>) -> bool {
+fn may_be_true(flag: Item<'_>) -> bool {
     flag.value.text() != "false"
 }
 
-/// Whether a schema marks the field, or anything inside it.
+/// Whether the schema marks the field, or anything inside it, as sensitive.
 fn holds_secret(field: &Field) -> bool {
     let mut ty = &field.ty;
     while let Some(element) = ty.element() {

@@ -1,4 +1,4 @@
-//! A `null_resource` that does nothing but wait.
+//! Recognises a `null_resource` whose provisioners only sleep.
 
 use super::{Address, Module};
 use crate::schema::Mode;
@@ -8,14 +8,14 @@ pub(crate) struct Sleeper<'a> {
     pub(crate) address: Address<'a>,
     pub(crate) block: Item<'a>,
     pub(crate) type_label: Node<'a>,
-    /// At most one for creation, and one for destruction.
+    /// At most one wait on creation, and one on destruction.
     pub(crate) waits: Vec<Wait<'a>>,
 }
 
 pub(crate) struct Wait<'a> {
     pub(crate) provisioner: Item<'a>,
     on_destroy: bool,
-    /// The inside of a string that `time_sleep` takes, such as `${var.seconds}s`.
+    /// The duration for `time_sleep`, without quotes, such as `${var.seconds}s`.
     duration: String,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Sleeper<'a> {
 }
 
 impl<'a> Wait<'a> {
-    /// The argument of `time_sleep` that waits as long.
+    /// The `time_sleep` argument that waits for the same time.
     pub(crate) fn argument(&self) -> String {
         format!("{}_duration = \"{}\"", if self.on_destroy { "destroy" } else { "create" }, self.duration)
     }
@@ -61,7 +61,7 @@ fn duration(command: Node<'_>) -> Option<String> {
     let texts: Vec<&str> = command.texts().map(|(_, text)| text).collect();
     let (amount, unit) = match (command.parts(), &*texts) {
         ([_], [text]) => {
-            let length = after_program(text)?.trim_end();
+            let length = after_sleep_command(text)?.trim_end();
             let (amount, unit) = length.split_at(length.trim_end_matches(char::is_alphabetic).len());
             let is_decimal = amount.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
             (is_decimal && amount.parse::<f64>().is_ok()).then_some((amount, unit))?
@@ -69,7 +69,7 @@ fn duration(command: Node<'_>) -> Option<String> {
         (
             [Part::Text(_), Part::Interpolation { span, expression, strips: false }, rest @ ..],
             [before, after @ ..],
-        ) if rest.len() == after.len() && after_program(before)?.is_empty() => {
+        ) if rest.len() == after.len() && after_sleep_command(before)?.is_empty() => {
             let reads_self = command.at(*expression).descendants().any(|it| it.text().starts_with("self."));
             let is_text = matches!(command.at(*expression).kind(), Kind::Template(..));
             (!reads_self && !is_text)
@@ -81,8 +81,8 @@ fn duration(command: Node<'_>) -> Option<String> {
         .then(|| format!("{amount}{}", if unit.is_empty() { "s" } else { unit }))
 }
 
-/// What follows the words that start a wait in a shell or in PowerShell.
-fn after_program(text: &str) -> Option<&str> {
+/// The text after `sleep` or PowerShell's `Start-Sleep`, if `text` starts with one of them.
+fn after_sleep_command(text: &str) -> Option<&str> {
     const PROGRAMS: [&str; 5] =
         ["sleep ", "/bin/sleep ", "start-sleep -seconds ", "start-sleep -s ", "start-sleep "];
     let text = text.trim_start();

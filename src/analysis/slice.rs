@@ -1,7 +1,7 @@
-//! The code that is being migrated, in slices that fit the processor's cache.
+//! Splits the code to migrate into slices that fit the processor's cache.
 //!
-//! Dozens of transforms each pass over the same nodes. Taking turns on one slice, they fetch it from
-//! memory once, so a line costs no more in a huge module than in a small one.
+//! Dozens of transforms visit the same nodes. They all run on one slice before the next, so each node is
+//! fetched from memory once, and a line costs no more in a huge module than in a small one.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -10,10 +10,10 @@ use super::legacy::Use;
 use super::{Context, Estate, Reference};
 use crate::syntax::{Class, FileKind, Item, Node, Stretch};
 
-/// About 1,000 lines.
+/// The number of syntax nodes in a slice, which is about 1,000 lines.
 const NODES: usize = 4096;
 
-/// Whole top-level blocks, of one document or of several. In each list, inner nodes come before outer ones.
+/// Whole top-level blocks from one or more documents. Its iterators yield inner nodes before outer ones.
 #[derive(Default)]
 pub(crate) struct Slice<'a> {
     stretches: Vec<Stretch<'a>>,
@@ -23,7 +23,8 @@ pub(crate) struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     pub(super) fn all_of(estate: &'a Estate) -> Vec<Self> {
-        let (mut slices, mut nodes) = (Vec::<Self>::new(), NODES);
+        let mut slices = Vec::<Self>::new();
+        let mut nodes = NODES;
         for stretch in estate.documents.iter().filter(|it| it.writable).flat_map(|it| it.stretches(NODES)) {
             if nodes >= NODES {
                 slices.push(Self::default());
@@ -54,7 +55,7 @@ impl<'a> Slice<'a> {
         configuration.flat_map(move |stretch| stretch.blocks(kind))
     }
 
-    /// Quoted strings and heredocs, keys and labels among them.
+    /// Quoted strings and heredocs, including keys and labels.
     pub(crate) fn strings(&self) -> impl Iterator<Item = Node<'a>> {
         self.all(Class::String)
     }
@@ -65,7 +66,7 @@ impl<'a> Slice<'a> {
         (0..all.len()).map(move |at| all[at])
     }
 
-    /// Frees what only the transforms' turns on this slice need.
+    /// Frees the cached references once all transforms have run on this slice.
     pub(crate) fn leave(&self) {
         self.references.take();
     }
@@ -79,7 +80,7 @@ impl<'a> Slice<'a> {
             .map(|call| (call, call.children()))
     }
 
-    /// As [`Slice::calls`], but only in code that has its 0.11 meaning.
+    /// Like [`Slice::calls`], but only in code that still has its 0.11 meaning.
     pub(crate) fn legacy_calls(
         &self,
         cx: &Context<'a>,

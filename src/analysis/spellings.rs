@@ -1,4 +1,4 @@
-//! The texts that an expression spells, where parts of them are not known, and the files that they name.
+//! The strings that an expression can produce, even if parts are unknown, and the files that they name.
 
 use std::path::{Path, PathBuf};
 
@@ -7,33 +7,34 @@ use super::{Context, Module, Reference, Referent};
 use crate::syntax::{Node, Part};
 use crate::system::paths::normalize;
 
-/// Stands in a spelling for text that the tree does not show. Unicode keeps it for internal use.
+/// Stands for an unknown part of a string. Unicode reserves this character for internal use.
 pub(crate) const HOLE: char = '\u{FDD0}';
 
-/// An expression has at most this many spellings; one hole stands for the rest.
+/// The most strings kept for one expression. A single [`HOLE`] stands for all others.
 const MAX_SPELLINGS: usize = 64;
-/// Bounds the work on one expression, whose parts may double with each local.
+/// Limits the work on one expression, which could otherwise double with each local.
 const MAX_STEPS: usize = 2000;
 
 const ARCHIVES: [&str; 6] = ["gz", "jar", "p12", "pfx", "tgz", "zip"];
 
-/// The files that a path can name.
+/// The files that a path expression can refer to.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paths {
     /// Absolute, without `.` and `..`. They need not exist.
     pub(crate) known: Vec<PathBuf>,
-    /// The tree shows no other.
+    /// Whether every likely value of the expression is known.
     pub(crate) complete: bool,
 }
 
 impl<'a> Context<'a> {
-    /// The likely texts of `node`, with [`HOLE`]s. `path.module` and its kin are absolute.
+    /// The likely strings of `node`, with [`HOLE`] for unknown parts. `path.*` values become absolute paths.
     pub(crate) fn spellings(&self, node: Node<'a>) -> Vec<String> {
         self.spell(node, &mut MAX_STEPS.clone())
     }
 
     fn spell(&self, node: Node<'a>, steps: &mut usize) -> Vec<String> {
-        let (node, value) = (node.peel(), self.value(node));
+        let value = self.value(node);
+        let node = node.peel();
         let folders = |modules: Vec<&Module<'a>>| {
             modules.into_iter().map(|module| module.folder.path.to_string_lossy().into_owned()).collect()
         };
@@ -78,14 +79,14 @@ impl<'a> Context<'a> {
         (!parts.is_empty()).then(|| combinations(parts).iter().map(|texts| texts.concat()).collect())
     }
 
-    /// The argument that a reference to a resource reads back.
+    /// If `node` reads a resource attribute that the configuration sets, the value that it is set to.
     fn configured(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
         let reference = Reference::of(node)?;
         let [attribute] = reference.rest else { return None };
         Some(vec![self.resource(&reference)?.get(reference.name(attribute))?.value])
     }
 
-    /// The modules in whose folders Terraform runs when it evaluates `node`.
+    /// The modules whose folder can be Terraform's working directory when it evaluates `node`.
     fn working_modules(&self, node: Node<'a>) -> Vec<&Module<'a>> {
         self.modules_of(node).flat_map(|module| self.tops(module)).collect()
     }
@@ -95,9 +96,11 @@ impl<'a> Context<'a> {
         let (known, unknown): (Vec<_>, Vec<_>) =
             self.spellings(path).into_iter().partition(|text| !text.contains(HOLE) && !text.starts_with('~'));
         let bases = self.working_modules(path);
-        let resolve = |text: &String| match Path::new(text).is_absolute() {
-            true => vec![normalize(Path::new(text))],
-            false => bases.iter().map(|base| normalize(&base.folder.path.join(text))).collect(),
+        let resolve = |text: &String| {
+            if Path::new(text).is_absolute() {
+                return vec![normalize(Path::new(text))];
+            }
+            bases.iter().map(|base| normalize(&base.folder.path.join(text))).collect()
         };
         let mut known: Vec<_> = known.iter().filter(|text| !text.is_empty()).flat_map(resolve).collect();
         known.sort_unstable();
@@ -105,12 +108,12 @@ impl<'a> Context<'a> {
         Paths { known, complete: unknown.is_empty() }
     }
 
-    /// What the files that `path` names hold, as far as they can be read.
+    /// The real path and the contents of each readable file that `path` refers to.
     pub(crate) fn contents(&self, path: Node<'a>) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
         self.paths(path).known.into_iter().filter_map(|path| self.disk.read(&path))
     }
 
-    /// Whether 1.x's `file` fails on what `path` names. An archive that is built later counts by its name.
+    /// Whether the file is not UTF-8, so that `file()` fails in 1.x. A missing file is judged by its extension.
     pub(crate) fn is_binary(&self, path: Node<'a>) -> bool {
         let has_archive_name =
             |text: &String| text.rsplit_once('.').is_some_and(|(_, end)| ARCHIVES.contains(&end));
@@ -122,7 +125,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Each way to pick one text from each list, up to one more than can be kept.
+/// Each way to pick one string from each list. Stops at one over the limit, so callers can see it was hit.
 fn combinations(lists: Vec<Vec<String>>) -> Vec<Vec<String>> {
     lists.into_iter().fold(vec![Vec::new()], |mut picked, texts| {
         if let [only] = texts.as_slice() {

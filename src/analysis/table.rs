@@ -1,4 +1,4 @@
-//! A module's declarations of one kind, gathered on first use. Most snapshots need only some kinds.
+//! A module's declarations of one kind, collected on first use because most passes need only a few kinds.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

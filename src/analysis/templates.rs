@@ -1,4 +1,4 @@
-//! Which text each `template_file` renders, and in which language its provider read that text.
+//! Finds the text that each `template_file` renders, and the language that its provider used for that text.
 
 use std::path::PathBuf;
 
@@ -9,38 +9,38 @@ use super::{Context, Declaration, Module, ModuleId};
 use crate::syntax::{Document, Kind, Language, Node};
 use crate::terraform::version::{Constraint, Version};
 
-/// The first release of the template provider that renders in the language of 1.x.
+/// The first version of the template provider that uses the 1.x template language.
 const FIRST_MODERN: Version = Version(2, 0, 0);
 
-/// Functions that hand on the text of their arguments.
-const TEXT_KEEPERS: [&str; 10] =
+/// Functions whose result contains the text of their arguments.
+const TEXT_PRESERVING_FUNCTIONS: [&str; 10] =
     ["chomp", "compact", "concat", "format", "join", "list", "map", "merge", "tostring", "trimspace"];
 
-/// The release of the template provider that a module ran on.
+/// The version of the template provider that a module ran on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TemplateProvider {
     /// Below 2.0, which renders in the 0.11 language.
     Legacy,
     Modern,
-    /// Nothing shows it. Any `init` since 2019 installed 2.x.
+    /// There is no evidence, but every `terraform init` since 2019 has installed 2.x.
     AssumedModern,
-    /// One root above the module ran on a release below 2.0, and another did not.
+    /// One root that uses the module ran on a version below 2.0, and another did not.
     Mixed,
 }
 
 /// Where a template's text, or a part of it, comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TemplateSource<'a> {
-    /// A call to `file`, and its argument, whose files [`Context::paths`] gives.
+    /// A call to `file`. Pass `path` to [`Context::paths`] to find the files.
     File { call: Node<'a>, path: Node<'a> },
     /// A quoted string or a heredoc. Its interpolations are sources of their own.
     Inline(Node<'a>),
-    /// Any other expression, such as an attribute or a variable that the tree does not set.
+    /// Any other expression, such as a resource attribute or a variable with no known value.
     Computed(Node<'a>),
 }
 
 impl<'a> Context<'a> {
-    /// The data sources and resources of `type_name` in all modules, those that are only read too.
+    /// The data sources and resources of `type_name` in all modules, including read-only modules.
     pub(crate) fn renderers(
         &self,
         type_name: &'static str,
@@ -50,9 +50,11 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// All that can go into `template`, the value of that argument, through locals, variables and outputs.
+    /// Everything that can flow into a `template` argument through locals, variables and outputs.
     pub(crate) fn template_sources(&self, template: Node<'a>) -> Vec<TemplateSource<'a>> {
-        let (mut sources, mut pending, mut seen) = (Vec::new(), vec![template], FxHashSet::default());
+        let mut sources = Vec::new();
+        let mut pending = vec![template];
+        let mut seen = FxHashSet::default();
         while let Some(node) = pending.pop() {
             for origin in self.origins(node, text_parts).into_iter().filter(|origin| seen.insert(*origin)) {
                 sources.push(match (origin.kind(), origin.call_to("file").as_deref()) {
@@ -68,7 +70,7 @@ impl<'a> Context<'a> {
         sources
     }
 
-    /// The texts of the files and strings that go into `template`; `None` if the tree does not show them all.
+    /// The texts of the files and strings that go into `template`. `None` if any of them is unknown.
     pub(crate) fn template_texts(&self, template: Node<'a>) -> Option<Vec<String>> {
         let texts = |source| match source {
             TemplateSource::File { path, .. } => {
@@ -83,12 +85,12 @@ impl<'a> Context<'a> {
         Some(self.template_sources(template).into_iter().map(texts).collect::<Option<Vec<_>>>()?.concat())
     }
 
-    /// The template provider of each module. One release serves a root and all that it calls.
+    /// The template provider of each module. A root and all modules below it share one version.
     pub(crate) fn template_providers(&self) -> FxHashMap<ModuleId, TemplateProvider> {
         use TemplateProvider::{AssumedModern, Legacy, Mixed, Modern};
         let mut providers = FxHashMap::default();
         for root in self.all_modules().iter().filter(|module| module.callers.is_empty()) {
-            let tree = self.called_from(root);
+            let tree = self.modules_below(root);
             let constraints = tree.iter().map(|module| module.provider_constraint("template"));
             let constraint = constraints.fold(Constraint::default(), Constraint::and);
             let provider = match root.installed_provider("template") {
@@ -109,25 +111,15 @@ impl<'a> Context<'a> {
         }
         providers
     }
-
-    fn called_from<'m>(&'m self, root: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        let (mut tree, mut seen, mut done) = (vec![root], FxHashSet::from_iter([root.id]), 0);
-        while let Some(&module) = tree.get(done) {
-            let callees = module.calls.values().filter_map(|call| module.callee(call));
-            tree.extend(callees.filter(|id| seen.insert(*id)).map(|id| self.module(id)));
-            done += 1;
-        }
-        tree
-    }
 }
 
-/// The text of a template as a document, if it is valid in `language`.
+/// Parses the text of a template. `None` if it is not valid in `language`.
 pub(crate) fn parse_template(text: &str, language: Language) -> Option<Document> {
     let mut document = Document::template(text);
     document.parse(language).ok().map(|()| document)
 }
 
-/// The operands of `node` whose text can end up in its value as it is.
+/// The operands of `node` whose text can appear unchanged in its value.
 pub(crate) fn text_parts(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     match (node.kind(), node.function(), node.children().as_slice()) {
         (Kind::List(_), _, elements) => Some(elements.to_vec()),
@@ -136,7 +128,9 @@ pub(crate) fn text_parts(node: Node<'_>) -> Option<Vec<Node<'_>>> {
         (_, Some("lookup"), [map, _, default @ ..]) => Some([&[*map], default].concat()),
         (_, Some("indent"), [_, text]) => Some(vec![*text]),
         (_, Some("try"), [first, ..]) => Some(vec![*first]),
-        (_, Some(function), arguments) if TEXT_KEEPERS.contains(&function) => Some(arguments.to_vec()),
+        (_, Some(function), arguments) if TEXT_PRESERVING_FUNCTIONS.contains(&function) => {
+            Some(arguments.to_vec())
+        }
         _ => None,
     }
 }

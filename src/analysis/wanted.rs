@@ -1,4 +1,4 @@
-//! The shape that a place wants of its value, by a schema or by the variable that it sets.
+//! Whether an expression must be a scalar, a list or a map, according to a schema or a variable's type.
 
 use super::values::Shape;
 use super::{Context, Role};
@@ -6,7 +6,7 @@ use crate::schema::Type;
 use crate::syntax::{FileKind, Item, Node};
 
 impl<'a> Context<'a> {
-    /// The block of the variable that a default, a module argument or a line of a variable file sets.
+    /// The `variable` block that `item` sets, as a default, a module argument or a line of a variable file.
     pub(crate) fn variable_set_by(&self, item: Item<'a>) -> Option<Item<'a>> {
         if !matches!(self.role(item), Role::Stored) {
             return None;
@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether the place takes a list that holds no lists.
+    /// Whether `node` must be a list with no lists inside it.
     pub(crate) fn wants_flat_list(&self, node: Node<'a>) -> bool {
         if let Some(ty) = self.expected_type(node) {
             return ty.is_sequence() && ty.element().is_some_and(|it| !it.is_sequence() && *it != Type::Any);

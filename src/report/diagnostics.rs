@@ -1,4 +1,4 @@
-//! Findings and failures for a terminal, each with its place and its line of source.
+//! Prints findings and failures for a terminal, each with its location and its source line.
 
 use std::path::Path;
 
@@ -12,10 +12,10 @@ use crate::migration::{Detail, Excerpt};
 use crate::system::escape;
 use crate::{Failure, Finding, Level};
 
-/// The columns of source that are shown for a further place of one cause.
+/// How many columns of source to show on an `also` line.
 const SHORT_EXCERPT: usize = 60;
 
-/// Each cause once, with all its places. The gravest come last, where a terminal still shows them.
+/// Prints each cause once, with all its locations. The most severe come last, so they stay on screen.
 pub(crate) fn findings(findings: &[Finding]) -> impl Iterator<Item = String> {
     let mut causes = causes::of(findings);
     causes.sort_by_key(|cause| cause.first.level);
@@ -76,13 +76,13 @@ fn title(label: &str, colour: Color, message: &str) -> String {
     wrap::hanging("", &format!("{label}: {}", escape::terminal(message)))
 }
 
-/// An error that belongs to no line. The message may have several.
+/// Prints an error that has no source location. The message may have several lines.
 pub(crate) fn error(message: &str) -> String {
     let label = style("error").for_stderr().red().bright().bold();
     format!("{label}: {}\n", escape::terminal_lines(&without_error_number(message)))
 }
 
-/// The place, and its line with the cause underlined.
+/// Prints the location and its source line, with the cause underlined.
 fn source(
     severity: Severity<'_>,
     path: &Path,

@@ -1,4 +1,4 @@
-//! What transforms have reported, on its way to the pipeline.
+//! What a transform reports to the pipeline: a fix, a message, or both.
 
 use super::{Fix, TransformDoc};
 use crate::Level;
@@ -9,7 +9,7 @@ use crate::text::Span;
 
 const CHUNK: usize = 256;
 
-/// One report of a transform, about the text of the snapshot that it saw.
+/// One report from a transform. Its span refers to the text as it was when the transform ran.
 #[derive(Debug)]
 pub(crate) struct Diagnostic {
     pub(crate) doc: &'static TransformDoc,
@@ -19,20 +19,21 @@ pub(crate) struct Diagnostic {
     pub(crate) message: Message,
     pub(crate) fix: Fix,
     pub(crate) headline: bool,
-    /// For manual work: where its comment goes.
+    /// The byte offset of the `TFLIFT-TODO` comment. Only used for [`Level::Manual`].
     pub(crate) comment_at: usize,
     /// The module whose entries in the state must change with this fix.
     pub(crate) state_of: Option<ModuleId>,
 }
 
 impl Diagnostic {
-    /// Makes the finding open the summary and the pull request.
+    /// Puts the finding at the top of the summary and the pull request.
     pub(crate) fn headline(&mut self) {
         self.headline = true;
     }
 }
 
-/// Notes in order. A large module has one for every other line, so they lie in chunks that are never copied.
+/// Diagnostics in the order reported. A large module has thousands, so they are stored in chunks that can be
+/// appended without copying.
 #[derive(Default)]
 pub(crate) struct Diagnostics(Vec<Vec<Diagnostic>>);
 

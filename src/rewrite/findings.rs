@@ -7,7 +7,8 @@ use crate::migration::Message;
 use crate::syntax::{Kind, Node};
 use crate::text::line_start;
 
-/// Equal `review` and `advice` messages within a folder are shown once, so word one cause one way.
+/// Equal `review` and `advice` messages in a folder are shown once, so use one wording for one cause. A
+/// message is a string, or a [`Message`] with help and notes.
 pub(crate) struct Findings {
     doc: &'static TransformDoc,
     diagnostics: Diagnostics,
@@ -23,8 +24,10 @@ impl Findings {
     }
 
     fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: Message) -> &mut Diagnostic {
-        let comment_at = if level == Level::Manual { comment_place(at) } else { 0 };
-        let (doc, file, span) = (self.doc, at.document().id, at.span());
+        let comment_at = if level == Level::Manual { comment_offset(at) } else { 0 };
+        let doc = self.doc;
+        let file = at.document().id;
+        let span = at.span();
         self.diagnostics.push(Diagnostic {
             doc,
             level,
@@ -38,41 +41,42 @@ impl Findings {
         })
     }
 
-    /// A rewrite that cannot change the plan.
+    /// Reports a rewrite that cannot change the plan.
     pub(crate) fn safe(&mut self, at: Node<'_>, fix: Fix) {
         if !fix.is_empty() {
             self.push(Level::Safe, at, fix, Message::default());
         }
     }
 
-    /// A rewrite, or none, that is right under the assumption that `message` states.
+    /// Reports code that is only right under the assumption that `message` states. `fix` may be empty.
     pub(crate) fn review(&mut self, at: Node<'_>, fix: Fix, message: impl Into<Message>) -> &mut Diagnostic {
         self.push(Level::Review, at, fix, message.into())
     }
 
-    /// A place that no rewrite can keep. It gets a `TFLIFT-TODO` comment with `message`.
+    /// Reports code that a person must migrate. It gets a `TFLIFT-TODO` comment with `message`.
     pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Manual, at, Fix::none(), message.into());
     }
 
-    /// A known trap ahead.
+    /// Warns of a known problem that the user may meet later. Nothing is rewritten.
     pub(crate) fn advice(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Advice, at, Fix::none(), message.into());
     }
 
-    /// A rewrite after which the state of each root above `module` needs `tflift state`. `what` ends
-    /// the sentence "The state still holds ...".
+    /// Reports a rewrite after which each root that uses `module` needs `tflift state`. `what` completes the
+    /// sentence "the state still holds ...".
     pub(crate) fn state_changes(&mut self, at: Node<'_>, fix: Fix, module: ModuleId, what: &str) {
         let message = format!(
-            "the state still holds {what}: do not plan or merge before `tflift state` has repaired it"
+            "the state still holds {what}; repair the state with `tflift state` before you plan or merge"
         );
         let diagnostic = self.review(at, fix, message);
-        (diagnostic.headline, diagnostic.state_of) = (true, Some(module));
+        diagnostic.headline = true;
+        diagnostic.state_of = Some(module);
     }
 }
 
-/// The start of the nearest line above which a comment can stand; in JSON, the inside of the block.
-fn comment_place(at: Node<'_>) -> usize {
+/// Where a comment about `at` can go: above the nearest item that starts a line, or in JSON inside the block.
+fn comment_offset(at: Node<'_>) -> usize {
     let document = at.document();
     if document.is_json {
         let body = at.top_item().map(|top| top.value).filter(|body| body.is_object());

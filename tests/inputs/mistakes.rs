@@ -8,7 +8,7 @@ fn a_mistake_is_named_with_its_line() {
         ("a = 0x", "`0x` is not a number"),
         ("a = 1e999", "`1e999` is not a number"),
         (r#"a = "${sort.(list())}""#, "no function named `sort.`"),
-        (r#"a = "${b_c.d.01.id}" } resource "b_c" "d" {"#, "`b_c.d.01.id` names nothing"),
+        (r#"a = "${b_c.d.01.id}" } resource "b_c" "d" {"#, "`b_c.d.01.id` does not refer to anything"),
         (r#"a "b" {} a "c" {}"#, "`a` is set more than once"),
     ] {
         let failure = refusal(format!("locals {{\n  {argument}\n}}\n").as_bytes());
@@ -30,5 +30,8 @@ fn a_provider_with_an_impossible_name_is_named() {
     let root = b"module \"a\" {\n  source = \"./child\"\n  region = \"b\"\n}\n";
     let child = b"provider \"@aws\" {\n  alias = \"c-${var.region}\"\n}\n";
     let migration = Tree::of_bytes(&[("main.tf", root), ("child/main.tf", child)]).plan();
-    assert_eq!(migration.failures()[0].message, "no provider or resource type can be named \"@aws\"");
+    assert_eq!(
+        migration.failures()[0].message,
+        "\"@aws\" is not a valid name for a provider or a resource type"
+    );
 }

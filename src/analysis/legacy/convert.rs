@@ -1,6 +1,6 @@
 //! 0.11's conversions between text, numbers and bools.
 
-/// Text as an int: a leading `0` means octal and `0x` hexadecimal.
+/// Parses an integer as 0.11 does: a leading `0` means octal, and `0x` hexadecimal.
 pub(crate) fn to_int(text: &str) -> Option<i64> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (digits, radix) = match digits.as_bytes() {
@@ -12,7 +12,7 @@ pub(crate) fn to_int(text: &str) -> Option<i64> {
     Some(if text.starts_with('-') { -size } else { size })
 }
 
-/// Text as a float, always in decimal. This is also how 1.x reads any number.
+/// Parses a float, always in decimal. This is also how 1.x reads any number.
 pub(crate) fn to_float(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
@@ -30,7 +30,7 @@ pub(crate) fn is_modern_bool(text: &str) -> bool {
     matches!(text, "1" | "0" | "true" | "false")
 }
 
-/// A computed float as text: the shortest form, with an exponent from 1e6 up and below 1e-4.
+/// Prints a computed float as 0.11 does: the shortest form, with an exponent from 1e6 up and below 1e-4.
 pub(crate) fn float_text(number: f64) -> String {
     if !has_exponent(number) {
         return number.to_string();
@@ -42,7 +42,7 @@ pub(crate) fn has_exponent(number: f64) -> bool {
     number != 0.0 && !(1e-4..1e6).contains(&number.abs())
 }
 
-/// Rust's `1e6` as Go's `1e+06`.
+/// Converts Rust's `1e6` to Go's `1e+06`.
 pub(super) fn with_go_exponent(text: &str) -> String {
     match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
@@ -68,7 +68,7 @@ pub(crate) fn is_number_text(text: &str) -> bool {
         && fraction.is_none_or(|fraction| all_digits(fraction) && !fraction.ends_with('0'))
 }
 
-/// Whether 1.x reads another number in `text` than 0.11 did, or none.
+/// Whether 0.11 reads `text` as an integer that 1.x reads differently or rejects, such as `010`.
 pub(crate) fn is_misread(text: &str) -> bool {
     to_int(text).is_some_and(|int| to_float(text) != Some(int as f64))
 }

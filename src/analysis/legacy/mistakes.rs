@@ -1,5 +1,5 @@
-//! Code that 0.11 parses and then rejects. Most of it passes through a migration unnoticed, so this is
-//! asked only when a rewrite fails: was the input at fault?
+//! Finds code that 0.11 parses but then rejects. Most such mistakes do not affect a migration, so this only
+//! runs after a rewrite fails, to tell invalid input from a bug in tflift.
 
 use super::convert::{bare_number_text, to_float};
 use super::signature;
@@ -8,14 +8,14 @@ use crate::syntax::{FileKind, Item, Kind, Language, Node, StepKind};
 use crate::text::spell::is_identifier;
 
 impl<'a> Context<'a> {
-    /// The first mistake in the modules that hold `node`, or else in those below, from which code can move up.
+    /// The first mistake in the modules that contain `node`, or in their callees, whose code can be moved up.
     pub(crate) fn first_mistake(&self, node: Node<'a>) -> Option<(Node<'a>, String)> {
         let below = self.modules_of(node).flat_map(|module| self.modules_below(module));
         let files = self.modules_of(node).chain(below).flat_map(|module| module.folder.all_files());
         files.flat_map(|file| self.estate.documents[file.0].nodes()).find_map(|node| {
             let mistake = match node.kind() {
                 Kind::Item { .. } => {
-                    node.as_item().and_then(|it| self.in_item(it).or_else(|| self.repeat(it)))
+                    node.as_item().and_then(|it| self.in_item(it).or_else(|| self.repeated_argument(it)))
                 }
                 Kind::Number => in_number(node),
                 Kind::Call { .. } => self.in_call(node),
@@ -32,7 +32,7 @@ impl<'a> Context<'a> {
                 return Some("`providers` must be a map".to_owned());
             }
             let is_named = matches!(self.role(item), Role::Entry) || is_identifier(name) || name == "//";
-            return (!is_named).then(|| format!("{} cannot be the name of an argument", item.key().text()));
+            return (!is_named).then(|| format!("{} is not a valid argument name", item.key().text()));
         }
         let labels = match name {
             "resource" | "data" => 2,
@@ -42,16 +42,16 @@ impl<'a> Context<'a> {
         };
         let names_plugin = matches!(name, "provider" | "resource" | "data");
         if let Some(label) = item.labels().next().filter(|_| names_plugin && !is_identifier(item.label(0))) {
-            return Some(format!("no provider or resource type can be named {}", label.text()));
+            return Some(format!("{} is not a valid name for a provider or a resource type", label.text()));
         }
-        let is_whole = item.labels().len() == labels && (item.value.is_object() || name == "//");
-        (!is_whole).then(|| {
+        let is_well_formed = item.labels().len() == labels && (item.value.is_object() || name == "//");
+        (!is_well_formed).then(|| {
             format!("a `{name}` block takes {} and a body", ["no label", "one label", "two labels"][labels])
         })
     }
 
-    /// `repeated-keys` makes one argument of all other repeats.
-    fn repeat(&self, item: Item<'a>) -> Option<String> {
+    /// Finds a repeated argument with a label. `repeated-keys` merges all other repeated arguments.
+    fn repeated_argument(&self, item: Item<'a>) -> Option<String> {
         let is_argument = matches!(self.role(item), Role::Argument(_) | Role::Meta | Role::Stored);
         let mut siblings = item.node.parent().filter(|_| is_argument && item.labels().len() > 0)?.items();
         siblings.any(|other| other != item && other.name() == item.name()).then(|| {
@@ -66,7 +66,8 @@ impl<'a> Context<'a> {
     }
 
     fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
-        let (node, mut modules) = (reference.node, self.modules_of(reference.node));
+        let node = reference.node;
+        let mut modules = self.modules_of(reference.node);
         let is_declared = match reference.target {
             _ if node.text().split('.').any(|step| step.is_empty() || step != "*" && step.contains('*')) => {
                 false
@@ -83,8 +84,8 @@ impl<'a> Context<'a> {
         };
         let reads_steps =
             matches!(reference.target, Referent::Variable(_) | Referent::Local(_) | Referent::Builtin(..));
-        let is_read = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
-        (!is_read).then(|| format!("`{}` names nothing in this module", node.text()))
+        let is_valid = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
+        (!is_valid).then(|| format!("`{}` does not refer to anything in this module", node.text()))
     }
 }
 

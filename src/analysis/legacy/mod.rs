@@ -1,7 +1,7 @@
-//! A model of Terraform 0.11: its types, and the conversions that it makes unasked.
+//! A model of Terraform 0.11: its types and its implicit conversions.
 //!
-//! All that 0.11 stores is a string, or a list or map of strings. Numbers and bools exist only inside
-//! one `${ }`, so the 0.11 type of an operand follows from the expression alone.
+//! 0.11 only stores strings, and lists and maps of strings. Numbers and bools exist only inside one `${ }`,
+//! so the 0.11 type of an operand follows from the expression alone.
 
 pub(crate) mod convert;
 mod digits;
@@ -15,4 +15,4 @@ mod usage;
 pub(crate) use need::{Need, Use};
 pub(crate) use signature::signature;
 pub(crate) use types::{OldType, old_type, operand_type};
-pub(super) use usage::has_legacy_only_usage;
+pub(super) use usage::legacy_only_usage;

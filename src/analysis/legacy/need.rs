@@ -1,5 +1,5 @@
-//! What 0.11 converts each expression to, given its place. The transforms that keep values each look
-//! at these uses for one way in which 1.x converts differently.
+//! The type that 0.11 converts each expression to, given where it is used. Each transform that preserves
+//! values checks these uses for one way in which 1.x converts differently.
 
 use super::signature::{Parameter, signature};
 use super::{OldType, old_type, operand_type};
@@ -10,40 +10,40 @@ use crate::syntax::{BinaryOperator, FileKind, Item, Kind, Node, Stretch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Need<'a> {
-    /// 0.11 makes it text and keeps it for later readers; 1.x keeps its type.
+    /// The value is stored for other expressions to read. 0.11 stores a string, but 1.x keeps the type.
     Stored,
     Text,
     Int,
     Float,
     Bool,
-    /// One side of `==` between texts.
+    /// The value is one side of `==` or `!=` between strings.
     Compared,
-    /// The maps that stand for a nested block.
+    /// The value is a map, or a list of maps, that sets a nested block with this schema.
     Object(&'a Block),
     /// No conversion, or none that is known.
     Unknown,
 }
 
-/// An expression, and what its place makes of it. For a list or a map, the need is that of its leaves.
+/// An expression and the conversion applied to it. In a list or map, `need` applies to each scalar inside.
 #[derive(Clone, Debug)]
 pub(crate) struct Use<'a> {
-    /// Without the parentheses and lone interpolations around it.
+    /// The expression, without any parentheses or `"${ }"` around it.
     pub(crate) node: Node<'a>,
     pub(crate) need: Need<'a>,
-    /// 1.x does not convert here, so the value must have the type already.
+    /// Whether the value must already have the type, because 1.x does not convert it here.
     pub(crate) exact: bool,
     pub(crate) value: Value<'a>,
 }
 
 impl<'a> Use<'a> {
-    /// Each text that the value is or holds, with what is made of it.
+    /// Each scalar in the value, at any depth, with the conversion applied to it.
     pub(crate) fn leaves(&self) -> Vec<(&Scalar<'a>, Need<'a>)> {
         let mut leaves = Vec::new();
         collect_leaves(&self.value, self.need, &mut leaves, &mut Vec::new());
         leaves
     }
 
-    /// Whether a float reaches its place as a float, without becoming text on the way.
+    /// Whether the value is used directly. A `"${ }"` around it would turn a float into a string first.
     pub(crate) fn is_direct(&self) -> bool {
         let outer = self.node.with_wrappers();
         self.node
@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
             Kind::Traversal { .. } => matches!(need, Need::Stored | Need::Unknown),
             _ => false,
         };
-        (!is_plain && !hands_need_down(node, need)).then(|| Use {
+        (!is_plain && !passes_need_to_operands(node, need)).then(|| Use {
             node,
             need,
             exact,
@@ -142,12 +142,12 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// What the place of `node` converts it to, and whether 1.x wants that type without converting.
+    /// The type that 0.11 converts `node` to, and whether 1.x needs that exact type (see [`Use::exact`]).
     pub(crate) fn need(&self, node: Node<'a>) -> (Need<'a>, bool) {
         let node = node.with_wrappers();
         let Some(parent) = node.parent() else { return (Need::Text, false) };
         let inherited = || match self.need(parent) {
-            (need, exact) if hands_need_down(parent, need) => (need, exact),
+            (need, exact) if passes_need_to_operands(parent, need) => (need, exact),
             _ => (Need::Stored, false),
         };
         let need = match parent.kind() {
@@ -172,19 +172,20 @@ impl<'a> Context<'a> {
             Kind::Index { base, .. } => match self.value(node.at(base)) {
                 base if base.lists().next().is_some() => Need::Int,
                 base if base.maps().next().is_some() => Need::Text,
-                _ => Need::of_old_type(old_type(node).min_int()),
+                _ => Need::of_old_type(old_type(node).as_index()),
             },
             Kind::Call { name, arguments, .. } => {
-                let (name, position) = (node.source(name), arguments.partition_point(|id| *id < node.id()));
+                let name = node.source(name);
+                let position = arguments.partition_point(|id| *id < node.id());
                 match signature(name).map_or(Parameter::Any, |signature| signature.parameter(position)) {
                     _ if name == "map" && position % 2 == 0 => Need::Text,
-                    // `map()` makes a digit of it, whatever reads the map.
+                    // `map()` stores a bool as a digit, however the map is used.
                     _ if name == "map" && old_type(node) == OldType::Bool => Need::Unknown,
                     Parameter::Text => Need::Text,
                     Parameter::ExactText => return (Need::Text, true),
                     Parameter::Int => Need::Int,
                     Parameter::Float => Need::Float,
-                    Parameter::Kept => return inherited(),
+                    Parameter::PassedThrough => return inherited(),
                     Parameter::Any if old_type(node) != OldType::Text => Need::Unknown,
                     Parameter::Any if name != "length" => Need::Text,
                     Parameter::Any if self.value(node).is_scalar() => return (Need::Text, true),
@@ -223,23 +224,23 @@ impl<'a> Context<'a> {
         (need, false)
     }
 
-    /// The readers of a variable file that no module claims are out of sight, so it keeps 0.11's texts.
+    /// If a variable file belongs to no module, its readers are unknown, so it must keep 0.11's strings.
     fn need_of_stored(&self, item: Item<'a>) -> Need<'a> {
-        let unclaimed = item.node.document().kind == FileKind::Variables
+        let has_no_module = item.node.document().kind == FileKind::Variables
             && self.modules_of(item.node).all(|it| it.documents.is_empty());
-        if unclaimed { Need::Text } else { Need::Stored }
+        if has_no_module { Need::Text } else { Need::Stored }
     }
 }
 
 impl OldType {
-    /// An index into something unknown is a position if it is a number, and a key otherwise.
-    fn min_int(self) -> Self {
+    /// The type of an index into an unknown collection: a number is a list position, and a string a map key.
+    fn as_index(self) -> Self {
         if self == Self::Float { Self::Int } else { self }
     }
 }
 
-/// Whether `node` only gathers or picks its operands, so that its place converts them one by one.
-fn hands_need_down(node: Node<'_>, need: Need<'_>) -> bool {
+/// Whether `node` only collects or selects its operands, so that `need` applies to each operand instead.
+fn passes_need_to_operands(node: Node<'_>, need: Need<'_>) -> bool {
     match node.kind() {
         Kind::List(_) | Kind::Object(_) => true,
         _ if matches!(need, Need::Compared | Need::Object(_)) => false,

@@ -1,18 +1,18 @@
-//! The functions of 0.11: what each does with its arguments, and what it gives.
+//! The parameter and result types of the 0.11 functions.
 
 use super::OldType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Parameter {
-    /// Read as text, or as a list or map of texts. 1.x converts it too.
+    /// A string, or a list or map of strings. 1.x also converts the argument to that.
     Text,
-    /// As `Text`, but 1.x goes by the type.
+    /// Like `Text`, but 1.x does not convert the argument, so its type affects the result.
     ExactText,
     Int,
     Float,
-    /// It, or what it holds, ends up in the result as it is.
-    Kept,
-    /// It keeps its 0.11 type; the function's own transform deals with it.
+    /// The argument or its elements appear unchanged in the result.
+    PassedThrough,
+    /// The argument is not converted. The transform for that function handles it.
     Any,
 }
 
@@ -28,7 +28,7 @@ impl Parameter {
 }
 
 pub(crate) struct Signature {
-    /// The last one repeats.
+    /// The last parameter applies to all further arguments.
     parameters: &'static [Parameter],
     pub(crate) result: OldType,
 }
@@ -41,7 +41,7 @@ impl Signature {
 
 /// `None` for a function that 0.11 does not have.
 pub(crate) fn signature(function: &str) -> Option<Signature> {
-    use Parameter::{Any, ExactText, Float, Int, Kept, Text};
+    use Parameter::{Any, ExactText, Float, Int, PassedThrough, Text};
     let (parameters, result): (&[Parameter], _) = match function {
         "abs" | "log" | "max" | "min" | "pow" => (&[Float], OldType::Float),
         "ceil" | "floor" => (&[Float], OldType::Int),
@@ -52,15 +52,15 @@ pub(crate) fn signature(function: &str) -> Option<Signature> {
         "jsonencode" => (&[ExactText], OldType::Text),
         "cidrhost" | "cidrsubnet" | "substr" => (&[Text, Int], OldType::Text),
         "indent" => (&[Int, Text], OldType::Text),
-        "chunklist" | "slice" => (&[Kept, Int], OldType::Text),
+        "chunklist" | "slice" => (&[PassedThrough, Int], OldType::Text),
         // Its index is read as decimal text, never as octal.
-        "element" => (&[Kept, Float], OldType::Text),
-        "lookup" => (&[Kept, Text, Kept], OldType::Text),
-        "zipmap" => (&[Text, Kept], OldType::Text),
+        "element" => (&[PassedThrough, Float], OldType::Text),
+        "lookup" => (&[PassedThrough, Text, PassedThrough], OldType::Text),
+        "zipmap" => (&[Text, PassedThrough], OldType::Text),
         "matchkeys" => (&[Text, ExactText], OldType::Text),
         "format" | "formatlist" => (&[Text, Any], OldType::Text),
         "coalescelist" | "concat" | "flatten" | "keys" | "list" | "map" | "merge" | "values" => {
-            (&[Kept], OldType::Text)
+            (&[PassedThrough], OldType::Text)
         }
         "base64decode" | "base64encode" | "base64gzip" | "base64sha256" | "base64sha512" | "basename"
         | "bcrypt" | "chomp" | "cidrnetmask" | "coalesce" | "compact" | "dirname" | "distinct" | "file"

@@ -1,4 +1,4 @@
-//! The format strings of Go's `Sprintf`, which 0.11's `format` is.
+//! A model of Go's `Sprintf`, which implements `format` in 0.11.
 
 use std::ops::Range;
 
@@ -11,33 +11,33 @@ const MAX_WIDTH: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Size {
     Fixed(usize),
-    /// `*`, taken from this argument; `None` if none is left.
+    /// `*`, which takes the size from this argument. `None` if no argument is left.
     Argument(Option<usize>),
 }
 
 /// What a verb prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
-    /// Counted from 0, without the format string.
+    /// The argument with this index, counted from 0 after the format string.
     Argument(usize),
     /// `%%`
     Percent,
-    /// Go complains that no argument is left.
+    /// Go prints an error, because no argument is left.
     Missing,
-    /// Go complains of a `[n]` that is misplaced or names no argument.
+    /// Go prints an error, because a `[n]` is misplaced or out of range.
     BadIndex,
-    /// Go complains that the string ends before the letter.
+    /// Go prints an error, because the string ends before the verb's letter.
     NoVerb,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Verb {
-    /// Its place in the format string.
+    /// The verb's byte range in the format string.
     pub(crate) range: Range<usize>,
     pub(crate) flags: String,
     pub(crate) width: Option<Size>,
     pub(crate) precision: Option<Size>,
-    /// It names its argument, as `%[2]s` does.
+    /// Whether the verb selects its argument, as `%[2]s` does.
     pub(crate) indexed: bool,
     pub(crate) letter: char,
     pub(crate) subject: Subject,
@@ -56,7 +56,7 @@ impl Format {
         let mut verbs = Vec::new();
         while let Some((_, rest)) = scanner.rest.split_once('%') {
             let start = text.len() - rest.len() - 1;
-            (scanner.rest, scanner.indexed, scanner.bad_index) = (rest, false, false);
+            scanner = Scanner { rest, indexed: false, bad_index: false, ..scanner };
             let verb = scanner.verb();
             verbs.push(Verb { range: start..text.len() - scanner.rest.len(), ..verb });
         }
@@ -94,7 +94,8 @@ impl<'a> Scanner<'a> {
             Some(_) if self.bad_index => Subject::BadIndex,
             Some(_) => self.argument().map_or(Subject::Missing, Subject::Argument),
         };
-        let (indexed, letter) = (self.indexed, letter.unwrap_or('%'));
+        let indexed = self.indexed;
+        let letter = letter.unwrap_or('%');
         Verb { range: 0..0, flags, width, precision, indexed, letter, subject }
     }
 
@@ -114,7 +115,7 @@ impl<'a> Scanner<'a> {
         Some(argument)
     }
 
-    /// Reads a `[n]`, and says whether there was one with a number in it.
+    /// Consumes a `[n]` if there is one, and returns whether it contained a number.
     fn index(&mut self) -> bool {
         if !self.eat('[') {
             return false;
@@ -140,7 +141,7 @@ impl<'a> Scanner<'a> {
 }
 
 impl OldType {
-    /// The name of the type in Go's complaints.
+    /// The name of the type in Go's error output.
     pub(crate) fn go_name(self) -> &'static str {
         match self {
             Self::Text => "string",
@@ -150,7 +151,7 @@ impl OldType {
         }
     }
 
-    /// Whether Go prints a value of this type with the verb, rather than a complaint.
+    /// Whether the verb is valid for this type. If not, Go prints an error in place of the value.
     pub(crate) fn takes_verb(self, letter: char) -> bool {
         let letters = match self {
             Self::Text => "vTsqxX",
@@ -162,10 +163,11 @@ impl OldType {
     }
 }
 
-/// What 0.11 gives for the usual verbs; `None` for the rest.
+/// The result of `format` in 0.11. `None` if it contains an error or a verb that is not modelled.
 pub(crate) fn format(format: &str, arguments: &[(OldType, &str)]) -> Option<String> {
     let Format { verbs, extra } = Format::parse(format, arguments.len());
-    let (mut text, mut done) = (String::new(), 0);
+    let mut text = String::new();
+    let mut done = 0;
     for verb in &verbs {
         text += &format[done..verb.range.start];
         text += &match verb.subject {
@@ -178,14 +180,15 @@ pub(crate) fn format(format: &str, arguments: &[(OldType, &str)]) -> Option<Stri
     extra.is_empty().then(|| text + &format[done..])
 }
 
-/// What one of the usual verbs makes of a value with this type and this text.
+/// Formats one value of type `old`. `None` if the verb is not modelled.
 pub(crate) fn print(verb: &Verb, old: OldType, text: &str) -> Option<String> {
     let fixed = |size| match size {
         Some(Size::Fixed(size)) if size <= MAX_WIDTH => Some(Some(size)),
         Some(_) => None,
         None => Some(None),
     };
-    let (width, precision) = (fixed(verb.width)?.unwrap_or(0), fixed(verb.precision)?);
+    let width = fixed(verb.width)?.unwrap_or(0);
+    let precision = fixed(verb.precision)?;
     let size = || text.parse::<i64>().ok().map(i64::unsigned_abs);
     let float = || to_float(text).map(f64::abs);
     let character = || char::from_u32(text.parse().ok()?);
@@ -219,10 +222,12 @@ pub(crate) fn print(verb: &Verb, old: OldType, text: &str) -> Option<String> {
         _ => "",
     };
     let width = width.saturating_sub(sign.len());
-    Some(match (verb.flags.contains('-'), verb.flags.contains('0')) {
-        (true, _) => format!("{sign}{digits:<width$}"),
-        (false, true) => format!("{sign}{digits:0>width$}"),
-        (false, false) => format!("{:>1$}", format!("{sign}{digits}"), width + sign.len()),
+    Some(if verb.flags.contains('-') {
+        format!("{sign}{digits:<width$}")
+    } else if verb.flags.contains('0') {
+        format!("{sign}{digits:0>width$}")
+    } else {
+        format!("{:>1$}", format!("{sign}{digits}"), width + sign.len())
     })
 }
 

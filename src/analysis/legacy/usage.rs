@@ -1,10 +1,11 @@
-//! Code that both languages parse, but that only 0.11 goes on to accept.
+//! Finds code that parses in both languages, but is only valid in 0.11.
 
 use crate::analysis::{Context, Reference, Referent, Role};
 use crate::syntax::{Document, Item, Kind, Node, StepKind};
 
-/// The first such place in `document`, and what it is. Quoted types and references are no proof: 0.12 took them.
-pub(in crate::analysis) fn has_legacy_only_usage<'a>(
+/// The first 0.11-only construct in `document`, with a description. Quoted types and references do not count,
+/// because 0.12 accepted them.
+pub(in crate::analysis) fn legacy_only_usage<'a>(
     cx: &Context<'a>,
     document: &'a Document,
 ) -> Option<(Node<'a>, &'static str)> {
@@ -53,7 +54,7 @@ fn in_item<'a>(cx: &Context<'a>, item: Item<'a>) -> Option<&'static str> {
     }
 }
 
-/// Whether text that 0.11 does not interpolate holds what 1.x reads as a reference.
+/// Whether a string that 0.11 takes literally contains a `${` that 1.x would interpolate.
 fn is_unescaped(text: Node<'_>) -> bool {
     text.literal().is_some() && text.text().replace("$${", "").contains("${")
 }
@@ -65,11 +66,11 @@ fn in_reference<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> Option<&'sta
     let first = reference.rest.first().filter(|step| step.kind == StepKind::Name)?;
     let resource = cx.resource(reference)?;
     if resource.get("count").is_some() {
-        return Some("a counted resource without an index");
+        return Some("a reference without an index to a resource with `count`");
     }
     let is_output =
         address.is_remote_state() && cx.schema(resource.block)?.field(reference.name(first)).is_none();
-    is_output.then_some("a remote state without `.outputs`")
+    is_output.then_some("a remote state reference without `.outputs`")
 }
 
 fn in_list<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<&'static str> {

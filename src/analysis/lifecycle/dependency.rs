@@ -7,12 +7,12 @@ use crate::syntax::Node;
 #[derive(Clone, Copy)]
 pub(crate) struct Dependency<'a> {
     pub(crate) entry: Node<'a>,
-    /// What it says, without any `${ }` around it.
+    /// The entry's text, without any `${ }` around it.
     pub(crate) text: &'a str,
 }
 
 impl<'a> Dependency<'a> {
-    /// The address of the object that it names, without an index or an attribute.
+    /// The address of the object depended on, without an index or an attribute.
     pub(crate) fn object(self) -> &'a str {
         let steps = if self.text.starts_with("data.") { 3 } else { 2 };
         let end = self.text.match_indices(['.', '[']).nth(steps - 1);
@@ -33,7 +33,8 @@ impl<'a> Dependency<'a> {
 }
 
 pub(crate) fn dependencies<'a>(module: &Module<'a>) -> impl Iterator<Item = Dependency<'a>> {
-    // On a 0.11 call, `depends_on` is an input. Where the language is a guess, it keeps its 1.x meaning.
+    // In 0.11, `depends_on` in a `module` block is an ordinary input. If the module is only guessed to be
+    // 0.11, keep the 1.x meaning.
     let calls = module.calls.values().filter(|_| !module.was_legacy() || module.folder.guessed);
     let blocks =
         module.resources.values().chain(module.outputs.values()).chain(calls).flat_map(Declaration::blocks);

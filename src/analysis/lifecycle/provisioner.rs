@@ -7,7 +7,7 @@ pub(crate) fn runs_on_destroy(provisioner: Item<'_>) -> bool {
     provisioner.get("when").is_some_and(|when| when.value.text().trim_matches('"') == "destroy")
 }
 
-/// Whether it works through a connection.
+/// Whether the provisioner needs a connection.
 pub(crate) fn is_remote(provisioner: Item<'_>) -> bool {
     provisioner.label(0) != "local-exec"
 }
@@ -17,7 +17,7 @@ pub(crate) fn has_host(block: Item<'_>) -> bool {
     block.get("connection").is_some_and(|connection| connection.get("host").is_some())
 }
 
-/// Whether `node` is a reference that 1.x forbids at destroy time.
+/// Whether `node` is a reference that 1.x forbids in a destroy-time provisioner.
 pub(crate) fn is_outside(node: Node<'_>) -> bool {
     Reference::of(node).is_some_and(|reference| match reference.target {
         Referent::Builtin("each", name) => name != "key",
@@ -30,7 +30,7 @@ pub(crate) fn reads_outside(node: Node<'_>) -> bool {
     node.descendants().any(is_outside)
 }
 
-/// The text of an expression as it would stand in a `.tf` file.
+/// The text of an expression as a `.tf` file would have it, so without JSON escapes.
 pub(crate) fn as_hcl(node: Node<'_>) -> String {
     let unescaped = || serde_json::from_str(&format!("\"{}\"", node.text())).ok();
     node.document().is_json.then(unescaped).flatten().unwrap_or_else(|| node.text().to_owned())

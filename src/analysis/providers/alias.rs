@@ -1,4 +1,4 @@
-//! An alias as 0.11 took it, which is any text, and the names that 1.x can know it by.
+//! Provider aliases. 0.11 accepted any text, so this module derives names that are valid in 1.x.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ enum Segment<'a> {
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
 impl Alias {
-    /// However often its `${` has been escaped, it is the same alias.
+    /// Removes escapes, so that `$${` and `${` give the same alias.
     pub(crate) fn new(text: &str) -> Self {
         let mut text = text.to_owned();
         while text.contains("$${") {
@@ -30,7 +30,7 @@ impl Alias {
         &self.0
     }
 
-    /// Whether 1.x accepts it.
+    /// Whether 1.x accepts the alias.
     pub(crate) fn is_valid(&self) -> bool {
         spell::is_identifier(&self.0)
     }
@@ -40,7 +40,8 @@ impl Alias {
     }
 
     fn segments(&self) -> Vec<Segment<'_>> {
-        let (mut segments, mut rest) = (Vec::new(), &*self.0);
+        let mut segments = Vec::new();
+        let mut rest = &*self.0;
         while let Some((text, inside)) = rest.split_once("${") {
             let mut depth = 1;
             let closes = |next| {
@@ -69,7 +70,7 @@ impl Alias {
         heads.filter(|(root, _)| matches!(*root, "var" | "local")).collect()
     }
 
-    /// The name with the text that `value` gives for each interpolation; `None` if it gives none for one.
+    /// A valid name made by replacing each interpolation with its `value`. `None` if a value is missing.
     pub(crate) fn filled(&self, mut value: impl FnMut(&str) -> Option<String>) -> Option<String> {
         let texts = self.segments().into_iter().map(|segment| match segment {
             Segment::Text(text) => Some(text.to_owned()),
@@ -94,17 +95,17 @@ impl Alias {
         (!stem.is_empty()).then(|| Self::identifier(stem))
     }
 
-    /// The name with what its interpolations read: `db-writer` for `db-${local.writer}`.
+    /// A valid name made from the words in the interpolations: `db-writer` for `db-${local.writer}`.
     pub(crate) fn described(&self) -> String {
         self.filled(|expression| Some(words(expression).join("_"))).unwrap_or_default()
     }
 
-    /// The name that it gets when nothing else has that name.
+    /// The preferred 1.x name, which is used unless it is already taken.
     pub(crate) fn plain(&self) -> String {
         self.stem().unwrap_or_else(|| self.described())
     }
 
-    /// `text` as a name that 1.x accepts.
+    /// Turns `text` into a name that 1.x accepts.
     pub(crate) fn identifier(text: &str) -> String {
         if spell::is_identifier(text) {
             return text.to_owned();
@@ -119,18 +120,20 @@ impl Alias {
         std::iter::once(name.to_owned()).chain(numbered).find(|name| is_free(name)).unwrap_or_default()
     }
 
-    /// A name for each list of wishes: the first that is free and that no other wants as much, or else the
-    /// last with a number. The names join `taken`.
-    pub(crate) fn distinct(wishes: &[Vec<String>], taken: &mut BTreeSet<String>) -> Vec<String> {
-        let mut names: Vec<Option<String>> = vec![None; wishes.len()];
-        for rank in 0..wishes.iter().map(Vec::len).max().unwrap_or_default() {
+    /// Picks a unique name from each list of candidates, and adds it to `taken`. A list gets its first free
+    /// candidate that no other list has at the same rank, or else its last candidate with a number.
+    pub(crate) fn distinct(candidates: &[Vec<String>], taken: &mut BTreeSet<String>) -> Vec<String> {
+        let mut names: Vec<Option<String>> = vec![None; candidates.len()];
+        for rank in 0..candidates.iter().map(Vec::len).max().unwrap_or_default() {
             let mut wanted: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
-            for (at, list) in wishes.iter().enumerate().filter(|(at, _)| names[*at].is_none()) {
-                list.get(rank).into_iter().for_each(|wish| wanted.entry(wish).or_default().push(at));
+            for (at, list) in candidates.iter().enumerate().filter(|(at, _)| names[*at].is_none()) {
+                list.get(rank)
+                    .into_iter()
+                    .for_each(|candidate| wanted.entry(candidate).or_default().push(at));
             }
-            for (wish, wishers) in wanted {
-                if wishers.len() == 1 && taken.insert(wish.clone()) {
-                    names[wishers[0]] = Some(wish.clone());
+            for (candidate, lists) in wanted {
+                if lists.len() == 1 && taken.insert(candidate.clone()) {
+                    names[lists[0]] = Some(candidate.clone());
                 }
             }
         }
@@ -139,7 +142,11 @@ impl Alias {
             taken.insert(name.clone());
             name
         };
-        names.into_iter().zip(wishes).map(|(name, list)| name.unwrap_or_else(|| last_resort(list))).collect()
+        names
+            .into_iter()
+            .zip(candidates)
+            .map(|(name, list)| name.unwrap_or_else(|| last_resort(list)))
+            .collect()
     }
 }
 
@@ -147,12 +154,12 @@ fn is_name_part(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '-' | '_')
 }
 
-/// The words of an expression that tell it from another: neither functions nor `var` and its kin.
+/// The distinctive words of an expression, without function names and prefixes such as `var.`.
 fn words(expression: &str) -> Vec<&str> {
     let tokens = expression.split_inclusive(|next| !is_name_part(next));
-    let telling =
+    let distinctive =
         tokens.filter(|it| !it.ends_with('(') && !matches!(*it, "var." | "local." | "module." | "data."));
-    telling
+    distinctive
         .map(|token| token.trim_end_matches(|next| !is_name_part(next)))
         .filter(|it| !it.is_empty())
         .collect()

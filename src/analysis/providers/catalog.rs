@@ -8,15 +8,15 @@ use crate::terraform::version::Version;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Facts {
-    /// Its address in the registry, such as `hashicorp/aws`.
+    /// The provider's registry address, such as `hashicorp/aws`.
     pub(crate) source: &'static str,
-    /// It does not install without a `source`.
+    /// Whether 1.x needs an explicit `source` to install the provider.
     pub(crate) needs_source: bool,
-    /// The first release that 1.x can load.
+    /// The first version that 1.x can load.
     pub(crate) first: Option<Version>,
     /// The last major version that 0.11 code commonly ran on.
     pub(crate) last_major: Option<u64>,
-    /// 0.11 code also ran on other major versions that 1.x can load.
+    /// Whether 0.11 code also ran on major versions other than `last_major` that 1.x can load.
     pub(crate) major_is_doubtful: bool,
 }
 
@@ -42,8 +42,7 @@ pub(crate) fn facts(name: &str) -> Option<Facts> {
     ALL.get(name).copied()
 }
 
-/// The address that a migrated module gives the provider `name`. For one that is not known, that is the
-/// address which 1.x implies.
+/// The `source` to write for the provider `name`. An unknown provider gets the address that 1.x implies.
 pub(crate) fn source(name: &str) -> String {
     match facts(name) {
         Some(facts) => facts.source.to_owned(),

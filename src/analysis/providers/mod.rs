@@ -16,5 +16,5 @@ pub(crate) use release::{Doubt, Requirement};
 pub(crate) use route::Route;
 pub(crate) use wiring::{Pass, Wiring};
 
-/// Why a change cannot be made. It ends a sentence that starts with what was tried.
+/// Why a change cannot be made, as a clause that completes a message about that change.
 pub(crate) type Obstacle = String;

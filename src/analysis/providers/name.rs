@@ -20,19 +20,19 @@ impl<'a> ProviderName<'a> {
         Self { provider, alias: (!alias.is_empty()).then(|| Alias::new(alias)) }
     }
 
-    /// What a `provider` block configures.
+    /// The name of the configuration that a `provider` block defines.
     pub(crate) fn of_block(block: Item<'a>) -> Self {
         match block.get("alias").map(|alias| alias.value) {
             Some(value) if matches!(value.kind(), Kind::Template(..) | Kind::Number) => {
                 Self::aliased(block.label(0), unevaluated(value))
             }
-            // The quotes of an interpolated alias have been taken off by hand.
+            // Someone has removed the `"${ }"` around an interpolated alias.
             Some(value) => Self::aliased(block.label(0), &format!("${{{}}}", value.text())),
             None => Self::default_of(block.label(0)),
         }
     }
 
-    /// What a `provider` argument, or either side of an entry in a `providers` map, names.
+    /// The name in a `provider` argument, or on either side of an entry in a `providers` map.
     pub(crate) fn of_reference(node: Node<'a>) -> Option<Self> {
         // OpenTofu picks an instance with an index.
         let node = if let Kind::Index { base, .. } = node.kind() { node.at(base) } else { node };
@@ -41,12 +41,13 @@ impl<'a> ProviderName<'a> {
         spell::is_identifier(provider).then(|| Self::aliased(provider, alias))
     }
 
-    /// Whether 1.x accepts it.
+    /// Whether 1.x accepts the name.
     pub(crate) fn is_valid(&self) -> bool {
         self.alias.as_ref().is_none_or(Alias::is_valid)
     }
 
-    /// Whether both name one provider. `is_mixed` says that one side was migrated, and renamed, on its own.
+    /// Whether both names mean the same configuration. Set `is_mixed` if one side was migrated separately, so
+    /// its alias may have been renamed.
     pub(crate) fn is_same(&self, other: &ProviderName<'_>, is_mixed: bool) -> bool {
         let plain = |name: &ProviderName<'_>| name.alias.as_ref().map(Alias::plain);
         self == other
@@ -60,13 +61,13 @@ impl<'a> ProviderName<'a> {
         self.alias.as_ref().is_some_and(Alias::is_interpolated)
     }
 
-    /// The reference to it, as the file that holds `near` spells one.
+    /// A reference to this configuration, in the syntax of the file that contains `near`.
     pub(crate) fn spelled(&self, near: Node<'_>) -> String {
-        match near.document().is_json {
-            true => serde_json::Value::from(self.to_string()).to_string(),
-            false if self.is_valid() => self.to_string(),
-            false => spell::quoted(&self.to_string()),
+        let name = self.to_string();
+        if near.document().is_json {
+            return serde_json::Value::from(name).to_string();
         }
+        if self.is_valid() { name } else { spell::quoted(&name) }
     }
 }
 
@@ -77,7 +78,7 @@ impl std::fmt::Display for ProviderName<'_> {
     }
 }
 
-/// 0.11 never evaluates these strings.
+/// The string as written. 0.11 does not evaluate interpolations in aliases or provider references.
 fn unevaluated(node: Node<'_>) -> &str {
     node.literal().unwrap_or_else(|| node.text().trim_matches('"'))
 }

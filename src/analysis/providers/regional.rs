@@ -1,4 +1,4 @@
-//! What `--regions` applies to: the variable that names a root's region, and the providers that follow it.
+//! Finds what `--regions` applies to: a root's region variable, and the providers that depend on it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,14 +10,15 @@ use crate::syntax::{Item, Node};
 pub(crate) struct Regional<'a> {
     pub(crate) variable: &'a str,
     pub(crate) providers: BTreeMap<ProviderName<'a>, Declaration<'a>>,
-    /// The calls that are passed one of the providers.
+    /// The module calls that are passed one of the regional providers.
     pub(crate) calls: BTreeMap<&'a str, Declaration<'a>>,
 }
 
 impl<'a> Module<'a> {
-    /// All that the references in `nodes` name, and what the locals among them read in turn.
+    /// Every object that `nodes` refer to, directly or through locals.
     pub(crate) fn targets_read(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<Referent<'a>> {
-        let (mut pending, mut found): (Vec<_>, _) = (nodes.into_iter().collect(), Vec::new());
+        let mut pending: Vec<_> = nodes.into_iter().collect();
+        let mut found = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(node) = pending.pop() {
             for Reference { target, .. } in node.descendants().filter_map(Reference::of) {
@@ -34,7 +35,7 @@ impl<'a> Module<'a> {
     }
 }
 
-/// The variables of `module` that `target` is or, as a local, reads.
+/// The variables behind the reference `kind.name`: the variable itself, or those that a local reads.
 pub(crate) fn variables_read<'a>(module: &Module<'a>, kind: &str, name: &str) -> Vec<&'a str> {
     match kind {
         "var" => module.variables.get_key_value(name).map(|(name, _)| *name).into_iter().collect(),
@@ -48,8 +49,8 @@ fn variables_in<'a>(module: &Module<'a>, node: Option<Node<'a>>) -> Vec<&'a str>
 }
 
 impl<'a> Context<'a> {
-    /// The values that accounts are seen to give a root's variable.
-    fn account_values(&self, root: &Module<'a>, variable: &str) -> Vec<(&'a str, Option<Item<'a>>)> {
+    /// The values of a root's variable from `--var` and variable files, or else its default.
+    fn given_values(&self, root: &Module<'a>, variable: &str) -> Vec<(&'a str, Option<Item<'a>>)> {
         let flags =
             self.options.vars.iter().filter(|(name, _)| name == variable).map(|(_, text)| (&**text, None));
         let of_item = |item: Item<'a>| Some((item.value.literal().filter(|it| !it.is_empty())?, Some(item)));
@@ -63,7 +64,8 @@ impl<'a> Context<'a> {
         self.options.regions.iter().any(|listed| listed == region)
     }
 
-    /// How surely a variable of `root` names its region; `None` if nothing suggests so.
+    /// Ranks a variable as the root's region: whether it has a value in `--regions`, then whether it is named
+    /// `region`. `None` if it does not look like a region.
     pub(crate) fn region_rank(&self, root: &Module<'a>, variable: &str) -> Option<(bool, bool)> {
         let declaration = root.variables.get(variable)?;
         let is_collection = |item: Item<'_>| item.value.is_object() || item.value.as_list().is_some();
@@ -71,16 +73,17 @@ impl<'a> Context<'a> {
             && declaration
                 .get("type")
                 .is_none_or(|ty| matches!(ty.value.text().trim_matches('"'), "string" | "any"));
-        let is_listed = self.account_values(root, variable).iter().any(|(value, _)| self.is_listed(value));
+        let is_listed = self.given_values(root, variable).iter().any(|(value, _)| self.is_listed(value));
         let is_named = ["region", "location"].iter().any(|word| variable.to_lowercase().contains(word));
         let is_root = root.is_root() || !root.folder.path.parent().is_some_and(|it| it.ends_with("modules"));
         (is_root && is_string && (is_listed || is_named)).then_some((is_listed, variable == "region"))
     }
 
-    /// The regional part of `root`, which nothing calls.
+    /// Finds the part of the uncalled module `root` that exists once for each region.
     pub(crate) fn regional(&self, root: &Module<'a>) -> Result<Option<Regional<'a>>, (Node<'a>, Obstacle)> {
         let wiring = root.wiring();
-        let followed = |by_alias: bool| -> Vec<_> {
+        // Each variable that a provider's alias reads, or else one that an aliased 0.11 block reads.
+        let candidates = |by_alias: bool| -> Vec<_> {
             let variables = |name: &ProviderName<'a>, block: &Declaration<'a>| match &name.alias {
                 Some(alias) if by_alias => alias
                     .references()
@@ -96,24 +99,31 @@ impl<'a> Context<'a> {
                 .filter_map(|(variable, block)| Some((self.region_rank(root, variable)?, variable, block)))
                 .collect()
         };
-        let followed =
-            Some(followed(true)).filter(|found| !found.is_empty()).unwrap_or_else(|| followed(false));
-        let best = followed.iter().map(|(rank, ..)| *rank).max();
-        let chosen: Vec<_> = followed.into_iter().filter(|(rank, ..)| Some(*rank) == best).collect();
+        let mut ranked = candidates(true);
+        if ranked.is_empty() {
+            ranked = candidates(false);
+        }
+        let best = ranked.iter().map(|(rank, ..)| *rank).max();
+        let chosen: Vec<_> = ranked.into_iter().filter(|(rank, ..)| Some(*rank) == best).collect();
         let Some(&(_, variable, (_, first))) = chosen.first() else { return Ok(None) };
-        let rivals: BTreeSet<String> = chosen.iter().map(|(_, name, _)| format!("`var.{name}`")).collect();
-        if rivals.len() > 1 {
-            let rivals = Vec::from_iter(rivals).join(" and ");
+        let variables: BTreeSet<String> = chosen.iter().map(|(_, name, _)| format!("`var.{name}`")).collect();
+        if variables.len() > 1 {
+            let variables = Vec::from_iter(variables).join(" and ");
             return Err((
                 first.block.key(),
-                format!("{rivals} each choose a provider, and only one can be the region"),
+                format!("{variables} each select a provider, but only one variable can be the region"),
             ));
         }
         if let Some((value, item)) =
-            self.account_values(root, variable).into_iter().find(|it| !self.is_listed(it.0))
+            self.given_values(root, variable).into_iter().find(|it| !self.is_listed(it.0))
         {
             let at = item.map_or(first.block.key(), |item| item.node);
-            return Err((at, format!("`var.{variable}` is \"{value}\", which is not in the list; add it")));
+            return Err((
+                at,
+                format!(
+                    "`var.{variable}` is \"{value}\", which is not in the list of regions; add it to `--regions`"
+                ),
+            ));
         }
         let providers: BTreeMap<_, _> =
             chosen.into_iter().map(|(.., it)| (it.0.clone(), it.1.clone())).collect();

@@ -1,4 +1,4 @@
-//! The releases of a provider that a migrated module may run on.
+//! Chooses the provider version constraint for a migrated module.
 
 use super::{Facts, facts};
 use crate::analysis::{Context, Module};
@@ -11,21 +11,21 @@ pub(crate) struct Requirement {
     pub(crate) doubt: Option<Doubt>,
 }
 
-/// Why the release that 1.x installs may not be the one that the code ran on.
+/// Why 1.x may install a different provider version from the one that the code ran on.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Doubt {
-    /// 1.x cannot load the release that `from` describes.
+    /// 1.x cannot load the version that `from` describes, so the constraint was raised to `first`.
     Raised { from: String, first: Version, crosses_major: bool },
-    /// Nothing shows the major version, so this one was assumed.
+    /// The major version is unknown, so this one was assumed.
     Assumed(u64),
-    /// Nothing shows the major version, and none can be assumed.
+    /// The major version is unknown, and none can be assumed.
     Unbounded,
-    /// It is pinned, and the first release that 1.x can load is not known.
+    /// The constraint has an upper limit, and the first version that 1.x can load is unknown.
     MayNotLoad,
 }
 
 impl Requirement {
-    /// All of `constraints` as one, raised if 1.x can load nothing that they allow.
+    /// Combines `constraints`, and raises the result if it allows no version that 1.x can load.
     pub(crate) fn joining<'t>(constraints: impl Iterator<Item = &'t str>, facts: Option<Facts>) -> Self {
         let mut joined = Self::default();
         for term in constraints.flat_map(|text| text.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
@@ -46,7 +46,7 @@ impl Requirement {
         }
     }
 
-    /// Empty if it allows any release.
+    /// The constraint as Terraform writes it. Empty if any version is allowed.
     pub(crate) fn text(&self) -> String {
         self.terms.join(", ")
     }
@@ -55,7 +55,7 @@ impl Requirement {
         Constraint::parse(&self.text()).unwrap_or_default()
     }
 
-    /// Keeps `root` from moving on to a major version of `provider` that it never ran on.
+    /// Adds an upper limit, so that `root` does not upgrade to a major version that it never ran on.
     pub(crate) fn hold<'a>(&mut self, cx: &Context<'a>, root: &Module<'a>, provider: &str) {
         let facts = facts(provider);
         let first = facts.and_then(|facts| facts.first);
@@ -64,7 +64,8 @@ impl Requirement {
             Self::joining(pins, facts).constraint()
         });
         let allowed = below.fold(self.constraint(), Constraint::and);
-        let (installed, highest) = (root.installed_provider(provider), highest_major(&allowed));
+        let installed = root.installed_provider(provider);
+        let highest = highest_major(&allowed);
         let usual = facts.and_then(|facts| facts.last_major);
         let Some(major) = installed.map(|it| it.0).or(usual).or(highest) else {
             self.doubt = self.doubt.take().or(facts.map(|_| Doubt::Unbounded));
@@ -74,15 +75,17 @@ impl Requirement {
         let major = major.min(highest.unwrap_or(major)).max(floor);
         if highest_major(&self.constraint()).is_none_or(|own| own > major) {
             let minor = first.or(installed).filter(|it| it.0 == major).map_or(0, |it| it.1);
-            self.terms.push(match self.terms.is_empty() {
-                true => format!("~> {major}.{minor}"),
-                false => format!("< {}.0", major + 1),
-            });
+            let term = if self.terms.is_empty() {
+                format!("~> {major}.{minor}")
+            } else {
+                format!("< {}.0", major + 1)
+            };
+            self.terms.push(term);
         }
         let is_doubtful = root.folder.guessed || facts.is_some_and(|facts| facts.major_is_doubtful);
         let doubt = match installed.zip(first) {
             Some((installed, first)) if installed < first => {
-                let from = format!("the installed release, {installed},");
+                let from = format!("the installed version, {installed},");
                 Some(Doubt::Raised { from, first, crosses_major: installed.0 < first.0 })
             }
             _ => (installed.is_none() && highest != Some(floor) && is_doubtful)

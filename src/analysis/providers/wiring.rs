@@ -10,9 +10,9 @@ use crate::syntax::{Item, Node};
 #[derive(Clone, Debug)]
 pub(crate) struct Pass<'a> {
     pub(crate) entry: Item<'a>,
-    /// The name in the module that is called.
+    /// The configuration's name in the called module.
     pub(crate) inner: ProviderName<'a>,
-    /// The name in the caller.
+    /// The configuration's name in the calling module.
     pub(crate) outer: ProviderName<'a>,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Wiring<'a> {
     pub(crate) blocks: BTreeMap<ProviderName<'a>, Declaration<'a>>,
     /// The values of `provider` arguments and of entries in `providers` maps.
     pub(crate) uses: BTreeMap<ProviderName<'a>, Vec<Node<'a>>>,
-    /// Each provider that a resource takes by its type alone, with one such resource.
+    /// Each provider implied by a resource with no `provider` argument, with one such resource.
     pub(crate) implied: BTreeMap<&'a str, Item<'a>>,
     passes: BTreeMap<&'a str, Vec<Pass<'a>>>,
 }
@@ -71,12 +71,12 @@ impl<'a> Wiring<'a> {
         self.passes.values().flatten()
     }
 
-    /// The entry with which a call gives its module the configuration `inner`.
+    /// The `providers` entry that passes the configuration `inner` to the called module.
     pub(crate) fn pass(&self, call: &str, inner: &ProviderName<'a>) -> Option<&Pass<'a>> {
         self.passes(call).iter().rfind(|pass| pass.inner == *inner)
     }
 
-    /// The configurations that the module has or uses. One that it both has and uses comes twice.
+    /// The configurations that the module defines or uses. One that is defined and used appears twice.
     pub(crate) fn names(&self) -> impl Iterator<Item = &ProviderName<'a>> {
         self.blocks.keys().chain(self.uses.keys())
     }
@@ -86,7 +86,7 @@ impl<'a> Wiring<'a> {
         self.names().filter(move |name| name.provider == provider).filter_map(|name| name.alias.as_ref())
     }
 
-    /// Each provider that the module names, with one place where it does. The built-in one is left out.
+    /// Each provider that the module mentions, with one mention. The built-in provider is left out.
     pub(crate) fn providers(&self) -> BTreeMap<&'a str, Node<'a>> {
         let uses = self.uses.iter().filter_map(|(name, nodes)| Some((name.provider, *nodes.first()?)));
         let implied = self.implied.iter().map(|(provider, block)| (*provider, block.key()));
@@ -97,7 +97,7 @@ impl<'a> Wiring<'a> {
 }
 
 impl Declaration<'_> {
-    /// Whether this `provider` block sets nothing, so that a caller can put its own in its place.
+    /// Whether this `provider` block is only a placeholder for a configuration that a caller passes.
     pub(crate) fn is_proxy(&self) -> bool {
         self.blocks().flat_map(Item::items).all(|item| matches!(item.name(), "alias" | "version"))
     }
@@ -108,12 +108,12 @@ impl<'a> Module<'a> {
         self.wiring.get_or_init(|| Wiring::of(self))
     }
 
-    /// Whether only one of the two was 0.11 code: the other may have been migrated, and renamed, on its own.
+    /// Whether exactly one of the two modules was 0.11 code. The other may already have renamed aliases.
     pub(crate) fn is_mixed_with(&self, other: &Module<'_>) -> bool {
         self.was_legacy() != other.was_legacy()
     }
 
-    /// The `configuration_aliases` that it declares.
+    /// The `configuration_aliases` that the module declares.
     pub(crate) fn declared_aliases(&self) -> BTreeSet<ProviderName<'a>> {
         let entries = self.setting("required_providers").flat_map(Item::items);
         let lists = entries.filter_map(|entry| entry.get("configuration_aliases")?.value.as_list());
@@ -136,7 +136,7 @@ impl<'a> Context<'a> {
         !module.callers.is_empty() && self.passes_to(module, name).all(|pass| pass.is_some())
     }
 
-    /// Whether there are signs of uses of `module` that tflift cannot see: other calls, or runs as a root.
+    /// Whether `module` seems to be used in ways that tflift cannot see: by other callers, or as a root.
     pub(crate) fn has_unseen_callers(&self, module: &Module<'a>) -> bool {
         let has_state = module.folder.init_evidence.initialized || module.setting("backend").next().is_some();
         has_state
@@ -145,9 +145,10 @@ impl<'a> Context<'a> {
             || self.is_published(module)
     }
 
-    /// `module`, then each module that it calls, however indirectly.
+    /// `module`, then each module that it calls directly or indirectly.
     pub(crate) fn modules_below<'c>(&'c self, module: &'c Module<'a>) -> Vec<&'c Module<'a>> {
-        let (mut found, mut seen) = (vec![module], BTreeSet::from([module.id]));
+        let mut found = vec![module];
+        let mut seen = BTreeSet::from([module.id]);
         let mut next = 0;
         while let Some(&caller) = found.get(next) {
             let callees = caller.calls.values().filter_map(|call| caller.callee(call));

@@ -49,7 +49,7 @@ impl<'a> Context<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// 0.11 rebuilds a list or a map that `reference` reads whole, and makes digits of its "true" and "false".
+    /// Models 0.11 reading a whole list or map attribute, which turns "true" and "false" into "1" and "0".
     pub(super) fn read_whole(&self, reference: Node<'a>) -> Self {
         self.map_leaves(&|scalar| {
             let text = match scalar.text() {

@@ -1,4 +1,4 @@
-//! One of the things that a value can be.
+//! The alternatives that make up a [`Value`].
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use super::Value;
 use crate::analysis::ModuleId;
 use crate::syntax::{Item, Node};
 
-/// A longer text is not kept, so that no huge constant is built.
+/// A longer string is treated as unknown, so that no huge constant is built.
 const MAX_TEXT: usize = 4096;
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub(crate) enum Case<'a> {
     /// One instance of a module.
     Module(ModuleId),
     Null,
-    /// Not even its shape is known.
+    /// Nothing is known, not even whether it is a scalar or a collection.
     Unknown,
 }
 
@@ -32,43 +32,42 @@ pub(crate) enum NewType {
     Bool,
 }
 
-/// In migrated code, 1.x prints a scalar as 0.11's text, with one exception: a bare bool.
+/// A string, number or bool. After migration, 1.x prints it as 0.11 did, unless it is a bare bool.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Scalar<'a> {
-    /// Its text in 0.11.
+    /// The string that 0.11 stores for the scalar, if known.
     pub(crate) text: Option<Rc<str>>,
     pub(crate) ty: NewType,
-    /// It may have another type by the time that it is read: a rewrite elsewhere, a conversion or a
-    /// caller outside the tree can change that.
+    /// Whether `ty` is uncertain. Another rewrite, a conversion or an unseen caller may change the type.
     pub(crate) loose: bool,
-    /// Where 0.11 made "1" or "0" of it: a bare `true` or `false`, or a reference to the attribute that holds it.
+    /// Where 0.11 turned the scalar into "1" or "0": an unquoted bool, or a reference to an attribute.
     pub(crate) bare_bool: Option<Node<'a>>,
-    /// The expression that put it into a list or a map, if it may not be a string.
+    /// The expression that put the scalar into a list or a map. Only set if it may not be a string.
     pub(crate) element: Option<Node<'a>>,
-    /// Known without the text.
+    /// Whether the scalar is certainly not the empty string, even if `text` is unknown.
     pub(crate) never_empty: bool,
-    /// It comes from a subtraction or a negation of something unknown.
+    /// Whether the scalar may be negative, because it comes from a subtraction or negation of an unknown.
     pub(crate) signed: bool,
-    /// Known without the text.
+    /// Whether the scalar is certainly not negative, even if `text` is unknown.
     pub(crate) never_negative: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct List<'a> {
     pub(crate) items: Vec<Value<'a>>,
-    /// The items are the elements, in order. Otherwise the list holds any number of any of them.
+    /// Whether `items` are exactly the elements, in order. If not, each may occur any number of times.
     pub(crate) exact: bool,
     pub(crate) never_empty: bool,
-    /// It is a set in 1.x.
+    /// Whether 1.x makes this a set.
     pub(crate) is_set: bool,
-    /// Its order comes from a set that may have several members.
+    /// Whether the order comes from a set that may have several elements.
     pub(crate) unordered: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Map<'a> {
     pub(crate) entries: BTreeMap<Rc<str>, Value<'a>>,
-    /// The value of the keys that are not known.
+    /// The value of any entries whose keys are unknown.
     pub(crate) others: Option<Value<'a>>,
 }
 

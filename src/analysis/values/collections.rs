@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Case, List, Map, NewType, Scalar, Value};
 
-/// A longer list forgets its order, so that doubling one again and again stays cheap.
+/// A longer list loses its order and length, so that repeated concatenation stays cheap.
 const MAX_ITEMS: usize = 512;
 
 impl<'a> Map<'a> {
@@ -21,21 +21,21 @@ impl<'a> Map<'a> {
     fn get(&self, key: &Value<'a>) -> Value<'a> {
         let found: Vec<_> =
             key.texts().filter_map(|key| self.entries.get(key)).chain(&self.others).cloned().collect();
-        // Another key may come from outside the tree.
+        // Only a constant key narrows the result. An input variable could supply any other key.
         if key.is_known() && key.inputs().next().is_none() {
             return Value::union(found);
         }
         Value::union(self.values().map(|(_, value)| value.clone()))
     }
 
-    /// Whether each text of `key` surely has an entry.
+    /// Whether the map certainly has an entry for each known value of `key`.
     pub(crate) fn has(&self, key: &Value<'a>) -> bool {
         key.is_known() && key.texts().all(|key| self.entries.contains_key(key))
     }
 }
 
 impl<'a> List<'a> {
-    /// Any of its elements.
+    /// A value that can be any element of the list.
     pub(crate) fn element(&self) -> Value<'a> {
         Value::union(self.items.iter().cloned())
     }
@@ -45,16 +45,15 @@ impl<'a> List<'a> {
         let at =
             |text: &str| self.items.get(text.parse::<usize>().ok()?.checked_rem(self.items.len())?).cloned();
         let picked: Option<Vec<_>> = index.texts().map(at).collect();
-        match picked
-            .filter(|_| self.exact && !self.unordered && index.is_known() && index.inputs().next().is_none())
-        {
+        let is_certain = self.exact && !self.unordered && index.is_known() && index.inputs().next().is_none();
+        match picked.filter(|_| is_certain) {
             Some(picked) => Value::union(picked),
             None => self.element(),
         }
     }
 
-    /// A list of some of these elements, in an order that derives from this one's.
-    pub(super) fn loosened(&self) -> Self {
+    /// A list of any number of these elements. It is unordered if this list is.
+    pub(super) fn any_subset(&self) -> Self {
         Self { items: self.items.clone(), unordered: self.unordered, ..Self::default() }
     }
 }
@@ -71,7 +70,7 @@ impl<'a> Value<'a> {
         found.marked(key.marks().iter().copied().filter(|mark| matches!(mark, super::Mark::Sensitive)))
     }
 
-    /// Any element of its lists.
+    /// A value that can be any element of the list cases.
     pub(crate) fn element(&self) -> Self {
         self.map_cases(|case| match case {
             Case::List(list) => list.element(),
@@ -80,7 +79,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// `change` over each list; an unknown value counts as a list of unknown elements.
+    /// Applies `change` to each list case. Any other case counts as a list of unknown elements.
     pub(super) fn map_lists(&self, change: impl Fn(&List<'a>) -> Self) -> Self {
         self.map_cases(|case| match case {
             Case::List(list) => change(list),
@@ -95,7 +94,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// `change` over each scalar that the value is or holds.
+    /// Applies `change` to each scalar in the value, at any depth.
     pub(super) fn map_leaves(&self, change: &dyn Fn(&Scalar<'a>) -> Scalar<'a>) -> Self {
         self.map_leaves_once(change, &mut FxHashMap::default())
     }
@@ -127,7 +126,7 @@ impl<'a> Value<'a> {
         changed.marked(self.marks().iter().copied())
     }
 
-    /// The value once 1.x has converted its scalars to strings. A bare bool is then "true", and still no digit.
+    /// The value after 1.x converts its scalars to strings. A bare bool then becomes "true", not "1".
     pub(super) fn with_strings(&self) -> Self {
         self.map_leaves(&|scalar| Scalar {
             ty: NewType::String,
@@ -137,7 +136,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// Whether it is a list that has an element, whatever comes from outside the tree.
+    /// Whether the value is a non-empty list, whatever the input variables are.
     pub(crate) fn has_elements(&self) -> bool {
         self.is_list() && self.lists().all(|list| list.never_empty)
     }
@@ -189,12 +188,9 @@ pub(super) fn flatten<'a>(list: &List<'a>, depth: usize) -> Value<'a> {
         })
     };
     let flat = concat(&list.items.iter().map(part).collect::<Vec<_>>());
-    let unordered = list.unordered;
+
     flat.map_lists(|flat| {
-        List {
-            unordered: flat.unordered || unordered,
-            ..if list.exact { flat.clone() } else { flat.loosened() }
-        }
-        .into()
+        let base = if list.exact { flat.clone() } else { flat.any_subset() };
+        List { unordered: flat.unordered || list.unordered, ..base }.into()
     })
 }

@@ -1,4 +1,4 @@
-//! What the uses of a variable say about it, for when its values do not.
+//! Infers a variable's type from how it is used, for when its values do not show the type.
 
 use rustc_hash::FxHashSet;
 
@@ -10,9 +10,9 @@ use crate::analysis::{Context, Reference, Referent, Role};
 use crate::schema::Type;
 use crate::syntax::{Item, Kind, Node};
 
-/// What the members of a list or a map are used as. A later variant overrules an earlier one.
+/// How the elements of a list or a map are used. A later variant overrules an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Members {
+pub(super) enum ElementUse {
     Unknown,
     Scalars,
     Nested,
@@ -20,7 +20,7 @@ pub(super) enum Members {
 
 /// Where a list or a map ends up.
 enum Sink {
-    Members(Members),
+    ElementUse(ElementUse),
     Block,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Context<'a> {
         self.modules_of(node).flat_map(move |module| module.references_to(target).iter().copied())
     }
 
-    /// Whether the variable is read where 1.x goes by its type, so that declaring it a string is the plain cure.
+    /// Whether the variable is used where its type matters in 1.x, so that it should be declared a string.
     pub(super) fn needs_strings(&self, block: Item<'a>, given: &Value<'a>) -> bool {
         let is_typed = |value: &Value<'a>| value.scalars().any(|scalar| !scalar.is_surely(NewType::String));
         let shows_types = is_typed(given) || given.members().any(is_typed);
@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
         self.readers(block.node, Referent::Variable(block.label(0))).any(|reader| {
             let reader =
                 std::iter::successors(Some(reader), |node| node.member_read()).last().unwrap_or(reader);
-            // Its need goes by its value, which is not known before its type is.
+            // `need` would evaluate the argument of `length`, which requires the type that is being chosen.
             if reader.with_wrappers().parent().and_then(Node::function) == Some("length") {
                 let is_whole = reader.as_reference().is_some();
                 let is_text =
@@ -51,10 +51,11 @@ impl<'a> Context<'a> {
                 (Need::Compared, _) => {
                     let sides = reader.with_wrappers().parent().map(Node::children).unwrap_or_default();
                     let other = sides.into_iter().map(Node::peel).find(|side| *side != reader);
-                    match other.and_then(|other| {
-                        other.literal().or((other.children().is_empty() && other.as_reference().is_none())
-                            .then(|| other.text()))
-                    }) {
+                    let constant = |side: Node<'a>| {
+                        let is_number_or_bool = side.children().is_empty() && side.as_reference().is_none();
+                        side.literal().or(is_number_or_bool.then(|| side.text()))
+                    };
+                    match other.and_then(constant) {
                         Some("0" | "1") if given.is_bool_or_digit() => false,
                         Some(text) => looks_typed(text) && (shows_types || self.is_open(block)),
                         None => may_get_types,
@@ -65,12 +66,12 @@ impl<'a> Context<'a> {
         })
     }
 
-    pub(super) fn members_demanded(&self, block: Item<'a>) -> Members {
-        let members = |sink| if let Sink::Members(members) = sink { members } else { Members::Nested };
-        self.sinks(block).into_iter().map(members).max().unwrap_or(Members::Scalars)
+    pub(super) fn element_use(&self, block: Item<'a>) -> ElementUse {
+        let members = |sink| if let Sink::ElementUse(members) = sink { members } else { ElementUse::Nested };
+        self.sinks(block).into_iter().map(members).max().unwrap_or(ElementUse::Scalars)
     }
 
-    /// Whether its members become nested blocks, whose arguments have all manner of shapes.
+    /// Whether the variable's elements become nested blocks, whose arguments can have different types.
     pub(super) fn feeds_block(&self, block: Item<'a>) -> bool {
         self.sinks(block).iter().any(|sink| matches!(sink, Sink::Block))
     }
@@ -78,7 +79,8 @@ impl<'a> Context<'a> {
     /// Follows the variable through locals, module inputs and the functions that keep its members.
     fn sinks(&self, block: Item<'a>) -> Vec<Sink> {
         let mut pending: Vec<_> = self.readers(block.node, Referent::Variable(block.label(0))).collect();
-        let (mut sinks, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut sinks = Vec::new();
+        let mut seen = FxHashSet::default();
         while let Some(node) = pending.pop() {
             let node = node.with_wrappers();
             let Some(parent) = node.parent().filter(|_| seen.insert(node)) else { continue };
@@ -90,9 +92,9 @@ impl<'a> Context<'a> {
                     continue;
                 }
                 (Kind::Index { .. }, _) if first => self.used_as(parent),
-                (_, Some("flatten" | "transpose")) => Members::Nested,
+                (_, Some("flatten" | "transpose")) => ElementUse::Nested,
                 (_, Some("length" | "keys" | "jsonencode" | "list" | "map" | "zipmap" | "chunklist")) => {
-                    Members::Unknown
+                    ElementUse::Unknown
                 }
                 (Kind::Item { .. }, _) => match parent.as_item().map(|item| (item, self.role(item))) {
                     Some((_, Role::Block(_))) => {
@@ -101,19 +103,19 @@ impl<'a> Context<'a> {
                     }
                     Some((item, Role::Stored)) => {
                         let readers = self.later_readers(item);
-                        sinks.extend(readers.is_empty().then_some(Sink::Members(Members::Unknown)));
+                        sinks.extend(readers.is_empty().then_some(Sink::ElementUse(ElementUse::Unknown)));
                         pending.extend(readers);
                         continue;
                     }
                     _ => match self.expected_type(node).and_then(Type::element) {
-                        Some(member) if member.is_scalar() => Members::Scalars,
-                        Some(_) => Members::Nested,
-                        None => Members::Unknown,
+                        Some(member) if member.is_scalar() => ElementUse::Scalars,
+                        Some(_) => ElementUse::Nested,
+                        None => ElementUse::Unknown,
                     },
                 },
-                _ => Members::Scalars,
+                _ => ElementUse::Scalars,
             };
-            sinks.push(Sink::Members(members));
+            sinks.push(Sink::ElementUse(members));
         }
         sinks
     }
@@ -144,10 +146,10 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether the place of one member wants a scalar or a collection.
-    fn used_as(&self, member: Node<'a>) -> Members {
+    /// Whether the element `member` is used as a scalar or as a collection.
+    fn used_as(&self, member: Node<'a>) -> ElementUse {
         let member = member.with_wrappers();
-        let Some(parent) = member.parent() else { return Members::Unknown };
+        let Some(parent) = member.parent() else { return ElementUse::Unknown };
         let first = parent.children().first() == Some(&member);
         match (parent.kind(), parent.function()) {
             (
@@ -156,25 +158,25 @@ impl<'a> Context<'a> {
                     "concat" | "merge" | "coalescelist" | "compact" | "distinct" | "sort" | "keys" | "values"
                     | "flatten" | "zipmap",
                 ),
-            ) => Members::Nested,
-            (_, Some("lookup" | "element" | "slice" | "contains" | "index")) if first => Members::Nested,
-            (_, Some("join")) if !first => Members::Nested,
+            ) => ElementUse::Nested,
+            (_, Some("lookup" | "element" | "slice" | "contains" | "index")) if first => ElementUse::Nested,
+            (_, Some("join")) if !first => ElementUse::Nested,
             (_, Some("length" | "jsonencode" | "list" | "map" | "formatlist")) | (Kind::List(_), _) => {
-                Members::Unknown
+                ElementUse::Unknown
             }
             (Kind::Item { .. }, _) => match self.expected_type(member) {
-                Some(ty) if ty.is_scalar() => Members::Scalars,
-                Some(_) => Members::Nested,
+                Some(ty) if ty.is_scalar() => ElementUse::Scalars,
+                Some(_) => ElementUse::Nested,
                 None => {
                     let readers = parent.as_item().map(|item| self.later_readers(item)).unwrap_or_default();
                     let direct = readers.into_iter().filter(|reader| {
                         reader.with_wrappers().parent().is_some_and(|it| it.as_item().is_none())
                     });
-                    direct.map(|reader| self.used_as(reader)).max().unwrap_or(Members::Unknown)
+                    direct.map(|reader| self.used_as(reader)).max().unwrap_or(ElementUse::Unknown)
                 }
             },
-            (Kind::Index { .. }, _) if first => Members::Nested,
-            _ => Members::Scalars,
+            (Kind::Index { .. }, _) if first => ElementUse::Nested,
+            _ => ElementUse::Scalars,
         }
     }
 }

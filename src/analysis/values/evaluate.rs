@@ -8,16 +8,16 @@ use crate::analysis::legacy::convert;
 use crate::analysis::{Context, Role};
 use crate::syntax::{FileKind, Item, Kind, Node, Part};
 
-/// What the data sources that render a template give to one of its vars.
+/// The values that the `template_file` blocks of a template pass for one entry of `vars`.
 pub(crate) struct TemplateVar {
     pub(crate) name: String,
     pub(crate) texts: Vec<String>,
-    /// It can have no other text.
+    /// Whether `texts` lists every possible value.
     pub(crate) is_closed: bool,
 }
 
 impl<'a> Context<'a> {
-    /// Gives the vars of a template their likely texts.
+    /// Sets the values of a template's `vars`, so that expressions in the template can be evaluated.
     pub(crate) fn with_template_vars(mut self, vars: &[TemplateVar]) -> Self {
         let value = |var: &TemplateVar| {
             let other = (!var.is_closed).then(|| Value::some(NewType::String));
@@ -27,7 +27,7 @@ impl<'a> Context<'a> {
         self
     }
 
-    /// What the expression `node` can be.
+    /// The possible values of the expression `node`.
     pub(crate) fn value(&self, node: Node<'a>) -> Value<'a> {
         let node = node.peel();
         match node.literal() {
@@ -76,14 +76,16 @@ impl<'a> Context<'a> {
 
     fn number(&self, node: Node<'a>) -> Option<String> {
         let text = node.text();
-        match self.is_legacy(node) {
-            true if !node.is_interpolated() => convert::bare_number_text(text),
-            true if text.contains('.') => convert::to_float(text).map(convert::float_text),
-            _ => text
-                .parse::<i64>()
-                .map(|int| int.to_string())
-                .ok()
-                .or_else(|| Some(convert::to_float(text)?.to_string())),
+        let legacy = self.is_legacy(node);
+        if legacy && !node.is_interpolated() {
+            return convert::bare_number_text(text);
+        }
+        if legacy && text.contains('.') {
+            return convert::to_float(text).map(convert::float_text);
+        }
+        match text.parse::<i64>() {
+            Ok(int) => Some(int.to_string()),
+            Err(_) => Some(convert::to_float(text)?.to_string()),
         }
     }
 
@@ -108,13 +110,15 @@ impl<'a> Context<'a> {
         if value.scalars().all(|scalar| scalar.is_surely(NewType::String)) {
             return value;
         }
-        value.map_scalars(|scalar| match scalar.is_surely(NewType::String) {
-            true => scalar.clone(),
-            false => Scalar { element: Some(node.peel()), loose: true, ..scalar.clone() },
+        value.map_scalars(|scalar| {
+            if scalar.is_surely(NewType::String) {
+                return scalar.clone();
+            }
+            Scalar { element: Some(node.peel()), loose: true, ..scalar.clone() }
         })
     }
 
-    /// Whether a list inside the brackets of `list` is spliced in, as 0.11 does in all that it interpolates.
+    /// Whether lists nested in `list` are flattened into it. 0.11 does that wherever it interpolates.
     pub(crate) fn splices(&self, list: Node<'a>) -> bool {
         let in_variable = || list.top_item().is_some_and(|top| top.name() == "variable");
         self.is_legacy(list) && list.document().kind == FileKind::Configuration && !in_variable()
@@ -125,14 +129,15 @@ impl<'a> Context<'a> {
         if !self.splices(node) {
             return List::of(elements.collect()).into();
         }
-        let as_list = |element: Value<'a>| match element.lists().next().is_some() || element.may_be_anything()
-        {
-            false => List::of(vec![element]).into(),
-            true => element.map_cases(|case| match case {
+        let as_list = |element: Value<'a>| {
+            if element.lists().next().is_none() && !element.may_be_anything() {
+                return List::of(vec![element]).into();
+            }
+            element.map_cases(|case| match case {
                 Case::List(_) => case.clone().into(),
                 Case::Unknown => List::any_of(Value::unknown()).into(),
                 other => List::of(vec![other.clone().into()]).into(),
-            }),
+            })
         };
         let mut lists: Vec<Value<'a>> = elements.map(as_list).collect();
         if lists.len() == 1 { lists.swap_remove(0) } else { super::collections::concat(&lists) }

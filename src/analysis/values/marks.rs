@@ -1,28 +1,28 @@
-//! What a value derives from.
+//! Marks record what a value was derived from, and carry over to the values computed from it.
 
 use std::ops::Deref;
 use std::rc::Rc;
 
 use crate::syntax::{Item, Node};
 
-/// A value names at most this many of the inputs that it rests on.
+/// A value records at most this many [`Mark::Input`]s.
 const MAX_INPUTS: usize = 6;
 
 /// Something that a value derives from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark<'a> {
     Sensitive,
-    /// A variable, by its block, that can be set outside the tree.
+    /// The block of a variable that can be set from outside the code that tflift reads.
     Input(Item<'a>),
     /// A reference to `path.module` or `path.root`.
     Path(Node<'a>),
     /// Text that is not ASCII.
     NotAscii,
-    /// It encodes bytes that are not text.
+    /// An encoding of bytes that are not text.
     Binary,
 }
 
-/// Distinct marks. Values are copied far more often than marked, so copies share them.
+/// A set of marks. Values are copied far more often than marked, so copies share the set.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marks<'a>(Option<Rc<Vec<Mark<'a>>>>);
 

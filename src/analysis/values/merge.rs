@@ -1,4 +1,4 @@
-//! Keeps the cases of a value few.
+//! Limits the number of cases in a value.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,13 +9,13 @@ use smallvec::SmallVec;
 use super::{Case, List, Map, Scalar, Value};
 use crate::analysis::legacy::convert;
 
-/// Beyond this many cases, those that show nothing of note are merged.
+/// With more cases than this, those that no transform cares about are merged.
 const MAX_CASES: usize = 48;
 
 pub(super) type Cases<'a> = SmallVec<[Case<'a>; 2]>;
 
-/// Equal cases are dropped, and too many are merged.
-pub(super) fn few(mut cases: Cases<'_>) -> Cases<'_> {
+/// Drops duplicates, and merges the cases if there are still too many.
+pub(super) fn limit(mut cases: Cases<'_>) -> Cases<'_> {
     drop_repeats(&mut cases);
     if cases.len() > MAX_CASES {
         cases = merge(cases);
@@ -55,7 +55,7 @@ fn drop_repeats(cases: &mut Cases<'_>) {
     cases.retain(|_| is_first.next() == Some(true));
 }
 
-/// Whether some transform would act on it, so that merging cases must not lose it.
+/// Whether a transform may act on this scalar, so that merging must keep it.
 fn is_notable(scalar: &Scalar<'_>) -> bool {
     let odd = |text: &str| {
         let misread = convert::to_int(text).is_some_and(|int| int.to_string() != text);
@@ -64,7 +64,7 @@ fn is_notable(scalar: &Scalar<'_>) -> bool {
     scalar.bare_bool.is_some() || scalar.element.is_some() || scalar.text().is_some_and(odd)
 }
 
-/// One list and one map for all of them, and only the notable texts.
+/// Merges all lists into one and all maps into one, and forgets most texts that are not notable.
 fn merge(cases: Cases<'_>) -> Cases<'_> {
     let all = Value::exactly(cases);
     let mut merged = Cases::new();

@@ -1,4 +1,4 @@
-//! Evaluates operators and conditionals, as 0.11 does in 0.11 code.
+//! Evaluates operators and conditionals. 0.11 code follows the rules of 0.11.
 
 use super::fold::combine;
 use super::{NewType, Scalar, Value};
@@ -33,9 +33,9 @@ impl<'a> Context<'a> {
 
     pub(super) fn operation(&self, node: Node<'a>) -> Value<'a> {
         let legacy = self.is_legacy(node);
-        let operands_are = operand_type(node);
+        let converts_to = operand_type(node);
         let mut operands: Vec<_> =
-            node.children().into_iter().map(|operand| self.converted(operand, operands_are)).collect();
+            node.children().into_iter().map(|operand| self.converted(operand, converts_to)).collect();
         let operator = match node.kind() {
             Kind::Binary(operator, ..) => operator,
             Kind::Unary(UnaryOperator::Not, _) => {
@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
             }
         };
         if operator.precedence() < Precedence::Sum {
-            // 1.x's `==` goes by types that are not always known.
+            // `==` in 1.x also compares types, which are not always known.
             let foldable = legacy || operator.precedence() != Precedence::Equality;
             let test =
                 |texts: &[&str]| test(operator, texts[0], texts[1]).filter(|_| foldable).map(bool_value);
@@ -62,21 +62,19 @@ impl<'a> Context<'a> {
             ..Scalar::unknown(NewType::Number)
         };
         combine(&operands, other, |texts| {
-            let text = match legacy && operands_are == OldType::Int {
-                true => {
-                    whole_arithmetic(operator, texts[0].parse().ok()?, texts[1].parse().ok()?)?.to_string()
-                }
-                false => {
-                    let result = float_arithmetic(operator, to_float(texts[0])?, to_float(texts[1])?)?;
-                    if legacy { float_text(result) } else { result.to_string() }
-                }
+            let text = if legacy && converts_to == OldType::Int {
+                integer_arithmetic(operator, texts[0].parse().ok()?, texts[1].parse().ok()?)?.to_string()
+            } else {
+                let result = float_arithmetic(operator, to_float(texts[0])?, to_float(texts[1])?)?;
+                if legacy { float_text(result) } else { result.to_string() }
             };
             Some(Scalar::known(NewType::Number, &text).into())
         })
     }
 
     pub(super) fn conditional(&self, node: Node<'a>, [condition, yes, no]: [Node<'a>; 3]) -> Value<'a> {
-        let (old, condition) = (old_type(node), self.value(condition));
+        let old = old_type(node);
+        let condition = self.value(condition);
         let mut branches = [yes, no].map(|branch| self.converted(branch, old));
         // 1.x gives both branches one type, which is string if either is.
         let [first, second] = [yes, no].map(|branch| self.value(branch));
@@ -87,7 +85,7 @@ impl<'a> Context<'a> {
             branches =
                 branches.map(|branch| branch.map_scalars(|scalar| Scalar { loose: true, ..scalar.clone() }));
         }
-        // A sensitive branch counts even where it is not taken.
+        // A sensitive branch makes the result sensitive even if it is not taken.
         let marks = [&condition, &first, &second]
             .into_iter()
             .flat_map(Value::marks)
@@ -105,7 +103,7 @@ impl<'a> Context<'a> {
 }
 
 impl Value<'_> {
-    /// Whether the code shows that it is never below zero, whatever comes from outside.
+    /// Whether the value is never negative, whatever the input variables are.
     pub(crate) fn is_never_negative(&self) -> bool {
         let closed = self.inputs().next().is_none();
         let unsigned = |scalar: &Scalar<'_>| {
@@ -132,7 +130,7 @@ fn test(operator: BinaryOperator, left: &str, right: &str) -> Option<bool> {
     })
 }
 
-fn whole_arithmetic(operator: BinaryOperator, left: i64, right: i64) -> Option<i64> {
+fn integer_arithmetic(operator: BinaryOperator, left: i64, right: i64) -> Option<i64> {
     match operator {
         BinaryOperator::Add => left.checked_add(right),
         BinaryOperator::Subtract => left.checked_sub(right),

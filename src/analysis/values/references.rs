@@ -4,7 +4,7 @@ use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::{Context, Declaration, ModuleId, Reference, Referent};
 use crate::syntax::{FileKind, Kind, Node, Step, StepKind};
 
-/// `count.index` is given this many known values at most.
+/// The most values of `count.index` that are tracked.
 const MAX_INDEXES: usize = 12;
 
 impl<'a> Context<'a> {
@@ -16,7 +16,7 @@ impl<'a> Context<'a> {
                 modules.filter_map(|module| Some(self.variable(module.variables.get(name)?.block))),
             ),
             Referent::Local(name) => {
-                Value::union(modules.filter_map(|module| Some(self.local_value(*module.locals.get(name)?))))
+                Value::union(modules.filter_map(|module| Some(self.stored_value(*module.locals.get(name)?))))
             }
             Referent::Call(name) => Value::union(modules.filter_map(|module| {
                 let call = module.calls.get(name)?;
@@ -25,8 +25,12 @@ impl<'a> Context<'a> {
             })),
             Referent::Resource(_) | Referent::This => return self.resource_reference(&reference),
             Referent::Builtin("count", "index") => self.count_index(node),
-            Referent::Builtin("path", "module" | "root") => Value::from(filled()).marked([Mark::Path(node)]),
-            Referent::Builtin("path" | "terraform", _) | Referent::Builtin("each", "key") => filled().into(),
+            Referent::Builtin("path", "module" | "root") => {
+                Value::from(non_empty_string()).marked([Mark::Path(node)])
+            }
+            Referent::Builtin("path" | "terraform", _) | Referent::Builtin("each", "key") => {
+                non_empty_string().into()
+            }
             Referent::Builtin(..) => Value::unknown(),
             Referent::Bound => {
                 return self.memo.template_vars.get(node.text()).cloned().unwrap_or_else(|| unbound(node));
@@ -35,12 +39,12 @@ impl<'a> Context<'a> {
         self.follow(node, &head, reference.rest)
     }
 
-    /// What only the first `steps` after the head of a reference to a resource read.
+    /// Evaluates a resource reference as if `steps` were all that follows the resource's name.
     pub(crate) fn read(&self, reference: &Reference<'a>, steps: &'a [Step]) -> Value<'a> {
         self.resource_reference(&Reference { rest: steps, ..*reference })
     }
 
-    fn local_value(&self, local: crate::syntax::Item<'a>) -> Value<'a> {
+    pub(super) fn stored_value(&self, local: crate::syntax::Item<'a>) -> Value<'a> {
         if local.labels().len() == 0 { self.value(local.value) } else { self.item_value(local) }
     }
 
@@ -50,7 +54,8 @@ impl<'a> Context<'a> {
     }
 
     fn read_from(&self, resource: &Declaration<'a>, reference: &Reference<'a>) -> Value<'a> {
-        let (node, rest) = (reference.node, reference.rest);
+        let node = reference.node;
+        let rest = reference.rest;
         let instance = Value::from(Case::Resource(resource.block));
         let head = match rest.first() {
             Some(only) if rest.len() == 1 && reference.name(only) == "count" => return self.count(resource),
@@ -92,16 +97,12 @@ impl<'a> Context<'a> {
         let complete =
             count.is_known() && count.inputs().next().is_none() && (1..=MAX_INDEXES).contains(&most);
         let index = Scalar { never_negative: true, ..Scalar::unknown(NewType::Number) };
-        let known = (0..if complete { most } else { most.clamp(2, MAX_INDEXES) })
-            .map(|at| Some(at.to_string().into()));
-        Value::of(
-            known
-                .chain((!complete).then_some(None))
-                .map(|text| Case::Scalar(Scalar { text, ..index.clone() })),
-        )
+        let tracked = if complete { most } else { most.clamp(2, MAX_INDEXES) };
+        let texts = (0..tracked).map(|at| Some(at.to_string().into())).chain((!complete).then_some(None));
+        Value::of(texts.map(|text| Case::Scalar(Scalar { text, ..index.clone() })))
     }
 
-    /// What `steps` of the reference `node` read from `value`.
+    /// Applies `steps`, which belong to the reference `node`, to `value`.
     pub(crate) fn follow(&self, node: Node<'a>, value: &Value<'a>, steps: &[Step]) -> Value<'a> {
         let Some((step, rest)) = steps.split_first() else { return value.clone() };
         let name = node.source(step.span);
@@ -116,7 +117,7 @@ impl<'a> Context<'a> {
                 }
                 (Case::Resource(block), _) => self.attribute(*block, name),
                 (Case::Module(module), _) => self.output(*module, name),
-                // A dotted reference finds a key that holds dots.
+                // In 0.11, the remaining steps together can name one key that contains dots.
                 (Case::Map(map), _)
                     if self.is_legacy(node) && map.others.as_ref().is_some_and(Value::is_scalar) =>
                 {
@@ -151,7 +152,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn output(&self, module: ModuleId, name: &str) -> Value<'a> {
         let Some(output) = self.module(module).outputs.get(name) else { return Value::unknown() };
-        let value = output.get("value").map_or_else(Value::unknown, |item| self.local_value(item));
+        let value = output.get("value").map_or_else(Value::unknown, |item| self.stored_value(item));
         let is_on = |item: crate::syntax::Item<'a>| {
             self.value(item.value).texts().any(|text| matches!(text, "1" | "true"))
         };
@@ -159,16 +160,16 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Every var of a template is a string.
+/// The value of a name with no known definition. In a template, that is always a string.
 fn unbound<'a>(name: Node<'_>) -> Value<'a> {
     if name.document().kind == FileKind::Template { Value::some(NewType::String) } else { Value::unknown() }
 }
 
-fn filled<'a>() -> Scalar<'a> {
+fn non_empty_string<'a>() -> Scalar<'a> {
     Scalar { never_empty: true, ..Scalar::unknown(NewType::String) }
 }
 
-/// What the name of a resource or a module call stands for in 1.x.
+/// The value of a whole resource or module call in 1.x: a list with `count`, a map with `for_each`.
 fn instances<'a>(block: &Declaration<'a>, instance: Value<'a>) -> Value<'a> {
     if block.get("count").is_some() {
         List::any_of(instance).into()
@@ -179,7 +180,7 @@ fn instances<'a>(block: &Declaration<'a>, instance: Value<'a>) -> Value<'a> {
     }
 }
 
-/// An index after `[*]` applies to each element.
+/// Whether `node` contains a `[*]`, so that an index after it applies to each element.
 fn is_in_full_splat(node: Node<'_>) -> bool {
     match node.kind() {
         Kind::Traversal { base, steps } => {

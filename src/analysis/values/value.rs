@@ -9,8 +9,8 @@ use super::marks::{Mark, Marks};
 use super::{Case, List, Map, NewType, Scalar, merge};
 use crate::syntax::Item;
 
-/// The cases that the tree shows. A default or a variable file gives likely values, not constants:
-/// [`Mark::Input`] says that others can come from outside.
+/// The alternatives that the code shows for an expression. A default or a variable file gives only likely
+/// values: [`Mark::Input`] records that others can come from outside.
 #[derive(Clone, Debug)]
 pub(crate) struct Value<'a> {
     cases: Rc<[Case<'a>]>,
@@ -55,20 +55,17 @@ impl<'a> Value<'a> {
         Scalar::unknown(ty).into()
     }
 
-    /// Any of `cases`. Equal ones are dropped, and too many are merged.
+    /// A value that can be any of `cases`. Duplicates are dropped, and cases are merged if there are too many.
     pub(crate) fn of(cases: impl IntoIterator<Item = Case<'a>>) -> Self {
-        Self::exactly(merge::few(cases.into_iter().collect()))
+        Self::exactly(merge::limit(cases.into_iter().collect()))
     }
 
     pub(super) fn exactly(cases: merge::Cases<'a>) -> Self {
-        let cases = match cases.spilled() {
-            true => cases.into_vec().into(),
-            false => cases.iter().cloned().collect(),
-        };
+        let cases = if cases.spilled() { cases.into_vec().into() } else { cases.iter().cloned().collect() };
         Self { cases, marks: Marks::default() }
     }
 
-    /// Any of `values`.
+    /// A value that can be any of `values`.
     pub(crate) fn union(values: impl IntoIterator<Item = Self>) -> Self {
         let mut values: SmallVec<[_; 4]> = values.into_iter().collect();
         if values.len() == 1 {
@@ -88,7 +85,7 @@ impl<'a> Value<'a> {
         self
     }
 
-    /// With the marks of `sources` and of all that they hold.
+    /// Adds the marks of `sources` and of everything nested in them.
     pub(super) fn derived_from<'v>(self, sources: impl IntoIterator<Item = &'v Self>) -> Self
     where
         'a: 'v,
@@ -101,7 +98,7 @@ impl<'a> Value<'a> {
         self
     }
 
-    /// The same marks on other cases.
+    /// Replaces each case with the result of `change`, and keeps the marks.
     pub(crate) fn map_cases(&self, change: impl FnMut(&Case<'a>) -> Self) -> Self {
         Self::union(self.cases.iter().map(change)).marked_like(&self.marks)
     }
@@ -123,7 +120,7 @@ impl<'a> Value<'a> {
         &self.marks
     }
 
-    /// The marks of the value and of all that it holds.
+    /// The marks of the value and of everything nested in it.
     pub(crate) fn deep_marks(&self) -> Marks<'a> {
         if !self.may_be_collection() {
             return self.marks.clone();
@@ -133,9 +130,10 @@ impl<'a> Value<'a> {
         all
     }
 
-    /// The value, and then all that it holds at any depth.
+    /// The value, then everything nested in it at any depth.
     pub(crate) fn nested(&self) -> impl Iterator<Item = &Self> {
-        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        let mut pending = vec![self];
+        let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {
             let value = pending.pop()?;
             if value.may_be_collection() && seen.insert(value.identity()) {
@@ -145,12 +143,12 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// Equal for clones of one value, so that a walk can skip what it has seen.
+    /// An id that clones of a value share, so that a traversal can skip what it has seen.
     pub(crate) fn identity(&self) -> usize {
         self.cases.as_ptr().addr()
     }
 
-    /// The variables through which other values can come from outside the tree.
+    /// The variables through which users or unseen callers can supply other values.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Item<'a>> {
         self.marks
             .iter()
@@ -169,14 +167,14 @@ impl<'a> Value<'a> {
         self.cases.iter().filter_map(|case| if let Case::Map(map) = case { Some(&**map) } else { None })
     }
 
-    /// The elements of its lists and the values of its maps.
+    /// The elements of the list cases and the values of the map cases.
     pub(crate) fn members(&self) -> impl Iterator<Item = &Self> {
         self.lists()
             .flat_map(|list| &list.items)
             .chain(self.maps().flat_map(|map| map.values().map(|(_, value)| value)))
     }
 
-    /// The texts that are known.
+    /// The text of each scalar case whose text is known.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.scalars().filter_map(Scalar::text)
     }
@@ -186,7 +184,7 @@ impl<'a> Value<'a> {
         !self.cases.is_empty() && self.texts().count() == self.cases.len()
     }
 
-    /// The text, if the tree shows only one.
+    /// The text, if the code shows only one. An input variable may still supply another.
     pub(crate) fn likely_text(&self) -> Option<&str> {
         let first = self.texts().next()?;
         (self.is_known() && self.texts().all(|text| text == first)).then_some(first)
@@ -221,7 +219,7 @@ impl<'a> Value<'a> {
         self.cases.is_empty() || self.cases.iter().any(|case| matches!(case, Case::Unknown))
     }
 
-    /// Whether it has this type in 1.x, whatever is rewritten elsewhere.
+    /// Whether the value has this type in 1.x, whatever is rewritten elsewhere.
     pub(crate) fn is_surely(&self, ty: NewType) -> bool {
         self.is_scalar() && self.scalars().all(|scalar| scalar.is_surely(ty))
     }
@@ -235,7 +233,7 @@ impl<'a> Value<'a> {
         self.scalars().any(|scalar| scalar.bare_bool.is_some())
     }
 
-    /// Whether it can be a bare bool, and 1.x takes every case as the condition that 0.11's digit stood for.
+    /// Whether at least one case is a bare bool, and all other cases are the strings "0" or "1".
     pub(crate) fn is_bool_or_digit(&self) -> bool {
         let is_digit =
             |scalar: &Scalar<'_>| scalar.ty == NewType::String && matches!(scalar.text(), Some("0" | "1"));

@@ -1,6 +1,6 @@
 //! The values of variables, and the types that they get in 1.x.
 
-use super::demand::Members;
+use super::demand::ElementUse;
 use super::{Case, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::legacy::convert::looks_typed;
 use crate::analysis::{Context, Declaration, Module, Referent};
@@ -27,7 +27,7 @@ impl VariableType {
         }
     }
 
-    /// The type that takes all of `values`; `Ok(None)` if they show nothing.
+    /// The type that fits all of `values`, or `Ok(None)` if nothing is known about them.
     fn fitting(values: &[&Value<'_>], depth: usize) -> Result<Option<Self>, Mixed> {
         let has = |test: fn(&Value<'_>) -> bool| values.iter().any(|value| test(value));
         let members = || {
@@ -37,11 +37,10 @@ impl VariableType {
         let unknown = has(|value| {
             value.cases().iter().any(|case| !matches!(case, Case::Scalar(_) | Case::List(_) | Case::Map(_)))
         });
-        match (
-            has(|it| it.scalars().next().is_some()),
-            has(|it| it.lists().next().is_some()),
-            has(|it| it.maps().next().is_some()),
-        ) {
+        let has_scalars = has(|it| it.scalars().next().is_some());
+        let has_lists = has(|it| it.lists().next().is_some());
+        let has_maps = has(|it| it.maps().next().is_some());
+        match (has_scalars, has_lists, has_maps) {
             _ if depth > MAX_TYPE_DEPTH || unknown && depth > 1 => Err(Mixed),
             (false, false, false) => Ok(None),
             (true, false, false) => Ok(Some(Self::String)),
@@ -52,7 +51,7 @@ impl VariableType {
     }
 }
 
-/// No one type takes the values.
+/// No single type fits all the values.
 struct Mixed;
 
 impl std::fmt::Display for VariableType {
@@ -66,7 +65,7 @@ impl std::fmt::Display for VariableType {
     }
 }
 
-/// What a variable is declared to be, or is by its default.
+/// The kind of value that a variable takes, from its `type` or else from its default.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
     Scalar,
@@ -88,15 +87,8 @@ impl<'a> Context<'a> {
 
     pub(crate) fn shape(&self, block: Item<'a>) -> Shape {
         if let Some(ty) = self.declared(block, "type") {
-            return match ty
-                .value
-                .literal()
-                .unwrap_or(ty.value.text())
-                .split('(')
-                .next()
-                .unwrap_or_default()
-                .trim()
-            {
+            let text = ty.value.literal().unwrap_or(ty.value.text());
+            return match text.split('(').next().unwrap_or_default().trim() {
                 "string" | "number" | "bool" => Shape::Scalar,
                 "list" | "set" | "tuple" => Shape::List,
                 "map" | "object" => Shape::Map,
@@ -111,7 +103,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether values can reach the variable from outside the tree.
+    /// Whether the variable can get values that tflift cannot see, from users or from unseen callers.
     pub(crate) fn is_open(&self, block: Item<'a>) -> bool {
         let name = block.label(0);
         self.declarations(block).any(|(module, _)| {
@@ -123,59 +115,47 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// Whether only examples and tests below a module call it, as in a repository that publishes one.
+    /// Whether only examples and tests call the module, as in a repository that publishes it.
     pub(crate) fn is_published(&self, module: &Module<'a>) -> bool {
-        let shows_use = |caller: &Module<'a>| {
-            let below =
-                caller.folder.path.iter().zip(module.folder.path.iter()).take_while(|(a, b)| a == b).count();
-            caller
-                .folder
-                .path
-                .iter()
-                .skip(below)
+        let is_example_or_test = |caller: &Module<'a>| {
+            let path = &caller.folder.path;
+            let shared = path.iter().zip(&module.folder.path).take_while(|(a, b)| a == b).count();
+            path.iter()
+                .skip(shared)
                 .any(|name| matches!(name.to_str(), Some("example" | "examples" | "test" | "tests")))
         };
         *module.is_published.get_or_init(|| {
             !module.callers.is_empty()
-                && module.callers.iter().all(|(caller, _)| shows_use(self.module(*caller)))
+                && module.callers.iter().all(|(caller, _)| is_example_or_test(self.module(*caller)))
         })
     }
 
-    /// The values that the tree gives to the variable, before its type converts them.
+    /// The values that defaults, files, callers and `--var` give the variable, before type conversion.
     fn given(&self, block: Item<'a>) -> Value<'a> {
-        // The label stands for these values in the memo, and the block for the converted ones.
+        // The cache stores these values under the block's keyword, and the converted ones under the block.
         self.remembered(block.key(), || {
             let name = block.label(0);
-            let stored = |item: Item<'a>| {
-                if item.labels().len() == 0 { self.value(item.value) } else { self.item_value(item) }
-            };
+            let shape = self.shape(block);
+            let stored = |item| self.stored_value(item);
+            let is_meta_argument = matches!(name, "source" | "version" | "providers");
             let mut values = Vec::new();
             for (module, variable) in self.declarations(block) {
                 values.extend(variable.get("default").map(stored));
-                values.extend(module.assignments.get(name).into_iter().flatten().map(|item| stored(*item)));
-                let calls =
-                    module.callers.iter().filter_map(|(caller, call)| self.module(*caller).calls.get(call));
-                values.extend(
-                    calls
-                        .filter_map(|call| {
-                            call.get(name).filter(|_| !matches!(name, "source" | "version" | "providers"))
-                        })
-                        .map(stored),
-                );
-                let flags = self
-                    .options
-                    .vars
-                    .iter()
-                    .filter(|(given, _)| is_same_name(given, name) && module.callers.is_empty());
-                values.extend(
-                    flags
-                        .filter(|_| !matches!(self.shape(block), Shape::List | Shape::Map))
-                        .map(|(_, text)| Value::string(text)),
-                );
+                values.extend(module.assignments.get(name).into_iter().flatten().copied().map(stored));
+                if !is_meta_argument {
+                    let calls = module
+                        .callers
+                        .iter()
+                        .filter_map(|(caller, call)| self.module(*caller).calls.get(call));
+                    values.extend(calls.filter_map(|call| call.get(name)).map(stored));
+                }
+                if module.callers.is_empty() && !matches!(shape, Shape::List | Shape::Map) {
+                    let flags = self.options.vars.iter().filter(|(given, _)| is_same_name(given, name));
+                    values.extend(flags.map(|(_, text)| Value::string(text)));
+                }
             }
-            let shape = self.shape(block);
             Value::union(values).map_cases(|case| match (case, shape) {
-                // 0.11 reads maps in brackets as one map, and takes a map in braces for a list of it.
+                // 0.11 merges a list of maps into one map, and wraps a map in a list where a list is expected.
                 (Case::List(list), Shape::Map) => super::collections::merge(&list.items),
                 (Case::Map(_), Shape::List) => List::of(vec![case.clone().into()]).into(),
                 (Case::Unknown, Shape::Scalar | Shape::List | Shape::Map) => {
@@ -189,7 +169,9 @@ impl<'a> Context<'a> {
     /// The value of the variable with this block.
     pub(crate) fn variable(&self, block: Item<'a>) -> Value<'a> {
         self.remembered(block.node, || {
-            let (shape, open, ty) = (self.shape(block), self.is_open(block), self.variable_type(block));
+            let shape = self.shape(block);
+            let open = self.is_open(block);
+            let ty = self.variable_type(block);
             let declared = self.declared(block, "type").map_or("", |ty| ty.value.text());
             let holds_strings = ty
                 .as_ref()
@@ -211,7 +193,8 @@ impl<'a> Context<'a> {
                 value = Value::union([value, unknown_of(shape, member.clone())]);
             }
             if open {
-                value = value.map_cases(|case| opened(case, &member)).marked([Mark::Input(block)]);
+                value =
+                    value.map_cases(|case| without_guarantees(case, &member)).marked([Mark::Input(block)]);
             }
             if matches!(ty, Some(VariableType::List(_))) || declared.starts_with("list") {
                 value = value.map_cases(|case| match case {
@@ -235,7 +218,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The type to write for a variable that has a quoted one, or that needs one to keep its 0.11 value.
+    /// The type to write for a variable whose type is quoted, or that needs a type to keep its 0.11 value.
     pub(crate) fn variable_type(&self, block: Item<'a>) -> Option<VariableType> {
         if let Some(known) = self.memo.variable_types.borrow().get(&block.node) {
             return known.clone();
@@ -247,23 +230,24 @@ impl<'a> Context<'a> {
         ty
     }
 
-    /// 0.11 did not check what a call gives to a variable that nothing reads.
-    fn is_misfed_and_unread(&self, block: Item<'a>, shape: Shape) -> bool {
+    /// Whether an unused variable is given a value of the wrong shape. 0.11 accepted that, but 1.x does not.
+    fn is_unused_with_wrong_shape(&self, block: Item<'a>, shape: Shape) -> bool {
         let is_unread = |(module, _): (&Module<'a>, _)| {
             !module.callers.is_empty() && module.references_to(Referent::Variable(block.label(0))).is_empty()
         };
-        let misfits = |case: &Case<'a>| match case {
+        let has_wrong_shape = |case: &Case<'a>| match case {
             Case::Scalar(_) => shape != Shape::Scalar,
             Case::List(_) | Case::Map(_) => shape == Shape::Scalar,
             _ => false,
         };
-        self.declarations(block).all(is_unread) && self.given(block).cases().iter().any(misfits)
+        self.declarations(block).all(is_unread) && self.given(block).cases().iter().any(has_wrong_shape)
     }
 
     fn choose_type(&self, block: Item<'a>) -> Option<VariableType> {
-        let (shape, legacy) = (self.shape(block), self.is_legacy(block.node));
+        let shape = self.shape(block);
+        let legacy = self.is_legacy(block.node);
         let declared = self.declared(block, "type").map(|ty| ty.value);
-        if legacy && self.is_misfed_and_unread(block, shape) {
+        if legacy && self.is_unused_with_wrong_shape(block, shape) {
             return declared.map(|_| VariableType::Any);
         }
         match declared.map(|ty| ty.literal()) {
@@ -279,29 +263,31 @@ impl<'a> Context<'a> {
             }
             _ => return None,
         }
-        let around = |member| {
+        let collection_of = |member| {
             if shape == Shape::List { VariableType::List(member) } else { VariableType::Map(member) }
         };
         if shape == Shape::Scalar {
             return Some(VariableType::String);
         }
-        // 0.12 read the quoted types as these.
+        // 0.12 read "list" as `list(any)`, and "map" as `map(any)`.
         if !legacy {
-            return Some(around(VariableType::Any.into()));
+            return Some(collection_of(VariableType::Any.into()));
         }
         let given = self.given(block);
         let members: Vec<_> = given.members().collect();
         let unseen = self.is_open(block) || members.iter().any(|member| member.may_be_anything());
-        Some(match (VariableType::fitting(&members, 1), self.members_demanded(block)) {
-            (Err(Mixed), _) | (Ok(None | Some(VariableType::String)), Members::Nested) => VariableType::Any,
-            (Ok(Some(VariableType::Map(_) | VariableType::List(_))), Members::Nested)
+        Some(match (VariableType::fitting(&members, 1), self.element_use(block)) {
+            (Err(Mixed), _) | (Ok(None | Some(VariableType::String)), ElementUse::Nested) => {
+                VariableType::Any
+            }
+            (Ok(Some(VariableType::Map(_) | VariableType::List(_))), ElementUse::Nested)
                 if unseen && self.feeds_block(block) =>
             {
                 VariableType::Any
             }
-            (Ok(Some(member)), _) => around(member.into()),
-            (Ok(None), Members::Scalars) => around(VariableType::String.into()),
-            (Ok(None), Members::Unknown) => around(VariableType::Any.into()),
+            (Ok(Some(member)), _) => collection_of(member.into()),
+            (Ok(None), ElementUse::Scalars) => collection_of(VariableType::String.into()),
+            (Ok(None), ElementUse::Unknown) => collection_of(VariableType::Any.into()),
         })
     }
 }
@@ -315,8 +301,8 @@ fn unknown_of<'a>(shape: Shape, member: Value<'a>) -> Value<'a> {
     }
 }
 
-/// A likely value, with what it says of other values taken out. `member` stands for unseen members.
-fn opened<'a>(case: &Case<'a>, member: &Value<'a>) -> Value<'a> {
+/// Drops the guarantees of `case` that a value from outside could break. `member` stands for unseen elements.
+fn without_guarantees<'a>(case: &Case<'a>, member: &Value<'a>) -> Value<'a> {
     match case {
         Case::Scalar(scalar) => {
             let loose = scalar.loose || scalar.text().is_none_or(looks_typed);

@@ -1,4 +1,4 @@
-//! Functions that give a list or a map, or pick from one.
+//! Evaluates the functions that return a list or a map, or select from one.
 
 use crate::analysis::Context;
 use crate::analysis::legacy::convert::to_float;
@@ -52,34 +52,30 @@ impl<'a> Context<'a> {
                 Value::union(default.chain([map.member(key)])).or_text(self.is_legacy(call))
             }
             ("slice", [list, from, to]) => list.map_lists(|list| {
-                let range = || from.constant()?.parse::<usize>().ok().zip(to.constant()?.parse().ok());
-                match range()
-                    .and_then(|(from, to)| list.items.get(from..to))
-                    .filter(|_| list.exact && !list.unordered)
-                {
+                let sliced =
+                    || list.items.get(from.constant()?.parse::<usize>().ok()?..to.constant()?.parse().ok()?);
+                match sliced().filter(|_| list.exact && !list.unordered) {
                     Some(items) => List::of(items.to_vec()).into(),
-                    None => list.loosened().into(),
+                    None => list.any_subset().into(),
                 }
             }),
-            ("chunklist", [list, _]) => list.map_lists(|list| List::any_of(list.loosened().into()).into()),
+            ("chunklist", [list, _]) => list.map_lists(|list| List::any_of(list.any_subset().into()).into()),
             ("distinct" | "matchkeys", [list, ..]) => {
-                list.read_as_text().map_lists(|list| list.loosened().into())
+                list.read_as_text().map_lists(|list| list.any_subset().into())
             }
             ("compact", [list]) => list.read_as_text().with_strings().map_lists(|list| {
-                let filled = |item: &Value<'a>| {
-                    let filled = item
+                let non_empty = |item: &Value<'a>| {
+                    let non_empty = item
                         .scalars()
                         .filter(|it| it.text() != Some(""))
                         .map(|it| Scalar { never_empty: true, ..it.clone() });
-                    Value::of(filled.map(Case::Scalar)).or_text(true).marked(item.marks().iter().copied())
+                    Value::of(non_empty.map(Case::Scalar)).or_text(true).marked(item.marks().iter().copied())
                 };
                 let items =
-                    list.items.iter().filter(|item| item.constant() != Some("")).map(filled).collect();
-                match list.exact && !list.unordered && list.items.iter().all(|item| item.constant().is_some())
-                {
-                    true => List::of(items).into(),
-                    false => List { items, ..list.loosened() }.into(),
-                }
+                    list.items.iter().filter(|item| item.constant() != Some("")).map(non_empty).collect();
+                let is_constant =
+                    list.exact && !list.unordered && list.items.iter().all(|item| item.constant().is_some());
+                if is_constant { List::of(items) } else { List { items, ..list.any_subset() } }.into()
             }),
             ("sort", [list]) => list.read_as_text().with_strings().map_lists(|list| {
                 let mut items: Vec<_> = list.items.iter().map(|item| item.clone().or_text(true)).collect();
@@ -96,7 +92,7 @@ impl<'a> Context<'a> {
             }),
             ("values", [map]) => map.map_maps(|map| {
                 let list = List::of(map.values().map(|(_, value)| value.clone()).collect());
-                if map.others.is_none() { list } else { list.loosened() }.into()
+                if map.others.is_none() { list } else { list.any_subset() }.into()
             }),
             ("zipmap", [_, values]) => Map { others: Some(values.element()), ..Map::default() }.into(),
             ("transpose", [map]) => {
@@ -105,19 +101,17 @@ impl<'a> Context<'a> {
                 Value::from(Map { others: Some(keys.into()), ..Map::default() }).derived_from([map])
             }
             ("tolist", [list]) => list.map_lists(|list| List { is_set: false, ..list.clone() }.into()),
-            ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.loosened() }.into()),
-            ("tomap" | "sensitive" | "nonsensitive", [value]) => match call.function()? {
-                "sensitive" => value.clone().marked([Mark::Sensitive]),
-                "nonsensitive" => value.clone().without(|mark| *mark == Mark::Sensitive),
-                _ => value.clone(),
-            },
+            ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.any_subset() }.into()),
+            ("tomap", [value]) => value.clone(),
+            ("sensitive", [value]) => value.clone().marked([Mark::Sensitive]),
+            ("nonsensitive", [value]) => value.clone().without(|mark| *mark == Mark::Sensitive),
             ("try", _) => Value::union(arguments.to_vec()),
             ("one", [list]) => list.element(),
             _ => return None,
         })
     }
 
-    /// A value of `map()`. 0.11 stores a bool there as a digit, and an empty list as a map.
+    /// Evaluates a value argument of `map()`. 0.11 stores a bool there as a digit, and an empty list as a map.
     fn map_argument(&self, node: Node<'a>) -> Value<'a> {
         let value = self.element(node);
         match old_type(node) {

@@ -1,4 +1,4 @@
-//! Evaluates calls.
+//! Evaluates function calls.
 
 mod collections;
 mod numbers;
@@ -11,7 +11,8 @@ use crate::syntax::{Kind, Node};
 
 impl<'a> Context<'a> {
     pub(super) fn call(&self, call: Node<'a>) -> Value<'a> {
-        let (function, nodes) = (call.function().unwrap_or_default(), call.children());
+        let function = call.function().unwrap_or_default();
+        let nodes = call.children();
         let wanted =
             |index: usize| signature(function).map_or(OldType::Text, |it| it.parameter(index).old_type());
         let arguments: Vec<_> =
@@ -20,20 +21,18 @@ impl<'a> Context<'a> {
         if matches!(call.kind(), Kind::Call { expands: true, .. }) {
             return Value::unknown().derived_from(&arguments);
         }
-        (self.collection_function(call, &nodes, &arguments))
+        let result = self
+            .collection_function(call, &nodes, &arguments)
             .or_else(|| self.number_function(call, &arguments))
-            .or_else(|| self.string_function(call, &nodes, &arguments))
-            .map(|value| {
-                value.marked(
-                    (hides_all(function) && arguments.iter().any(is_sensitive)).then_some(Mark::Sensitive),
-                )
-            })
-            .unwrap_or_else(|| Value::unknown().derived_from(&arguments))
+            .or_else(|| self.string_function(call, &nodes, &arguments));
+        let Some(result) = result else { return Value::unknown().derived_from(&arguments) };
+        let is_secret = spreads_sensitivity(function) && arguments.iter().any(is_sensitive);
+        result.marked(is_secret.then_some(Mark::Sensitive))
     }
 }
 
 impl Value<'_> {
-    /// In 0.11, where the function gives only strings, an unknown result is at least a scalar.
+    /// In 0.11 code, narrows an unknown result to a scalar. For operations that only return scalars in 0.11.
     pub(super) fn or_text(self, legacy: bool) -> Self {
         if !legacy || !self.may_be_anything() {
             return self;
@@ -43,14 +42,14 @@ impl Value<'_> {
         Self::of(known.chain([some])).marked(self.marks().iter().copied())
     }
 
-    /// Whether it is text with something in it, whatever comes from outside the tree.
+    /// Whether the value is a non-empty string, whatever the input variables are.
     pub(crate) fn is_never_empty(&self) -> bool {
         self.is_scalar() && self.scalars().all(|scalar| scalar.never_empty)
     }
 }
 
 /// Whether one sensitive member of an argument makes the whole result sensitive in 1.x.
-fn hides_all(function: &str) -> bool {
+fn spreads_sensitivity(function: &str) -> bool {
     !matches!(
         function,
         "chunklist"

@@ -1,4 +1,4 @@
-//! Functions that give a number or a bool.
+//! Evaluates the functions that return a number or a bool.
 
 use crate::analysis::Context;
 use crate::analysis::legacy::convert::{float_text, to_float};
@@ -9,7 +9,8 @@ use crate::syntax::Node;
 
 impl<'a> Context<'a> {
     pub(super) fn number_function(&self, call: Node<'a>, arguments: &[Value<'a>]) -> Option<Value<'a>> {
-        let (function, legacy) = (call.function()?, self.is_legacy(call));
+        let function = call.function()?;
+        let legacy = self.is_legacy(call);
         let count = Scalar { never_negative: true, ..Scalar::unknown(NewType::Number) };
         let marks = || {
             arguments
@@ -57,13 +58,8 @@ impl<'a> Context<'a> {
                 ("abs", [number]) => number.abs(),
                 ("ceil", [number]) => number.ceil() + 0.0,
                 ("floor", [number]) => number.floor() + 0.0,
-                ("signum", [number]) => {
-                    if *number == 0.0 {
-                        0.0
-                    } else {
-                        number.signum()
-                    }
-                }
+                ("signum", [number]) if *number == 0.0 => 0.0,
+                ("signum", [number]) => number.signum(),
                 ("tonumber", [number]) => *number,
                 ("log", [number, base]) => number.ln() / base.ln(),
                 ("pow", [number, power]) => number.powf(*power),

@@ -1,4 +1,4 @@
-//! Functions that give text.
+//! Evaluates the functions that return a string.
 
 use crate::analysis::Context;
 use crate::analysis::legacy::{old_type, signature, sprintf};
@@ -14,9 +14,10 @@ impl<'a> Context<'a> {
         nodes: &[Node<'a>],
         arguments: &[Value<'a>],
     ) -> Option<Value<'a>> {
-        let (function, legacy) = (call.function()?, self.is_legacy(call));
+        let function = call.function()?;
+        let legacy = self.is_legacy(call);
         let text = Value::some(NewType::String);
-        let filled = Value::from(Scalar { never_empty: true, ..Scalar::unknown(NewType::String) });
+        let non_empty = Value::from(Scalar { never_empty: true, ..Scalar::unknown(NewType::String) });
         let is_path = |mark: &Mark<'_>| matches!(mark, Mark::Path(_));
         let types: Vec<_> = nodes.iter().skip(1).map(|node| old_type(*node)).collect();
         let format = |texts: &[&str]| {
@@ -25,8 +26,8 @@ impl<'a> Context<'a> {
         };
         Some(match (function, arguments) {
             ("coalesce", _) => {
-                let is_filled = |value: &Value<'_>| value.is_never_empty();
-                let last = arguments.iter().position(is_filled).unwrap_or(arguments.len().checked_sub(1)?);
+                let is_non_empty = |value: &Value<'_>| value.is_never_empty();
+                let last = arguments.iter().position(is_non_empty).unwrap_or(arguments.len().checked_sub(1)?);
                 let earlier = arguments[..last].iter().map(|argument| {
                     argument.map_cases(|case| match case {
                         Case::Scalar(scalar) if scalar.text() == Some("") => Value::of([]),
@@ -40,35 +41,28 @@ impl<'a> Context<'a> {
             ("format", [pattern, ..]) => {
                 let has_text =
                     pattern.is_known() && pattern.texts().all(|it| !it.is_empty() && !it.starts_with('%'));
-                combine(arguments, if has_text { filled } else { text }, format)
+                combine(arguments, if has_text { non_empty } else { text }, format)
             }
             ("formatlist", _) => {
                 let each = |argument: &Value<'a>| {
                     if argument.lists().next().is_some() { argument.element() } else { argument.clone() }
                 };
                 let unordered = arguments.iter().flat_map(Value::lists).any(|list| list.unordered);
-                List {
-                    unordered,
-                    ..List::any_of(combine(&arguments.iter().map(each).collect::<Vec<_>>(), text, format))
+                let elements: Vec<_> = arguments.iter().map(each).collect();
+                List { unordered, ..List::any_of(combine(&elements, text, format)) }.into()
+            }
+            ("join", [separator, lists @ ..]) => concat(lists).map_lists(|list| {
+                if list.exact && !list.unordered {
+                    let parts: Vec<_> = [separator].into_iter().chain(&list.items).cloned().collect();
+                    return combine(&parts, text.clone(), |texts| {
+                        Some(Value::string(&texts[1..].join(texts[0])))
+                    });
                 }
-                .into()
-            }
-            ("join", [separator, lists @ ..]) => {
-                concat(lists).map_lists(|list| match list.exact && !list.unordered {
-                    true => {
-                        let parts: Vec<_> = [separator].into_iter().chain(&list.items).cloned().collect();
-                        combine(&parts, text.clone(), |texts| Some(Value::string(&texts[1..].join(texts[0]))))
-                    }
-                    // Of a list with one element, as a splat over an optional resource is, it is that element.
-                    false => {
-                        let alone = list.element().read_as_text().with_strings();
-                        Value::of(
-                            alone.scalars().cloned().map(Case::Scalar).chain(text.cases().iter().cloned()),
-                        )
-                        .derived_from(arguments)
-                    }
-                })
-            }
+                // Joining one element gives that element. A splat over an optional resource is such a list.
+                let alone = list.element().read_as_text().with_strings();
+                let cases = alone.scalars().cloned().map(Case::Scalar).chain(text.cases().iter().cloned());
+                Value::of(cases).derived_from(arguments)
+            }),
             ("split", _) => combine(arguments, List { never_empty: true, ..List::any_of(text) }, |it| {
                 text_function(function, it, legacy)
             }),
@@ -82,17 +76,20 @@ impl<'a> Context<'a> {
                 "filemd5" | "filesha1" | "filesha256" | "filesha512" | "filebase64sha256"
                 | "filebase64sha512",
                 _,
-            ) => filled,
-            ("base64gzip" | "base64sha256" | "base64sha512", _) => {
-                filled.derived_from(arguments).without(|mark| *mark == Mark::NotAscii).marked([Mark::Binary])
-            }
+            ) => non_empty,
+            ("base64gzip" | "base64sha256" | "base64sha512", _) => non_empty
+                .derived_from(arguments)
+                .without(|mark| *mark == Mark::NotAscii)
+                .marked([Mark::Binary]),
             (
                 "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "plantimestamp" | "bcrypt"
                 | "cidrhost" | "cidrsubnet" | "cidrnetmask",
                 _,
-            ) => filled.derived_from(arguments).without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
+            ) => non_empty
+                .derived_from(arguments)
+                .without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
             ("base64encode", _) => text.derived_from(arguments).without(|mark| *mark == Mark::Binary),
-            ("jsonencode" | "abspath" | "dirname", _) => filled.derived_from(arguments),
+            ("jsonencode" | "abspath" | "dirname", _) => non_empty.derived_from(arguments),
             _ if signature(function).is_some() => {
                 combine(arguments, text, |texts| text_function(function, texts, legacy))
             }
@@ -101,7 +98,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Whether the last part of the path is spelled out after a slash, so that it says nothing of the folder.
+/// Whether the path ends in a literal name after a slash, so its base name does not depend on the folder.
 fn ends_in_own_name(path: Node<'_>) -> bool {
     let path = path.peel();
     let has_name = |text: &str| text.rsplit_once('/').is_some_and(|(_, name)| !matches!(name, "." | ".."));
