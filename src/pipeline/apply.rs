@@ -11,7 +11,7 @@ use crate::Level;
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure};
 use crate::migration::Message;
-use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Stage, TransformDoc};
+use crate::rewrite::{Diagnostic, Diagnostics, FileChange, Fix, Stage, TransformDoc};
 use crate::syntax::{Document, FileId, FileKind, Language, Tree};
 use crate::text::{Edit, Span, crossing_edit, distinct, render, spare_commas};
 
@@ -73,6 +73,7 @@ impl<'a> Run<'a> {
             changed = true;
         }
         diagnostics.iter().for_each(|diagnostic| self.record(diagnostic));
+        diagnostics.iter().for_each(|diagnostic| self.record_required_version(&diagnostic.fix));
         let edits = self.edits_by_file(&diagnostics)?;
         let mut documents = std::mem::take(&mut self.input.estate.documents);
         let results: Vec<_> = documents
@@ -183,6 +184,24 @@ impl<'a> Run<'a> {
             }
         }
         Ok(all)
+    }
+
+    /// Records the Terraform version that `fix` requires in each file that it edits or creates.
+    fn record_required_version(&mut self, fix: &Fix) {
+        if fix.required_version.is_none() {
+            return;
+        }
+        let documents = &mut self.input.estate.documents;
+        let mut files: Vec<FileId> = fix.edits.iter().map(|(file, _)| *file).collect();
+        for change in &fix.files {
+            if let FileChange::Create { path, .. } = change {
+                files.extend(documents.iter().rposition(|document| document.path == *path).map(FileId));
+            }
+        }
+        for file in files {
+            let document = &mut documents[file.0];
+            document.required_version = document.required_version.max(fix.required_version);
+        }
     }
 
     fn change_file(&mut self, change: &FileChange) {

@@ -5,6 +5,7 @@ use crate::Level;
 use crate::analysis::ModuleId;
 use crate::migration::Message;
 use crate::syntax::{Kind, Node};
+use crate::terraform::version::Version;
 use crate::text::line_start;
 
 /// Equal `review` and `advice` messages in a folder are shown once, so use one wording for one cause. A
@@ -56,6 +57,11 @@ impl Findings {
     /// Reports code that a person must migrate. It gets a `TFLIFT-TODO` comment with `message`.
     pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Manual, at, Fix::none(), message.into());
+    }
+
+    /// Like [`Self::manual`], where the edit that `message` asks for needs Terraform `version`.
+    pub(crate) fn manual_requiring(&mut self, at: Node<'_>, version: Version, message: &str) {
+        self.push(Level::Manual, at, Fix::none().requiring(version), message.into());
     }
 
     /// Warns of a known problem that the user may meet later. Nothing is rewritten.

@@ -6,12 +6,15 @@
 use std::path::PathBuf;
 
 use crate::syntax::{Document, FileId, Kind, Node, Quoting};
+use crate::terraform::version::Version;
 use crate::text::{Edit, Embedding, Piece, Precedence, Shape, Span};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fix {
     pub(crate) edits: Vec<(FileId, Edit)>,
     pub(crate) files: Vec<FileChange>,
+    /// The first Terraform version that accepts the new code, if 1.0 does not.
+    pub(crate) required_version: Option<Version>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +69,12 @@ impl Fix {
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.edits.extend(other.edits);
         self.files.extend(other.files);
+        self.requiring(other.required_version)
+    }
+
+    /// Raises `required_version` to at least `version` in each module that this fix writes to.
+    pub(crate) fn requiring(mut self, version: impl Into<Option<Version>>) -> Self {
+        self.required_version = self.required_version.max(version.into());
         self
     }
 

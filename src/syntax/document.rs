@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::index::Index;
 use super::tree::NodeId;
 use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
+use crate::terraform::version::Version;
 use crate::text::{Form, History};
 
 /// The index of a document among those that are migrated together.
@@ -53,6 +54,8 @@ pub(crate) struct Document {
     pub(crate) original: Option<Arc<str>>,
     pub(crate) form: Form,
     pub(crate) history: History,
+    /// The highest Terraform version that a fix applied to this file requires.
+    pub(crate) required_version: Option<Version>,
 }
 
 impl Document {
@@ -82,6 +85,7 @@ impl Document {
             tree: Tree::empty(),
             form,
             history: History::default(),
+            required_version: None,
         }
     }
 

@@ -2,6 +2,7 @@ use crate::analysis::flow::Hop;
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
+use crate::terraform::version::Version;
 
 transform! {
     name: "plan-timestamps",
@@ -26,16 +27,22 @@ transform! {
     pub(crate) struct PlanTimestamps;
 }
 
+/// The first Terraform version with `plantimestamp()`.
+const PLANTIMESTAMP: Version = Version(1, 5, 0);
+
 impl Transform for PlanTimestamps {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let was_legacy = |call: &Node<'a>| cx.modules_of(*call).all(|module| module.was_legacy());
         for call in slice.calls(&["timestamp", "uuid"]).map(|(call, _)| call).filter(was_legacy) {
             match call.function() {
                 Some("timestamp") if is_needed_to_plan(cx, call) => {
-                    findings.safe(call, Fix::replace(call, "plantimestamp()"));
+                    findings.safe(call, Fix::replace(call, "plantimestamp()").requiring(PLANTIMESTAMP));
                 }
                 Some("uuid") if only_forces_a_read(cx, call) => {
-                    findings.safe(call, Fix::replace(call, "uuidv5(\"oid\", plantimestamp())"));
+                    findings.safe(
+                        call,
+                        Fix::replace(call, "uuidv5(\"oid\", plantimestamp())").requiring(PLANTIMESTAMP),
+                    );
                 }
                 _ => {}
             }

@@ -1,6 +1,7 @@
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Item, Kind, Language, Node};
+use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, spell};
 
 transform! {
@@ -32,13 +33,19 @@ transform! {
     pub(crate) struct Assertions;
 }
 
+/// The first Terraform version with `precondition` blocks.
+const PRECONDITIONS: Version = Version(1, 2, 0);
+
 impl Transform for Assertions {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for block in slice.blocks("resource").chain(slice.blocks("data")) {
             let Some(count) = block.get("count") else { continue };
             let messages: Vec<_> = block.items().filter(|item| is_message(cx, block, *item)).collect();
             if let Some(first) = messages.first() {
-                findings.safe(first.key(), as_preconditions(block, count.value, &messages));
+                findings.safe(
+                    first.key(),
+                    as_preconditions(block, count.value, &messages).requiring(PRECONDITIONS),
+                );
             }
         }
     }

@@ -157,7 +157,7 @@ fn modernise_s3<'a>(
         None if must_nest => {
             let message = "Terraform 1.10 removed the top-level role arguments of the `s3` backend; move all of \
                            them into one `assume_role = { role_arn = ... }`";
-            findings.manual(first.key(), message);
+            findings.manual_requiring(first.key(), NESTING, message);
         }
         None => {}
     }
@@ -209,7 +209,9 @@ fn nest<'a>(cx: &Context<'a>, name: &str, members: &[(Item<'a>, &str)]) -> Optio
         }
     }
     all.push(if is_json { "}" } else { "\n}" }.into());
-    Some(fix.and(Fix::splice(first.node, with_trailing_comment(*first), all)))
+    // `endpoints` is only written where the module requires this version already, or gets `assume_role` too.
+    let version = (name == "assume_role").then_some(NESTING);
+    Some(fix.and(Fix::splice(first.node, with_trailing_comment(*first), all)).requiring(version))
 }
 
 /// The item, and the comment that ends its line.

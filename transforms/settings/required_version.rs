@@ -77,32 +77,5 @@ fn raise<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
 
 /// The first Terraform version that accepts everything the migration wrote into `module`.
 fn needed(module: &Module<'_>) -> Version {
-    let changed = module.documents.iter().filter(|document| !document.history.is_empty());
-    changed.map(|document| needed_by(document)).max().unwrap_or(TERRAFORM_1)
-}
-
-fn needed_by(document: &Document) -> Version {
-    let is_new = |word: &str| {
-        let count = |text: &str| memchr::memmem::find_iter(text.as_bytes(), word).count();
-        let now = count(&document.text);
-        now > 0 && now > document.original.as_deref().map_or(0, count)
-    };
-    let has_precondition =
-        |block: Item<'_>| block.all("lifecycle").any(|it| it.get("precondition").is_some());
-    if document.whole().blocks("provider").any(|it| it.get("for_each").is_some()) && is_new("for_each") {
-        Version(1, 9, 0)
-    } else if document.may_name("backend") && is_new("assume_role =") && document.text.contains("backend") {
-        Version(1, 6, 0)
-    } else if document.may_name("plantimestamp") && is_new("plantimestamp(") {
-        Version(1, 5, 0)
-    } else if document.may_name("precondition")
-        && is_new("precondition")
-        && document.items().any(has_precondition)
-    {
-        Version(1, 2, 0)
-    } else if document.whole().blocks("moved").next().is_some() && is_new("moved") {
-        Version(1, 1, 0)
-    } else {
-        TERRAFORM_1
-    }
+    module.documents.iter().filter_map(|document| document.required_version).max().unwrap_or(TERRAFORM_1)
 }

@@ -128,6 +128,8 @@ fn extract<'a>(
         }
         texts.push(draft.text());
         fix = fix.and(Fix::cut(block.node, moving_span(*block)));
+        // The block may hold code that an earlier fix wrote.
+        fix = fix.requiring(block.node.document().required_version);
     }
     texts.splice(0..0, boundary.locals()?);
 

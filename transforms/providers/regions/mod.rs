@@ -14,6 +14,7 @@ use crate::rewrite::placement::{free_file, moving_span};
 use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node};
 use crate::terraform::names;
+use crate::terraform::version::Version;
 use crate::text::spell;
 
 transform! {
@@ -65,6 +66,11 @@ transform! {
     /// plan. A resource that uses the region variable but no regional provider is not repeated.
     pub(crate) struct Regions;
 }
+
+/// The first Terraform version with `moved` blocks.
+const MOVED_BLOCKS: Version = Version(1, 1, 0);
+/// The first OpenTofu version with `for_each` on a provider.
+const PROVIDER_FOR_EACH: Version = Version(1, 9, 0);
 
 impl Transform for Regions {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
@@ -180,7 +186,7 @@ impl<'c, 'a> Split<'c, 'a> {
         };
         let variable = self.root.variables[self.regional.variable].block;
         let fix = fix.and(variables::validate(self, variable)).and(Fix::file(file));
-
+        let fix = fix.requiring(if self.uses_for_each { PROVIDER_FOR_EACH } else { MOVED_BLOCKS });
         findings.state_changes(variable.key(), fix, self.root.id, "the addresses from before `--regions`");
         obstacles::report_gated(self, findings);
         obstacles::report_single(self, findings);

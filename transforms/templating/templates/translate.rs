@@ -1,4 +1,4 @@
-//! Takes the text of one template from the language of provider 1.x to that of 2.x.
+//! Translates one template from the language of template provider 1.x to that of 2.x.
 
 use std::collections::BTreeMap;
 
@@ -20,13 +20,13 @@ pub(super) struct Translation {
     pub(super) text: String,
     /// The lines whose value differs between the two languages.
     pub(super) lines: Vec<u32>,
-    /// The vars whose names 2.x cannot spell.
+    /// The template variables whose names 2.x rejects.
     pub(super) renamed: Vec<String>,
-    /// What the rewrites assume, with its line.
+    /// Each assumption that the translation makes, with its line.
     pub(super) assumptions: Vec<(u32, String)>,
 }
 
-/// The error is a line, and why no text for 2.x renders the same.
+/// Fails with a line number and a reason if no 2.x template renders the same text.
 pub(super) fn translate<'a>(
     cx: &Context<'a>,
     text: &str,
@@ -35,7 +35,7 @@ pub(super) fn translate<'a>(
     let keeps_values = |it: &&dyn Transform| {
         matches!(it.doc().stage, Stage::Syntax | Stage::Meaning) || it.doc().name == FileHashes.doc().name
     };
-    let transforms: Vec<_> = [&Spellings as &dyn Transform]
+    let transforms: Vec<_> = [&TemplateRewrites as &dyn Transform]
         .into_iter()
         .chain(crate::transforms::all().filter(keeps_values))
         .collect();
@@ -48,7 +48,8 @@ pub(super) fn translate<'a>(
     let edits = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fix.edits);
     let mut lines: Vec<_> =
         edits.map(|(_, edit)| index.line(edit.span.start())).filter(|_| new != text).collect();
-    let (workarounds, new_index) = (scanner::workarounds(&new), LineIndex::new(&new));
+    let workarounds = scanner::workarounds(&new);
+    let new_index = LineIndex::new(&new);
     lines.extend(workarounds.iter().map(|edit| new_index.line(edit.span.start())));
     let new = render(&new, &workarounds.iter().collect::<Vec<_>>()).0;
     lines.sort_unstable();
@@ -84,7 +85,8 @@ fn missing_function(text: &str) -> Option<(u32, String)> {
     let call =
         document.nodes().find(|node| node.function().is_some_and(|it| MISSING_FUNCTIONS.contains(&it)))?;
     let cause = format!(
-        "keeping this value takes `{}`, which the provider lacks; work it out in `vars`",
+        "the translation needs `{}`, which the template provider does not have; compute the value \
+         in `vars` instead",
         call.function()?
     );
     Some((LineIndex::new(text).line(call.span().start()), cause))
@@ -108,22 +110,22 @@ fn vars<'a>(cx: &Context<'a>, renderers: &[&Declaration<'a>]) -> Vec<TemplateVar
     values.into_iter().map(var).collect()
 }
 
-/// The name that 2.x can spell.
+/// A name that 2.x accepts for the template variable `name`.
 pub(super) fn new_name(name: &str) -> String {
     if name == "null" { "null_".to_owned() } else { name.replace(['.', '*'], "_") }
 }
 
-/// What only templates need. In 0.11 the whole of `count.index` was the name of one var, and the provider
-/// still has `list` and `map`, but not without arguments.
-struct Spellings;
+/// The rewrites that only templates need. In 0.11, a dotted name such as `count.index` was one variable.
+/// Provider 2.x still has `list` and `map`, but rejects them without arguments.
+struct TemplateRewrites;
 
-impl Described for Spellings {
+impl Described for TemplateRewrites {
     fn doc(&self) -> &'static TransformDoc {
         Templates.doc()
     }
 }
 
-impl Transform for Spellings {
+impl Transform for TemplateRewrites {
     fn visit<'a>(&self, _: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for (call, _) in slice.calls(&["list", "map"]).filter(|(_, arguments)| arguments.is_empty()) {
             findings
