@@ -6,16 +6,11 @@ use super::sites::Subject;
 use super::triggers::{Pattern, Trigger};
 use crate::analysis::Versioned;
 use crate::rewrite::{Stage, Switch, TransformDoc};
-use crate::syntax::{Document, FileKind, Item, Language};
+use crate::syntax::{Document, Item};
 use crate::terraform::version::Constraint;
 
-pub(super) static FILE: LazyLock<Document> = LazyLock::new(|| {
-    let bytes = include_bytes!("../../data/advisories.hcl");
-    let mut document = Document::new("advisories.hcl".into(), FileKind::Configuration, bytes);
-    // A test checks that the file parses and that every advisory in it is complete.
-    document.parse(Language::Modern).ok();
-    document
-});
+pub(super) static FILE: LazyLock<Document> =
+    LazyLock::new(|| Document::built_in("advisories.hcl", include_bytes!("../../data/advisories.hcl")));
 
 pub(super) static ADVISORIES: LazyLock<Vec<Advisory>> =
     LazyLock::new(|| FILE.items().filter_map(read).collect());

@@ -1,5 +1,6 @@
 //! Provider schemas: what is a block or an attribute, a set or a list, sensitive or not.
 
+mod facts;
 mod index;
 mod json;
 mod notation;
@@ -9,6 +10,7 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use facts::TypeFacts;
 use index::{Index, Section};
 pub(crate) use shape::{Block, Field, Type};
 

@@ -59,6 +59,13 @@ pub(crate) struct Document {
 }
 
 impl Document {
+    /// Parses an HCL file from `data/`. Each such file has a test that fails if it does not parse.
+    pub(crate) fn built_in(name: &str, bytes: &[u8]) -> Self {
+        let mut document = Self::new(name.into(), FileKind::Configuration, bytes);
+        document.parse(Language::Modern).ok();
+        document
+    }
+
     /// Decodes a file, without parsing it.
     pub(crate) fn new(path: PathBuf, kind: FileKind, bytes: &[u8]) -> Self {
         let (text, form) = Form::decode(bytes);

@@ -4,6 +4,7 @@ use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
 use crate::syntax::{Kind, Node};
+use crate::transforms::syntax::block_forms::holds_blocks;
 
 transform! {
     name: "sets",
@@ -67,7 +68,7 @@ impl Transform for Sets {
         for list in slice.lists().filter(|list| cx.splices(*list)) {
             let elements = list.children();
             let becomes_concat =
-                (elements.len() > 1 || !list.comments().is_empty()) && !stands_for_blocks(cx, list);
+                (elements.len() > 1 || !list.comments().is_empty()) && !holds_blocks(cx, list);
             elements
                 .into_iter()
                 .filter(|_| becomes_concat)
@@ -90,10 +91,6 @@ impl Transform for Sets {
             }
         }
     }
-}
-
-fn stands_for_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
-    list.parent().and_then(Node::as_item).is_some_and(|item| matches!(cx.role(item), Role::Block(_)))
 }
 
 fn make_list<'a>(cx: &Context<'a>, node: Node<'a>, findings: &mut Findings) {

@@ -2,6 +2,7 @@ use crate::analysis::flow::Hop;
 use crate::analysis::values::{NewType, Value};
 use crate::analysis::{Context, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
+use crate::schema::TypeFacts;
 use crate::syntax::{FileKind, Kind, Node};
 use crate::text::{Precedence, Span};
 
@@ -63,16 +64,6 @@ impl Transform for EmptyCoalesce {
     }
 }
 
-/// Attributes that are the usual last resort, and that their provider always fills.
-const FILLED: [(&str, &str); 6] = [
-    ("aws_availability_zones", "names"),
-    ("aws_caller_identity", "account_id"),
-    ("aws_elb", "dns_name"),
-    ("aws_lb", "dns_name"),
-    ("aws_region", "name"),
-    ("template_cloudinit_config", "rendered"),
-];
-
 fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let Some(reference @ Reference { target: Referent::Resource(address), rest: [attribute], .. }) =
         Reference::of(node.peel())
@@ -91,7 +82,7 @@ fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
         ("template_file", "rendered") => {
             cx.resource(&reference).and_then(|it| it.get("template")).is_some_and(|it| has_text(it.value))
         }
-        attribute => FILLED.contains(&attribute),
+        (type_name, attribute) => TypeFacts::of(type_name).never_empty == Some(attribute),
     }
 }
 

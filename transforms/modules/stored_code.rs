@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use crate::analysis::flow::Hop;
 use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
+use crate::schema::TypeFacts;
 use crate::syntax::{Class, Document, Node};
 
 transform! {
@@ -27,15 +28,6 @@ transform! {
     pub(crate) struct StoredCode;
 }
 
-/// The resources and data sources that read or write a file or a folder, and their argument that names it.
-const HOLDERS: [(&str, &str); 5] = [
-    ("archive_file", "source_dir"),
-    ("archive_file", "source_file"),
-    ("google_storage_bucket_object", "source"),
-    ("local_file", "filename"),
-    ("template_dir", "source_dir"),
-];
-
 impl Transform for StoredCode {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let is_changed = |document: &&Document| document.original.is_none() || !document.history.is_empty();
@@ -49,9 +41,11 @@ impl Transform for StoredCode {
                     findings.manual(path, is_taken_in(file));
                 }
             }
-            for (type_name, argument) in HOLDERS {
-                for (_, holder) in module.of_either_mode(type_name) {
-                    check(cx, holder, argument, &changed, findings);
+            for (type_name, facts) in TypeFacts::all() {
+                for argument in facts.folder_argument.into_iter().chain(facts.file_argument) {
+                    for (_, holder) in module.of_either_mode(type_name) {
+                        check(cx, holder, argument, &changed, findings);
+                    }
                 }
             }
         }
@@ -76,10 +70,10 @@ fn check<'a>(
         return;
     }
     let paths = cx.paths(path).known;
+    let is_folder = TypeFacts::of(holder.block.label(0)).folder_argument == Some(argument);
     let mut files = paths.iter().flat_map(|named| {
         let from = &changed[changed.partition_point(|file| *file < named.as_path())..];
-        let holds =
-            move |file: &&&Path| **file == named || argument == "source_dir" && file.starts_with(named);
+        let holds = move |file: &&&Path| **file == named || is_folder && file.starts_with(named);
         from.iter().take_while(holds).filter(move |file| !is_excluded(cx, holder, named, file))
     });
     match (files.next(), holder.block.name(), holder.block.label(0)) {
@@ -92,10 +86,8 @@ fn check<'a>(
         }
         (Some(file), ..) => findings.manual(path, is_taken_in(file)),
         (None, ..) => {
-            let below = |named: &PathBuf| match argument {
-                "source_dir" => cx.disk.files_below(named),
-                _ => vec![named.clone()],
-            };
+            let below =
+                |named: &PathBuf| if is_folder { cx.disk.files_below(named) } else { vec![named.clone()] };
             if let Some(file) = paths.iter().flat_map(below).find(|file| is_migrated_apart(cx, file)) {
                 let message = format!(
                     "this holds {}, which is migrated apart from this module; this assumes that the diff leaves it as it is",

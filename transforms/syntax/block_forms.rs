@@ -57,7 +57,8 @@ fn is_block(role: Role<'_>) -> bool {
     matches!(role, Role::Section(_) | Role::MetaBlock | Role::Block(_))
 }
 
-fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
+/// Whether `list` is the value of a block that is written like an argument, as in `ingress = [...]`.
+pub(crate) fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
     list.parent().and_then(Node::as_item).is_some_and(|item| is_block(cx.role(item)))
 }
 

@@ -1,5 +1,6 @@
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
+use crate::schema::TypeFacts;
 use crate::syntax::{FileKind, Heredoc, Kind, Language, Node, Part, Quoting};
 use crate::text::{Precedence, Span, line_start, spell};
 
@@ -82,24 +83,12 @@ fn ignores_space<'a>(cx: &Context<'a>, string: Node<'a>, heredoc: &Heredoc) -> b
     if item.name() == "description" && matches!(top.name(), "variable" | "output") {
         return item.parent() == Some(top);
     }
-    const POLICIES: [&str; 10] = [
-        "aws_iam_policy",
-        "aws_iam_role",
-        "aws_iam_role_policy",
-        "aws_iam_user_policy",
-        "aws_kms_key",
-        "aws_s3_bucket",
-        "aws_s3_bucket_policy",
-        "aws_sns_topic_policy",
-        "aws_sqs_queue",
-        "aws_sqs_queue_policy",
-    ];
+
     // 0.11's text with a leading space was rejected there, so the first line says that both agree on it.
     let starts_plainly =
         !heredoc.indented || string.texts().next().is_some_and(|(_, text)| text.starts_with('{'));
-    let is_policy = matches!(item.name(), "policy" | "assume_role_policy")
-        && top.name() == "resource"
-        && POLICIES.contains(&top.label(0));
+    let is_policy =
+        top.name() == "resource" && TypeFacts::of(top.label(0)).json_argument == Some(item.name());
     is_policy && starts_plainly && !is_read(cx, string, item.name())
 }
 

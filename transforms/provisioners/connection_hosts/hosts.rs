@@ -2,6 +2,7 @@
 
 use crate::analysis::lifecycle::provisioner;
 use crate::analysis::{Context, Declaration, Reference, Referent};
+use crate::schema::TypeFacts;
 use crate::syntax::Node;
 
 pub(super) struct Host {
@@ -12,38 +13,21 @@ pub(super) struct Host {
 }
 
 pub(super) fn default_host<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> Option<Host> {
-    let host = |expression: &str, is_guess| {
-        Some(Host { expression: expression.to_owned(), is_guess, is_windows: false })
-    };
-    let (sure, guess) = (|expression| host(expression, false), |expression| host(expression, true));
+    let host =
+        |expression: &str, is_guess| Host { expression: expression.to_owned(), is_guess, is_windows: false };
     match resource.block.label(0) {
-        "aws_instance" | "aws_spot_instance_request" => sure("coalesce(self.public_ip, self.private_ip)"),
-        "google_compute_instance" | "google_compute_instance_from_template" => sure(google(resource)),
+        "google_compute_instance" | "google_compute_instance_from_template" => {
+            Some(host(google(resource), false))
+        }
         "azurerm_virtual_machine" => Some(Host {
             expression: azure(cx, resource)?,
             is_guess: true,
             is_windows: resource.get("os_profile_windows_config").is_some(),
         }),
-        "digitalocean_droplet" | "hcloud_server" => sure("self.ipv4_address"),
-        "openstack_compute_instance_v2" => sure("coalesce(self.access_ip_v4, self.access_ip_v6)"),
-        "packet_device" => sure("self.access_public_ipv4"),
-        "flexibleengine_compute_instance_v2"
-        | "huaweicloud_compute_instance_v2"
-        | "opentelekomcloud_compute_instance_v2"
-        | "telefonicaopencloud_compute_instance_v2" => {
-            guess("coalesce(self.access_ip_v4, self.access_ip_v6)")
+        type_name => {
+            let facts = TypeFacts::of(type_name);
+            Some(host(facts.host.or(facts.likely_host)?, facts.host.is_none()))
         }
-        "alicloud_instance" | "scaleway_instance_server" | "scaleway_server" => guess("self.public_ip"),
-        "azure_instance" => guess("self.vip_address"),
-        "cloudstack_instance" | "exoscale_compute" | "linode_instance" => guess("self.ip_address"),
-        "ibm_compute_vm_instance" | "softlayer_virtual_guest" => {
-            guess("coalesce(self.ipv4_address, self.ipv4_address_private)")
-        }
-        "libvirt_domain" => guess("self.network_interface[0].addresses[0]"),
-        "profitbricks_server" => guess("self.primary_ip"),
-        "triton_machine" => guess("self.primaryip"),
-        "vsphere_virtual_machine" => guess("self.default_ip_address"),
-        _ => None,
     }
 }
 
