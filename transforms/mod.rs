@@ -1,5 +1,6 @@
-//! The transforms. Within a stage they run in the order of this list, and where two wrap the same
-//! expression, the later one's call is the outer. The list is grouped by subject; each manual names its stage.
+//! The list of all transforms. Within a stage they run in this order. If two transforms wrap the same
+//! expression in a call, the later one's call goes on the outside. The list is grouped by subject, and each
+//! transform's doc names its stage.
 
 mod collections;
 mod functions;
@@ -68,15 +69,15 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &scalars::equality::Equality,
     &scalars::string_members::StringMembers,
     &scalars::outside_values::OutsideValues,
-    // These move or copy what the ones above have rewritten.
+    // These move or copy code that the transforms above have rewritten.
     &collections::dynamic_blocks::DynamicBlocks,
     &provisioners::lone_commands::LoneCommands,
     &collections::splats::Splats,
     &functions::lookup_without_default::LookupWithoutDefault,
-    // These follow the translation of templates, and precede what follows values through them.
+    // These must run after `templates`, and before the transforms that trace values through templates.
     &templating::templatefile::Templatefile,
     &provisioners::time_sleep::TimeSleep,
-    // What 1.x evaluates at another time.
+    // Expressions that 1.x evaluates at a different time than 0.11 did.
     &functions::unevaluated_code::UnevaluatedCode,
     &functions::plan_timestamps::PlanTimestamps,
     // Names and meta-arguments.
@@ -109,12 +110,12 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &settings::required_version::RequiredVersion,
     &settings::required_providers::RequiredProviders,
     &providers::proxy_providers::ProxyProviders,
-    // Later releases.
+    // Repairs of code that was written for 0.12 or later.
     &collections::for_each_splat::ForEachSplat,
     &functions::flatten_arguments::FlattenArguments,
     &settings::backend_arguments::BackendArguments,
     &provisioners::sleep_hack::SleepHack,
-    // This must see every file that changes.
+    // Last, because it must see every file that the migration changes.
     &modules::stored_code::StoredCode,
 ];
 
@@ -122,7 +123,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
     TRANSFORMS.iter().copied().chain(crate::advice::all())
 }
 
-/// The manual of every transform and advisory.
+/// The doc of every transform and advisory.
 pub(crate) fn docs() -> impl Iterator<Item = &'static TransformDoc> {
     all().map(|transform| transform.doc())
 }

@@ -62,7 +62,7 @@ fn a_variable_file_kept_elsewhere_is_escaped_once() {
         assert_eq!(tree.text("c/s.tfvars"), migrated);
     }
     tree.put("vars/s.tfvars", "s = \"$${x}\"\n");
-    tree.tflift(&alone[1..]).says("this looks escaped already");
+    tree.tflift(&alone[1..]).says("this string looks escaped already");
 }
 
 #[test]

@@ -8,9 +8,9 @@ transform! {
     name: "attribute-paths",
     stage: Syntax,
 
-    /// Writes the dotted path into a resource's attribute as indexes and keys.
+    /// Rewrites a dotted path into a resource attribute with indexes and quoted keys.
     ///
-    /// 0.11 looks the whole path up as one flat key, so a map key may hold dots.
+    /// 0.11 looks up the whole path as one flat key, so a map key in it may contain dots.
     ///
     /// ```diff
     ///  resource "aws_instance" "web" {}
@@ -25,8 +25,8 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// A member of a set is named by its hash code in 0.11, and has no name in 1.x. Unless the set has
-    /// only one member, pick it with a `for` expression.
+    /// 0.11 addresses an element of a set by its hash code, which 1.x does not support. If the set has more
+    /// than one element, select the one you need with a `for` expression.
     pub(crate) struct AttributePaths;
 }
 
@@ -41,11 +41,13 @@ impl Transform for AttributePaths {
 }
 
 fn respell<'a>(cx: &Context<'a>, reference: &Reference<'a>, findings: &mut Findings) {
-    let (node, steps) = (reference.node, reference.attribute_steps());
+    let node = reference.node;
+    let steps = reference.attribute_steps();
     let Some(resource) = cx.resource(reference) else { return };
     let splat = reference.rest.first().filter(|step| step.kind == StepKind::Splat);
     let field = cx.schema(resource.block).and_then(|schema| schema.field(reference.name(&steps[0])));
-    let (mut ty, mut fix) = (field.map(|field| &field.ty), Fix::none());
+    let mut ty = field.map(|field| &field.ty);
+    let mut fix = Fix::none();
     for (at, step) in steps.iter().enumerate().skip(1) {
         let with_dot = Span::new(steps[at - 1].span.end(), step.span.end());
         let name = reference.name(step);
@@ -66,13 +68,14 @@ fn respell<'a>(cx: &Context<'a>, reference: &Reference<'a>, findings: &mut Findi
                 if splat.is_some() || !is_single && name != "0" {
                     findings.manual(
                         node,
-                        "1.x cannot name a member of a set by its hash code; pick it with a `for` expression",
+                        "1.x cannot address an element of a set by its hash code. Select the element with a `for` \
+                         expression",
                     );
                 } else {
                     fix = fix.and(Fix::wrap_start(node, "tolist(")).and(Fix::text(node, with_dot, ")[0]"));
                 }
             }
-            // `splats` sees to these, since an index would end a `.*`.
+            // Left to `splats`, because a bracketed index would end the `.*` splat.
             (_, StepKind::Digits) if splat.is_some() && steps[at - 1].kind != StepKind::Digits => {}
             (_, StepKind::Digits) => {
                 fix =
@@ -93,7 +96,8 @@ fn respell<'a>(cx: &Context<'a>, reference: &Reference<'a>, findings: &mut Findi
     findings.safe(node, fix);
 }
 
-/// Only `[*]` reaches across brackets. Parentheses keep it from taking in an index of its result too.
+/// Turns `.*` into `[*]`, which also applies to the bracketed steps after it. Parentheses keep an index on
+/// the result outside the splat.
 fn full_splat(reference: &Reference<'_>, splat: Option<&Step>) -> Fix {
     let (node, Some(splat)) = (reference.node, splat) else { return Fix::none() };
     let fix = Fix::text(node, Span::new(splat.span.start() - 1, splat.span.end()), "[*]");

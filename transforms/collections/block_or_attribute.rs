@@ -11,10 +11,10 @@ transform! {
     name: "block-or-attribute",
     stage: Repair,
 
-    /// Writes `=` before a map, and none before a block.
+    /// Adds `=` before a map argument, and removes it before a nested block.
     ///
-    /// 0.11 takes either spelling for both. In 1.x the provider's schema decides, and a list of maps
-    /// becomes one block for each.
+    /// 0.11 accepts both forms for both. In 1.x, the provider's schema decides which form is valid. A list of
+    /// maps that is assigned to a nested block becomes one block for each map.
     ///
     /// ```diff
     ///  resource "aws_s3_bucket" "site" {
@@ -32,8 +32,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// For a provider that is not in tflift's index, the spelling is a guess. Pass the output of
-    /// `terraform providers schema -json` with `--schema` to settle it.
+    /// If tflift has no schema for the provider, it has to guess. Pass the output of `terraform providers
+    /// schema -json` with `--schema` to be sure.
     pub(crate) struct BlockOrAttribute;
 }
 
@@ -58,7 +58,7 @@ impl Transform for BlockOrAttribute {
                 .top_item()
                 .filter(|top| is_guess && top.name() != "terraform" && item.parent() == Some(*top))
             {
-                Some(top) => drop(findings.review(item.key(), fix, guessed(cx, top, item))),
+                Some(top) => drop(findings.review(item.key(), fix, guess_message(cx, top, item))),
                 None => findings.safe(item.key(), fix),
             }
         }
@@ -70,9 +70,9 @@ fn has_body(item: Item<'_>) -> bool {
         || item.value.as_list().is_some_and(|elements| elements.iter().any(|element| element.is_object()))
 }
 
-fn guessed<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
+fn guess_message<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
     let subject = match cx.schema(top) {
-        Some(_) => format!("the indexed schema of `{}` has no `{}`", top.label(0), item.name()),
+        Some(_) => format!("tflift's schema for `{}` has no `{}`", top.label(0), item.name()),
         None => format!(
             "tflift has no schema for the `{}` provider's `{}`",
             provider_of(top.label(0)),
@@ -80,12 +80,13 @@ fn guessed<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
         ),
     };
     format!(
-        "{subject}, so what is a block and what is a map is a guess; pass the output of `terraform providers schema -json` with `--schema`"
+        "{subject}, so it guessed which items are nested blocks and which are maps. Pass the \
+         output of `terraform providers schema -json` with `--schema` to be sure"
     )
 }
 
 fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
-    // Repeated blocks in modern code are a mistake that has no one repair.
+    // In modern code, repeated or labelled blocks in place of a map have no single correct repair.
     let repeated = || {
         item.node
             .parent()
@@ -118,7 +119,7 @@ fn as_blocks(item: Item<'_>) -> Fix {
     let Some(equals) = item.equals() else { return Fix::none() };
     let is_modern = item.node.document().language == Language::Modern;
     let bodies = item.value.as_list().unwrap_or_else(|| vec![item.value]);
-    // In a body, 1.x takes neither commas nor quoted names; for 0.11 code `block-forms` sees to those.
+    // 1.x allows no commas or quoted names in a block. `block-forms` removes them, but only from 0.11 code.
     let is_plain = |body: &Node<'_>| body.is_object() && (!is_modern || is_valid_body(*body));
     if !bodies.iter().all(is_plain) {
         return Fix::none();
@@ -145,6 +146,7 @@ fn as_blocks(item: Item<'_>) -> Fix {
     }
 }
 
+/// Whether the text of this map is also valid as the body of a block.
 fn is_valid_body(body: Node<'_>) -> bool {
     let text = &body.document().text;
     let ends_plainly = |item: Item<'_>| {

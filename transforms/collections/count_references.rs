@@ -7,10 +7,10 @@ transform! {
     name: "count-references",
     stage: Repair,
 
-    /// Gives a reference an index exactly where its resource has `count`.
+    /// Adds an index to references to a resource with `count`, and removes it if the resource has no `count`.
     ///
-    /// 0.11 treats a resource without `count` as one with a count of 1. 1.x makes the first an object
-    /// and the second a list, and has no `.count`.
+    /// 0.11 treats a resource without `count` like one with `count = 1`. In 1.x, a resource without `count`
+    /// is an object and a resource with `count` is a list. The `.count` attribute no longer exists.
     ///
     /// ```diff
     ///  resource "random_pet" "name" {
@@ -25,12 +25,13 @@ transform! {
     ///  }
     /// ```
     ///
-    /// In a file that is linked into a module of each kind, it is `(random_pet.name[*])[0].id`.
+    /// If a symlinked file is shared by modules that differ in whether the resource has `count`, the
+    /// reference becomes `(random_pet.name[*])[0].id`, which works in both.
     ///
     /// ## When to review
     ///
-    /// In code for 0.12 or later, a missing index on a resource that can have several instances may
-    /// have been meant as `[count.index]`.
+    /// In code for 0.12 or later, tflift adds `[0]`. If the resource can have several instances, check
+    /// whether `[count.index]` was intended.
     pub(crate) struct CountReferences;
 }
 
@@ -42,7 +43,7 @@ impl Transform for CountReferences {
                 Referent::Builtin("count", "index") => {
                     let repeats = |it: &Declaration<'_>| it.get("count").or(it.get("for_each")).is_some();
                     if cx.enclosing_resource(node).is_some_and(|resource| !repeats(resource)) {
-                        findings.safe(node, as_digit(node, "0"));
+                        findings.safe(node, as_number(node, "0"));
                     }
                     continue;
                 }
@@ -74,7 +75,8 @@ impl Transform for CountReferences {
                         findings.review(
                             node,
                             fix,
-                            "this reference had no index, so it reads the first instance, as in 0.11",
+                            "this resource has `count` but the reference had no index, so tflift added `[0]` to read \
+                             the first instance. Check whether you meant `[count.index]`",
                         );
                     }
                 }
@@ -90,7 +92,7 @@ impl Transform for CountReferences {
     }
 }
 
-/// 0.11 also took an index before `.count`.
+/// Whether the reference reads `.count`. 0.11 also allowed an index before it, as in `.0.count`.
 fn reads_count<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> bool {
     match reference.rest {
         [last] => reference.name(last) == "count",
@@ -101,7 +103,8 @@ fn reads_count<'a>(cx: &Context<'a>, reference: &Reference<'a>) -> bool {
     }
 }
 
-/// For a file that is linked into modules of both kinds. A splat makes a list of an object too.
+/// Rewrites a reference in a shared file so that it works with or without `count`. `[*]` turns a single
+/// object into a list.
 fn with_or_without_count<'a>(cx: &Context<'a>, reference: &Reference<'a>, name: &Step, first: &Step) -> Fix {
     let node = reference.node;
     let (span, text) = match first.kind {
@@ -121,7 +124,7 @@ fn after(previous: &Step, step: &Step) -> Span {
     Span::new(previous.span.end(), step.span.end())
 }
 
-/// These name resources rather than read them, and may leave out the index.
+/// Whether `node` is a resource address, as in `depends_on`, where the index is optional.
 fn is_in_address(node: Node<'_>) -> bool {
     let names = |name| matches!(name, "replace_triggered_by" | "depends_on" | "ignore_changes");
     node.enclosing_item().is_some_and(|item| names(item.name()))
@@ -130,11 +133,13 @@ fn is_in_address(node: Node<'_>) -> bool {
 
 fn count<'a>(cx: &Context<'a>, reference: &Reference<'a>, resource: &Declaration<'a>) -> Fix {
     let node = reference.node;
-    let Some(count) = resource.get("count").map(|item| item.value.peel()) else { return as_digit(node, "1") };
+    let Some(count) = resource.get("count").map(|item| item.value.peel()) else {
+        return as_number(node, "1");
+    };
     // A resource cannot refer to itself.
     if node.top_item() == count.top_item() {
         return match cx.count(resource).constant() {
-            Some(count) => as_digit(node, count),
+            Some(count) => as_number(node, count),
             None => Fix::expression(node, Precedence::Term, pieces!["tonumber(", count, ")"]),
         };
     }
@@ -142,8 +147,8 @@ fn count<'a>(cx: &Context<'a>, reference: &Reference<'a>, resource: &Declaration
     Fix::expression(node, Precedence::Term, pieces!["length(", name, ")"])
 }
 
-/// Replaces `node` with a number; within other text, its whole `${ }`.
-fn as_digit(node: Node<'_>, digits: &str) -> Fix {
+/// Replaces `node` with a number. Inside a longer string, the surrounding `${ }` is replaced too.
+fn as_number(node: Node<'_>, digits: &str) -> Fix {
     let parts = node.parent().map(Node::parts).filter(|parts| parts.len() > 1).unwrap_or_default();
     let own = parts.iter().find_map(|part| match part {
         Part::Interpolation { span, expression, strips: false } if *expression == node.id() => Some(*span),

@@ -9,10 +9,10 @@ transform! {
     name: "dynamic-blocks",
     stage: Repair,
 
-    /// Turns an expression that stands for nested blocks into a `dynamic` block.
+    /// Turns an expression that is assigned to a nested block into a `dynamic` block.
     ///
-    /// Its content names the keys that the maps have. Where maps can come from outside the tree, it
-    /// names every argument of the block.
+    /// The `content` block sets the keys that the maps contain. If the maps can come from outside the
+    /// migrated code, it sets every argument that the block supports.
     ///
     /// ```diff
     ///  locals {
@@ -34,11 +34,13 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Without the provider's schema, a list of maps stays an argument. Pass the schema with `--schema`.
+    /// Without the provider's schema, tflift assumes that a list of maps is an argument and leaves it
+    /// unchanged. Pass the schema with `--schema` to be sure.
     pub(crate) struct DynamicBlocks;
 }
 
-/// Some schemas nest almost without end. Blocks deeper than this are written only where a value shows them.
+/// Some schemas nest very deeply. A block below this depth is written only if it is required or a known value
+/// contains it.
 const MAX_UNSEEN_DEPTH: usize = 3;
 
 impl Transform for DynamicBlocks {
@@ -57,8 +59,9 @@ impl Transform for DynamicBlocks {
                     if cx.is_legacy(item.node) && cx.value(item.value).element().is_map() =>
                 {
                     let message = format!(
-                        "without a schema, `{}` is taken for an argument; if it is a block it needs `dynamic`, \
-                         which `--schema` lets tflift write",
+                        "tflift has no schema for `{}` and assumes that it is an argument. If it is a nested \
+                         block, it needs a `dynamic` block. Pass the provider's schema with `--schema` and tflift \
+                         will write one",
                         item.name()
                     );
                     findings.review(item.key(), Fix::none(), message);
@@ -70,11 +73,12 @@ impl Transform for DynamicBlocks {
 }
 
 fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a>]) -> Fix {
-    let spelling = Spelling { is_json: item.node.document().is_json };
-    let (name, mut wraps) = (item.name(), Fix::none());
+    let writer = BlockWriter { is_json: item.node.document().is_json };
+    let name = item.name();
+    let mut wraps = Fix::none();
     let mut block = |source: Node<'a>| {
         if source.is_object() {
-            return pieces![spelling.opening(name), source.span()];
+            return pieces![writer.opening(name), source.span()];
         }
         let value = cx.value(source);
         let maps = Value::union([value.element(), value.clone()]);
@@ -85,14 +89,14 @@ fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a
         } else if !value.is_list() {
             wraps = std::mem::take(&mut wraps).and(Fix::wrap(source, "flatten([", "])"));
         }
-        spelling.dynamic(
+        writer.dynamic(
             name,
             source.operand(Precedence::Conditional),
-            spelling.content(name, body, &maps, is_open, 0),
+            writer.content(name, body, &maps, is_open, 0),
         )
     };
     let each: Vec<_> = sources.iter().map(|source| (*source, block(*source))).collect();
-    if !spelling.is_json {
+    if !writer.is_json {
         return wraps.and(Fix::one_block_each(item, each)).and(Fix::set_apart(item));
     }
     let each: Vec<_> = each.into_iter().map(|(_, block)| block).collect();
@@ -100,11 +104,11 @@ fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a
 }
 
 #[derive(Clone, Copy)]
-struct Spelling {
+struct BlockWriter {
     is_json: bool,
 }
 
-impl Spelling {
+impl BlockWriter {
     fn opening(self, name: &str) -> String {
         if self.is_json { format!("\"{name}\": ") } else { format!("{name} ") }
     }
@@ -114,42 +118,40 @@ impl Spelling {
     }
 
     fn dynamic(self, name: &str, collection: Piece, content: String) -> Vec<Piece> {
-        match self.is_json {
-            true => pieces![
-                format!("\"dynamic\": {{ \"{name}\": {{ \"for_each\": "),
-                collection,
-                format!(", \"content\": {{ {content} }} }} }}")
-            ],
-            false if content.is_empty() => {
-                pieces![format!("dynamic \"{name}\" {{\nfor_each = "), collection, "\n\ncontent {}\n}"]
-            }
-            false => pieces![
-                format!("dynamic \"{name}\" {{\nfor_each = "),
-                collection,
-                format!("\n\ncontent {{\n{content}\n}}\n}}")
-            ],
+        if self.is_json {
+            let opening = format!("\"dynamic\": {{ \"{name}\": {{ \"for_each\": ");
+            return pieces![opening, collection, format!(", \"content\": {{ {content} }} }} }}")];
         }
+        let body = if content.is_empty() { content } else { format!("\n{content}\n") };
+        pieces![
+            format!("dynamic \"{name}\" {{\nfor_each = "),
+            collection,
+            format!("\n\ncontent {{{body}}}\n}}")
+        ]
     }
 
-    /// The required arguments, the others, then the nested blocks.
+    /// The body of a `content` block: arguments that are always set, then optional ones, then nested blocks.
+    /// `is_open` means that the maps may have keys which the code does not show.
     fn content(self, iterator: &str, body: &Block, maps: &Value<'_>, is_open: bool, depth: usize) -> String {
         let is_open = is_open || maps.may_be_anything() || maps.maps().any(|map| map.others.is_some());
         let entries = |field: &Field| {
             maps.maps().filter_map(|map| map.entries.get(&*field.name).cloned()).collect::<Vec<_>>()
         };
         let is_wanted = |field: &&Field| {
-            let may_come = is_open && (field.body().is_none() || depth < MAX_UNSEEN_DEPTH);
-            (field.settable || field.is_block) && (field.required || may_come || !entries(field).is_empty())
+            let may_be_passed = is_open && (field.body().is_none() || depth < MAX_UNSEEN_DEPTH);
+            (field.settable || field.is_block)
+                && (field.required || may_be_passed || !entries(field).is_empty())
         };
-        let is_certain =
+        let is_always_set =
             |field: &Field| field.required || !is_open && entries(field).len() == maps.maps().count();
         let (nested, mut arguments): (Vec<_>, Vec<_>) =
             body.fields.iter().filter(is_wanted).partition(|it| it.body().is_some());
-        arguments.sort_by_key(|field| !is_certain(field));
+        arguments.sort_by_key(|field| !is_always_set(field));
         let argument = |field: &Field| {
-            let value = self.expression(match is_certain(field) {
-                true => format!("{iterator}.value{}", spell::attribute(&field.name)),
-                false => format!("lookup({iterator}.value, \"{}\", null)", field.name),
+            let value = self.expression(if is_always_set(field) {
+                format!("{iterator}.value{}", spell::attribute(&field.name))
+            } else {
+                format!("lookup({iterator}.value, \"{}\", null)", field.name)
             });
             if self.is_json {
                 format!("\"{}\": {value}", field.name)
@@ -160,10 +162,10 @@ impl Spelling {
         let block = |field: &Field| {
             let value = Value::union(entries(field));
             let mut collection = format!("{iterator}.value{}", spell::attribute(&field.name));
-            if !is_certain(field) {
+            if !is_always_set(field) {
                 collection = format!("try({collection}, [])");
             }
-            // 0.11 takes one map for a list of it.
+            // 0.11 accepts a single map in place of a list of maps.
             if is_open || !value.is_list() {
                 collection = format!("flatten([{collection}])");
             }

@@ -7,11 +7,11 @@ transform! {
     name: "for-each-splat",
     stage: Repair,
 
-    /// Puts `values()` around a resource or a module with `for_each` that a splat reads.
+    /// Adds `values()` where a splat is applied to a resource or module that uses `for_each`.
     ///
-    /// Its instances are a map, and a splat takes a map for one element. `terraform validate` does not
-    /// notice; the plan fails. Among strings, the list that results is flattened too. Its order is that
-    /// of the keys.
+    /// Such a resource is a map of instances, and a splat treats a map as a single element. `terraform
+    /// validate` passes, but the plan fails. If the splat is an element of a list of strings, that list is
+    /// also flattened. The result is ordered by key.
     ///
     /// ```diff modern
     ///  resource "random_pet" "site" {
@@ -24,8 +24,8 @@ transform! {
     ///  }
     /// ```
     ///
-    /// What is valid today stays: a bare `[*]`, an index after it, an attribute that is also a key, and
-    /// a splat whose error `try` or `can` catches.
+    /// Valid code is left unchanged: `[*]` on its own or followed by an index, an attribute name that is also
+    /// an instance key, and a splat inside `try` or `can`.
     pub(crate) struct ForEachSplat;
 }
 
@@ -63,6 +63,7 @@ fn repeated<'c, 'a>(cx: &'c Context<'a>, reference: &Reference<'a>) -> Option<&'
     block.filter(|block| block.get("for_each").is_some())
 }
 
+/// Whether `name` may be an instance key, in which case the splat is valid as it is.
 fn may_be_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> bool {
     let Some(for_each) = repeated.get("for_each") else { return false };
     let is_attribute = match cx.called_module(repeated.block.node) {
@@ -83,7 +84,7 @@ fn may_be_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> b
 }
 
 fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {
-    // `list-brackets` takes the brackets off a lone one.
+    // `list-brackets` handles a list whose only element is the splat.
     let Some(elements) = list.as_list().filter(|elements| elements.len() > 1) else { return false };
     let mut outer =
         list.ancestors().skip_while(|node| node.as_list().is_some() || node.function() == Some("concat"));

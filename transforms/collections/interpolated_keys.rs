@@ -6,10 +6,10 @@ transform! {
     name: "interpolated-keys",
     stage: Meaning,
 
-    /// Keeps a map key in a resource unexpanded, as 0.11 stored it.
+    /// Escapes `${ }` in a resource's map key, because 0.11 never evaluated it.
     ///
-    /// In a map that is spelled out in a resource or a data source, 0.11 stores a key with `${ }` as
-    /// it is written, and loses its value. 1.x would expand it, and so change the resource.
+    /// In a literal map in a resource or data source, 0.11 stores a key that contains `${ }` exactly as
+    /// written, with an empty value. 1.x would evaluate the key, and so change the resource.
     ///
     /// ```diff
     ///  resource "null_resource" "node" {
@@ -22,7 +22,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// This is hardly what the author meant. Put the entry back once you want the resource to change.
+    /// The author almost certainly wanted the key evaluated. Restore the original entry when you are ready
+    /// for the resource to change.
     pub(crate) struct InterpolatedKeys;
 }
 
@@ -31,13 +32,14 @@ impl Transform for InterpolatedKeys {
         for item in slice.items().filter(|item| cx.keeps_key_unexpanded(*item)) {
             let key = item.key().text();
             let stored = key.get(1..key.len() - 1).unwrap_or(key);
-            let entry = match item.node.document().is_json {
-                true => format!("\"{}\": \"\"", spell::in_template(stored)),
-                false => format!("{} = \"\"", spell::quoted(stored)),
+            let entry = if item.node.document().is_json {
+                format!("\"{}\": \"\"", spell::in_template(stored))
+            } else {
+                format!("{} = \"\"", spell::quoted(stored))
             };
             let message = format!(
-                "0.11 stored the key {key} unexpanded and with an empty value, and the rewrite keeps that; \
-                 restore the entry when you want the resource to change"
+                "0.11 did not evaluate the key {key} and stored it with an empty value. The rewrite keeps \
+                 that. Restore the original entry when you are ready for the resource to change"
             );
             findings.review(item.key(), Fix::splice(item.node, item.node.span(), pieces![entry]), message);
         }

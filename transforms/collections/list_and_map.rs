@@ -20,7 +20,8 @@ transform! {
     /// ```
     ///
     /// 0.11's `map()` turned an empty list into an empty map, and so does the rewrite. In 0.12, both
-    /// functions gave their members one type; where that could matter, `tolist` or `tomap` keeps it.
+    /// functions converted their elements to one type. Where that could matter, the rewrite adds `tolist` or
+    /// `tomap`.
     pub(crate) struct ListAndMap;
 }
 
@@ -31,18 +32,23 @@ impl Transform for ListAndMap {
             let expands = matches!(call.kind(), Kind::Call { expands: true, .. });
             if expands || !is_list && arguments.len() % 2 == 1 {
                 let instead = if is_list { "`tolist(concat(...))`" } else { "`{ key = value }` or `zipmap`" };
-                findings.manual(call, format!("1.x does not have this function; write {instead}"));
+                findings.manual(
+                    call,
+                    format!(
+                        "1.x no longer has this function, and tflift cannot convert these arguments. Use \
+                         {instead} instead"
+                    ),
+                );
                 continue;
             }
-            let (literal, members) = match is_list {
-                true if arguments.is_empty() && cx.is_legacy(call) && is_value_of_map(call) => {
-                    (pieces!["{}"], vec![])
-                }
-                true if arguments.is_empty() => (pieces!["[", inside(call), "]"], vec![]),
-                true => (pieces!["[", inside(call), closing_bracket(call)], arguments),
-                false => {
-                    (object(cx, call, &arguments), arguments.iter().copied().skip(1).step_by(2).collect())
-                }
+            let (literal, members) = if !is_list {
+                (object(cx, call, &arguments), arguments.iter().copied().skip(1).step_by(2).collect())
+            } else if !arguments.is_empty() {
+                (pieces!["[", inside(call), closing_bracket(call)], arguments)
+            } else if cx.is_legacy(call) && is_value_of_map(call) {
+                (pieces!["{}"], vec![])
+            } else {
+                (pieces!["[", inside(call), "]"], vec![])
             };
             let mut fix = Fix::expression(call, Precedence::Term, literal);
             if !cx.is_legacy(call) && type_matters(cx, call, &members) {
@@ -53,7 +59,7 @@ impl Transform for ListAndMap {
     }
 }
 
-/// `list(string)` is a type there.
+/// Whether the call is part of a type constraint, such as `type = list(string)`.
 fn is_in_type(call: Node<'_>) -> bool {
     let is_type = |node: Node<'_>| {
         let block = node.as_item().filter(|item| item.name() == "type").and_then(|item| item.parent());
@@ -71,37 +77,41 @@ fn inside(call: Node<'_>) -> Span {
     Span::new(call.span().start() + call.text().find('(').unwrap_or_default() + 1, call.span().end() - 1)
 }
 
-/// Where the elements start on a line of their own, the bracket gets one too.
+/// The closing bracket, on its own line if the elements start on a new line.
 fn closing_bracket(call: Node<'_>) -> &'static str {
     let text = call.source(inside(call)).trim_matches([' ', '\t']);
     if text.starts_with('\n') && !text.ends_with('\n') { "\n]" } else { "]" }
 }
 
 fn object(cx: &Context<'_>, call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece> {
-    let (text, inside) = (&call.document().text, inside(call));
-    let is_tall = call.source(inside).contains('\n');
-    let (mut all, mut done) = (pieces!["{"], inside.start());
-    let kept = |from: usize, to: usize| {
+    let text = &call.document().text;
+    let inside = inside(call);
+    let is_multiline = call.source(inside).contains('\n');
+    let mut all = pieces!["{"];
+    let mut done = inside.start();
+    let comments_between = |from: usize, to: usize| {
         let before = move |comment: Span| if text[from..comment.start()].contains('\n') { "\n" } else { " " };
         comments(text, Span::new(from, to))
             .into_iter()
             .flat_map(move |comment| pieces![before(comment), comment])
     };
-    for (index, pair) in arguments.chunks_exact(2).enumerate() {
-        let (key, value) = (pair[0], pair[1]);
-        all.extend((index > 0 && !is_tall).then(|| ",".into()));
-        all.extend(kept(done, key.span().start()).chain(kept(key.span().end(), value.span().start())));
-        all.push(if is_tall { "\n" } else { " " }.into());
+    for (index, &[key, value]) in arguments.as_chunks::<2>().0.iter().enumerate() {
+        all.extend((index > 0 && !is_multiline).then(|| ",".into()));
+        all.extend(
+            comments_between(done, key.span().start())
+                .chain(comments_between(key.span().end(), value.span().start())),
+        );
+        all.push(if is_multiline { "\n" } else { " " }.into());
         let name = key.literal().filter(|_| cx.is_legacy(call));
         all.push(name.map_or_else(|| key.operand(Precedence::Key), |name| spell::key(name).into()));
         all.extend(pieces![" = ", value.operand(Precedence::Conditional)]);
         done = value.span().end();
     }
-    all.extend(kept(done, inside.end()));
+    all.extend(comments_between(done, inside.end()));
     all.push(
         match all.len() {
             1 => "}",
-            _ if is_tall => "\n}",
+            _ if is_multiline => "\n}",
             _ => " }",
         }
         .into(),
@@ -109,7 +119,7 @@ fn object(cx: &Context<'_>, call: Node<'_>, arguments: &[Node<'_>]) -> Vec<Piece
     all
 }
 
-/// Whether 0.12's conversion of the members to one type, or the type of the whole, can show.
+/// Whether it can affect the result that 0.12 returned a list or map of one type, and not a tuple or object.
 fn type_matters<'a>(cx: &Context<'a>, call: Node<'a>, members: &[Node<'a>]) -> bool {
     let is_compared = call.with_wrappers().parent().and_then(Node::as_binary).is_some();
     let all_are = |ty| members.iter().all(|member| cx.value(*member).is_surely(ty));
@@ -122,7 +132,7 @@ fn type_matters<'a>(cx: &Context<'a>, call: Node<'a>, members: &[Node<'a>]) -> b
     is_compared && !members.is_empty() || !is_uniform && shows_other_type && !ends_as_text(cx, call)
 }
 
-/// Whether the members go straight to a place that makes them strings anyway.
+/// Whether the elements are passed directly to something that converts them to strings anyway.
 fn ends_as_text<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     match node.with_wrappers().parent().map(|outer| (outer, outer.function())) {
         Some((_, Some("join" | "compact" | "sort"))) => true,

@@ -10,7 +10,7 @@ transform! {
 
     /// Keeps a list inside brackets from becoming a nested list.
     ///
-    /// 0.11 splices such a list into the outer one, one level deep. 1.x nests it.
+    /// 0.11 flattens a list inside brackets into the outer list, one level deep. 1.x keeps it nested.
     ///
     /// ```diff
     ///  locals {
@@ -22,9 +22,9 @@ transform! {
     ///  }
     /// ```
     ///
-    /// Where the code does not show whether an element is a list, as with the output of a remote state
-    /// or a remote module, `flatten` serves for both. In code for 0.12 or later, brackets go only where
-    /// the place takes no nested list.
+    /// If tflift cannot tell whether an element is a list, as with the output of a remote state or a remote
+    /// module, it uses `flatten`, which works either way. In code for 0.12 or later, the rewrite applies only
+    /// where a nested list would be an error.
     pub(crate) struct ListBrackets;
 }
 
@@ -60,7 +60,7 @@ impl Transform for ListBrackets {
     }
 }
 
-/// Other lists hold references, or stand for blocks.
+/// Whether `list` is an ordinary value, and not a list of references (`depends_on`) or of nested blocks.
 fn holds_values<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
     let item = list.parent().and_then(Node::as_item);
     item.is_none_or(|item| matches!(cx.role(item), Role::Argument(_) | Role::Stored | Role::Entry))
@@ -77,7 +77,7 @@ fn kind_of<'a>(cx: &Context<'a>, element: Node<'a>) -> Element {
     }
 }
 
-/// `flatten` goes deeper than 0.11 did, so a list of lists stays out of its reach.
+/// Flattens one level. `flatten` removes all levels, so `concat` is used if an element is a list of lists.
 fn flattened<'a>(cx: &Context<'a>, list: Node<'a>, elements: &[Node<'a>], kinds: &[Element]) -> Fix {
     let is_nested = |element: &Node<'a>| cx.value(*element).element().lists().next().is_some();
     if !elements.iter().any(is_nested) {
@@ -89,7 +89,7 @@ fn flattened<'a>(cx: &Context<'a>, list: Node<'a>, elements: &[Node<'a>], kinds:
         .fold(concatenated(list, elements, kinds), Fix::and)
 }
 
-/// `[["a"], "b"]` as `["a", "b"]`, if each inner list is spelled out so simply.
+/// Rewrites `[["a"], "b"]` as `["a", "b"]`, if every inner list contains only literal strings.
 fn unbracketed(elements: &[Node<'_>], kinds: &[Element]) -> Option<Fix> {
     let inner_lists = elements.iter().zip(kinds).filter(|(_, kind)| **kind == Element::List);
     inner_lists
@@ -103,9 +103,10 @@ fn unbracketed(elements: &[Node<'_>], kinds: &[Element]) -> Option<Fix> {
         .collect()
 }
 
-/// Turns the brackets into a call, and gives each run of single elements brackets of its own.
+/// Turns the list into a call to `concat`, with brackets around each series of elements that are not lists.
 fn concatenated(list: Node<'_>, elements: &[Node<'_>], kinds: &[Element]) -> Fix {
-    let (mut all, mut done) = (pieces!["concat("], list.span().start() + 1);
+    let mut all = pieces!["concat("];
+    let mut done = list.span().start() + 1;
     let tagged: Vec<_> = elements.iter().zip(kinds).collect();
     for run in tagged.chunk_by(|left, right| left.1 == right.1).filter(|run| *run[0].1 == Element::Single) {
         let span = run[0].0.span().through(run[run.len() - 1].0.span());
@@ -118,7 +119,7 @@ fn concatenated(list: Node<'_>, elements: &[Node<'_>], kinds: &[Element]) -> Fix
     Fix::expression(list, Precedence::Term, all)
 }
 
-/// The run of elements at `span` in brackets, and where the text that this used up ends.
+/// Puts the elements at `span` in brackets. Also returns the offset at which the copied source text ends.
 fn in_brackets(list: Node<'_>, span: Span) -> (Vec<Piece>, usize) {
     let text = &list.document().text;
     if !list.source(span).contains('\n') || list.document().is_json {

@@ -8,9 +8,9 @@ transform! {
     name: "map-brackets",
     stage: Meaning,
 
-    /// Takes a map out of brackets where a map is wanted, and puts it into brackets where a list is.
+    /// Removes the brackets around a map where 1.x requires a map, and adds them where it requires a list.
     ///
-    /// 0.11 reads every map as a list of maps, and so takes either for the other.
+    /// 0.11 reads every map as a list of maps, so it accepts either form in both places.
     ///
     /// ```diff
     ///  resource "null_resource" "deploy" {
@@ -37,7 +37,8 @@ impl Transform for MapBrackets {
                 }
                 (Shape::List, None) if value.is_object() => findings.safe(value, Fix::wrap(value, "[", "]")),
                 _ if value.is_object() && is_nested_in_root_output(cx, item) => {
-                    let message = "0.11 stored a map inside a root output's map as a list of one map, and the brackets keep that for its readers";
+                    let message = "0.11 stored a nested map in a root module's output as a list of one map. The added \
+                        brackets keep that shape for configurations that read this output";
                     findings.review(value, Fix::wrap(value, "[", "]"), message);
                 }
                 _ => {}

@@ -10,10 +10,10 @@ transform! {
     name: "merged-maps",
     stage: Prepare,
 
-    /// Completes a map in a variable file with the entries that 0.11 merged into it.
+    /// Adds to a map in a variable file the entries that 0.11 merged into it.
     ///
-    /// 0.11 lays such a map over the variable's default and over earlier files. In 1.x the last one
-    /// replaces the others.
+    /// 0.11 merges such a map with the variable's default and with the maps in earlier variable files. In
+    /// 1.x, the last map replaces the others.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -32,12 +32,14 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Each file that needs `-var-file` is taken to be the only one in its run. A file that is migrated
-    /// without its module cannot be completed.
+    /// tflift assumes that you pass only one `-var-file` that sets the map in each Terraform run. If a
+    /// variable file is migrated without its module, tflift cannot see the default, so copy in the missing
+    /// entries yourself.
     ///
     /// ## When it is manual
     ///
-    /// Several modules read the file, and their defaults add different entries.
+    /// Several modules read the file, and their defaults add different entries. Give each module its own
+    /// file.
     pub(crate) struct MergedMaps;
 }
 
@@ -61,8 +63,8 @@ impl Transform for MergedMaps {
             if others.iter().all(|other| other.entries() == first.entries()) {
                 first.report(findings);
             } else {
-                let message = "0.11 merged this map with another default in each module that reads this file; \
-                               give each module a variable file of its own, with the whole map";
+                let message = "several modules read this file, and 0.11 merged this map with a different default in \
+                    each. Give each module its own variable file with the complete map";
                 findings.manual(first.map.node, message);
             }
         }
@@ -75,8 +77,8 @@ fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &
     for map in
         assignments.filter(|it| it.value.is_object() && it.name() != "terragrunt" && cx.is_legacy(it.node))
     {
-        let message = "0.11 merged this map with its variable's default, which this run cannot see, and 1.x does not; \
-                       copy in the default's other entries";
+        let message = "0.11 merged this map with the variable's default, but 1.x does not. Write the complete \
+            map here";
         findings.review(map.key(), Fix::none(), message);
     }
 }
@@ -85,8 +87,8 @@ fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &
 struct Completion<'a> {
     map: Item<'a>,
     missing: Vec<Item<'a>>,
-    /// Another file that needs `-var-file` has other keys.
-    has_rival: bool,
+    /// Whether another file that is passed with `-var-file` has keys that this map lacks.
+    other_file_adds_keys: bool,
 }
 
 impl<'a> Completion<'a> {
@@ -98,16 +100,16 @@ impl<'a> Completion<'a> {
         let complete = |&map: &Item<'a>| {
             let mut keys: BTreeSet<_> = entries(map).map(Item::name).collect();
             let adds_keys = |other: &Item<'a>| entries(*other).any(|entry| !keys.contains(entry.name()));
-            let has_rival = named.contains(&map) && named.iter().any(adds_keys);
+            let other_file_adds_keys = named.contains(&map) && named.iter().any(adds_keys);
             let below = layers.iter().rev().flat_map(|layer| entries(*layer).rev());
             let mut missing: Vec<_> = below.filter(|entry| keys.insert(entry.name())).collect();
             missing.reverse();
-            Self { map, missing, has_rival }
+            Self { map, missing, other_file_adds_keys }
         };
         automatic.last().into_iter().chain(&named).map(complete).collect()
     }
 
-    /// The missing entries, in one spelling.
+    /// The missing entries, all in JSON syntax so that they can be compared.
     fn entries(&self) -> BTreeSet<String> {
         self.missing.iter().map(|entry| spelled_entry(*entry, true)).collect()
     }
@@ -125,9 +127,10 @@ impl<'a> Completion<'a> {
                 return findings.manual(self.map.node, message);
             }
         };
-        if self.has_rival {
+        if self.other_file_adds_keys {
             let message = format!(
-                "this assumes that only one `-var-file` sets `{}` in a run: 0.11 merged such maps, and in 1.x the last wins",
+                "this assumes that only one `-var-file` sets `{}` in each Terraform run. 0.11 merged the \
+                 maps from several files, but 1.x uses only the last",
                 self.map.name()
             );
             findings.review(self.map.key(), fix, message);
@@ -147,7 +150,7 @@ fn entries(item: Item<'_>) -> impl DoubleEndedIterator<Item = Item<'_>> {
     maps(item).into_iter().flat_map(Node::items)
 }
 
-/// An entry as 0.11 reads it in a file of the other or the same syntax, without its comments.
+/// The text of an entry without its comments, in JSON or native syntax as `is_json` says.
 fn spelled_entry(entry: Item<'_>, is_json: bool) -> String {
     if !is_json && !entry.node.document().is_json && entry.node.comments().is_empty() {
         return entry.node.text().to_owned();

@@ -10,10 +10,10 @@ transform! {
     name: "sets",
     stage: Meaning,
 
-    /// Makes a list of a set where 1.x wants one, and flags code that rests on a set's order.
+    /// Converts a set to a list where 1.x requires one, and reports code that depends on the order of a set.
     ///
-    /// 0.11 hands a set attribute out as a list, in the order of its members' hash codes. 1.x has no
-    /// index into a set, and lists it in the order of its values.
+    /// 0.11 returns a set attribute as a list, ordered by the hash codes of its elements. 1.x does not allow
+    /// an index into a set, and orders its elements by value.
     ///
     /// ```diff
     ///  resource "aws_instance" "web" {
@@ -28,27 +28,28 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Where only an output shows the order, no resource of this configuration changes.
+    /// If the order affects only outputs, no resource in this configuration changes. Check whatever reads
+    /// those outputs.
     ///
     /// ## When it is manual
     ///
-    /// No 1.x function gives the old order of a set with several members. Spell them out in the order
-    /// that the state has them, or accept the new order, which `sort` makes plain.
+    /// No 1.x function reproduces the old order of a set with several elements. List the elements explicitly
+    /// in the order that the state has, or accept the new order and make it explicit with `sort`.
     pub(crate) struct Sets;
 }
 
-const TAKE_NO_SET: [&str; 6] = ["coalescelist", "concat", "element", "index", "slice", "zipmap"];
-const SHOW_ORDER: [&str; 7] = ["chunklist", "element", "index", "join", "jsonencode", "slice", "zipmap"];
+const REJECT_SETS: [&str; 6] = ["coalescelist", "concat", "element", "index", "slice", "zipmap"];
+const DEPEND_ON_ORDER: [&str; 7] = ["chunklist", "element", "index", "join", "jsonencode", "slice", "zipmap"];
 
 impl Transform for Sets {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for (call, arguments) in slice.legacy_calls(cx, &TAKE_NO_SET) {
+        for (call, arguments) in slice.legacy_calls(cx, &REJECT_SETS) {
             let lists =
                 if call.function() == Some("zipmap") { arguments.get(1..) } else { arguments.get(..) };
             lists.unwrap_or_default().iter().for_each(|list| make_list(cx, *list, findings));
         }
-        for (call, arguments) in slice.legacy_calls(cx, &SHOW_ORDER) {
-            // Two lists from one set keep their pairs.
+        for (call, arguments) in slice.legacy_calls(cx, &DEPEND_ON_ORDER) {
+            // `zipmap` of two lists from the same set gives the same pairs in any order.
             let unordered = arguments.iter().filter(|argument| is_unordered(cx, **argument)).count();
             let is_encoded =
                 call.function() == Some("jsonencode") && arguments.iter().any(|it| holds_unordered(cx, *it));
@@ -107,7 +108,7 @@ fn holds_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     cx.value(node).nested().skip(1).flat_map(Value::lists).any(|list| list.unordered)
 }
 
-/// Whether `node` stands in an output that no module in the tree reads.
+/// Whether `node` is in an output that none of the loaded modules reads.
 fn is_in_final_output<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let output = node.top_item().filter(|top| top.name() == "output");
     output.and_then(|output| output.get("value")).is_some_and(|value| cx.later_readers(value).is_empty())
@@ -124,12 +125,14 @@ fn reaches_only_outputs<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 
 fn report_order<'a>(cx: &Context<'a>, at: Node<'a>, findings: &mut Findings) {
     if reaches_only_outputs(cx, at) {
-        let message = "this shows the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
-                       this assumes that no reader of the outputs that it reaches rests on that order";
+        let message = "this value depends on the order of a set, which was by hash code in 0.11 and is by value \
+            in 1.x. It reaches only outputs, so check that nothing which reads them depends on the \
+            order";
         findings.review(at, Fix::none(), message);
     } else {
-        let message = "this rests on the order of a set, which 1.x sorts by value where 0.11 sorted by hash code; \
-                       if the set has several members, list them in the order that the state has them";
+        let message = "this value depends on the order of a set, which was by hash code in 0.11 and is by value \
+            in 1.x. If the set has several elements, list them explicitly in the order that the \
+            state has";
         findings.manual(at, message);
     }
 }

@@ -8,9 +8,10 @@ transform! {
     stage: Polish,
     switch: Skippable,
 
-    /// Writes the splats of 0.11 code as `[*]`, and an indexed splat as an index.
+    /// Rewrites `.*` in 0.11 code as `[*]`, and a splat followed by an index as a plain index.
     ///
-    /// An index after `.*.id` picks from the result, but after `[*].id` it would apply to each element.
+    /// An index after `.*.id` selects from the resulting list, but after `[*].id` it would apply to each
+    /// element.
     ///
     /// ```diff
     ///  resource "random_pet" "name" {
@@ -45,11 +46,11 @@ impl Transform for Splats {
                     format!("[{}]", reference.name(step)),
                 )
             });
-            let fix = match picked(node) {
+            let fix = match enclosing_index(node) {
                 None => Fix::text(node, Span::new(name.span.end(), splat.span.end()), "[*]"),
                 Some((index, key)) if cx.is_counted(&reference) == Some(true) => {
-                    let (head, tail) =
-                        (node.span().through(name.span), Span::new(splat.span.end(), node.span().end()));
+                    let head = node.span().through(name.span);
+                    let tail = Span::new(splat.span.end(), node.span().end());
                     Fix::expression(index, Precedence::Term, pieces![head, "[", key, "]", tail])
                 }
                 Some(_) => continue,
@@ -60,7 +61,7 @@ impl Transform for Splats {
 }
 
 /// The index expression that has `node` as its base, and its key.
-fn picked(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+fn enclosing_index(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let outer = node.parent()?;
     match outer.kind() {
         Kind::Index { base, key } if base == node.id() => Some((outer, node.at(key))),

@@ -7,10 +7,11 @@ transform! {
     name: "variable-types",
     stage: Repair,
 
-    /// Unquotes variable types, and makes them fit the values that the variables really get.
+    /// Removes the quotes from variable types, and makes each type match the values that the variable
+    /// receives.
     ///
-    /// 0.11's `"list"` and `"map"` say nothing of the members, so the type follows from defaults,
-    /// variable files, callers and uses. Where the members differ in shape it is `any`.
+    /// 0.11's `"list"` and `"map"` have no element type, so tflift infers one from defaults, variable files,
+    /// module calls and uses. If the elements differ in structure, it uses `any`.
     ///
     /// ```diff
     ///  variable "subnets" {
@@ -20,8 +21,9 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A variable without a type gets one only where its value depends on it: a list or a map in a root
-    /// module, which `-var` would otherwise set to a string, and a string that is compared or encoded.
+    /// A variable without a type gets one only if the type affects its value. That is the case for a list or
+    /// map in a root module, which `-var` would otherwise set to a string, and for a string that is compared
+    /// or encoded.
     ///
     /// ```diff
     ///  variable "port" {
@@ -35,7 +37,7 @@ transform! {
     ///  }
     /// ```
     ///
-    /// In code for 0.12 or later, the quoted types become `list(any)` and `map(any)`, which they stood for.
+    /// In code for 0.12 or later, `"list"` and `"map"` become their equivalents `list(any)` and `map(any)`.
     pub(crate) struct VariableTypes;
 }
 
@@ -43,7 +45,7 @@ impl Transform for VariableTypes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for block in slice.blocks("variable") {
             let is_json = block.node.document().is_json;
-            // JSON spells every type in quotes.
+            // In modern JSON, a quoted type is correct as it is.
             let Some(ty) = cx.variable_type(block).filter(|_| !is_json || cx.is_legacy(block.node)) else {
                 continue;
             };

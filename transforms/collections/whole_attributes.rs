@@ -10,10 +10,10 @@ transform! {
     name: "whole-attributes",
     stage: Meaning,
 
-    /// Keeps the "1" and "0" that 0.11 made of "true" and "false" in a resource's list or map.
+    /// Keeps 0.11's conversion of "true" and "false" to "1" and "0" in a resource's list or map attribute.
     ///
-    /// That happened where the attribute was read whole, also to pick a member with `[ ]` or `lookup`. A
-    /// dotted path, such as `tags.Backup`, gave the text as it was.
+    /// 0.11 converted them whenever the whole attribute was read, including by `[ ]` or `lookup`. A dotted
+    /// path, such as `tags.Backup`, returned the string unchanged.
     ///
     /// ```diff
     ///  resource "aws_vpc" "main" {
@@ -28,17 +28,19 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A member that the code does not show is converted where it is compared with one of these four
-    /// texts, and where an `external` program's result is a `count`.
+    /// An element whose value is not in the code is converted if it is compared with "true", "false", "1" or
+    /// "0", or if it is the result of an `external` data source and is used as a `count`.
     ///
     /// ## When to review
     ///
-    /// A resource takes a whole map whose values the code does not show.
+    /// A resource receives a whole map whose values are not in the code. Check that none is "true" or
+    /// "false".
     ///
     /// ## When it is manual
     ///
-    /// 0.11 also split each key at its dots, into nested maps. `jsonencode`, `keys` and `length` showed that,
-    /// and `lookup` did not find such a key.
+    /// 0.11 also split a key that contains dots into nested maps. That changed the result of `jsonencode`,
+    /// `keys` and `length`, and `lookup` did not find the key. Rewrite the call to give the value in your
+    /// state, or accept the change.
     pub(crate) struct WholeAttributes;
 }
 
@@ -48,18 +50,22 @@ impl Transform for WholeAttributes {
             let Some(map) = arguments.first().and_then(|map| whole_attribute(cx, map.peel())) else {
                 continue;
             };
-            let (map, wanted) = (cx.value(map.node), arguments.get(1).map(|key| cx.value(*key)));
+            let map = cx.value(map.node);
+            let wanted = arguments.get(1).map(|key| cx.value(*key));
             let keys: Vec<&str> = match &wanted {
                 Some(key) => key.texts().collect(),
                 None => map.maps().flat_map(|map| map.entries.keys()).map(|key| &**key).collect(),
             };
-            // The length is another only where two keys start alike. The keys are in order.
-            let has_twins =
+            // `length` differs only if two keys match up to their first dot. The keys are sorted.
+            let shares_prefix =
                 || keys.windows(2).any(|pair| pair[0].split('.').next() == pair[1].split('.').next());
             let dotted = keys.iter().find(|key| key.contains('.'));
-            if let Some(key) = dotted.filter(|_| call.function() != Some("length") || has_twins()) {
-                let message =
-                    format!("0.11 split the key \"{key}\" at its dots, into nested maps, and 1.x does not");
+            if let Some(key) = dotted.filter(|_| call.function() != Some("length") || shares_prefix()) {
+                let message = format!(
+                    "0.11 split the key \"{key}\" at its dots into nested maps, but 1.x does not, so this \
+                     call can return a different value. Rewrite it to give the old value, or accept the \
+                     change"
+                );
                 findings.manual(call, message);
             }
         }
@@ -74,15 +80,15 @@ impl Transform for WholeAttributes {
         }
         let mut seen = FxHashSet::default();
         for used in cx.uses() {
-            if is_tested_as_switch(cx, used) {
+            if is_used_as_bool(cx, used) {
                 let members = cx.origins(used.node, |_| None).into_iter();
-                for member in members.filter(|it| is_unseen_member(cx, *it, used) && seen.insert(*it)) {
+                for member in members.filter(|it| is_unknown_member(cx, *it, used) && seen.insert(*it)) {
                     let whole = member.children().first().copied().unwrap_or(member);
                     findings.safe(member, with_digits(cx, whole));
                 }
             } else if used.need == Need::Text && used.value.maps().any(|map| map.others.is_some()) {
                 let maps = cx.origins(used.node, |node| node.call_to("merge")).into_iter();
-                for map in maps.filter(|it| is_unseen_map(cx, *it) && seen.insert(*it)) {
+                for map in maps.filter(|it| is_unknown_map(cx, *it) && seen.insert(*it)) {
                     let message = format!(
                         "this assumes that no value in `{}` is \"true\" or \"false\", which 0.11 read as \"1\" and \"0\"",
                         map.text()
@@ -94,13 +100,13 @@ impl Transform for WholeAttributes {
     }
 }
 
-/// Converts the members of `whole`, or only the one that is picked from it.
+/// Converts "true" and "false" to "1" and "0" in all elements of `whole`, or in the one that is read from it.
 fn with_digits<'a>(cx: &Context<'a>, whole: Node<'a>) -> Fix {
-    let has_no_word = |default: &Node<'a>| {
+    let is_unaffected = |default: &Node<'a>| {
         cx.value(*default).constant().is_some_and(|text| !matches!(text, "true" | "false"))
     };
     let member = whole.member_read().filter(|member| {
-        !cx.value(*member).may_be_collection() && member.children().get(2).is_none_or(has_no_word)
+        !cx.value(*member).may_be_collection() && member.children().get(2).is_none_or(is_unaffected)
     });
     if let Some(member) = member {
         return Fix::wrap(member, "replace(replace(", r#", "/^true$/", "1"), "/^false$/", "0")"#);
@@ -116,8 +122,8 @@ fn conversion(value: &Value<'_>, depth: usize) -> (String, String) {
     if !value.is_list() {
         ("{ for key, value in ".into(), format!(" : key => {DIGIT} }}"))
     } else if element.may_be_collection() {
-        let (name, (before, after)) =
-            (if depth == 0 { "item" } else { "inner" }, conversion(&element, depth + 1));
+        let name = if depth == 0 { "item" } else { "inner" };
+        let (before, after) = conversion(&element, depth + 1);
         (format!("[for {name} in "), format!(" : {before}{name}{after}]"))
     } else {
         ("[for value in ".into(), format!(" : {DIGIT}]"))
@@ -138,32 +144,32 @@ fn is_count(used: &Use<'_>) -> bool {
         && used.node.with_wrappers().parent().and_then(Node::as_item).is_some_and(|it| it.name() == "count")
 }
 
-fn is_tested_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
+fn is_used_as_bool<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
     let is_compared = used.need == Need::Compared || used.need == Need::Int && used.exact;
     let other = || used.node.other_operand().map(|other| cx.value(other));
     let is_spelling = |other: Value<'_>| matches!(other.constant(), Some("true" | "false" | "1" | "0"));
     !used.value.is_known() && (is_compared && other().is_some_and(is_spelling) || is_count(used))
 }
 
-/// Whether `node` picks a member, which may be any text, from an attribute that is not converted as a whole.
-fn is_unseen_member<'a>(cx: &Context<'a>, node: Node<'a>, used: &Use<'a>) -> bool {
-    let is_unseen = |whole: Node<'a>| {
+/// Whether `node` reads an element of unknown value from an attribute that is not converted as a whole.
+fn is_unknown_member<'a>(cx: &Context<'a>, node: Node<'a>, used: &Use<'a>) -> bool {
+    let is_unknown = |whole: Node<'a>| {
         let Some(Referent::Resource(address)) = whole_attribute(cx, whole).map(|it| it.target) else {
             return false;
         };
-        is_from_outside(cx, whole) && (!is_count(used) || address.type_name == "external")
+        is_set_by_provider(cx, whole) && (!is_count(used) || address.type_name == "external")
     };
     let whole = node.children().first().copied().filter(|whole| whole.member_read() == Some(node));
-    whole.is_some_and(|whole| cx.origins(whole, |_| None).into_iter().all(is_unseen))
+    whole.is_some_and(|whole| cx.origins(whole, |_| None).into_iter().all(is_unknown))
 }
 
-fn is_unseen_map<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+fn is_unknown_map<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let value = cx.value(node);
-    value.is_map() && value.members().all(Value::is_scalar) && is_from_outside(cx, node)
+    value.is_map() && value.members().all(Value::is_scalar) && is_set_by_provider(cx, node)
 }
 
-/// Whether `node` reads a whole attribute that the provider fills in, and that is not converted anyway.
-fn is_from_outside<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+/// Whether `node` reads a whole attribute that the provider computes, and that no other fix converts.
+fn is_set_by_provider<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let Some(reference) = whole_attribute(cx, node) else { return false };
     let Some(resource) = cx.resource(&reference) else { return false };
     let name = reference.attribute_steps().first().map_or("", |step| reference.name(step));

@@ -12,8 +12,8 @@ transform! {
 
     /// Keeps `coalesce` and `coalescelist` from failing when all their arguments are empty.
     ///
-    /// 0.11 then gave `""` or `[]`. A call stays as it is if one argument is never empty, or if its result
-    /// goes straight to `element`, which already failed on an empty list.
+    /// In that case 0.11 returned `""` or `[]`. A call is left unchanged if one argument is never empty, or
+    /// if its result is passed directly to `element`, which already failed on an empty list.
     ///
     /// ```diff
     ///  variable "key" {}
@@ -33,11 +33,13 @@ impl Transform for EmptyCoalesce {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for (call, arguments) in slice.legacy_calls(cx, &["coalesce"]) {
             let values: Vec<_> = arguments.iter().map(|argument| cx.value(*argument)).collect();
-            // 1.x finds no one type for a number and a bool, unless a string is among them.
+            // 1.x rejects a mix of numbers and bools, unless one of the arguments is a string.
             let shows = |ty| values.iter().any(|value| value.shows_type(ty));
             let has_string = values.iter().any(|value| value.is_surely(NewType::String));
-            if let (Some(first), true) =
-                (arguments.first(), shows(NewType::Number) && shows(NewType::Bool) && !has_string)
+            if let Some(first) = arguments.first()
+                && shows(NewType::Number)
+                && shows(NewType::Bool)
+                && !has_string
             {
                 let rest = Span::new(first.span().end(), call.span().end());
                 findings.safe(
@@ -46,7 +48,7 @@ impl Transform for EmptyCoalesce {
                 );
             }
             if !values.iter().any(Value::is_never_empty)
-                && !arguments.iter().any(|it| is_filled_attribute(cx, *it))
+                && !arguments.iter().any(|it| is_never_empty_attribute(cx, *it))
             {
                 findings.safe(call, or_empty(call, "\"\"", ("compact([", "])")));
             }
@@ -54,7 +56,7 @@ impl Transform for EmptyCoalesce {
         for (call, arguments) in slice.legacy_calls(cx, &["coalescelist"]) {
             if !arguments
                 .iter()
-                .any(|argument| cx.value(*argument).has_elements() || is_filled_attribute(cx, *argument))
+                .any(|argument| cx.value(*argument).has_elements() || is_never_empty_attribute(cx, *argument))
                 && !needs_elements(cx, call)
             {
                 findings
@@ -64,7 +66,7 @@ impl Transform for EmptyCoalesce {
     }
 }
 
-fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+fn is_never_empty_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let Some(reference @ Reference { target: Referent::Resource(address), rest: [attribute], .. }) =
         Reference::of(node.peel())
     else {
@@ -86,19 +88,21 @@ fn is_filled_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     }
 }
 
-/// The template provider has no `try`. There, `filled` goes around the arguments and drops the empty ones.
-fn or_empty(call: Node<'_>, empty: &str, filled: (&str, &str)) -> Fix {
+/// Makes `call` return `empty` instead of failing. The template provider has no `try`, so in a template file
+/// the arguments are wrapped in `drop_empty`, which filters out the empty ones.
+fn or_empty(call: Node<'_>, empty: &str, drop_empty: (&str, &str)) -> Fix {
     let arguments = call.children();
     match arguments.first().zip(arguments.last()) {
         Some((first, last)) if call.document().kind == FileKind::Template => {
-            let (all, rest) = (Span::through(first.span(), last.span()), format!(", [{empty}])[0]"));
-            Fix::expression(call, Precedence::Term, pieces!["concat(", filled.0, all, filled.1, rest])
+            let all = Span::through(first.span(), last.span());
+            let rest = format!(", [{empty}])[0]");
+            Fix::expression(call, Precedence::Term, pieces!["concat(", drop_empty.0, all, drop_empty.1, rest])
         }
         _ => Fix::wrap(call, "try(", &format!(", {empty})")),
     }
 }
 
-/// Whether 0.11 failed on an empty list here. It evaluated both branches of a conditional.
+/// Whether an empty list already failed here in 0.11, which evaluated both branches of a conditional.
 fn needs_elements<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
     let list = list.with_wrappers();
     let picks =

@@ -10,9 +10,10 @@ transform! {
     name: "file-hashes",
     stage: Structure,
 
-    /// Hashes and encodes a file's own bytes, with `filemd5` and its kin.
+    /// Replaces calls such as `md5(file(...))` with `filemd5(...)`, which reads the file's exact bytes.
     ///
-    /// 0.11's `file` read any bytes. 1.x's fails on a file that is not UTF-8, and normalizes the rest.
+    /// In 0.11, `file` read any bytes. In 1.x it fails on a file that is not UTF-8, and normalizes Unicode
+    /// text.
     ///
     /// ```diff
     ///  locals {
@@ -21,8 +22,9 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A file that is read into a local is hashed from its path too, unless it is plain text, and the local
-    /// goes if nothing else reads it. Modern code changes only where the file is binary, which 1.x rejects.
+    /// The rewrite also applies if the file is read through a local value, unless the file is plain text. The
+    /// local value is removed if nothing else uses it. Code for 0.12 or later is changed only if the file is
+    /// binary, which 1.x rejects.
     pub(crate) struct FileHashes;
 }
 
@@ -30,7 +32,8 @@ const HASHES: [&str; 7] = ["base64encode", "base64sha256", "base64sha512", "md5"
 
 impl Transform for FileHashes {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let (mut replaced, mut locals) = (FxHashSet::default(), Vec::new());
+        let mut replaced = FxHashSet::default();
+        let mut locals = Vec::new();
         for (call, arguments) in cx.slices().flat_map(|slice| slice.calls(&HASHES)) {
             let [argument] = arguments[..] else { continue };
             let chain = chain_of_locals(cx, argument);
@@ -50,10 +53,8 @@ impl Transform for FileHashes {
                 continue;
             }
             let Some(&[path]) = content.call_to("file").as_deref() else { continue };
-            let is_needed = match was_legacy {
-                true => chain.is_empty() || !is_plain_text(cx, path),
-                false => cx.is_binary(path),
-            };
+            let is_needed =
+                if was_legacy { chain.is_empty() || !is_plain_text(cx, path) } else { cx.is_binary(path) };
             if is_needed {
                 let path = if chain.is_empty() { path.into() } else { copy_of(path) };
                 findings.safe(call, Fix::expression(call, Precedence::Term, pieces![function, path, ")"]));
@@ -61,10 +62,10 @@ impl Transform for FileHashes {
                 locals.extend(chain);
             }
         }
-        // Each local keeps its last place, which is behind all the locals that read it.
+        // Keep the last occurrence of each local, so that it comes after all the locals that read it.
         let mut seen = FxHashSet::default();
         let locals: Vec<_> = locals.into_iter().rev().filter(|local| seen.insert(local.node)).collect();
-        // 1.x would still evaluate these, and fail.
+        // Remove the locals that are now unused. 1.x would still evaluate them, and fail on a binary file.
         for local in locals.into_iter().rev() {
             let mut readers =
                 cx.modules_of(local.node).flat_map(|it| it.references_to(Referent::Local(local.name())));
@@ -76,7 +77,8 @@ impl Transform for FileHashes {
     }
 }
 
-/// Each call to `file` that `node` is or picks by a condition, with its path; `None` if it can be anything else.
+/// The `file` calls that `node` can evaluate to through conditionals, each with its path. `None` if any
+/// branch is something else.
 fn branches(node: Node<'_>) -> Option<Vec<(Node<'_>, Node<'_>)>> {
     let node = node.peel();
     match node.kind() {
@@ -85,14 +87,14 @@ fn branches(node: Node<'_>) -> Option<Vec<(Node<'_>, Node<'_>)>> {
     }
 }
 
-/// The local that `node` names, the one that this names, and so on.
+/// The local that `node` refers to, then the local that its value refers to, and so on.
 fn chain_of_locals<'a>(cx: &Context<'a>, node: Node<'a>) -> Vec<Item<'a>> {
     let mut seen = FxHashSet::default();
     let chain = std::iter::successors(cx.local(node.peel()), |local| cx.local(local.value.peel()));
     chain.take_while(|local| seen.insert(local.node)).collect()
 }
 
-/// The text of an expression that may stand in another file.
+/// The text of an expression, without JSON escapes, so that it can be copied to another file.
 fn copy_of(node: Node<'_>) -> Piece {
     let unescaped = || serde_json::from_str::<String>(&format!("\"{}\"", node.text())).ok();
     node.document().is_json.then(unescaped).flatten().unwrap_or_else(|| node.text().to_owned()).into()

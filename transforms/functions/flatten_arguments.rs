@@ -6,7 +6,7 @@ transform! {
     name: "flatten-arguments",
     stage: Repair,
 
-    /// Puts the arguments of `flatten` into the one list that it takes.
+    /// Wraps several arguments of `flatten` in one list, because the function takes only one argument.
     ///
     /// ```diff modern
     ///  locals {

@@ -9,11 +9,12 @@ transform! {
     name: "function-edges",
     stage: Meaning,
 
-    /// Keeps the results of functions that differ in 1.x only for rare arguments, where the code shows one.
+    /// Keeps the results of functions that changed in 1.x only for unusual arguments, if the code has such an
+    /// argument.
     ///
-    /// `substr` with a negative offset and a length of 0 gave `""`, and now gives the rest of the text.
-    /// `chunklist` of an empty list with size 0 gave one empty chunk, and now gives none. `map` made an empty
-    /// map of an empty list, which `jsonencode` shows.
+    /// `substr` with a negative offset and a length of 0 returned `""`, and now returns the rest of the
+    /// string. `chunklist` of an empty list with size 0 returned one empty chunk, and now returns none. `map`
+    /// turned an empty list into an empty map, which affects `jsonencode`.
     ///
     /// ```diff
     ///  variable "size" {
@@ -38,13 +39,13 @@ impl Transform for FunctionEdges {
         let functions = ["substr", "chunklist", "cidrnetmask", "timeadd", "upper", "lower", "map"];
         for (call, arguments) in slice.legacy_calls(cx, &functions) {
             let shows = |node, test: fn(&str) -> bool| cx.value(node).texts().any(test);
-            let cause = match (call.function().unwrap_or_default(), &arguments[..]) {
+            let message = match (call.function().unwrap_or_default(), &arguments[..]) {
                 ("substr", &[text, offset, length]) => {
-                    findings.safe(call, empty_cut(cx, call, [text, offset, length]));
+                    findings.safe(call, zero_length_substr(cx, call, [text, offset, length]));
                     continue;
                 }
                 ("chunklist", &[list, size]) => {
-                    findings.safe(call, empty_chunk(cx, call, list, size));
+                    findings.safe(call, zero_size_chunklist(cx, call, list, size));
                     continue;
                 }
                 ("map", entries) => {
@@ -52,29 +53,32 @@ impl Transform for FunctionEdges {
                     continue;
                 }
                 ("cidrnetmask", &[network]) if shows(network, |text| text.contains(':')) => {
-                    "1.x's `cidrnetmask` rejects an IPv6 network; write the mask out"
+                    "`cidrnetmask` rejects an IPv6 network in 1.x. Replace the call with the mask itself"
                 }
                 ("timeadd", &[time, _]) if shows(time, has_short_hour) => {
-                    "1.x's `timeadd` rejects an hour with one digit; give it a leading zero"
+                    "`timeadd` rejects a one-digit hour in 1.x. Add a leading zero to the hour"
                 }
                 ("upper", &[text])
                     if shows(text, |it| it.contains(|it| matches!(it, '\u{10d0}'..='\u{10ff}'))) =>
                 {
-                    "1.x's `upper` changes Georgian letters, which 0.11's left alone"
+                    "`upper` changes Georgian letters in 1.x, but did not in 0.11. Keep those letters out of \
+                     the call, or accept the change"
                 }
                 ("lower", &[text])
                     if shows(text, |it| it.contains(|it| matches!(it, '\u{1c90}'..='\u{1cbf}'))) =>
                 {
-                    "1.x's `lower` changes Georgian letters, which 0.11's left alone"
+                    "`lower` changes Georgian letters in 1.x, but did not in 0.11. Keep those letters out of \
+                     the call, or accept the change"
                 }
                 _ => continue,
             };
-            findings.manual(call, cause);
+            findings.manual(call, message);
         }
     }
 }
 
-/// The values had to be of one type, so either all were empty or none was.
+/// Keeps 0.11's `map()` turning an empty list into an empty map. Its values had to share a type, so either
+/// all lists were empty or none was.
 fn empty_as_map<'a>(cx: &Context<'a>, call: Node<'a>, entries: &[Node<'a>]) -> Fix {
     let lists = entries.iter().copied().skip(1).step_by(2);
     let may_be_empty = |list: Node<'a>| {
@@ -85,7 +89,8 @@ fn empty_as_map<'a>(cx: &Context<'a>, call: Node<'a>, entries: &[Node<'a>]) -> F
     if entries.is_empty() || !lists.clone().all(may_be_empty) || !cx.is_encoded(call) {
         return Fix::none();
     }
-    // `list-and-map` sees to `list()`. The branches of a conditional would have to be of one type.
+    // `list-and-map` handles `list()`. The others use an index, because both branches of a conditional must
+    // have the same type.
     let unseen = lists.filter(|list| list.peel().function() != Some("list"));
     let pick = |list: Node<'a>| match list.peel().as_reference() {
         Some(_) => {
@@ -100,15 +105,15 @@ fn has_short_hour(time: &str) -> bool {
     time.split_once('T').is_some_and(|(_, clock)| clock.find(':') == Some(1))
 }
 
-fn shows_zero(number: &Value<'_>) -> bool {
+fn may_be_zero(number: &Value<'_>) -> bool {
     number.texts().any(|text| text == "0")
 }
 
-fn empty_cut<'a>(cx: &Context<'a>, call: Node<'a>, [text, offset, length]: [Node<'a>; 3]) -> Fix {
-    if !shows_zero(&cx.converted(length, OldType::Int)) {
+fn zero_length_substr<'a>(cx: &Context<'a>, call: Node<'a>, [text, offset, length]: [Node<'a>; 3]) -> Fix {
+    if !may_be_zero(&cx.converted(length, OldType::Int)) {
         return Fix::none();
     }
-    // The template provider's `substr` gives the rest from any offset.
+    // With a length of 0, the template provider's `substr` returns the rest of the string for any offset.
     if call.document().kind == FileKind::Template {
         if cx.value(length).constant().is_some() {
             return Fix::replace(call, "\"\"");
@@ -126,9 +131,9 @@ fn empty_cut<'a>(cx: &Context<'a>, call: Node<'a>, [text, offset, length]: [Node
     Fix::expression(call, Precedence::Term, cut)
 }
 
-fn empty_chunk<'a>(cx: &Context<'a>, call: Node<'a>, list: Node<'a>, size: Node<'a>) -> Fix {
+fn zero_size_chunklist<'a>(cx: &Context<'a>, call: Node<'a>, list: Node<'a>, size: Node<'a>) -> Fix {
     match cx.converted(size, OldType::Int) {
-        sizes if !shows_zero(&sizes) || cx.value(list).has_elements() => Fix::none(),
+        sizes if !may_be_zero(&sizes) || cx.value(list).has_elements() => Fix::none(),
         sizes if sizes.constant().is_some() => {
             Fix::expression(call, Precedence::Term, pieces!["[", list, "]"])
         }

@@ -8,7 +8,7 @@ transform! {
     stage: Polish,
     switch: Skippable,
 
-    /// Writes a `lookup` without a default, which is deprecated, as an index. It changes only 0.11 code.
+    /// Rewrites `lookup` without a default, which is deprecated, as an index. Only 0.11 code is changed.
     ///
     /// ```diff
     ///  locals {
@@ -42,7 +42,8 @@ impl Transform for LookupWithoutDefault {
     }
 }
 
-/// Whether it is an element of a resource's attribute. 1.x takes no quoted key after a nested block.
+/// Whether `map` is an element of a resource attribute, and so may be a nested block. 1.x allows no quoted
+/// key after a nested block.
 fn may_be_block(map: Node<'_>) -> bool {
     let map = map.peel();
     let bases = std::iter::successors(Some(map), |node| match node.kind() {

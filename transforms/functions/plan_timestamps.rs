@@ -8,10 +8,11 @@ transform! {
     name: "plan-timestamps",
     stage: Structure,
 
-    /// Writes `plantimestamp()` for a `timestamp()` whose value the plan needs.
+    /// Replaces `timestamp()` with `plantimestamp()` where the value is needed during the plan.
     ///
-    /// 0.11 knew the time while it planned. In 1.x it is unknown until the apply, so a data source that gets
-    /// it is not read, a `count` fails, and even a part that stays the same, such as the year, shows as a change.
+    /// 0.11 evaluated `timestamp()` during the plan. In 1.x it is unknown until the apply. A data source that
+    /// uses it is then not read, a `count` fails, and even a part that stays the same, such as the year,
+    /// shows as a change.
     ///
     /// ```diff
     ///  resource "null_resource" "yearly" {
@@ -22,8 +23,8 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A `uuid()` that only an `external` or `http` data source gets is made from that time. The module then
-    /// requires Terraform 1.5.
+    /// A `uuid()` that is passed only to `external` or `http` data sources is derived from `plantimestamp()`
+    /// too. After either rewrite, the module requires Terraform 1.5.
     pub(crate) struct PlanTimestamps;
 }
 
@@ -50,7 +51,8 @@ impl Transform for PlanTimestamps {
     }
 }
 
-/// Whether the value goes to a program or a server, and nowhere that needs one of its own for each instance.
+/// Whether the value reaches only `external` and `http` data sources, which do not need a unique one for each
+/// instance.
 fn only_forces_a_read<'a>(cx: &Context<'a>, random: Node<'a>) -> bool {
     let mut ends = Vec::new();
     cx.trace(random, |_, hop| {
@@ -65,21 +67,24 @@ fn only_forces_a_read<'a>(cx: &Context<'a>, random: Node<'a>) -> bool {
 }
 
 fn is_needed_to_plan<'a>(cx: &Context<'a>, time: Node<'a>) -> bool {
-    let (mut is_read, mut is_cut, mut is_compared) = (false, false, false);
+    let mut blocks_plan = false;
+    let mut takes_part = false;
+    let mut shows_in_diff = false;
     cx.trace(time, |_, hop| {
         match hop {
             Hop::Into(outer) => {
-                is_cut |= matches!(outer.function(), Some("substr" | "split")) || outer.as_binary().is_some();
+                takes_part |=
+                    matches!(outer.function(), Some("substr" | "split")) || outer.as_binary().is_some();
             }
             Hop::Argument(item) if !matches!(item.name(), "connection" | "provisioner") => {
-                is_read |= item.name() == "count" || item.parent().is_some_and(|it| it.name() == "data");
-                is_compared |= item.parent().is_some_and(|block| !ignores_changes(block));
+                blocks_plan |= item.name() == "count" || item.parent().is_some_and(|it| it.name() == "data");
+                shows_in_diff |= item.parent().is_some_and(|block| !ignores_changes(block));
             }
             _ => {}
         }
         true
     });
-    is_read || is_cut && is_compared
+    blocks_plan || takes_part && shows_in_diff
 }
 
 fn ignores_changes(resource: Item<'_>) -> bool {

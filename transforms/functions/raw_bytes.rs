@@ -11,15 +11,16 @@ transform! {
     name: "raw-bytes",
     stage: Structure,
 
-    /// Marks the strings whose bytes 1.x cannot keep.
+    /// Reports strings whose exact bytes 1.x cannot preserve.
     ///
-    /// A 0.11 string held any bytes. A 1.x string is Unicode text in normal form C, so `file` and
-    /// `base64decode` fail on binary data, and a hash of text with decomposed accents comes out differently.
+    /// A 0.11 string could contain any bytes. A 1.x string is Unicode text in normal form C (NFC). As a
+    /// result, `file` and `base64decode` fail on binary data, and text with decomposed accents gets a
+    /// different hash.
     ///
     /// ```diff
     ///  locals {
     /// -  digest = "${md5(base64decode("/w=="))}"
-    /// +  # TFLIFT-TODO(raw-bytes): this decodes bytes that are not text, on which 1.x fails; keep them in Base64, or work on them outside Terraform
+    /// +  # TFLIFT-TODO(raw-bytes): `base64decode` fails in 1.x because the result is not UTF-8 text. Keep the data in Base64, or process it outside Terraform
     /// +  digest = md5(base64decode("/w=="))
     ///  }
     /// ```
@@ -28,7 +29,7 @@ transform! {
     pub(crate) struct RawBytes;
 }
 
-/// The functions whose result shows each byte of their argument.
+/// Functions whose result depends on the exact bytes of their argument.
 const BYTE_READERS: [&str; 12] = [
     "replace",
     "split",
@@ -49,11 +50,12 @@ impl Transform for RawBytes {
         let was_legacy = |node: &Node<'_>| cx.modules_of(*node).any(|module| module.was_legacy());
         for (call, arguments) in slice.calls(&["file", "base64decode"]).filter(|(call, _)| was_legacy(call)) {
             let [argument] = arguments[..] else { continue };
-            let (is_binary, contents, cause): (_, Vec<_>, _) = match call.function() {
+            let (is_binary, contents, message): (_, Vec<_>, _) = match call.function() {
                 Some("file") => (
                     cx.is_binary(argument),
                     cx.contents(argument).map(|(_, bytes)| bytes).collect(),
-                    "this file is not UTF-8 text, on which 1.x's `file` fails; pass its path, or use `filebase64`",
+                    "`file` fails in 1.x because this file is not UTF-8 text. Pass the file's path instead, \
+                     or use `filebase64`",
                 ),
                 _ => {
                     let value = cx.value(argument);
@@ -62,15 +64,15 @@ impl Transform for RawBytes {
                     (
                         value.marks().contains(&Mark::Binary),
                         value.texts().flat_map(decode).collect(),
-                        "this decodes bytes that are not text, on which 1.x fails; keep them in Base64, or work \
-                         on them outside Terraform",
+                        "`base64decode` fails in 1.x because the result is not UTF-8 text. Keep the data in \
+                         Base64, or process it outside Terraform",
                     )
                 }
             };
             match contents.iter().map(|bytes| str::from_utf8(bytes)).collect::<Result<Vec<_>, _>>() {
                 Ok(texts) if !is_binary && texts.iter().all(|text| is_nfc(text)) => {}
                 Ok(_) if !is_binary => mark_byte_readers(cx, call, findings),
-                _ => findings.manual(call, cause),
+                _ => findings.manual(call, message),
             }
         }
         let is_decomposed =
@@ -81,7 +83,8 @@ impl Transform for RawBytes {
     }
 }
 
-/// Text that is only stored makes no change, as 1.x normalizes the state too.
+/// Reports each place that depends on the bytes of `text`. Merely storing the text changes nothing, because
+/// 1.x normalizes the state too.
 fn mark_byte_readers<'a>(cx: &Context<'a>, text: Node<'a>, findings: &mut Findings) {
     let mut pending = vec![text];
     let mut seen = rustc_hash::FxHashSet::default();
@@ -89,7 +92,7 @@ fn mark_byte_readers<'a>(cx: &Context<'a>, text: Node<'a>, findings: &mut Findin
         cx.trace(text, |_, hop| {
             let reader = match hop {
                 Hop::Into(call) if call.function().is_some_and(|name| BYTE_READERS.contains(&name)) => call,
-                // Providers keep a hash of this one.
+                // Providers store a hash of `user_data` in the state.
                 Hop::Argument(item) if item.name() == "user_data" => item.node,
                 Hop::Argument(item) => {
                     let renderer = item.parent().filter(|it| it.label(0).starts_with("template_") && seen.insert(it.node));
@@ -98,8 +101,8 @@ fn mark_byte_readers<'a>(cx: &Context<'a>, text: Node<'a>, findings: &mut Findin
                 }
                 _ => return true,
             };
-            let message = "this reads the bytes of text that is not in Unicode's normal form C; 1.x normalizes it \
-                           first, so the result changes";
+            let message = "this result changes in 1.x, which first converts the text to Unicode normal form C \
+                (NFC). Use the value from the state, or accept the change";
             findings.manual(if reader.document().writable { reader } else { text }, message);
             false
         });

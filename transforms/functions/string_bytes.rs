@@ -12,9 +12,10 @@ transform! {
     name: "string-bytes",
     stage: Meaning,
 
-    /// Keeps `length` and `substr` counting bytes, where the code shows text that is not ASCII.
+    /// Keeps `length` and `substr` counting bytes for strings that are known to contain non-ASCII characters.
     ///
-    /// 1.x counts characters. Text that the code does not show is taken to be ASCII, where both agree.
+    /// 0.11 counts bytes, and 1.x counts characters. A string whose value is not in the code is assumed to be
+    /// ASCII, for which both counts are the same.
     ///
     /// ```diff
     ///  locals {
@@ -25,19 +26,23 @@ transform! {
     ///  }
     /// ```
     ///
-    /// If the text has several values, each wide character is padded to its size in bytes for the cut.
+    /// If the string can have several values, the rewrite pads each multi-byte character to its size in
+    /// bytes, calls `substr`, and removes the padding.
     ///
     /// ## When to review
     ///
-    /// The new offsets fit one text, and a variable can get another from outside.
+    /// The new offset and length are correct for the value in the code. Check any other value that the
+    /// variable gets.
     ///
     /// ## When it is manual
     ///
-    /// The cut went through the middle of a character. A 1.x string cannot hold half of one.
+    /// In 0.11, `substr` split a multi-byte character. A 1.x string cannot contain part of a character, so
+    /// change the offset or the length.
     pub(crate) struct StringBytes;
 }
 
-/// Each matches the characters that take one more byte than those before it.
+/// The last character that UTF-8 encodes in one, two and three bytes, each with its regular expression
+/// escape.
 const WIDER: [(char, &str); 3] = [('\u{7f}', r"\\x7f"), ('\u{7ff}', r"\\x{7ff}"), ('\u{ffff}', r"\\x{ffff}")];
 
 impl Transform for StringBytes {
@@ -60,7 +65,7 @@ impl Transform for StringBytes {
     }
 }
 
-/// To 1.x, a carriage return and its line feed are one character too.
+/// Whether the string is known to have a character of several bytes. 1.x also counts CRLF as one character.
 fn has_wide_characters<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
     let is_wide = |bytes: &[u8]| !bytes.is_ascii() || memchr::memmem::find(bytes, b"\r\n").is_some();
     let is_wide_file = |origin: Node<'a>| {
@@ -90,10 +95,12 @@ fn substr<'a>(
     [text, offset, length]: [Node<'a>; 3],
     findings: &mut Findings,
 ) {
-    let (value, [offsets, lengths]) =
-        (cx.value(text), [offset, length].map(|it| cx.converted(it, OldType::Int)));
+    let value = cx.value(text);
+    let offsets = cx.converted(offset, OldType::Int);
+    let lengths = cx.converted(length, OldType::Int);
     let numbers = |value: &Value<'_>| value.texts().filter_map(to_int).collect::<Vec<_>>();
-    let (mut cuts, mut splits_character) = (Vec::new(), false);
+    let mut cuts = Vec::new();
+    let mut splits_character = false;
     for (text, from) in value.texts().flat_map(|text| numbers(&offsets).into_iter().map(move |it| (text, it)))
     {
         for size in numbers(&lengths) {
@@ -103,12 +110,16 @@ fn substr<'a>(
         }
     }
     if splits_character {
-        // Where two arguments vary, not every pair of their values need occur.
+        // If two arguments vary, the combination that splits a character may never occur.
         if [&value, &offsets, &lengths].iter().filter(|it| it.texts().count() > 1).count() <= 1 {
-            return findings
-                .manual(call, "0.11 cut this text in the middle of a character, which 1.x cannot");
+            return findings.manual(
+                call,
+                "in 0.11 this `substr` split a multi-byte character, which 1.x cannot do. Change the \
+                 offset or the length",
+            );
         }
-        let message = "`substr` counted bytes; this assumes that it never cuts through a character";
+        let message = "`substr` counted bytes in 0.11. The rewrite assumes that it never splits a multi-byte \
+            character";
         findings.review(call, padded(call, [text, offset, length], &value), message);
         return;
     }
@@ -136,8 +147,8 @@ fn substr<'a>(
                 None => findings.safe(call, fix),
                 Some(variable) => {
                     let message = format!(
-                        "`substr` counted bytes and now counts characters; the new offsets assume the value of \
-                         `var.{}` that the code shows",
+                        "`substr` counted bytes in 0.11 and counts characters in 1.x. The new offset and length \
+                         assume that `var.{}` has the value given in the code",
                         variable.label(0)
                     );
                     findings.review(call, fix, message);
@@ -148,7 +159,7 @@ fn substr<'a>(
     }
 }
 
-/// The offset and the length that make 1.x cut these bytes, counted from the same end.
+/// The offset and length in characters that select `bytes`. A negative offset or length stays negative.
 fn in_characters(
     text: &str,
     bytes: std::ops::Range<usize>,
@@ -160,7 +171,7 @@ fn in_characters(
     Some((if offset < 0 { start - all } else { start }, if length < 0 { length } else { end - start }))
 }
 
-/// Puts a NUL before a character for each byte after its first, and takes them out after the cut.
+/// Pads each character with NULs to its length in bytes, calls `substr`, and removes the NULs.
 fn padded<'a>(call: Node<'a>, [text, offset, length]: [Node<'a>; 3], value: &Value<'a>) -> Fix {
     let occurs = |limit: char| !value.is_known() || value.texts().any(|text| text.contains(|it| it > limit));
     let wider = WIDER.iter().filter(|(limit, _)| occurs(*limit));

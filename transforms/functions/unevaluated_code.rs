@@ -11,8 +11,9 @@ transform! {
 
     /// Keeps 1.x from failing on an expression that 0.11 never evaluated.
     ///
-    /// With a `count` of 0, 0.11 did not look at a resource's arguments. 1.x checks them once before it knows
-    /// the count, and fails on a missing file or member. A test of `count.index` puts that off.
+    /// 0.11 did not evaluate the arguments of a resource with `count = 0`. 1.x validates them before it knows
+    /// the count, and fails on a missing file or element. A condition on `count.index` delays the evaluation
+    /// until an instance exists.
     ///
     /// ```diff
     ///  resource "aws_key_pair" "admin" {
@@ -22,8 +23,9 @@ transform! {
     ///  }
     /// ```
     ///
-    /// Nor did 0.11 look at a module's argument that the module never reads. One that can fail gets
-    /// `try(..., null)`. Both apply only where the code shows the cause.
+    /// 0.11 also did not evaluate a module argument that the module never uses. Such an argument is wrapped
+    /// in `try(..., null)` if it can fail. Both rewrites apply only if the cause of the failure is visible in
+    /// the code.
     pub(crate) struct UnevaluatedCode;
 }
 
@@ -41,7 +43,7 @@ impl Transform for UnevaluatedCode {
             }
         }
         for argument in slice.blocks("module").filter(was_legacy).flat_map(Item::items) {
-            // Asked last, since the first search for a reader indexes the whole callee.
+            // Checked last, because the first search for a reference indexes the whole called module.
             let is_unread =
                 || cx.variable_set_by(argument).is_some() && cx.later_readers(argument).is_empty();
             if failing_parts(cx, argument.value).next().is_some() && is_unread() {
@@ -53,7 +55,8 @@ impl Transform for UnevaluatedCode {
 
 fn may_have_no_instance<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> bool {
     let Some(count) = resource.get("count") else { return false };
-    // A default says nothing of the length of a list that can be set outside the tree, so the value has lost it.
+    // `cx.count` treats the length of a list variable as unknown, because callers can set it. So look for an
+    // empty list among the expressions that it comes from.
     let is_empty = |list: Node<'a>| {
         cx.origins(list, |_| None).iter().any(|it| matches!(it.kind(), Kind::List([]) | Kind::Object([])))
     };
@@ -62,7 +65,8 @@ fn may_have_no_instance<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> boo
         || cx.origins(count.value, |_| None).into_iter().any(measures_nothing)
 }
 
-/// The parts of `whole` that the code shows to fail. 1.x drops the errors of a branch that it has not picked.
+/// The parts of `whole` that are known to fail. Branches of conditionals are skipped, because 1.x ignores
+/// errors in the branch that is not taken.
 fn failing_parts<'a>(cx: &Context<'a>, whole: Node<'a>) -> impl Iterator<Item = Node<'a>> {
     let is_guarded =
         |node: Node<'_>| node.error_is_caught() || node.ancestors().any(|outer| outer.branch_of().is_some());
@@ -83,8 +87,10 @@ fn fails<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
             may_have_no_instance(cx, resource)
         }
         (Kind::Index { .. }, _) | (_, Some("element" | "lookup")) if let [all, key] = node.children()[..] => {
-            let (all, key) = (cx.value(all), cx.value(key));
-            // No case is left of a member that is not there. A constant that is not known rests on the workspace.
+            let all = cx.value(all);
+            let key = cx.value(key);
+            // A missing element has no possible values. A key that is constant but unknown depends on the
+            // workspace name, so it may be missing too.
             all.may_be_collection() && cx.value(node).cases().is_empty()
                 || all.is_map() && !key.is_known() && is_constant(cx, node)
         }
@@ -96,9 +102,10 @@ fn whole_resource<'c, 'a>(cx: &'c Context<'a>, node: Node<'a>) -> Option<&'c Dec
     cx.resource(&Reference::of(node).filter(|reference| reference.rest.is_empty())?)
 }
 
-/// Whether 1.x knows the value while it validates, when it knows no variable and no resource.
+/// Whether 1.x knows the value during validation, when all variables and resources are still unknown.
 fn is_constant<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let (mut pending, mut seen) = (vec![node], FxHashSet::default());
+    let mut pending = vec![node];
+    let mut seen = FxHashSet::default();
     while let Some(node) = pending.pop() {
         for reference in node.descendants().filter_map(Reference::of) {
             match reference.target {

@@ -10,11 +10,12 @@ transform! {
     name: "bare-bools",
     stage: Meaning,
 
-    /// Keeps the "1" and "0" that 0.11 stored for a bare `true` and `false`, wherever they are read as
-    /// text or as a number.
+    /// Keeps the "1" and "0" that 0.11 stored for an unquoted `true` and `false`, wherever the value is used
+    /// as a string or a number.
     ///
-    /// 1.x would write "true" and "false" there, and rejects a bool as a number. A condition or a bool
-    /// argument means the same in both, and stays as it is.
+    /// 1.x converts a bool to the string "true" or "false", and refuses to convert it to a number. A bool
+    /// that is used as a condition or as a bool argument means the same in both versions, and is left
+    /// unchanged.
     ///
     /// ```diff
     ///  locals {
@@ -32,18 +33,19 @@ transform! {
     ///  }
     /// ```
     ///
-    /// Where a place also gets other text, or a whole list or map, the bool becomes a digit where it is
-    /// written: in the default, the variable file or the module call. The output of a root module keeps
-    /// its digit for those who read the state.
+    /// If an expression can also receive other strings, or receives a whole list or map, the bool is replaced
+    /// where it is defined: in the default, the variable file or the module call. A root module's output
+    /// stays "1" or "0", because other configurations may read it from the state.
     ///
     /// ## When to review
     ///
-    /// Without a provider's schema, an argument that is given a bare bool is taken for a bool.
+    /// If tflift has no schema for a provider, it assumes that an argument which is set to an unquoted bool
+    /// has the type bool. Pass the schema with `--schema` to be sure.
     pub(crate) struct BareBools;
 }
 
 impl Transform for BareBools {
-    /// `map()` stores even a computed bool as a digit.
+    /// 0.11's `map()` stored even a computed bool as "1" or "0".
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let values = slice
             .legacy_calls(cx, &["map"])
@@ -64,15 +66,15 @@ impl Transform for BareBools {
         for literal in sources {
             findings.safe(literal, Fix::replace(literal, digit(literal, Need::Text)));
         }
-        let mut unindexed = BTreeSet::new();
+        let mut reported_providers = BTreeSet::new();
         for used in cx.uses().filter(|used| used.value.has_bare_bool()) {
             match used.need {
-                // `equality` sees to it.
+                // `equality` handles comparisons.
                 Need::Compared => {}
                 need if need.reads_digit() && cx.stays_switch(&used.value) => {
                     findings.safe(used.node, as_digit(used.node, need))
                 }
-                Need::Unknown => report_guess(cx, used.node, &mut unindexed, findings),
+                Need::Unknown => report_guess(cx, used.node, &mut reported_providers, findings),
                 _ => {}
             }
         }
@@ -117,8 +119,9 @@ fn report_guess<'a>(
     };
     if reported.insert(provider) {
         let message = format!(
-            "without a schema, each argument of the `{provider}` provider that gets a bare bool is taken for a bool; \
-             a string would change from \"1\" to \"true\". `--schema` settles it"
+            "tflift has no schema for the `{provider}` provider, so it assumes that arguments set to \
+             an unquoted `true` or `false` are bools. A string argument would change from \"1\" to \
+             \"true\". Pass the schema with `--schema` to be sure"
         );
         findings.review(node, Fix::none(), message);
     }

@@ -10,7 +10,7 @@ transform! {
     name: "bool-spellings",
     stage: Meaning,
 
-    /// Makes a bool of what only 0.11 takes for one: a number, "True", "t", or an empty argument.
+    /// Converts values that only 0.11 accepts as a bool, such as a number, "True", "t" or an empty string.
     ///
     /// ```diff
     ///  locals {
@@ -41,7 +41,8 @@ impl Transform for BoolSpellings {
     }
 }
 
-fn is_odd(scalar: &Scalar<'_>) -> bool {
+/// Whether this is a string that 0.11 accepts as a bool and 1.x does not.
+fn is_legacy_spelling(scalar: &Scalar<'_>) -> bool {
     scalar.text().is_some_and(|text| !is_modern_bool(text) && (text.is_empty() || to_bool(text).is_some()))
 }
 
@@ -50,9 +51,10 @@ fn is_number(scalar: &Scalar<'_>) -> bool {
 }
 
 fn as_bool<'a>(cx: &Context<'a>, used: &Use<'a>) -> Fix {
-    let (node, value) = (used.node, &used.value);
-    let odd: Vec<&str> = value.scalars().filter(|scalar| is_odd(scalar)).filter_map(Scalar::text).collect();
-    if odd.is_empty() && !value.scalars().any(is_number) {
+    let Use { node, ref value, .. } = *used;
+    let spellings: Vec<&str> =
+        value.scalars().filter(|scalar| is_legacy_spelling(scalar)).filter_map(Scalar::text).collect();
+    if spellings.is_empty() && !value.scalars().any(is_number) {
         return Fix::none();
     }
     if let Some(text) = value.constant().filter(|_| node.is_constant()) {
@@ -61,21 +63,20 @@ fn as_bool<'a>(cx: &Context<'a>, used: &Use<'a>) -> Fix {
     if let Some(fix) = without_digits(node) {
         return fix;
     }
-    if odd.iter().any(|text| text.len() == 1) {
+    if spellings.iter().any(|text| text.len() == 1) {
         return Fix::wrap(node, "contains([\"1\", \"t\", \"true\"], lower(", "))");
     }
-    let mut fix = match odd.iter().any(|text| !text.is_empty()) {
-        true => Fix::call(node, "lower"),
-        false if cx.always_ends_as(value, NewType::Number) => Fix::expression(
-            node,
-            Precedence::Equality,
-            pieces![node.operand(Precedence::Comparison), " != 0"],
-        ),
-        false if value.scalars().any(is_number) => Fix::call(node, "tostring"),
-        false => Fix::none(),
+    let mut fix = if spellings.iter().any(|text| !text.is_empty()) {
+        Fix::call(node, "lower")
+    } else if cx.always_ends_as(value, NewType::Number) {
+        Fix::expression(node, Precedence::Equality, pieces![node.operand(Precedence::Comparison), " != 0"])
+    } else if value.scalars().any(is_number) {
+        Fix::call(node, "tostring")
+    } else {
+        Fix::none()
     };
-    // Only an argument can be empty; as a condition, that was an error.
-    if odd.contains(&"") && node.with_wrappers().parent().is_some_and(|outer| !is_operator(outer)) {
+    // 0.11 accepted an empty string as a bool argument, but not as an operand.
+    if spellings.contains(&"") && node.with_wrappers().parent().is_some_and(|outer| !is_operator(outer)) {
         fix = fix.and(Fix::wrap(node, "coalesce(", ", false)"));
     }
     fix
@@ -85,7 +86,7 @@ fn is_operator(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Unary(..) | Kind::Binary(..))
 }
 
-/// `c ? 1 : 0` as `c`, and `c ? 0 : 1` as `!c`.
+/// Simplifies `c ? 1 : 0` to `c`, and `c ? 0 : 1` to `!c`.
 fn without_digits(node: Node<'_>) -> Option<Fix> {
     let Kind::Conditional(condition, yes, no) = node.kind() else { return None };
     match (node.at(yes).text(), node.at(no).text()) {
@@ -95,18 +96,19 @@ fn without_digits(node: Node<'_>) -> Option<Fix> {
     }
 }
 
-/// The maps that stand for nested blocks have their bools changed where they are written.
+/// Handles bool arguments inside maps that are used as nested blocks. Each is fixed where it is defined.
 fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
     for (leaf, _) in used.leaves().into_iter().filter(|(_, need)| *need == Need::Bool) {
         match leaf.element {
             Some(source) if is_number(leaf) && cx.is_legacy(source) => {
                 findings.safe(source, Fix::coerce(cx, source, NewType::String));
             }
-            _ if is_odd(leaf) => {
+            _ if is_legacy_spelling(leaf) => {
                 let text = leaf.text().unwrap_or_default();
                 findings.manual(
                     used.node,
-                    format!("this holds \"{text}\" for a bool, which 1.x rejects; write true or false"),
+                    format!("this value contains \"{text}\" where a bool is required, which 1.x rejects. Change it to \
+                        `true` or `false`"),
                 );
             }
             _ => {}

@@ -9,9 +9,10 @@ transform! {
     name: "conditional-branches",
     stage: Meaning,
 
-    /// Converts the text in one branch of a conditional to the number or bool in the other.
+    /// Converts a string in one branch of a conditional to the type of the other branch, a number or a bool.
     ///
-    /// 0.11 does that itself, so "07" comes out as 7 and "1" as true. 1.x converts the other way.
+    /// 0.11 did this conversion itself, so "07" became 7 and "1" became true. 1.x converts the number or bool
+    /// to a string instead.
     ///
     /// ```diff
     ///  locals {
@@ -29,7 +30,7 @@ impl Transform for ConditionalBranches {
             let Kind::Conditional(_, yes, no) = node.kind() else { continue };
             let branches = [yes, no].map(|branch| node.at(branch));
             let fix = match old_type(node) {
-                OldType::Text => of_one_type(cx, branches),
+                OldType::Text => unify_types(cx, branches),
                 old => {
                     let texts = branches.into_iter().filter(|branch| old_type(*branch) == OldType::Text);
                     texts.map(|branch| converted(cx, node, branch, old)).collect()
@@ -40,20 +41,22 @@ impl Transform for ConditionalBranches {
     }
 }
 
-/// 1.x finds no common type for a bool and a number.
-fn of_one_type<'a>(cx: &Context<'a>, branches: [Node<'a>; 2]) -> Fix {
+/// 1.x rejects a conditional with a bool in one branch and a number in the other, so the number becomes a
+/// string.
+fn unify_types<'a>(cx: &Context<'a>, branches: [Node<'a>; 2]) -> Fix {
     let shows = |side: usize, ty| cx.value(branches[side]).shows_type(ty);
     let numbers = (0..2).filter(|side| shows(*side, NewType::Number) && shows(1 - side, NewType::Bool));
     numbers.map(|side| Fix::call(branches[side].peel(), "tostring")).collect()
 }
 
-/// A conditional in a branch hands its text on as it is.
+/// The outermost of several nested conditionals. Its use decides how the result of an inner one is read.
 fn outermost(conditional: Node<'_>) -> Node<'_> {
     conditional.branch_of().map_or(conditional, outermost)
 }
 
 fn converted<'a>(cx: &Context<'a>, conditional: Node<'a>, branch: Node<'a>, old: OldType) -> Fix {
-    let (value, (need, exact)) = (cx.value(branch), cx.need(outermost(conditional)));
+    let value = cx.value(branch);
+    let (need, exact) = cx.need(outermost(conditional));
     let keeps_text = |scalar: &Scalar<'a>| match (old, scalar.text()) {
         (OldType::Bool, _) if let Some(literal) = scalar.bare_bool => {
             !cx.bools_read_as_digits().contains(&literal)
@@ -65,8 +68,9 @@ fn converted<'a>(cx: &Context<'a>, conditional: Node<'a>, branch: Node<'a>, old:
         }
         (_, None) => true,
     };
-    let is_read_back = !exact && if old == OldType::Bool { need == Need::Bool } else { need.is_number() };
-    if is_read_back || value.scalars().all(keeps_text) {
+    let is_converted_anyway =
+        !exact && if old == OldType::Bool { need == Need::Bool } else { need.is_number() };
+    if is_converted_anyway || value.scalars().all(keeps_text) {
         return Fix::none();
     }
     Fix::coerce(cx, branch, if old == OldType::Bool { NewType::Bool } else { NewType::Number })

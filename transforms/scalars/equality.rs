@@ -9,10 +9,10 @@ transform! {
     name: "equality",
     stage: Meaning,
 
-    /// Gives both sides of `==` and `!=` one type.
+    /// Converts both sides of `==` and `!=` to the same type.
     ///
-    /// 0.11 converts the right side to the type of the left, and all that it stores is a string. In 1.x,
-    /// values of different types are never equal.
+    /// 0.11 converts the right side to the type of the left side, and stores every variable, local value and
+    /// attribute as a string. In 1.x, values of different types are never equal.
     ///
     /// ```diff
     ///  locals {
@@ -24,7 +24,8 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A bare `true` was stored as "1", so it never equalled `true` or "true". The rewrite keeps that.
+    /// 0.11 stored an unquoted `true` as "1", so the stored value never equalled `true` or "true". The
+    /// rewrite keeps that behavior.
     pub(crate) struct Equality;
 }
 
@@ -78,8 +79,9 @@ impl<'a> Comparison<'_, 'a> {
     }
 
     fn as_number(&self, side: Node<'a>) -> Fix {
-        let (value, need) = (self.cx.value(side), self.cx.need(side).0);
-        // `bare-bools`, `number-spellings` and `float-as-integer` make numbers of these.
+        let value = self.cx.value(side);
+        let (need, _) = self.cx.need(side);
+        // `bare-bools`, `number-spellings` and `float-as-integer` already convert these cases to numbers.
         let is_misread =
             need == Need::Int && old_type(side) == OldType::Text && value.texts().any(is_misread);
         let is_truncated = need == Need::Int && old_type(side) == OldType::Float && side.peel().is_constant();
@@ -90,7 +92,8 @@ impl<'a> Comparison<'_, 'a> {
     }
 
     fn with_constant(&self, side: Node<'a>, constant: Node<'a>) -> Fix {
-        let (value, other) = (self.cx.value(side), self.cx.value(constant));
+        let value = self.cx.value(side);
+        let other = self.cx.value(constant);
         let Some(text) = other.constant() else { return Fix::none() };
         let always = |ty| self.cx.always_ends_as(&value, ty);
         match text {
@@ -124,9 +127,10 @@ impl<'a> Comparison<'_, 'a> {
     }
 
     fn as_text(&self, side: Node<'a>) -> Fix {
-        match self.cx.stays_switch(&self.cx.value(side)) {
-            true => Fix::choose(side.peel(), "\"1\"", "\"0\""),
-            false => Fix::coerce(self.cx, side, NewType::String),
+        if self.cx.stays_switch(&self.cx.value(side)) {
+            Fix::choose(side.peel(), "\"1\"", "\"0\"")
+        } else {
+            Fix::coerce(self.cx, side, NewType::String)
         }
     }
 }

@@ -9,10 +9,10 @@ transform! {
     name: "float-as-integer",
     stage: Meaning,
 
-    /// Drops the fraction of a number where 0.11 wanted a whole one.
+    /// Truncates a fractional number where 0.11 converted it to a whole number.
     ///
-    /// That is in an index, an argument of `slice`, `substr`, `cidrsubnet` and their kin, and beside a
-    /// whole number in a conditional or under `==`.
+    /// 0.11 did this for an index, for the arguments of functions such as `slice`, `substr` and `cidrsubnet`,
+    /// and next to a whole number in a conditional or an `==` comparison.
     ///
     /// ```diff
     ///  locals {
@@ -46,16 +46,18 @@ fn is_literal(node: Node<'_>) -> bool {
     node.descendants().all(|part| matches!(part.kind(), Kind::Number | Kind::Unary(..)))
 }
 
-/// A string is taken to hold a whole number unless a visible value has a fraction.
+/// Whether `node` is always a whole number. A string is assumed to be one unless a known value has a
+/// fraction.
 fn is_whole<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let shows_whole = || cx.value(node).texts().filter_map(to_float).all(|number| number.fract() == 0.0);
+    let known_values_are_whole =
+        || cx.value(node).texts().filter_map(to_float).all(|number| number.fract() == 0.0);
     if old_type(node) != OldType::Float {
-        return shows_whole();
+        return known_values_are_whole();
     }
     let operands = node.children();
     match (node.kind(), node.function()) {
         (Kind::Binary(BinaryOperator::Divide, ..), _) | (_, Some("log")) => false,
         (Kind::Conditional(..), _) => operands[1..].iter().all(|branch| is_whole(cx, *branch)),
-        _ => shows_whole() && operands.into_iter().all(|operand| is_whole(cx, operand)),
+        _ => known_values_are_whole() && operands.into_iter().all(|operand| is_whole(cx, operand)),
     }
 }

@@ -7,9 +7,9 @@ transform! {
     name: "float-exponents",
     stage: Meaning,
 
-    /// Keeps the exponent with which 0.11 wrote a float from a million up, or below 0.0001.
+    /// Keeps the exponent notation that 0.11 used for floats of a million or more, or below 0.0001.
     ///
-    /// `pow`, `min`, `max`, `abs`, `log` and any arithmetic with a decimal point give a float.
+    /// In 0.11, `pow`, `min`, `max`, `abs`, `log` and any arithmetic with a decimal point return a float.
     ///
     /// ```diff
     ///  locals {
@@ -20,7 +20,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// A float that stays within those bounds for all visible values is left alone.
+    /// A float is left unchanged if all values in the code keep it within those bounds. Check that values
+    /// from elsewhere, such as `-var`, do so too.
     pub(crate) struct FloatExponents;
 }
 
@@ -29,7 +30,7 @@ impl Transform for FloatExponents {
         let mut assumed = Assumed::default();
         for used in cx.uses().filter(|used| matches!(used.need, Need::Text | Need::Stored | Need::Compared)) {
             let node = used.node;
-            // `map()` writes all of the digits.
+            // 0.11's `map()` stored a float with all its digits and no exponent.
             let is_in_map = used.is_direct()
                 && node.with_wrappers().parent().is_some_and(|it| it.function() == Some("map"));
             if old_type(node) != OldType::Float || is_in_map {
@@ -47,8 +48,11 @@ impl Transform for FloatExponents {
                 None => {}
             }
         }
-        assumed
-            .report(findings, "so that a float in text reaches a million, from where 0.11 wrote an exponent");
+        assumed.report(
+            findings,
+            "to a value that makes a float in a string reach one million, which 0.11 wrote with an \
+             exponent",
+        );
     }
 }
 

@@ -9,11 +9,11 @@ transform! {
     name: "float-rounding",
     stage: Meaning,
 
-    /// Rounds fractions to 64 bits, as 0.11 did after each step.
+    /// Rounds fractional numbers to 64 bits, as 0.11 did after each operation.
     ///
-    /// 1.x works with 512 bits, so `10.0 / 3` has over 150 digits, and `ceil(100 * 0.07)` is 7 where it
-    /// was 8. `pow(x, 1)` is the one 1.x function that rounds to 64 bits. Numbers that are exact in
-    /// binary, such as 0.75, need nothing.
+    /// 1.x calculates with 512 bits, so `10.0 / 3` has over 150 digits, and `ceil(100 * 0.07)` is 7 where
+    /// 0.11 gave 8. The rewrite uses `pow(x, 1)`, which rounds `x` to 64 bits. Numbers that are exact in
+    /// binary, such as 0.75, are left unchanged.
     ///
     /// ```diff
     ///  locals {
@@ -26,15 +26,15 @@ transform! {
     pub(crate) struct FloatRounding;
 }
 
-/// How far the 1.x value of an expression can be from the float of 0.11.
+/// How far the 1.x value of an expression can differ from the 64-bit float that 0.11 calculated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Error {
+enum Drift {
     None,
-    /// It is a decimal fraction as written, and prints the same.
+    /// A decimal fraction as written, which both versions print the same.
     Decimal,
-    /// It is the exact result of one step on exact numbers.
+    /// The unrounded result of one operation on exact numbers.
     OneStep,
-    /// It is a step on numbers that are rounded themselves.
+    /// The result of an operation whose operands already differ.
     Compound,
 }
 
@@ -47,9 +47,9 @@ impl Transform for FloatRounding {
                 node.as_binary().is_some_and(|(operator, ..)| operator.precedence() < Precedence::Sum);
             if is_comparison && operand_type(node) == OldType::Float {
                 let sides = node.children();
-                if sides.iter().any(|side| error(cx, *side) == Error::Compound) {
+                if sides.iter().any(|side| drift(cx, *side) == Drift::Compound) {
                     findings
-                        .safe(node, sides.into_iter().map(|side| rounded(cx, side, Error::None)).collect());
+                        .safe(node, sides.into_iter().map(|side| rounded(cx, side, Drift::None)).collect());
                 }
             } else if old_type(node) == OldType::Float && !is_operand(node) {
                 findings.safe(node, rounded(cx, node, tolerance(cx, node)));
@@ -58,7 +58,7 @@ impl Transform for FloatRounding {
     }
 }
 
-/// Whether the float goes on into a larger expression of floats, which decides for all of it.
+/// Whether `node` is part of a larger float expression, which is then rounded as a whole.
 fn is_operand(node: Node<'_>) -> bool {
     let outer = node.ancestors().skip(1).find(|outer| !matches!(outer.kind(), Kind::Parentheses(_)));
     outer.is_some_and(|outer| {
@@ -67,8 +67,8 @@ fn is_operand(node: Node<'_>) -> bool {
     })
 }
 
-/// The largest error that the place of `node` cannot show.
-fn tolerance<'a>(cx: &Context<'a>, node: Node<'a>) -> Error {
+/// The largest drift that makes no difference where `node` is used.
+fn tolerance<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {
     let outer = node.with_wrappers().parent();
     let is_argument = outer.is_some_and(|outer| outer.as_item().is_some());
     let rounds_text = || {
@@ -79,55 +79,55 @@ fn tolerance<'a>(cx: &Context<'a>, node: Node<'a>) -> Error {
     };
     match cx.need(node).0 {
         // A provider takes a 64-bit float.
-        Need::Int if is_argument => Error::Compound,
-        Need::Int => Error::OneStep,
+        Need::Int if is_argument => Drift::Compound,
+        Need::Int => Drift::OneStep,
         Need::Float if outer.is_some_and(|call| matches!(call.function(), Some("ceil" | "floor"))) => {
-            Error::OneStep
+            Drift::OneStep
         }
-        Need::Unknown if rounds_text() => Error::OneStep,
-        _ => Error::Decimal,
+        Need::Unknown if rounds_text() => Drift::OneStep,
+        _ => Drift::Decimal,
     }
 }
 
-/// The operands that can become the value of `node`, or that a step works on.
+/// The operands or arguments of a float expression. For a conditional, only its two branches.
 fn operands(node: Node<'_>) -> Vec<Node<'_>> {
     let skipped = usize::from(matches!(node.kind(), Kind::Conditional(..)));
     if old_type(node) == OldType::Float { node.children().split_off(skipped) } else { Vec::new() }
 }
 
-fn error<'a>(cx: &Context<'a>, node: Node<'a>) -> Error {
-    let shows_exact = || cx.value(node).texts().all(is_exact);
-    let inner = operands(node).into_iter().map(|operand| error(cx, operand)).max();
+fn drift<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {
+    let known_values_are_exact = || cx.value(node).texts().all(is_exact);
+    let inner = operands(node).into_iter().map(|operand| drift(cx, operand)).max();
     match (node.as_binary(), inner) {
-        (Some(_), Some(Error::Decimal | Error::OneStep | Error::Compound)) => Error::Compound,
+        (Some(_), Some(Drift::Decimal | Drift::OneStep | Drift::Compound)) => Drift::Compound,
         (Some((BinaryOperator::Divide, _, divisor)), Some(_)) if !is_power_of_two(cx, divisor) => {
-            Error::OneStep
+            Drift::OneStep
         }
-        (Some(_), Some(_)) if !shows_exact() => Error::OneStep,
-        _ if node.function() == Some("log") => Error::Decimal,
+        (Some(_), Some(_)) if !known_values_are_exact() => Drift::OneStep,
+        _ if node.function() == Some("log") => Drift::Decimal,
         (None, Some(inner)) if node.function() != Some("pow") => inner,
-        _ if shows_exact() => Error::None,
-        _ => Error::Decimal,
+        _ if known_values_are_exact() => Drift::None,
+        _ => Drift::Decimal,
     }
 }
 
-/// Wraps each part of `node` that must be rounded for its error to stay within `tolerated`.
-fn rounded<'a>(cx: &Context<'a>, node: Node<'a>, tolerated: Error) -> Fix {
+/// Wraps each part of `node` that must be rounded for its drift to stay within `tolerated`.
+fn rounded<'a>(cx: &Context<'a>, node: Node<'a>, tolerated: Drift) -> Fix {
     let inside = |tolerated| {
         operands(node).into_iter().map(|operand| rounded(cx, operand, tolerated)).collect::<Fix>()
     };
     if matches!(node.function(), Some("log" | "pow")) {
-        // They round their arguments and their result.
-        return inside(Error::Compound);
+        // In 1.x, these functions already round their arguments and their result to 64 bits.
+        return inside(Drift::Compound);
     }
     if node.as_binary().is_none() && !operands(node).is_empty() {
         return inside(tolerated);
     }
-    let fix = inside(Error::None);
-    if error(cx, node) > tolerated { fix.and(Fix::wrap(node.peel(), "pow(", ", 1)")) } else { fix }
+    let fix = inside(Drift::None);
+    if drift(cx, node) > tolerated { fix.and(Fix::wrap(node.peel(), "pow(", ", 1)")) } else { fix }
 }
 
-/// Whether a 64-bit float holds the number with no error.
+/// Whether a 64-bit float represents the number exactly.
 fn is_exact(text: &str) -> bool {
     let in_full =
         |number: f64| format!("{number:.70}").trim_end_matches('0').trim_end_matches('.').to_owned();

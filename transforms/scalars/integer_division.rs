@@ -9,10 +9,11 @@ transform! {
     name: "integer-division",
     stage: Meaning,
 
-    /// Keeps `/` on whole numbers from yielding a fraction.
+    /// Keeps the result of `/` on whole numbers a whole number.
     ///
-    /// 0.11 works out `7 / 2` as 3, and 1.x as 3.5. It rounds towards zero, so where a visible value or
-    /// a subtraction can make the result negative, the remainder is taken off first.
+    /// `7 / 2` is 3 in 0.11 and 3.5 in 1.x, so the rewrite adds `floor`. 0.11 rounds towards zero. If a value
+    /// in the code or a subtraction can make the result negative, the rewrite subtracts the remainder before
+    /// dividing instead.
     ///
     /// ```diff
     ///  locals {
@@ -26,12 +27,12 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// `floor` makes -4 of `-7 / 2`, where 0.11 gave -3. That matters if a negative value comes from
-    /// outside the tree.
+    /// `floor(-7 / 2)` is -4, where 0.11 gave -3. Check that no negative value comes from outside the
+    /// migrated code, for example from `-var`.
     pub(crate) struct IntegerDivision;
 }
 
-/// Operands longer than this together are not written twice.
+/// The longest division, in bytes, whose operands the rewrite may write twice.
 const MAX_REPEATED: usize = 80;
 
 impl Transform for IntegerDivision {
@@ -50,26 +51,28 @@ impl Transform for IntegerDivision {
             findings.safe(division, rounded_down(division));
             let unsure = operands
                 .iter()
-                .filter(|operand| !operand.is_never_negative() && !is_never_negative_there(division));
+                .filter(|operand| !operand.is_never_negative() && !is_count_or_index(division));
             unsure.for_each(|operand| assumed.about(operand));
         }
         assumed.report(
             findings,
-            "to a negative number, which `floor` would round down where 0.11 rounded towards zero",
+            "to a negative number. 0.11 rounded a division towards zero, but the added `floor` rounds \
+             down",
         );
     }
 }
 
-/// A value that happens to divide evenly is no reason to let the next one yield a fraction.
+/// Whether the division never has a remainder. A reference does not qualify even if its current value divides
+/// evenly, because that value may change.
 fn is_exact(left: Node<'_>, [dividend, divisor]: &[Value<'_>; 2]) -> bool {
     let Some(divisor) = divisor.constant().and_then(|text| text.parse::<i64>().ok()) else { return false };
     let divides =
         |text: &str| text.parse::<i64>().ok().and_then(|number| number.checked_rem(divisor)) == Some(0);
-    let is_spelled_out = left.descendants().all(|part| part.as_reference().is_none());
-    divisor == 1 || is_spelled_out && dividend.is_known() && dividend.texts().all(divides)
+    let has_no_references = left.descendants().all(|part| part.as_reference().is_none());
+    divisor == 1 || has_no_references && dividend.is_known() && dividend.texts().all(divides)
 }
 
-/// A `ceil` around the division never had a fraction to round up.
+/// Adds `floor`. An enclosing `ceil` becomes `floor`, because in 0.11 it never had a fraction to round up.
 fn rounded_down(division: Node<'_>) -> Fix {
     match division.with_wrappers().parent().map(|outer| (outer, outer.kind(), outer.function())) {
         Some((_, _, Some("floor"))) => Fix::none(),
@@ -82,11 +85,9 @@ fn towards_zero(division: Node<'_>, left: Node<'_>, right: Node<'_>) -> Fix {
     if division.text().len() > MAX_REPEATED || division.text().matches('/').count() > 1 {
         return Fix::truncate(division, true);
     }
-    let (whole, part, divisor) = (
-        left.peel().operand(Precedence::Sum),
-        left.operand(Precedence::Product),
-        right.operand(Precedence::Unary),
-    );
+    let whole = left.peel().operand(Precedence::Sum);
+    let part = left.operand(Precedence::Product);
+    let divisor = right.operand(Precedence::Unary);
     Fix::expression(
         division,
         Precedence::Product,
@@ -95,7 +96,7 @@ fn towards_zero(division: Node<'_>, left: Node<'_>, right: Node<'_>) -> Fix {
 }
 
 /// A count or an index cannot be negative in working code.
-fn is_never_negative_there(division: Node<'_>) -> bool {
+fn is_count_or_index(division: Node<'_>) -> bool {
     let picks =
         |outer: Node<'_>| matches!(outer.kind(), Kind::Index { .. }) || outer.function() == Some("element");
     division.ancestors().any(picks) || division.enclosing_item().is_some_and(|item| item.name() == "count")

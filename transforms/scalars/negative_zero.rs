@@ -9,9 +9,9 @@ transform! {
     name: "negative-zero",
     stage: Meaning,
 
-    /// Keeps a zero from being written as "-0".
+    /// Prevents 1.x from writing a zero as "-0".
     ///
-    /// In 1.x, a negated zero and a zero times a negative number have a sign, which adding zero takes off.
+    /// In 1.x, negating zero or multiplying it by a negative number gives "-0". Adding zero removes the sign.
     ///
     /// ```diff
     ///  resource "null_resource" "shift" {
@@ -31,15 +31,16 @@ impl Transform for NegativeZero {
         for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
             let is_negative =
                 |operand| cx.converted(operand, OldType::Int).scalars().any(Scalar::may_be_negative);
-            let signs_zero = match node.kind() {
+            let may_negate_zero = match node.kind() {
                 Kind::Unary(UnaryOperator::Negate, _) => true,
-                // A float has a signed zero in 0.11 too.
+                // Floats had a negative zero in 0.11 too, so they need no fix.
                 Kind::Binary(..) if old_type(node) != OldType::Int => false,
                 Kind::Binary(BinaryOperator::Multiply, ..) => node.children().into_iter().any(is_negative),
                 Kind::Binary(BinaryOperator::Divide, _, divisor) => is_negative(node.at(divisor)),
                 _ => false,
             };
-            if signs_zero && cx.value(node).texts().any(|text| text == "0") && shows_sign(cx, node) {
+            if may_negate_zero && cx.value(node).texts().any(|text| text == "0") && sign_is_visible(cx, node)
+            {
                 findings.safe(
                     node,
                     Fix::expression(node, Precedence::Sum, pieces![node.operand(Precedence::Sum), " + 0"]),
@@ -49,7 +50,8 @@ impl Transform for NegativeZero {
     }
 }
 
-fn shows_sign<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+/// Whether a negative zero at `node` can end up in a string.
+fn sign_is_visible<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let Some(outer) = node.with_wrappers().parent() else { return true };
     let is_plain_number = |other: Node<'a>| matches!(other.peel().kind(), Kind::Number);
     match (outer.kind(), cx.need(node).0) {
@@ -57,10 +59,10 @@ fn shows_sign<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
             false
         }
         (_, Need::Int | Need::Float) if matches!(outer.function(), Some("min" | "max" | "pow")) => {
-            shows_sign(cx, outer)
+            sign_is_visible(cx, outer)
         }
         (Kind::Binary(..) | Kind::Unary(..) | Kind::Conditional(..), Need::Int | Need::Float) => {
-            old_type(outer) != OldType::Bool && shows_sign(cx, outer)
+            old_type(outer) != OldType::Bool && sign_is_visible(cx, outer)
         }
         (_, need) => !need.is_number(),
     }

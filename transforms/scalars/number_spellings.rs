@@ -9,7 +9,8 @@ transform! {
     name: "number-spellings",
     stage: Meaning,
 
-    /// Keeps the number that 0.11 read in a string: octal after `0`, and hexadecimal after `0x`.
+    /// Keeps the value of a numeric string that 0.11 read as octal (leading `0`) or hexadecimal (leading
+    /// `0x`).
     ///
     /// ```diff
     ///  locals {
@@ -21,7 +22,7 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Values from outside the tree are taken to be spelled like those inside it.
+    /// The rewrite assumes that values from outside the migrated code use the same base as those in it.
     pub(crate) struct NumberSpellings;
 }
 
@@ -34,7 +35,7 @@ impl Transform for NumberSpellings {
                 report_members(used, findings);
                 continue;
             }
-            let (node, value) = (used.node, &used.value);
+            let Use { node, ref value, .. } = *used;
             let Some(number) =
                 value.texts().find(|text| used.need == Need::Int && is_misread(text)).and_then(to_int)
             else {
@@ -50,20 +51,21 @@ impl Transform for NumberSpellings {
                     |text: &str| i64::from_str_radix(text.strip_prefix(prefix).unwrap_or(text), radix).ok();
                 is_string && value.texts().all(|text| read(text) == to_int(text))
             };
-            let (before, after) = match (all_in("", 8), all_in("0x", 16)) {
-                (true, _) => ("parseint(", ", 8)"),
-                (_, true) => ("parseint(trimprefix(", ", \"0x\"), 16)"),
-                _ => {
-                    findings.safe(node, in_any_base(node));
-                    continue;
-                }
+            let (before, after) = if all_in("", 8) {
+                ("parseint(", ", 8)")
+            } else if all_in("0x", 16) {
+                ("parseint(trimprefix(", ", \"0x\"), 16)")
+            } else {
+                findings.safe(node, in_any_base(node));
+                continue;
             };
             findings.safe(node, Fix::wrap(node, before, after));
             assumed.about(value);
         }
         assumed.report(
             findings,
-            "to a decimal number: the values in sight start with `0`, which 0.11 read as another base",
+            "to a decimal number. The values in the code start with `0`, so the rewrite parses them \
+             as octal or hexadecimal, as 0.11 did",
         );
     }
 }
@@ -80,7 +82,10 @@ fn report_members(used: &Use<'_>, findings: &mut Findings) {
         let number = to_int(text).unwrap_or_default();
         findings.manual(
             used.node,
-            format!("this holds \"{text}\", which only 0.11 reads as the number {number}; write {number}"),
+            format!(
+                "this value contains \"{text}\", which 0.11 read as the number {number} but 1.x does not. \
+                 Change it to {number}"
+            ),
         );
     }
 }

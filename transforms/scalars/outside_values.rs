@@ -9,7 +9,7 @@ transform! {
     name: "outside-values",
     stage: Meaning,
 
-    /// Names the variables whose values from outside the tree need the same rewrites as those inside.
+    /// Reports variables whose values may need rewriting if they are set outside the migrated code.
     ///
     /// Such values come from `-var`, `TF_VAR_`, a variable file that is kept elsewhere, or the callers
     /// of a published module.
@@ -27,21 +27,23 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// In 0.11, a bare `true` was "1" and the text "true" was "true", and the migrated code can keep only
-    /// one of them: the one that the tree shows. A root module's map was merged with its default.
+    /// 0.11 read an unquoted `true` as "1", and the string "true" as "true". The migrated code can preserve
+    /// only one of the two, so it preserves the one that the code uses. 0.11 also merged a map given to a
+    /// root module with the variable's default, which 1.x does not do.
     ///
-    /// Pass the real values with `--var` and `--var-file` to settle this. To migrate a variable file that
-    /// is kept elsewhere, name it twice: `tflift --var-file FILE ROOT FILE`.
+    /// Pass the real values with `--var` and `--var-file` so that tflift can check them. To migrate a
+    /// variable file that is kept elsewhere, name it twice: `tflift --var-file FILE ROOT FILE`.
     pub(crate) struct OutsideValues;
 }
 
 impl Transform for OutsideValues {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let (mut as_text, mut as_bool, mut merged) =
-            (Assumed::default(), Assumed::default(), Assumed::default());
+        let mut as_text = Assumed::default();
+        let mut as_bool = Assumed::default();
+        let mut merged = Assumed::default();
         let mut conditions = Conditions::default();
         for used in cx.uses().filter(|used| used.need.reads_digit() && used.value.inputs().next().is_some()) {
-            // The digits of a resource's attribute do not rest on how its argument was spelled.
+            // A resource attribute reads as "1" or "0" whether or not its argument was quoted.
             if used
                 .value
                 .scalars()
@@ -50,13 +52,13 @@ impl Transform for OutsideValues {
             {
                 continue;
             }
-            // As a number, any other spelling of a switch was an error.
+            // Using the string "true" as a number was an error in 0.11, so no working caller passes it.
             if used.need.is_number() && cx.stays_switch(&used.value) {
                 continue;
             }
             if cx.stays_switch(&used.value) {
                 as_text.about(&used.value);
-            } else if used.value.has_bare_bool() || is_read_as_switch(cx, used, &mut conditions) {
+            } else if used.value.has_bare_bool() || is_used_as_bool(cx, used, &mut conditions) {
                 as_bool.about(&used.value);
             }
         }
@@ -73,25 +75,31 @@ impl Transform for OutsideValues {
         }
         as_text.report(
             findings,
-            "to the text \"true\" or \"false\", as `-var` does: that would now read as \"1\" or \"0\"",
+            "to the string \"true\" or \"false\", as `-var` does. The migrated code would turn those \
+             into \"1\" or \"0\"",
         );
         as_bool.report(
             findings,
-            "to a bare true or false: 0.11 read that as \"1\" or \"0\", so write those there",
+            "to an unquoted `true` or `false`. 0.11 read those as \"1\" or \"0\", so pass \"1\" or \
+             \"0\" instead",
         );
-        merged.report(findings, "to part of a map: 0.11 merged that with the default, and 1.x does not");
+        merged.report(
+            findings,
+            "to a partial map. 0.11 merged it with the default, but 1.x does not, so pass the \
+             complete map",
+        );
     }
 }
 
-/// Whether anything reads a variable as a condition, for those that were asked about.
+/// Caches, for each variable, whether its module uses it as a condition.
 type Conditions<'a> = FxHashMap<(ModuleId, Referent<'a>), bool>;
 
-/// Whether the code expects a bool of the value, so that someone may well pass a bare one.
-fn is_read_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>, conditions: &mut Conditions<'a>) -> bool {
+/// Whether the code treats the variable as a bool, so that a caller is likely to pass an unquoted one.
+fn is_used_as_bool<'a>(cx: &Context<'a>, used: &Use<'a>, conditions: &mut Conditions<'a>) -> bool {
     let Some(Reference { target: target @ Referent::Variable(_), .. }) = Reference::of(used.node) else {
         return false;
     };
-    let is_word = |text: &str| matches!(text, "true" | "false");
+    let is_true_or_false = |text: &str| matches!(text, "true" | "false");
     let other = used.node.other_operand().filter(|_| used.need == Need::Compared);
     let mut is_condition = || {
         let is_tested = |module: &Module<'a>| {
@@ -102,7 +110,7 @@ fn is_read_as_switch<'a>(cx: &Context<'a>, used: &Use<'a>, conditions: &mut Cond
         used.value.texts().next().is_none() && cx.modules_of(used.node).any(is_tested)
     };
     match other.map(|other| cx.value(other)) {
-        Some(other) => other.constant().is_some_and(is_word),
-        None => used.value.texts().any(is_word) || is_condition(),
+        Some(other) => other.constant().is_some_and(is_true_or_false),
+        None => used.value.texts().any(is_true_or_false) || is_condition(),
     }
 }

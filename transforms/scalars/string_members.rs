@@ -7,10 +7,10 @@ transform! {
     name: "string-members",
     stage: Meaning,
 
-    /// Keeps numbers and bools as strings for the functions that go by type in 1.x: `jsonencode`,
-    /// `contains`, `index`, `matchkeys`, and `length` of a scalar.
+    /// Converts numbers and bools to strings for the functions whose result depends on the type in 1.x:
+    /// `jsonencode`, `contains`, `index`, `matchkeys`, and `length` of a single value.
     ///
-    /// In 0.11 they only ever saw strings, so `jsonencode` wrote "80" with quotes.
+    /// In 0.11 these functions received only strings, so `jsonencode` wrote "80" with quotes.
     ///
     /// ```diff
     ///  locals {
@@ -25,7 +25,7 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// What the code does not show, such as the output of a remote state, is taken to hold only strings.
+    /// A value that tflift cannot see, such as a remote state output, is assumed to contain only strings.
     pub(crate) struct StringMembers;
 }
 
@@ -38,11 +38,12 @@ impl Transform for StringMembers {
             {
                 findings.manual(
                     used.node,
-                    "1.x's `jsonencode` spells a backspace or a form feed differently; write this JSON out",
+                    "`jsonencode` escapes a backspace or a form feed differently in 1.x. Replace the call \
+                     with the JSON text that 0.11 produced",
                 );
             }
             if used.value.is_scalar() {
-                // `bare-bools` makes a string of a switch.
+                // `bare-bools` already turns such a bool into "1" or "0".
                 let fix = if cx.stays_switch(&used.value) {
                     Fix::none()
                 } else {
@@ -52,42 +53,44 @@ impl Transform for StringMembers {
                 continue;
             }
             in_members(cx, used, findings);
-            if hides_members(&used.value, 0) && is_encoded(used) {
-                let message = "this assumes that the value holds only strings, as in 0.11; \
-                               `jsonencode` writes a number or a bool without quotes in 1.x";
+            if has_unknown_members(&used.value, 0) && is_encoded(used) {
+                let message = "this assumes that the value contains only strings, as it did in 0.11. In 1.x, \
+                    `jsonencode` writes numbers and bools without quotes";
                 findings.review(used.node, Fix::none(), message);
             }
         }
     }
 }
 
-/// Each member becomes a string where it is put into its list or map, or else all of them here.
+/// Converts each element to a string where it is defined. If one cannot be edited there, converts them all at
+/// the use.
 fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
-    let mut has_unreachable = false;
+    let mut convert_at_use = false;
     for (leaf, _) in used.leaves().into_iter().filter(|(leaf, _)| !cx.ends_as(leaf, NewType::String)) {
         match leaf.element.filter(|source| cx.is_legacy(*source) && source.document().writable) {
             Some(source) => findings.safe(source, Fix::coerce(cx, source, NewType::String)),
-            None => has_unreachable |= leaf.ty != NewType::String,
+            None => convert_at_use |= leaf.ty != NewType::String,
         }
     }
-    let (node, value) = (used.node, &used.value);
+    let Use { node, ref value, .. } = *used;
     let is_flat = !value.members().any(Value::may_be_collection);
     match (value.is_list(), value.is_map()) {
-        _ if !has_unreachable => {}
+        _ if !convert_at_use => {}
         (true, _) if is_flat => findings.safe(node, Fix::wrap(node, "[for item in ", " : tostring(item)]")),
         (_, true) if is_flat => {
             findings.safe(node, Fix::wrap(node, "{ for key, item in ", " : key => tostring(item) }"))
         }
         _ => findings.manual(
             node,
-            "this holds numbers or bools, which were strings in 0.11; apply `tostring` to each",
+            "this value contains numbers or bools, which were strings in 0.11. Apply `tostring` to \
+             each of them",
         ),
     }
 }
 
-fn hides_members(value: &Value<'_>, depth: usize) -> bool {
+fn has_unknown_members(value: &Value<'_>, depth: usize) -> bool {
     let is_unknown = !value.cases().is_empty() && value.may_be_anything();
-    is_unknown || depth < 3 && value.members().any(|member| hides_members(member, depth + 1))
+    is_unknown || depth < 3 && value.members().any(|member| has_unknown_members(member, depth + 1))
 }
 
 fn is_encoded(used: &Use<'_>) -> bool {

@@ -7,11 +7,11 @@ transform! {
     name: "block-forms",
     stage: Syntax,
 
-    /// Gives blocks and maps the punctuation that 1.x wants.
+    /// Adds and removes the commas, quotes and line breaks of blocks and maps, as 1.x requires.
     ///
-    /// In 0.11, commas may stand between arguments or be left out between entries, a line may break
-    /// anywhere, and any name may be quoted or bare. 1.x wants one argument a line, quotes on labels
-    /// and none on names.
+    /// 0.11 allows commas between arguments, no commas between map entries, a line break anywhere, and any
+    /// name with or without quotes. 1.x requires one argument per line. Block labels get quotes, and argument
+    /// names lose them.
     ///
     /// ```diff
     /// -variable region { default = "east", "description" = "Where to run" }
@@ -30,8 +30,8 @@ impl Transform for BlockForms {
                 let fix = match (node.kind(), node.as_item()) {
                     _ if stretch.document.is_json && node.parent().is_none() => strict_json(node),
                     _ if stretch.document.is_json => continue,
-                    (Kind::Object(_), _) if is_plain(node) => continue,
-                    (_, Some(item)) => names(cx, item).and(one_line_header(item)),
+                    (Kind::Object(_), _) if has_one_item_per_line(node) => continue,
+                    (_, Some(item)) => requote_names(cx, item).and(one_line_header(item)),
                     (Kind::Object(_), _) if is_body(cx, node) => body(cx, node),
                     (Kind::Object(_), _) => map(node),
                     (Kind::List(_), _) if !holds_blocks(cx, node) => list(node),
@@ -43,9 +43,11 @@ impl Transform for BlockForms {
     }
 }
 
-/// Most bodies have one item on each line, and nothing else between them.
-fn is_plain(object: Node<'_>) -> bool {
-    let (span, inset) = (object.span(), usize::from(object.parent().is_some()));
+/// Whether only line breaks and indentation separate the items. Most bodies are like this and need no fix.
+fn has_one_item_per_line(object: Node<'_>) -> bool {
+    let span = object.span();
+    // The top level of a file has no braces.
+    let inset = usize::from(object.parent().is_some());
     let mut done = span.start() + inset;
     object.items().map(|item| item.node.span()).chain([Span::at(span.end() - inset)]).all(|next| {
         let gap = object.source(Span::new(std::mem::replace(&mut done, next.end()), next.start()));
@@ -62,13 +64,15 @@ pub(crate) fn holds_blocks<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
     list.parent().and_then(Node::as_item).is_some_and(|item| is_block(cx.role(item)))
 }
 
+/// Whether `object` is the body of a file or a block, as opposed to a map.
 fn is_body<'a>(cx: &Context<'a>, object: Node<'a>) -> bool {
     object.parent().is_none_or(|parent| {
         holds_blocks(cx, if matches!(parent.kind(), Kind::List(_)) { parent } else { object })
     })
 }
 
-fn names<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
+/// Removes the quotes from the name of an argument or block, and adds them to a block's labels.
+fn requote_names<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
     let role = cx.role(item);
     let is_bare = |key: &Node<'_>| matches!(key.kind(), Kind::Name);
     let mut fix = Fix::none();
@@ -106,7 +110,7 @@ fn one_line_header(item: Item<'_>) -> Fix {
     .collect()
 }
 
-/// The space after each child, up to the next or the closing bracket, and whether it is the last.
+/// The gap after each child, up to the next child or the closing bracket, and whether it is the last gap.
 fn gaps(container: Node<'_>) -> Vec<(Gap, bool)> {
     let children = container.children();
     let close = Span::at(container.span().end() - usize::from(container.parent().is_some()));
@@ -148,8 +152,8 @@ fn body<'a>(cx: &Context<'a>, body: Node<'a>) -> Fix {
             fix = fix.and(Fix::text(body, Span::new(end, gap.span.end()), "\n"));
         }
     }
-    // 1.x allows a block on one line if it holds at most one argument. A rewrite may give a comment
-    // inside that a line of its own.
+    // 1.x allows a block on one line only if it holds at most one argument. An argument that contains a
+    // comment does not count as simple, because another rewrite may put that comment on its own line.
     let stays_on_its_line = |item: Item<'a>| {
         let may_grow = item.value.items().next().is_some() || is_block(cx.role(item));
         item.equals().is_some() && !may_grow && item.node.comments().is_empty()
@@ -184,7 +188,7 @@ fn list(list: Node<'_>) -> Fix {
         .fold(Gap::new(list, Span::new(open, first)).without_commas(list, 0), Fix::and)
 }
 
-/// 0.11's JSON parser takes an empty file, and a comma before a closing bracket.
+/// Repairs an empty file and trailing commas, both of which 0.11's JSON parser accepts and 1.x rejects.
 fn strict_json(root: Node<'_>) -> Fix {
     if root.span().is_empty() {
         return Fix::text(root, Span::new(0, root.document().text.len()), "{}\n");

@@ -7,10 +7,10 @@ transform! {
     name: "carriage-returns",
     stage: Syntax,
 
-    /// Removes each carriage return that stands in code with no line feed behind it.
+    /// Removes stray carriage returns, those with no line feed after them, from code.
     ///
-    /// 0.11 took it for a space, and 1.x rejects it. CRLF line endings stay, and so does a carriage return in
-    /// a comment. One in a string gets escaped.
+    /// 0.11 treated a stray carriage return as a space, but 1.x rejects it. CRLF line endings and carriage
+    /// returns in comments are kept. A carriage return in a string is escaped.
     pub(crate) struct CarriageReturns;
 }
 
@@ -20,10 +20,12 @@ impl Transform for CarriageReturns {
         for document in native.filter(|document| document.text.contains('\r')) {
             let root = document.root();
             let texts = document.whole().all(Class::String).flat_map(Node::texts).map(|(span, _)| span);
-            // That block is in Terragrunt's language, and the tree does not show its strings.
-            let hidden = root.items().find(|item| item.name() == "terragrunt").map(|item| item.value.span());
-            let is_shown = |span: &Span| hidden.is_none_or(|hidden| !hidden.contains(*span));
-            let mut kept: Vec<Span> = texts.chain(root.comments()).filter(is_shown).chain(hidden).collect();
+            // A `terragrunt` block is not parsed, so its strings are unknown and the whole block is kept.
+            let terragrunt =
+                root.items().find(|item| item.name() == "terragrunt").map(|item| item.value.span());
+            let is_parsed = |span: &Span| terragrunt.is_none_or(|terragrunt| !terragrunt.contains(*span));
+            let mut kept: Vec<Span> =
+                texts.chain(root.comments()).filter(is_parsed).chain(terragrunt).collect();
             kept.sort();
             let in_code = |mark: &Span| {
                 let before = &kept[..kept.partition_point(|span| span.start() <= mark.start())];

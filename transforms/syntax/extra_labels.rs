@@ -7,7 +7,7 @@ transform! {
     name: "extra-labels",
     stage: Prepare,
 
-    /// Removes the labels of a block that 0.11 ignored, and that 1.x rejects.
+    /// Removes extra block labels, which 0.11 ignored and 1.x rejects.
     ///
     /// ```diff
     /// -provider "aws" "west" {
@@ -40,7 +40,7 @@ impl Transform for ExtraLabels {
     }
 }
 
-/// Each goes with the space before it, unless a comment is there.
+/// Removes all labels after the first `count`, each with the space before it unless that has a comment.
 fn without_labels_after(count: usize, block: Item<'_>) -> Fix {
     let keys: Vec<Span> = [block.key()].into_iter().chain(block.labels()).map(|key| key.span()).collect();
     let remove = |pair: &[Span]| {

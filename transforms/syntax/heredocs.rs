@@ -8,10 +8,11 @@ transform! {
     name: "heredocs",
     stage: Meaning,
 
-    /// Keeps the text of heredocs, whose indentation and end 1.x reads differently.
+    /// Keeps the value of heredocs, whose indentation and last line 1.x reads differently.
     ///
-    /// 0.11's `<<-` strips the indent of the closing marker, or nothing if one line lacks it, even an
-    /// empty line; 1.x strips the smallest indent. Such a heredoc becomes `<<` with the text that it had.
+    /// In 0.11, `<<-` strips the indentation of the closing marker from each line. It strips nothing if any
+    /// line, even an empty one, has less indentation. 1.x strips the smallest indentation of all lines. Where
+    /// the results differ, the heredoc becomes a `<<` heredoc with its 0.11 value.
     ///
     /// ```diff
     ///  locals {
@@ -24,11 +25,11 @@ transform! {
     ///  }
     /// ```
     ///
-    /// In 0.11, all that precedes the closing marker on its line is text. Spaces there are appended, and
-    /// `chomp` takes off the line feed that 1.x would add after other text. Where a provider reads the
-    /// string as JSON, which ignores both, the heredoc stays plain.
+    /// In 0.11, anything before the closing marker on the same line is part of the value. If that is spaces,
+    /// the rewrite appends them. If it is other text, `chomp` removes the newline that 1.x would add. Neither
+    /// is needed for a policy that the provider compares as JSON.
     ///
-    /// A heredoc in a file with CRLF endings is written with LF, which is what 0.11 made of it.
+    /// A heredoc in a file with CRLF line endings is written with LF, because 0.11 read it that way.
     pub(crate) struct Heredocs;
 }
 
@@ -39,11 +40,11 @@ impl Transform for Heredocs {
             let fix = match string.literal().filter(|_| becomes_quoted(string)) {
                 Some(text) => Fix::replace(string, spell::quoted(text)),
                 None if ignores_space(cx, string, heredoc) => {
-                    markers(string, heredoc).and(own_line(string, heredoc))
+                    rename_markers(string, heredoc).and(closing_marker_on_own_line(string, heredoc))
                 }
-                None => {
-                    markers(string, heredoc).and(indentation(string, heredoc)).and(ending(string, heredoc))
-                }
+                None => rename_markers(string, heredoc)
+                    .and(indentation(string, heredoc))
+                    .and(ending(string, heredoc)),
             };
             findings.safe(string, fix);
         }
@@ -61,7 +62,8 @@ fn last_line<'a>(string: Node<'a>) -> &'a str {
     }
 }
 
-/// Defaults and variable files allow no call or interpolation, so a text with no final line feed needs quotes.
+/// Whether the heredoc must become a quoted string: its value has no final newline, and it is in a place that
+/// allows no call to `chomp`, such as a default or a variable file.
 pub(super) fn becomes_quoted(string: Node<'_>) -> bool {
     let is_constant = || {
         let top = string.top_item().map(|top| top.name());
@@ -75,7 +77,7 @@ pub(super) fn becomes_quoted(string: Node<'_>) -> bool {
     string.is_heredoc() && !last_line(string).is_empty() && is_constant() && !is_description()
 }
 
-/// Descriptions are in no plan, and the AWS provider compares policies as JSON.
+/// Whether whitespace cannot affect the plan: in a description, or in a policy that is compared as JSON.
 fn ignores_space<'a>(cx: &Context<'a>, string: Node<'a>, heredoc: &Heredoc) -> bool {
     let Some((item, top)) = string.parent().and_then(Node::as_item).zip(string.top_item()) else {
         return false;
@@ -84,16 +86,17 @@ fn ignores_space<'a>(cx: &Context<'a>, string: Node<'a>, heredoc: &Heredoc) -> b
         return item.parent() == Some(top);
     }
 
-    // 0.11's text with a leading space was rejected there, so the first line says that both agree on it.
+    // The provider rejected a policy with leading whitespace. If the 0.11 value starts with `{`, the 1.x
+    // value does too.
     let starts_plainly =
         !heredoc.indented || string.texts().next().is_some_and(|(_, text)| text.starts_with('{'));
     let is_policy =
         top.name() == "resource" && TypeFacts::of(top.label(0)).json_argument == Some(item.name());
-    is_policy && starts_plainly && !is_read(cx, string, item.name())
+    is_policy && starts_plainly && !is_referenced(cx, string, item.name())
 }
 
-/// Whether the module reads this argument back, where its exact text could matter.
-fn is_read<'a>(cx: &Context<'a>, string: Node<'a>, argument: &str) -> bool {
+/// Whether the module refers to this argument elsewhere, where its exact text could matter.
+fn is_referenced<'a>(cx: &Context<'a>, string: Node<'a>, argument: &str) -> bool {
     let Some(address) = string.top_item().and_then(crate::analysis::Address::of) else { return true };
     let mut readers = cx
         .modules_of(string)
@@ -101,8 +104,8 @@ fn is_read<'a>(cx: &Context<'a>, string: Node<'a>, argument: &str) -> bool {
     readers.any(|reader| reader.text().ends_with(argument))
 }
 
-/// Renames a marker that is no identifier, or that 1.x would find at the start of a line of text.
-fn markers(string: Node<'_>, heredoc: &Heredoc) -> Fix {
+/// Renames a marker that is not a valid identifier, or that also starts a line of the heredoc's text.
+fn rename_markers(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     let body = string.source(heredoc.body);
     let is_free = |marker: &str| {
         spell::is_identifier(marker)
@@ -129,7 +132,7 @@ fn closing_prefix(string: Node<'_>, heredoc: &Heredoc) -> Span {
     Span::new(line_start(&string.document().text, heredoc.body.end()), heredoc.body.end())
 }
 
-fn own_line(string: Node<'_>, heredoc: &Heredoc) -> Fix {
+fn closing_marker_on_own_line(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     let prefix = closing_prefix(string, heredoc);
     if string.source(prefix).trim().is_empty() {
         Fix::none()
@@ -138,6 +141,7 @@ fn own_line(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     }
 }
 
+/// Makes a `<<-` heredoc strip the same indentation as in 0.11, if necessary by turning it into `<<`.
 fn indentation(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     if !heredoc.indented {
         return Fix::none();
@@ -152,14 +156,14 @@ fn indentation(string: Node<'_>, heredoc: &Heredoc) -> Fix {
         .collect();
     let indent = string.source(prefix);
     let old = if lines.iter().all(|(_, line)| line.starts_with(indent)) { indent.len() } else { 0 };
-    // 1.x looks only at lines of text, and leaves a blank line as it is.
+    // 1.x ignores blank lines and lines inside `${ }` when it measures and strips the indentation.
     let code = |part: &Part| if let Part::Interpolation { span, .. } = part { Some(*span) } else { None };
     let code: Vec<Span> = string.parts().iter().filter_map(code).collect();
     let in_text = |at: usize| {
         code.get(code.partition_point(|span| span.end() <= at)).is_none_or(|span| at <= span.start())
     };
-    let filled = lines.iter().filter(|(at, line)| !line.trim().is_empty() && in_text(*at));
-    let new = filled.map(|(_, line)| line.len() - line.trim_start().len()).min().unwrap_or(0);
+    let text_lines = lines.iter().filter(|(at, line)| !line.trim().is_empty() && in_text(*at));
+    let new = text_lines.map(|(_, line)| line.len() - line.trim_start().len()).min().unwrap_or(0);
     let strip = |(at, _): &(usize, &str)| Fix::text(string, Span::new(*at, at + old), "");
     if old == new && indent.trim().is_empty() {
         return lines.iter().filter(|(_, line)| old > 0 && line.trim().is_empty()).map(strip).collect();
@@ -170,8 +174,10 @@ fn indentation(string: Node<'_>, heredoc: &Heredoc) -> Fix {
     lines.iter().filter(|_| old > 0).map(strip).chain([dash, closing]).collect()
 }
 
+/// Keeps a value that does not end in a newline.
 fn ending(string: Node<'_>, heredoc: &Heredoc) -> Fix {
-    let (last, prefix) = (last_line(string), closing_prefix(string, heredoc));
+    let last = last_line(string);
+    let prefix = closing_prefix(string, heredoc);
     if last.is_empty() {
         return Fix::none();
     }

@@ -10,7 +10,7 @@ transform! {
 
     /// Renames a `.tf` or `.tfvars` file that holds JSON, so that its name ends in `.json`.
     ///
-    /// 0.11 tells JSON by a file's content, and 1.x by its name.
+    /// 0.11 recognizes JSON by the file's content, but 1.x only by the file's name.
     ///
     /// ```diff
     /// @@ generated.tf @@
@@ -21,7 +21,7 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Scripts that name a variable file with `-var-file` need its new name.
+    /// If a script passes the renamed file with `-var-file`, update the name in the script.
     pub(crate) struct JsonFiles;
 }
 
@@ -37,7 +37,11 @@ impl Transform for JsonFiles {
             let is_linked =
                 cx.modules_of(root).any(|module| document.path.parent() != Some(&module.folder.path));
             let Some(path) = free_name(cx, document).filter(|_| !is_linked) else {
-                findings.manual(root, "1.x reads JSON only from a file whose name ends in `.json`; rename this one, and any link to it");
+                findings.manual(
+                    root,
+                    "1.x reads JSON only from a file whose name ends in `.json`. Rename this file and any \
+                     symbolic link to it",
+                );
                 continue;
             };
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -49,7 +53,8 @@ impl Transform for JsonFiles {
                 findings.review(
                     root,
                     fix,
-                    format!("this file holds JSON, so it is now {name}; `-var-file` needs that name"),
+                    format!("this file contains JSON, so it is renamed to {name}. Use the new name wherever you pass \
+                        it with `-var-file`"),
                 );
             } else {
                 findings.safe(root, fix);
@@ -58,7 +63,8 @@ impl Transform for JsonFiles {
     }
 }
 
-/// The name of a variable file decides whether and when it is loaded, so it has only one choice.
+/// An unused name that ends in `.json`. A variable file never gets a number added, because its name decides
+/// whether and when Terraform loads it.
 fn free_name(cx: &Context<'_>, document: &Document) -> Option<PathBuf> {
     let name = document.path.file_name()?.to_str()?;
     let stem = name.trim_end_matches(".tf");

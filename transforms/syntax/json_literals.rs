@@ -6,9 +6,9 @@ transform! {
     name: "json-literals",
     stage: Prepare,
 
-    /// Writes what 0.11 read in a JSON file for `null`, and for `true` and `false` in a list.
+    /// Replaces `null` in a JSON file with `""`, and removes `true` and `false` from its lists.
     ///
-    /// `null` was an empty string, and the bools were left out of the list.
+    /// 0.11 read `null` as an empty string, and ignored bools in a list.
     ///
     /// ```diff
     /// @@ main.tf.json @@
@@ -20,7 +20,9 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Nothing shows the module's language. These are far more common in later code, so they stay.
+    /// If tflift cannot tell which Terraform version the module was written for, it leaves these values
+    /// unchanged, because they are far more common in later code. Pass `--from 0.11` if the module ran on
+    /// 0.11.
     pub(crate) struct JsonLiterals;
 }
 
@@ -35,8 +37,9 @@ impl Transform for JsonLiterals {
             if cx.modules_of(document.root()).any(|module| !module.folder.guessed) {
                 fixes.for_each(|(node, fix)| findings.safe(node, fix));
             } else if let Some((first, _)) = fixes.next() {
-                let message = "nothing shows this module's language, so `null`, and a bool in a list, stay as they \
-                               are; 0.11 read \"\" and nothing, so pass `--from 0.11` if it ran this";
+                let message = "tflift cannot tell if this module is 0.11 code, so it leaves `null` and bools in lists \
+                    unchanged. 0.11 read `null` as \"\" and ignored such bools. Pass `--from 0.11` if the \
+                    module ran on 0.11";
                 findings.review(first, Fix::none(), message);
             }
         }

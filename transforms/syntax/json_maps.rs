@@ -7,10 +7,10 @@ transform! {
     name: "json-maps",
     stage: Prepare,
 
-    /// Writes a list of objects in a JSON file as the one map that 0.11 read in it.
+    /// Merges a list of objects in a JSON file into one map, as 0.11 did.
     ///
-    /// 0.11 takes such a list for its key said several times, and merges the objects, unless they stand
-    /// for blocks.
+    /// 0.11 reads such a list as the same key set several times, and merges the objects. A list of objects
+    /// that represents nested blocks is left unchanged.
     ///
     /// ```diff
     /// @@ main.tf.json @@

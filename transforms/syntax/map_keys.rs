@@ -9,7 +9,7 @@ transform! {
 
     /// Quotes the map keys that 1.x would read as an expression.
     ///
-    /// A bare key is always text in 0.11, dots included.
+    /// In 0.11, an unquoted key is always a string, even if it contains dots.
     ///
     /// ```diff
     ///  locals {

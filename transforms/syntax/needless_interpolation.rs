@@ -8,9 +8,10 @@ transform! {
     stage: Repair,
     switch: Skippable,
 
-    /// Removes the `"${ }"` around an expression that stands alone in its string.
+    /// Removes the `"${ }"` around an expression that is the only content of its string.
     ///
-    /// Parentheses are added where the quotes held an operand together, or where the expression spans lines.
+    /// Parentheses are added where operator precedence needs them, or where the expression spans several
+    /// lines.
     ///
     /// ```diff
     ///  locals {
@@ -47,9 +48,9 @@ impl Transform for NeedlessInterpolation {
 fn must_stay<'a>(cx: &Context<'a>, string: Node<'a>) -> bool {
     let Some(item) = string.parent().and_then(Node::as_item) else { return false };
     if item.value != string {
-        // In modern code, `"${key}"` is as good a spelling as `(key)`.
+        // The string is a map key. In modern code, `"${key}"` is as good as `(key)`.
         return string.document().language == Language::Modern || cx.keeps_key_unexpanded(item);
     }
-    // `provider-aliases` goes by the text of these.
+    // `provider-aliases` reads the original text of these two arguments.
     matches!(cx.role(item), Role::Meta) && matches!(item.name(), "alias" | "provider")
 }

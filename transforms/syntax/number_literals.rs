@@ -7,10 +7,10 @@ transform! {
     name: "number-literals",
     stage: Meaning,
 
-    /// Writes octal, hexadecimal and clipped numbers in decimal.
+    /// Rewrites octal and hexadecimal numbers, and forms such as `.5`, as ordinary decimal numbers.
     ///
-    /// Outside `${ }`, 0.11 reads `0644` as 420 and `0xFF` as 255. 1.x reads the first as 644, and does
-    /// not know the second, `.5` or `5.`.
+    /// Outside `${ }`, 0.11 reads `0644` as 420 and `0xFF` as 255. 1.x reads `0644` as 644, and rejects
+    /// `0xFF`, `.5` and `5.`.
     ///
     /// ```diff
     ///  locals {
@@ -28,20 +28,21 @@ impl Transform for NumberLiterals {
         });
         for number in numbers {
             let text = number.text();
-            let value = match number.is_interpolated() {
-                true => text.parse::<u64>().ok().map(|int| int.to_string()),
-                false => convert::bare_number_text(text),
+            let value = if number.is_interpolated() {
+                text.parse::<u64>().ok().map(|int| int.to_string())
+            } else {
+                convert::bare_number_text(text)
             };
             let digits = text.trim_start_matches('-');
-            let is_clipped = digits.starts_with('.')
+            let has_bare_point = digits.starts_with('.')
                 || digits.split(['e', 'E']).next().is_some_and(|it| it.ends_with('.'));
             let has_prefix = digits.len() > 1
                 && digits.starts_with('0')
                 && (!digits.contains(['.', 'e', 'E']) || digits.contains(['x', 'X']));
-            // A float has only 64 bits in 0.11.
+            // 0.11 rounded a long fraction to a 64-bit float, but 1.x would keep every digit.
             let is_rounded = || !number.is_interpolated() && digits.contains('.') && digits.len() > 16;
             if let Some(value) =
-                value.filter(|value| value != text && (is_clipped || has_prefix || is_rounded()))
+                value.filter(|value| value != text && (has_bare_point || has_prefix || is_rounded()))
             {
                 findings.safe(number, Fix::replace(number, value));
             }

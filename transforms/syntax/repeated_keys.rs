@@ -10,11 +10,11 @@ transform! {
     name: "repeated-keys",
     stage: Prepare,
 
-    /// Makes one argument of an argument that is set twice.
+    /// Combines the definitions of an argument that is set more than once, which 1.x rejects.
     ///
-    /// In 0.11 the last string wins, lists are joined and maps are merged. Of the arguments that
-    /// Terraform itself reads, such as `count` and `source`, the first wins. Of the entries of a
-    /// variable's default, the last always wins.
+    /// In 0.11 the last string wins, lists are concatenated and maps are merged. For meta-arguments such as
+    /// `count` and `source`, the first definition wins. Inside a variable's default map, the last entry
+    /// always wins.
     ///
     /// ```diff
     ///  resource "random_shuffle" "zones" {
@@ -32,7 +32,7 @@ impl Transform for RepeatedKeys {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for document in cx.documents().filter(|document| document.language == Language::Legacy) {
             let mut removed = FxHashSet::default();
-            // Outer bodies come first, so that nothing is merged into what they remove.
+            // Visit outer bodies first, so that nothing is merged into an item that has been removed.
             for body in document
                 .nodes()
                 .rev()
@@ -45,21 +45,22 @@ impl Transform for RepeatedKeys {
                     if items.iter().any(|item| item.labels().len() > 0) {
                         findings.manual(
                             items[1].node,
-                            "0.11 merged the maps with this key; write them as one map",
+                            "this key is set more than once. 0.11 merged the maps, but 1.x does not. Combine them \
+                             into one map",
                         );
                         continue;
                     }
-                    findings.safe(items[1].key(), as_one(cx, &items, &mut removed));
+                    findings.safe(items[1].key(), combine(cx, &items, &mut removed));
                 }
             }
         }
     }
 }
 
-/// Each set of items in `body` that 1.x takes only one of.
+/// Groups of items in `body` that share a name which 1.x allows only once.
 fn repeats<'a>(cx: &Context<'a>, body: Node<'a>) -> Vec<Vec<Item<'a>>> {
     let mut seen = FxHashSet::default();
-    let stands_once = |item: &Item<'a>| match cx.role(*item) {
+    let must_be_unique = |item: &Item<'a>| match cx.role(*item) {
         Role::Section(_) => false,
         Role::Block(field) => field.is_some_and(|field| field.ty.object().is_some()),
         Role::MetaBlock => item.name() == "connection",
@@ -71,14 +72,15 @@ fn repeats<'a>(cx: &Context<'a>, body: Node<'a>) -> Vec<Vec<Item<'a>>> {
         return Vec::new();
     }
     let mut by_name: FxHashMap<&str, Vec<Item<'a>>> = FxHashMap::default();
-    body.items().filter(stands_once).for_each(|item| by_name.entry(item.name()).or_default().push(item));
+    body.items().filter(must_be_unique).for_each(|item| by_name.entry(item.name()).or_default().push(item));
     let mut sets: Vec<_> = by_name.into_values().filter(|items| items.len() > 1).collect();
     sets.sort_by_key(|items| items[0].node.span());
     sets
 }
 
-fn as_one<'a>(cx: &Context<'a>, items: &[Item<'a>], removed: &mut FxHashSet<Node<'a>>) -> Fix {
-    let (first, later) = (items[0], &items[1..]);
+fn combine<'a>(cx: &Context<'a>, items: &[Item<'a>], removed: &mut FxHashSet<Node<'a>>) -> Fix {
+    let first = items[0];
+    let later = &items[1..];
     let mut remove = |items: &[Item<'a>]| {
         removed.extend(items.iter().map(|item| item.node));
         items.iter().map(|item| Fix::remove(item.node)).collect::<Fix>()
@@ -117,9 +119,10 @@ fn is_entry_of_default(item: Item<'_>) -> bool {
     default.and_then(Item::parent).is_some_and(|block| block.name() == "variable" && block.parent().is_none())
 }
 
-/// Adds runs of whole lines to the end of `map`.
+/// Appends the `moved` entries, each a series of whole lines, to `map`.
 fn merged(map: Node<'_>, moved: Vec<Vec<Piece>>) -> Fix {
-    let (text, close) = (&map.document().text, map.span().end() - 1);
+    let text = &map.document().text;
+    let close = map.span().end() - 1;
     let line = line_start(text, close);
     match text[line..close].trim() {
         _ if moved.is_empty() => Fix::none(),
@@ -135,14 +138,15 @@ fn comments_above(item: Item<'_>) -> Vec<Piece> {
     if span.is_empty() { Vec::new() } else { pieces![item.node.source(span).trim_end(), "\n"] }
 }
 
-/// What stands between the braces of `item`, after the comments above it.
+/// The comments above `item`, followed by the text between its braces.
 fn contents(item: Item<'_>) -> Option<Vec<Piece>> {
-    let (text, span) = (&item.node.document().text, item.value.span());
-    let (mut start, mut end) = (span.start() + 1, span.end() - 1);
+    let text = &item.node.document().text;
+    let mut start = item.value.span().start() + 1;
+    let mut end = item.value.span().end() - 1;
     if text[start..line_end(text, start)].trim().is_empty() {
         start = line_end(text, start) + 1;
     }
-    // Whole lines, so that the removal of an entry's line still lies inside.
+    // Copy whole lines, so that a fix which removes an entry's line still lies inside the copied range.
     let last_line = line_start(text, end);
     let ends_line = last_line >= start && text[last_line..end].trim().is_empty();
     end = if ends_line { last_line } else { end };
@@ -153,10 +157,10 @@ fn contents(item: Item<'_>) -> Option<Vec<Piece>> {
     (!all.is_empty()).then_some(all)
 }
 
-/// One list of the elements of all `items`, in place of the first.
+/// Replaces the value of the first item with one list of the elements of all `items`.
 fn joined(items: &[Item<'_>]) -> Fix {
     let first = items[0];
-    let is_tall = items.iter().any(|item| item.node.source(item.span_with_comments()).contains('\n'));
+    let is_multiline = items.iter().any(|item| item.node.source(item.span_with_comments()).contains('\n'));
     let mut elements: Vec<Vec<Piece>> = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let mut before = if index > 0 { comments_above(*item) } else { Vec::new() };
@@ -177,10 +181,10 @@ fn joined(items: &[Item<'_>]) -> Fix {
         elements.extend(between.map(|comment| pieces![comment]));
         elements.extend((!before.is_empty()).then_some(before));
     }
-    let is_tall = is_tall && !first.node.document().is_json;
-    let mut all = elements.join(&Piece::from(if is_tall { "\n" } else { " " }));
-    all.pop_if(|last| !is_tall && *last == Piece::from(","));
+    let is_multiline = is_multiline && !first.node.document().is_json;
+    let mut all = elements.join(&Piece::from(if is_multiline { "\n" } else { " " }));
+    all.pop_if(|last| !is_multiline && *last == Piece::from(","));
     let equals = if first.equals().is_none() { "= " } else { "" };
-    let (open, close) = if is_tall { ("[\n", "\n]") } else { ("[", "]") };
+    let (open, close) = if is_multiline { ("[\n", "\n]") } else { ("[", "]") };
     Fix::splice(first.node, first.value.span(), [pieces![equals, open], all, pieces![close]].concat())
 }

@@ -9,11 +9,11 @@ transform! {
     name: "string-escapes",
     stage: Meaning,
 
-    /// Respells the escapes that 1.x reads differently, so that each string keeps its text.
+    /// Rewrites the escape sequences that 1.x reads differently, so that each string keeps its value.
     ///
-    /// In 0.11, every `$$` is one dollar and `%{` is text, while a default, a description and a variable
-    /// file have no `$` escapes at all. In 1.x, only `$${` and `%%{` are escapes, and they are so everywhere.
-    /// Octal, hexadecimal and control escapes are gone.
+    /// In 0.11, `$$` always means one dollar sign and `%{` is plain text. Defaults, descriptions and variable
+    /// files have no `$` escapes at all. In 1.x, the escapes are `$${` and `%%{`, and they apply everywhere.
+    /// 1.x has no octal or hexadecimal escapes, and fewer for control characters.
     ///
     /// ```diff
     ///  locals {
@@ -24,7 +24,8 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// Escapes such as `\xff` that make bytes which are not UTF-8. A 1.x string cannot hold them.
+    /// Escapes such as `\xff` can produce bytes that are not valid UTF-8, which a 1.x string cannot contain.
+    /// Pass such data in Base64 or as a file.
     pub(crate) struct StringEscapes;
 }
 
@@ -52,12 +53,15 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
     let mut fix = Fix::none();
     for (index, part) in parts.iter().enumerate() {
         let Part::Text(run) = part else { continue };
-        let (span, value, before_interpolation) = (run.span, string.meaning(run), index + 1 < parts.len());
+        let span = run.span;
+        let value = string.meaning(run);
+        let before_interpolation = index + 1 < parts.len();
         let source = string.source(span);
         if value.contains(is_raw_byte) && string.document().kind != FileKind::Template {
             findings.manual(
                 string,
-                "these escapes make bytes that are not UTF-8, which a 1.x string cannot hold",
+                "these escape sequences produce bytes that are not valid UTF-8, which a 1.x string cannot \
+                 contain. Pass the data in Base64 or as a file",
             );
         }
         let finish = |spelled: String| {
@@ -67,13 +71,15 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
             Quoting::Heredoc(_) | Quoting::Bare => by_line(string, span, value, finish),
             Quoting::Json => {
                 let spelled = finish(spell::in_template(value));
-                if spelled == as_read(string, source) {
+                if spelled == without_json_escapes(string, source) {
                     Fix::none()
                 } else {
                     Fix::text(string, span, spelled)
                 }
             }
-            Quoting::Quotes if means_the_same(&as_read(string, source), value, before_interpolation) => {
+            Quoting::Quotes
+                if means_the_same(&without_json_escapes(string, source), value, before_interpolation) =>
+            {
                 Fix::none()
             }
             Quoting::Quotes => {
@@ -84,15 +90,15 @@ fn respell<'a>(cx: &Context<'a>, string: Node<'a>, findings: &mut Findings) {
     findings.safe(string, fix);
 }
 
-/// `source` without the escapes that a JSON file puts on top.
-fn as_read<'a>(string: Node<'_>, source: &'a str) -> Cow<'a, str> {
-    match string.document().is_json {
-        true => serde_json::from_str::<String>(&format!("\"{source}\"")).unwrap_or_default().into(),
-        false => source.into(),
+/// Decodes the JSON escapes in `source`, if the string is in a JSON file.
+fn without_json_escapes<'a>(string: Node<'_>, source: &'a str) -> Cow<'a, str> {
+    if !string.document().is_json {
+        return source.into();
     }
+    serde_json::from_str::<String>(&format!("\"{source}\"")).unwrap_or_default().into()
 }
 
-/// 1.x takes these strings of a JSON file as they stand, as 0.11 did.
+/// Whether this string in a JSON file is literal text, and not a template, in both 0.11 and 1.x.
 fn is_literal_in_json<'a>(cx: &Context<'a>, string: Node<'a>) -> bool {
     let mut items = string.ancestors().filter_map(Node::as_item);
     string.document().kind == FileKind::Variables
@@ -117,7 +123,8 @@ fn means_the_same(source: &str, value: &str, before_interpolation: bool) -> bool
     parsed.is_ok_and(|expression| expression.as_str() == Some(value))
 }
 
-/// Edits only the ends of the lines that differ, which leaves a heredoc's indentation to `heredocs`.
+/// Edits each changed line from its first special character on, so as not to conflict with `heredocs`, which
+/// edits the indentation.
 fn by_line(string: Node<'_>, span: Span, value: &str, finish: impl Fn(String) -> String) -> Fix {
     // 1.x rejects a carriage return in a heredoc, where it cannot be part of a line ending.
     let mut runs: Vec<_> =
@@ -125,7 +132,7 @@ fn by_line(string: Node<'_>, span: Span, value: &str, finish: impl Fn(String) ->
     let last = finish(runs.pop().unwrap_or_default());
     let spelled: String =
         runs.iter().map(|run| spell::before_interpolation(run) + r#"${"\r"}"#).chain([last]).collect();
-    let is_idle = |it: char| it.is_whitespace() && (it != '\r' || !string.is_heredoc());
+    let is_trailing_space = |it: char| it.is_whitespace() && (it != '\r' || !string.is_heredoc());
     let mut start = span.start();
     let lines = string.source(span).split('\n').zip(spelled.split('\n'));
     lines
@@ -134,13 +141,14 @@ fn by_line(string: Node<'_>, span: Span, value: &str, finish: impl Fn(String) ->
             start = line.end() + 1;
             match (old.find(['$', '%', '\r']), new.find(['$', '%', '\r'])) {
                 (Some(from), Some(to))
-                    if old[from..].trim_end_matches(is_idle) != new[to..].trim_end_matches(is_idle) =>
+                    if old[from..].trim_end_matches(is_trailing_space)
+                        != new[to..].trim_end_matches(is_trailing_space) =>
                 {
-                    let end = line.start() + old.trim_end_matches(is_idle).len();
+                    let end = line.start() + old.trim_end_matches(is_trailing_space).len();
                     Fix::text(
                         string,
                         Span::new(line.start() + from, end),
-                        new[to..].trim_end_matches(is_idle),
+                        new[to..].trim_end_matches(is_trailing_space),
                     )
                 }
                 _ => Fix::none(),

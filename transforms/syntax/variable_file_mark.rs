@@ -7,11 +7,12 @@ transform! {
     name: "variable-file-mark",
     stage: Meaning,
 
-    /// Marks a variable file that is kept elsewhere as migrated, if a second migration would change its values.
+    /// Adds a "migrated" comment to a standalone variable file, if migrating it twice would change its
+    /// values.
     ///
-    /// `${` and `%{` were plain text in a variable file, and get escaped. A module's `required_version` keeps
-    /// that from happening twice. A file that has no module, or is named as a path, gets a comment for that.
-    /// Leave it in.
+    /// `${` and `%{` were plain text in a 0.11 variable file, so tflift escapes them. Normally the module's
+    /// `required_version` stops a second run from escaping them again. A file that has no module, or that you
+    /// pass by its own path, gets a comment for that purpose. Do not delete the comment.
     ///
     /// ```diff
     /// @@ prod.tfvars @@
@@ -22,19 +23,19 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// Such a file has `$${` or `%%{` already. If it was migrated before, by hand or with its module, do not
-    /// migrate it again.
+    /// The file already contains `$${` or `%%{`. If it was migrated before, by hand or with its module, do
+    /// not migrate it again.
     pub(crate) struct VariableFileMark;
 }
 
 impl Transform for VariableFileMark {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        let is_elsewhere = |document: &&Document| {
+        let is_standalone = |document: &&Document| {
             cx.disk.is_named(&document.path)
                 || cx.modules_of(document.root()).all(|it| it.documents.is_empty())
         };
         let files = cx.documents().filter(|it| it.kind == FileKind::Variables && !it.is_json);
-        for document in files.filter(|it| cx.is_legacy(it.root())).filter(is_elsewhere) {
+        for document in files.filter(|it| cx.is_legacy(it.root())).filter(is_standalone) {
             let first_with = |marks: [&str; 2]| {
                 let has_mark = |string: &Node<'_>| {
                     string.texts().any(|(_, text)| marks.iter().any(|it| text.contains(it)))
@@ -45,8 +46,8 @@ impl Transform for VariableFileMark {
             let fix = Fix::insert(document.root(), 0, format!("{MIGRATED_MARK}\n"));
             match first_with(["$${", "%%{"]) {
                 Some(twice) => {
-                    let message = "this looks escaped already, and is escaped again to keep the text that 0.11 \
-                                   read; if this file was migrated before, leave it as it is";
+                    let message = "this string looks escaped already, and tflift escapes it again to keep the value that \
+                        0.11 read. If this file was migrated before, do not apply this change";
                     findings.review(twice, fix, message).headline();
                 }
                 None => findings.safe(escaped, fix),

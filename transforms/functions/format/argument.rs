@@ -10,29 +10,30 @@ use crate::syntax::{BinaryOperator, Node};
 pub(super) struct Argument<'a> {
     pub(super) node: Node<'a>,
     pub(super) old: OldType,
-    /// For a list that `formatlist` walks, any of its elements.
+    /// The argument's value. For a list that `formatlist` iterates over, the value of any one element.
     pub(super) value: Value<'a>,
-    pub(super) is_walked: bool,
-    /// It never gets an exponent from 1.x's `%v`.
+    pub(super) is_iterated: bool,
+    /// Whether 1.x's `%v` always prints the value without an exponent.
     pub(super) is_small: bool,
 }
 
 impl<'a> Argument<'a> {
-    pub(super) fn new(cx: &Context<'a>, node: Node<'a>, walks_lists: bool) -> Self {
+    pub(super) fn new(cx: &Context<'a>, node: Node<'a>, is_formatlist: bool) -> Self {
         let value = cx.value(node);
-        let is_walked = walks_lists && (value.lists().next().is_some() || value.may_be_anything());
-        let value = if is_walked { value.element() } else { value };
-        Self { node, old: old_type(node), is_small: is_small(cx, node, &value), value, is_walked }
+        let is_iterated = is_formatlist && (value.lists().next().is_some() || value.may_be_anything());
+        let value = if is_iterated { value.element() } else { value };
+        Self { node, old: old_type(node), is_small: is_small(cx, node, &value), value, is_iterated }
     }
 
-    /// Whether the tree shows every value that it can have.
-    pub(super) fn is_closed(&self) -> bool {
+    /// Whether every value that the argument can have is in the code.
+    pub(super) fn is_fully_known(&self) -> bool {
         self.value.is_known() && self.value.inputs().next().is_none()
     }
 }
 
 fn is_small<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
-    let (node, closed) = (node.peel(), value.inputs().next().is_none());
+    let node = node.peel();
+    let closed = value.inputs().next().is_none();
     let is_plain = |scalar: &Scalar<'_>| match scalar.text() {
         _ if scalar.is_surely(NewType::String) || scalar.ty == NewType::Bool => true,
         Some(text) => closed && !to_float(text).is_some_and(has_exponent),

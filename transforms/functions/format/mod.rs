@@ -16,10 +16,10 @@ transform! {
     name: "format-verbs",
     stage: Meaning,
 
-    /// Keeps the text that `format` and `formatlist` gave.
+    /// Keeps the strings that `format` and `formatlist` returned in 0.11.
     ///
-    /// In 0.11 they are Go's `Sprintf`. In 1.x, `%v` gives a large number an exponent, `%q` escapes `<`, `>`
-    /// and `&`, some flags pad differently, and `%c`, `*` and unused arguments are errors.
+    /// In 0.11 these functions use Go's `Sprintf`. In 1.x, `%v` writes a large number with an exponent, `%q`
+    /// escapes `<`, `>` and `&`, some flags pad differently, and `%c`, `*` and unused arguments are errors.
     ///
     /// ```diff
     ///  locals {
@@ -32,12 +32,13 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A format string that comes from a variable keeps its spelling, and is adapted at the call.
+    /// A format string that comes from a variable is left unchanged, and is adapted where `format` is called.
     ///
     /// ## When to review
     ///
-    /// Where a verb did not fit its argument, or an argument was extra or missing, Go wrote a complaint into
-    /// the text, and that text is in the state. The rewrite keeps it. Take it out when a change is welcome.
+    /// If a verb did not match the type of its argument, or an argument was extra or missing, 0.11 wrote an
+    /// error marker such as `%!d(string=7)` into the result, and that string is in the state. The rewrite
+    /// keeps the marker. Remove it when you are ready for the value to change.
     ///
     /// ```diff
     ///  locals {
@@ -48,8 +49,8 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// A list or a map as an argument of `format`, and verbs that 1.x cannot imitate, such as `%x` of text
-    /// that the code does not show.
+    /// A list or map is passed to `format`, or a verb has no equivalent in 1.x, such as `%x` for a string
+    /// whose value is not in the code. Rewrite the call to give the value in your state.
     pub(crate) struct FormatVerbs;
 }
 
@@ -57,8 +58,8 @@ impl Transform for FormatVerbs {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for (node, operands) in slice.legacy_calls(cx, &["format", "formatlist"]) {
             let Some((&pattern, rest)) = operands.split_first() else { continue };
-            let walks_lists = node.function() == Some("formatlist");
-            let arguments = rest.iter().map(|argument| Argument::new(cx, *argument, walks_lists)).collect();
+            let is_formatlist = node.function() == Some("formatlist");
+            let arguments = rest.iter().map(|argument| Argument::new(cx, *argument, is_formatlist)).collect();
             match (Call { cx, node, pattern, arguments }).translate() {
                 Ok((fix, None)) => findings.safe(node, fix),
                 Ok((fix, Some(assumption))) => drop(findings.review(node, fix, assumption)),
@@ -76,13 +77,18 @@ struct Call<'c, 'a> {
 }
 
 impl<'a> Call<'_, 'a> {
-    /// The fix, and what a reviewer must know; or why there is none.
+    /// Returns the fix and an optional `review` message, or else the message for a `manual` finding.
     fn translate(&self) -> Result<(Fix, Option<String>), String> {
         if self.arguments.iter().any(|argument| argument.value.is_list() || argument.value.is_map()) {
-            return Err("0.11 printed Go's internal form of this list or map, which 1.x cannot".to_owned());
+            return Err(
+                "0.11 printed this list or map in Go's internal format, which 1.x cannot reproduce. Use \
+                 `join` or `jsonencode` and accept the change, or use the value from the state"
+                    .to_owned(),
+            );
         }
         let written = self.written_string();
-        let texts = written.map_or_else(|| self.cx.spellings(self.pattern), |string| vec![skeleton(string)]);
+        let texts =
+            written.map_or_else(|| self.cx.spellings(self.pattern), |string| vec![text_with_holes(string)]);
         let translate = |old: String| Ok((Translation::of(&old, &self.arguments)?, old));
         let all = texts.into_iter().map(translate).collect::<Result<Vec<_>, String>>()?;
         let count = self.arguments.len();
@@ -94,11 +100,12 @@ impl<'a> Call<'_, 'a> {
             _ => self.by_replacing(&all).map_or_else(|| self.by_cases(&changed), Ok)?,
         };
         let caveats: Vec<_> = all.iter().flat_map(|(new, _)| &new.caveats).collect();
-        let caveat = caveats.iter().find(|it| ***it == Caveat::Complaint).or(caveats.first());
+        let caveat = caveats.iter().find(|it| ***it == Caveat::GoError).or(caveats.first());
         Ok((fix, caveat.map(|caveat| self.explain(**caveat))))
     }
 
-    /// The string that holds all the verbs, if only this call reads it.
+    /// The format string, if it can be edited in place: it contains all the verbs, and only this call uses
+    /// it.
     fn written_string(&self) -> Option<Node<'a>> {
         let pattern = self.pattern.peel();
         let is_sole_reader = |reference: Reference<'a>| {
@@ -109,33 +116,28 @@ impl<'a> Call<'_, 'a> {
         let local = local.map(|local| local.value.peel()).filter(|it| !it.is_heredoc() && !has_star(it));
         let string = local.unwrap_or(pattern);
         let has_verb = |part: Node<'a>| self.cx.spellings(part).iter().any(|text| text.contains('%'));
-        let splits_verb = || translation::close_verbs(&skeleton(string)) != skeleton(string);
+        let splits_verb = || translation::close_verbs(&text_with_holes(string)) != text_with_holes(string);
         let is_string = matches!(string.kind(), Kind::Template(..));
         (is_string && !string.children().into_iter().any(has_verb) && !splits_verb()).then_some(string)
     }
 
     fn in_place(&self, string: Node<'a>, new: &Translation, old: &str) -> Fix {
-        let respelled = match new.text == old {
-            true => Fix::none(),
-            false => Fix::expression(string, Precedence::Key, self.string(new, string.children())),
+        let new_string = || self.string(new, string.children());
+        let respelled = if new.text == old {
+            Fix::none()
+        } else {
+            Fix::expression(string, Precedence::Key, new_string())
         };
         if new.keeps_arguments(self.arguments.len()) {
             return respelled;
         }
-        let call = match string == self.pattern.peel() {
-            true => {
-                return Fix::expression(
-                    self.node,
-                    Precedence::Term,
-                    self.call(self.string(new, string.children()), new),
-                );
-            }
-            false => self.call(pieces![self.pattern], new),
-        };
-        respelled.and(Fix::expression(self.node, Precedence::Term, call))
+        if string == self.pattern.peel() {
+            return Fix::expression(self.node, Precedence::Term, self.call(new_string(), new));
+        }
+        respelled.and(Fix::expression(self.node, Precedence::Term, self.call(pieces![self.pattern], new)))
     }
 
-    /// Swaps verbs at the call, where that gives the new text for every old one.
+    /// Wraps the format string in `replace` calls, if that translates every value that it can have.
     fn by_replacing(&self, all: &[(Translation, String)]) -> Option<Fix> {
         let mut swaps: Vec<_> = all.iter().flat_map(|(new, _)| &new.changes).collect();
         swaps.sort_unstable();
@@ -153,11 +155,13 @@ impl<'a> Call<'_, 'a> {
         all.iter().all(fits).then(|| Fix::expression(self.node, Precedence::Term, self.call(pattern, first)))
     }
 
-    /// Gives each format string that needs a change a call of its own.
+    /// Writes a conditional with a separate call for each value of the format string that needs a change.
     fn by_cases(&self, changed: &[&(Translation, String)]) -> Result<Fix, String> {
         if changed.iter().any(|(_, old)| old.contains(HOLE)) {
             return Err(
-                "1.x reads this computed format string differently, and only a part of it is known".into()
+                "1.x reads this computed format string differently, and tflift knows only part of it. \
+                 Rewrite its verbs for 1.x by hand"
+                    .into(),
             );
         }
         let call = |new| self.call(self.string(new, Vec::new()), new);
@@ -175,7 +179,8 @@ impl<'a> Call<'_, 'a> {
 
     /// The new format string. `holes` are the interpolations of the old one.
     fn string(&self, new: &Translation, holes: Vec<Node<'a>>) -> Vec<Piece> {
-        let (mut holes, mut stars) = (holes.into_iter(), new.stars.iter().map(|at| self.arguments[*at].node));
+        let mut holes = holes.into_iter();
+        let mut stars = new.stars.iter().map(|at| self.arguments[*at].node);
         let mut pieces = pieces!["\""];
         for part in new.text.split_inclusive([HOLE, STAR]) {
             let text = spell::in_quotes(part.trim_end_matches([HOLE, STAR]));
@@ -196,7 +201,7 @@ impl<'a> Call<'_, 'a> {
 
     fn call(&self, pattern: Vec<Piece>, new: &Translation) -> Vec<Piece> {
         let operand = |Operand { index, wrap: (before, after) }: &Operand| match &self.arguments[*index] {
-            list if list.is_walked && !before.is_empty() => {
+            list if list.is_iterated && !before.is_empty() => {
                 pieces![
                     ", [for item in ",
                     list.node.operand(Precedence::Or),
@@ -211,24 +216,28 @@ impl<'a> Call<'_, 'a> {
 
     fn explain(&self, caveat: Caveat) -> String {
         match caveat {
-            Caveat::Complaint => format!(
-                "the verbs of `{}` do not fit its arguments, so 0.11 wrote a complaint that starts with `%!` into \
-                 the text; the rewrite keeps that text, and mending it will change the plan",
+            Caveat::GoError => format!(
+                "the verbs in `{}` do not match the arguments, so 0.11 wrote an error marker starting \
+                 with `%!` into the result. The rewrite keeps the marker, because removing it would \
+                 change the plan",
                 self.pattern.text()
             ),
-            Caveat::Quoting => "1.x's `%q` escapes `<`, `>` and `&`, which 0.11's did not; \
-                                this assumes that no quoted value holds one"
-                .to_owned(),
-            Caveat::Visible(index) => format!(
-                "the new verb prints what 0.11 did for the values of `{}` that the code shows, and may not for others",
+            Caveat::Quoting => {
+                "`%q` escapes `<`, `>` and `&` in 1.x, but did not in 0.11. This assumes that the quoted \
+                 values contain none of these characters"
+                    .to_owned()
+            }
+            Caveat::KnownValuesOnly(index) => format!(
+                "the rewritten format string gives the 0.11 result for the values of `{}` in the code. \
+                 Check any other values that it can have",
                 self.arguments[index].node.text()
             ),
         }
     }
 }
 
-/// The text of a string, with a hole for each interpolation.
-fn skeleton(string: Node<'_>) -> String {
+/// The text of a string, with [`HOLE`] in place of each interpolation.
+fn text_with_holes(string: Node<'_>) -> String {
     let text = |part: &Part| match part {
         Part::Text(run) => string.meaning(run).to_owned(),
         _ => HOLE.into(),

@@ -1,4 +1,4 @@
-//! What 1.x must be given to print what one verb printed in 0.11.
+//! Translates one format verb, so that 1.x prints what 0.11 printed.
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -18,7 +18,7 @@ pub(super) struct Operand {
 /// A part of a 1.x format string.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Output {
-    /// Printed as it is.
+    /// Literal text.
     Text(String),
     Verb {
         flags: String,
@@ -32,12 +32,12 @@ pub(super) enum Output {
 /// What a person should know about a translation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Caveat {
-    /// Go's complaint is part of the value.
-    Complaint,
-    /// It holds only while no value has a character that Go and JSON quote differently.
+    /// The result contains one of Go's error markers, such as `%!d(string=7)`.
+    GoError,
+    /// The translation is correct only if no value has a character that Go and JSON quote differently.
     Quoting,
-    /// It holds only for the values of this argument that the tree shows.
-    Visible(usize),
+    /// The translation is correct only for the values in the code of the argument with this index.
+    KnownValuesOnly(usize),
 }
 
 /// Collects the translation of one format string.
@@ -47,38 +47,39 @@ pub(super) struct Printer<'p, 'a> {
 }
 
 impl Printer<'_, '_> {
-    /// `None` if 1.x has no way to print it.
+    /// Translates `verb`, or returns `None` if 1.x cannot print the same text.
     pub(super) fn verb(&mut self, verb: &Verb) -> Option<Vec<Output>> {
         let mut verb = verb.clone();
-        let mut outputs = self.settle_sizes(&mut verb);
+        let mut outputs = self.inline_sizes(&mut verb);
         // Go pads with zeros only on the left.
         if verb.flags.contains('-') {
             verb.flags.retain(|flag| flag != '0');
         }
         outputs.extend(match verb.subject {
             Subject::Percent => vec![Output::Text("%".into())],
-            Subject::Missing => vec![self.complaint(format!("%!{}(MISSING)", verb.letter))],
-            Subject::BadIndex => vec![self.complaint(format!("%!{}(BADINDEX)", verb.letter))],
-            Subject::NoVerb => vec![self.complaint("%!(NOVERB)".into())],
+            Subject::Missing => vec![self.go_error(format!("%!{}(MISSING)", verb.letter))],
+            Subject::BadIndex => vec![self.go_error(format!("%!{}(BADINDEX)", verb.letter))],
+            Subject::NoVerb => vec![self.go_error("%!(NOVERB)".into())],
             Subject::Argument(index) if self.arguments[index].old.takes_verb(verb.letter) => {
-                self.fitting(&verb, index)?
+                self.matching_verb(&verb, index)?
             }
             Subject::Argument(index) => {
                 let opening = format!("%!{}({}=", verb.letter, self.arguments[index].old.go_name());
-                vec![self.complaint(opening), self.plainly(&verb, index)?, Output::Text(")".into())]
+                vec![self.go_error(opening), self.default_format(&verb, index)?, Output::Text(")".into())]
             }
         });
         Some(outputs)
     }
 
-    pub(super) fn complaint(&mut self, text: String) -> Output {
-        self.caveats.push(Caveat::Complaint);
+    pub(super) fn go_error(&mut self, text: String) -> Output {
+        self.caveats.push(Caveat::GoError);
         Output::Text(text)
     }
 
-    /// Writes out each `*` that is constant, or that Go complained of.
-    fn settle_sizes(&mut self, verb: &mut Verb) -> Vec<Output> {
-        let mut complaints = Vec::new();
+    /// Replaces each constant `*` width or precision with its number. Returns Go's error markers for invalid
+    /// ones.
+    fn inline_sizes(&mut self, verb: &mut Verb) -> Vec<Output> {
+        let mut errors = Vec::new();
         for (size, name) in [(&mut verb.width, "WIDTH"), (&mut verb.precision, "PREC")] {
             let Some(Size::Argument(index)) = *size else { continue };
             let argument = index.map(|index| &self.arguments[index]).filter(|it| it.old == OldType::Int);
@@ -89,16 +90,16 @@ impl Printer<'_, '_> {
                     *size = Some(Size::Fixed(number.unsigned_abs()));
                 }
                 _ => {
-                    complaints.push(self.complaint(format!("%!(BAD{name})")));
+                    errors.push(self.go_error(format!("%!(BAD{name})")));
                     *size = None;
                 }
             }
         }
-        complaints
+        errors
     }
 
-    /// The argument in the usual form of its type.
-    pub(super) fn plainly(&self, verb: &Verb, index: usize) -> Option<Output> {
+    /// Prints the argument in the default format of its type, like Go's `%v`.
+    pub(super) fn default_format(&self, verb: &Verb, index: usize) -> Option<Output> {
         match self.arguments[index].old {
             OldType::Text => text(verb, index, ("", "")),
             OldType::Int => Some(output(verb, 'd', index, ("", ""))),
@@ -109,9 +110,11 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn fitting(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
+    /// Translates a verb that Go accepts for the type of its argument.
+    fn matching_verb(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
         let argument = &self.arguments[index];
-        let (sharp, zeros) = (verb.flags.contains('#'), verb.flags.contains('0'));
+        let sharp = verb.flags.contains('#');
+        let zeros = verb.flags.contains('0');
         let without = |flags: &[char]| Verb { flags: verb.flags.replace(flags, ""), ..verb.clone() };
         let is_sized = verb.width.is_some() || verb.precision.is_some();
         let same = || output(verb, verb.letter, index, ("", ""));
@@ -134,15 +137,15 @@ impl Printer<'_, '_> {
             {
                 same()
             }
-            (OldType::Int, 'v') => self.plainly(&without(&['#', '+']), index)?,
-            (_, 'v' | 's' | 't') => self.plainly(&without(&['+']), index)?,
+            (OldType::Int, 'v') => self.default_format(&without(&['#', '+']), index)?,
+            (_, 'v' | 's' | 't') => self.default_format(&without(&['+']), index)?,
             (OldType::Int, 'c') if argument.value.constant().is_some() => self.by_table(verb, index)?,
             (OldType::Int, 'c') => {
                 let character = (r#"jsondecode(format("\"\\u%04x\"", "#, "))");
                 text(&Verb { precision: None, ..verb.clone() }, index, character)?
             }
             (OldType::Int, 'b') => output(&without(&['#']), 'b', index, ("", "")),
-            // Go's zeros fill the width without the `0x`.
+            // Go does not count the `0x` prefix in a zero-padded width, but 1.x does.
             (OldType::Int, 'x' | 'X') if sharp && zeros && verb.precision.is_none() => {
                 let Some(Size::Fixed(width)) = verb.width else { return None };
                 let wider = Verb { width: Some(Size::Fixed(width.saturating_add(2))), ..verb.clone() };
@@ -156,7 +159,7 @@ impl Printer<'_, '_> {
         }])
     }
 
-    /// Go's `%q` against 1.x's, which is JSON's.
+    /// Translates `%q`, which uses Go's quoting in 0.11 and JSON's in 1.x.
     fn quoted(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
         let argument = &self.arguments[index];
         let shows = |test: &dyn Fn(char) -> bool| argument.value.texts().any(|text| text.contains(test));
@@ -170,17 +173,17 @@ impl Printer<'_, '_> {
         if shows(&is_unprintable) || verb.flags.contains('+') && shows(&|it| !it.is_ascii()) {
             return None;
         }
-        let visible = (!argument.is_closed()).then_some(Caveat::Visible(index));
+        let caveat = (!argument.is_fully_known()).then_some(Caveat::KnownValuesOnly(index));
         if verb.flags.contains('#') {
-            self.caveats.extend(visible);
+            self.caveats.extend(caveat);
             return between("`").filter(|_| is_bare && !shows(&|it| matches!(it, '`' | '\n' | '\r')));
         }
         if !shows(&|it| matches!(it, '<' | '>' | '&')) {
-            self.caveats.extend(visible.map(|_| Caveat::Quoting));
+            self.caveats.extend(caveat.map(|_| Caveat::Quoting));
             return Some(vec![output(verb, 'q', index, ("", ""))]);
         }
         if is_bare && !needs_escapes && argument.value.is_known() {
-            self.caveats.extend(visible);
+            self.caveats.extend(caveat);
             return between("\"");
         }
         let unescaped = (
@@ -190,11 +193,11 @@ impl Printer<'_, '_> {
         Some(vec![text(verb, index, unescaped).filter(|_| verb.precision.is_none())?])
     }
 
-    /// For a verb that 1.x lacks: what Go printed for each value, looked up by the value.
+    /// Replaces a verb that 1.x lacks with a map from each known value to the text that Go printed for it.
     fn by_table(&mut self, verb: &Verb, index: usize) -> Option<Output> {
         let argument = &self.arguments[index];
         let print = |value| sprintf::print(verb, argument.old, value);
-        if let Some(constant) = argument.value.constant().filter(|_| !argument.is_walked) {
+        if let Some(constant) = argument.value.constant().filter(|_| !argument.is_iterated) {
             return Some(Output::Text(print(constant)?));
         }
         let mut values: Vec<_> = argument.value.is_known().then(|| argument.value.texts().collect())?;
@@ -202,14 +205,15 @@ impl Printer<'_, '_> {
         values.dedup();
         let entry = |value| Some(format!("{} = {}", spell::quoted(value), spell::quoted(&print(value)?)));
         let table = values.into_iter().map(entry).collect::<Option<Vec<_>>>()?.join(", ");
-        self.caveats.extend((!argument.is_closed()).then_some(Caveat::Visible(index)));
+        self.caveats.extend((!argument.is_fully_known()).then_some(Caveat::KnownValuesOnly(index)));
         let bare = Verb { flags: String::new(), width: None, precision: None, ..verb.clone() };
         text(&bare, index, (&format!("{{ {table} }}["), "]"))
     }
 }
 
-/// Go rounds the nearest 64-bit float and 1.x the decimal, which shows on a final 5 and in far digits.
-/// Arithmetic is rounded to 64 bits already.
+/// Prints a float. Go rounds the nearest 64-bit float and 1.x rounds the exact decimal, so they can differ on
+/// a final 5 or at a high precision. `pow(x, 1)` removes the difference. `float-rounding` has already done so
+/// for arithmetic.
 fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Output {
     let decimals = |text: &str| text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     let shows = |text: &str| {
@@ -229,7 +233,8 @@ fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Ou
     output(verb, letter, index, if wraps { ("pow(", ", 1)") } else { ("", "") })
 }
 
-/// Go pads and cuts by code points. 1.x counts a letter with its accents, or a line's end, as one.
+/// Whether the versions count `text` differently. Go pads and truncates by code points, but 1.x counts a
+/// letter with its accents, or CRLF, as one character.
 fn has_clusters(text: &str) -> bool {
     text.graphemes(true).count() != text.chars().count()
 }
@@ -238,7 +243,7 @@ fn as_text(verb: &Verb) -> Verb {
     Verb { letter: 's', flags: verb.flags.replace(['+', '#', ' '], ""), ..verb.clone() }
 }
 
-/// `%s`. To 1.x, a precision of zero is none.
+/// Prints the argument with `%s`. 1.x ignores a precision of zero, so that case becomes literal text.
 fn text(verb: &Verb, index: usize, wrap: (&str, &str)) -> Option<Output> {
     match verb.precision {
         Some(Size::Fixed(0)) => sprintf::print(&as_text(verb), OldType::Text, "").map(Output::Text),

@@ -1,4 +1,5 @@
-//! The address that each provider gave to provisioners in 0.11, where a connection named none.
+//! The address that each provider gave to provisioners in 0.11 if the `connection` block had no `host`.
+//! Addresses that do not depend on the resource's arguments are in `data/resources.hcl`.
 
 use crate::analysis::lifecycle::provisioner;
 use crate::analysis::{Context, Declaration, Reference, Referent};
@@ -7,7 +8,8 @@ use crate::syntax::Node;
 
 pub(super) struct Host {
     pub(super) expression: String,
-    /// The provider chose among addresses or supplied more, so this may not be all that it did.
+    /// Whether the provider chose among several addresses or also supplied credentials, so that a person
+    /// should check.
     pub(super) is_guess: bool,
     pub(super) is_windows: bool,
 }
@@ -47,17 +49,19 @@ fn google(resource: &Declaration<'_>) -> &'static str {
     }
 }
 
-/// The machine has no attribute for its address, which belongs to its interface or to that one's public IP.
+/// An Azure machine has no address attribute, so this reads the address from its network interface or public
+/// IP.
 fn azure<'a>(cx: &Context<'a>, machine: &Declaration<'a>) -> Option<String> {
     let id = match machine.get("primary_network_interface_id") {
         Some(primary) => primary.value,
         None => *machine.get("network_interface_ids")?.value.as_list()?.first()?,
     };
-    let (interface, private) = beside_id(cx, id, "azurerm_network_interface", "private_ip_address")?;
+    let (interface, private) = sibling_attribute(cx, id, "azurerm_network_interface", "private_ip_address")?;
     let configuration = interface.block.all("ip_configuration").next()?;
     let Some(public_id) = configuration.get("public_ip_address_id") else { return Some(private) };
-    let (ip, public) = beside_id(cx, public_id.value, "azurerm_public_ip", "ip_address")?;
-    // A dynamic address is only handed out once the machine runs, after the resource was last read.
+    let (ip, public) = sibling_attribute(cx, public_id.value, "azurerm_public_ip", "ip_address")?;
+    // A dynamic address is assigned only when the machine starts, which is after Terraform read the public IP
+    // resource.
     let method = ip.get("allocation_method").or(ip.get("public_ip_address_allocation"))?;
     let is_static = cx.value(method.value).likely_text()?.eq_ignore_ascii_case("static");
     let same_index = !public.contains("count.index")
@@ -66,8 +70,8 @@ fn azure<'a>(cx: &Context<'a>, machine: &Declaration<'a>) -> Option<String> {
     (is_static && same_index).then_some(public)
 }
 
-/// The resource whose `id` the expression picks, and the same expression for another attribute.
-fn beside_id<'c, 'a>(
+/// The resource whose `id` the expression reads, and the same expression with `attribute` in place of `id`.
+fn sibling_attribute<'c, 'a>(
     cx: &'c Context<'a>,
     id: Node<'a>,
     type_name: &str,

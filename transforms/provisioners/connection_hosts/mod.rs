@@ -11,7 +11,7 @@ transform! {
     name: "connection-hosts",
     stage: Structure,
 
-    /// Gives a remote provisioner the `host` that its provider supplied in 0.11.
+    /// Adds the `host` that 1.x requires for a remote provisioner. In 0.11, the provider supplied it.
     ///
     /// ```diff
     ///  resource "aws_instance" "web" {
@@ -29,8 +29,8 @@ transform! {
     /// ## When to review
     ///
     /// The address is certain for AWS, Google, DigitalOcean, Hetzner, OpenStack and Packet. Other providers
-    /// chose among several, or also supplied a user or a password. Where tflift knows no address, as for
-    /// an Azure machine with a dynamic public IP, set `host` by hand.
+    /// chose among several addresses, or also supplied a user or a password, so check the `connection` block.
+    /// If tflift knows no address, as for an Azure machine with a dynamic public IP, set `host` by hand.
     pub(crate) struct ConnectionHosts;
 }
 
@@ -38,27 +38,30 @@ impl Transform for ConnectionHosts {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for block in cx.blocks("resource").filter(|block| block.get("provisioner").is_some()) {
             if let Some(resource) = cx.enclosing_resource(block.node) {
-                supply(cx, findings, resource, block);
+                add_host(cx, findings, resource, block);
             }
         }
     }
 }
 
-fn supply<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, block: Item<'a>) {
+fn add_host<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration<'a>, block: Item<'a>) {
     let shared = resource.get("connection");
-    let lacking: Vec<_> = block.all("provisioner").filter(|it| is_remote(*it) && !has_host(*it)).collect();
-    let Some(&first) = lacking.first().filter(|_| shared.is_none_or(|it| it.get("host").is_none())) else {
+    let without_host: Vec<_> =
+        block.all("provisioner").filter(|it| is_remote(*it) && !has_host(*it)).collect();
+    let Some(&first) = without_host.first().filter(|_| shared.is_none_or(|it| it.get("host").is_none()))
+    else {
         return;
     };
     let at = shared.or(first.get("connection")).unwrap_or(first).key();
     let Some(host) = default_host(cx, resource) else {
         let message = format!(
-            "1.x needs a `host` to connect to, and tflift cannot tell the address of this `{}`; set it in a `connection` block",
+            "1.x requires a `host` for provisioners, and tflift cannot determine the address of this \
+             `{}`. Set `host` in a `connection` block",
             block.label(0)
         );
         return findings.manual(at, message);
     };
-    let own: Option<Vec<_>> = lacking.iter().map(|provisioner| provisioner.get("connection")).collect();
+    let own: Option<Vec<_>> = without_host.iter().map(|provisioner| provisioner.get("connection")).collect();
     let fix = match shared.map(|shared| vec![shared]).or(own) {
         Some(connections) => connections.into_iter().map(|connection| complete(connection, &host)).collect(),
         None => add_connection(block, &host),
