@@ -23,4 +23,14 @@ pub enum Error {
         /// What is wrong with its value.
         reason: String,
     },
+    /// A `tflift.toml` cannot be used.
+    #[error("{}{}: {reason}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+    Config {
+        /// The file, relative to the working folder.
+        path: PathBuf,
+        /// The line of the error, counted from 1, if it has one.
+        line: Option<u32>,
+        /// What is wrong.
+        reason: String,
+    },
 }

@@ -17,6 +17,7 @@ mod advice;
 mod analysis;
 #[doc(hidden)]
 pub mod cli;
+mod config;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

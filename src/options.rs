@@ -26,7 +26,7 @@ pub enum Target {
 }
 
 /// The settings of a migration. Each field matches a command-line flag.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
     /// The language to assume for modules that fit both. With `None`, tflift guesses.
@@ -47,4 +47,6 @@ pub struct Options {
     pub skip: Vec<String>,
     /// Globs of files and folders to leave alone.
     pub exclude: Vec<String>,
+    /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
+    pub(crate) exclude_below: Vec<(PathBuf, Vec<String>)>,
 }

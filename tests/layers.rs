@@ -11,6 +11,7 @@ const LAYERS: &[&str] = &[
     "error",
     "text",
     "system",
+    "config",
     "terraform",
     "syntax",
     "schema",

@@ -5,16 +5,17 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::output;
+use crate::config::MigrationFlags;
 use crate::pipeline::batch::Batch;
 use crate::pipeline::jobs::{self, Job, JobError};
 use crate::report::{Counts, Mode, PathError, Report, Row};
 use crate::system::escape;
-use crate::{Error, Options, WriteError, WriteOptions, write};
+use crate::{Error, WriteError, WriteOptions, write};
 
 /// Plans the batches behind a progress bar. With `--write`, it first undoes any interrupted write.
 pub(super) fn plan_all(
     batches: Vec<Batch>,
-    options: &Options,
+    flags: &MigrationFlags,
     mode: Mode,
     quiet: bool,
 ) -> Result<Vec<Job>, Error> {
@@ -24,7 +25,7 @@ pub(super) fn plan_all(
     if mode == Mode::Write {
         jobs.par_iter_mut().for_each(recover);
     }
-    jobs::plan_all(jobs, options, |path| {
+    jobs::plan_all(jobs, flags, |path| {
         progress.set_message(escape::path(path));
         progress.inc(1);
     })

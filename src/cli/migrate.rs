@@ -69,8 +69,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
         (_, format) => format,
     };
     let base = batch::working_folder().context("cannot read the working folder")?;
-    let options = args.migration.into_options();
-    let mut jobs = jobs::plan_all(batch::sort(args.paths), &options, mode, args.quiet)?;
+    let mut jobs = jobs::plan_all(batch::sort(args.paths), &args.migration, mode, args.quiet)?;
 
     let mut report = Report { mode, ..Report::default() };
     if mode == Mode::Write {

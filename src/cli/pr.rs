@@ -1,9 +1,8 @@
 //! `tflift pr`: a pull request for each clone, and a table of links.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::ValueHint;
 
 use super::flags::{self, MigrationFlags};
@@ -50,14 +49,9 @@ struct Job {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut options = args.migration.into_options();
-    for file in options.var_files.iter_mut().chain(&mut options.schemas) {
-        *file = file
-            .metadata()
-            .and_then(|_| path::absolute(&file))
-            .with_context(|| format!("cannot read {}", file.display()))?;
-    }
-    let settings = Settings { options, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
+    let mut flags = args.migration;
+    flags.make_paths_absolute()?;
+    let settings = Settings { flags, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
     // Ctrl-C also ends the running git or client, after which the worktree is removed as on any error.
     interrupt::defer("Removing the temporary worktree.")?;
 

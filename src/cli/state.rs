@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use clap::ValueHint;
 
-use super::flags::{Program, Variables};
 use super::output;
 use crate::Options;
+use crate::config::{Assignment, MigrationFlags, Program};
 use crate::report::{diagnostics, repair};
 use crate::state::store::StateFile;
 use crate::state::{Configuration, ProcessInputs, State};
@@ -30,22 +30,29 @@ pub(super) struct Args {
     #[arg(long)]
     write: bool,
 
-    /// The program that the closing commands name
-    #[arg(long, value_name = "PROGRAM", default_value = "terraform")]
-    target: Program,
+    /// The program that the closing commands name [default: terraform]
+    #[arg(long, value_name = "PROGRAM")]
+    target: Option<Program>,
 
-    #[command(flatten)]
-    variables: Variables,
+    /// The value of a root module variable that you set with -var or TF_VAR_name
+    #[arg(long, value_name = "NAME=VALUE")]
+    var: Vec<Assignment>,
+
+    /// A variable file that you pass to Terraform with -var-file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    var_file: Vec<PathBuf>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Variables { vars, var_files } = args.variables;
-    let options = Options { target: args.target.into(), vars, var_files, ..Options::default() };
+    let flags = MigrationFlags::of_state(args.target, args.var.clone(), args.var_file);
+    let Options { target, vars, var_files, .. } = flags.options(&[&args.config])?;
+    let options = Options { target, vars, var_files, ..Options::default() };
     let file = StateFile::read(&args.file)?;
     let state = State::parse(&file.bytes).with_context(|| escape::path(&args.file))?;
     let configuration = Configuration::read(&args.config, &options)?;
     // With a misspelt name the variable would keep its default, which may select the wrong region.
-    if let Some(name) = configuration.undeclared_variables().first() {
+    let is_flag = |name: &&str| args.var.iter().any(|given| given.name == *name);
+    if let Some(name) = configuration.undeclared_variables().into_iter().find(is_flag) {
         bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
     }
 

@@ -69,13 +69,13 @@ enum Format {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let request = Request {
+        options: args.migration.options(&[&args.folder])?,
         folder: args.folder,
         state: args.state,
         program: args.terraform,
         plugin_dirs: args.plugin_dir,
         includes: args.include,
         refresh: args.refresh,
-        options: args.migration.into_options(),
         environment: env::vars_os().collect(),
     };
     ctrlc::set_handler(interrupt::request)?;

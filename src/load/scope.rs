@@ -17,6 +17,8 @@ pub(crate) struct Scope {
     working_folder: PathBuf,
     pub(super) paths: Vec<ScopePath>,
     excluded: GlobSet,
+    /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
+    excluded_below: Vec<(PathBuf, GlobSet)>,
     pub(super) links: Links,
 }
 
@@ -42,28 +44,18 @@ impl Scope {
                 given.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
             Ok(ScopePath { given: given.into(), folder: real(folder)?, file: Some(resolved) })
         };
-        let invalid = |error: globset::Error| Error::Option { flag: "--exclude", reason: error.to_string() };
-        let mut excluded = GlobSetBuilder::new();
-        for glob in &options.exclude {
-            // As in .gitignore, a glob without a slash matches at any depth.
-            let glob = glob.trim_start_matches("./").trim_end_matches('/');
-            let glob = if glob.contains('/') {
-                glob.trim_start_matches('/').to_owned()
-            } else {
-                format!("**/{glob}")
-            };
-            excluded.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
-        }
+        let below = |(top, globs): &(PathBuf, Vec<String>)| Ok((top.clone(), glob_set(globs)?));
         Ok(Self {
             working_folder: real(Path::new("."))?,
             paths: paths.iter().map(scope_path).collect::<Result<_, Error>>()?,
-            excluded: excluded.build().map_err(invalid)?,
+            excluded: glob_set(&options.exclude)?,
+            excluded_below: options.exclude_below.iter().map(below).collect::<Result<_, Error>>()?,
             links: Links::default(),
         })
     }
 
     /// Whether an `--exclude` glob matches `path` or a parent folder, relative to a given path or to the
-    /// working folder.
+    /// working folder. A glob in `tflift.toml` is relative to that file.
     pub(super) fn is_excluded(&self, path: &Path) -> bool {
         let matches = |scope: &ScopePath| {
             let below = path
@@ -74,7 +66,12 @@ impl Scope {
             });
             names.flatten().any(|name| self.excluded.is_match(name))
         };
-        !self.excluded.is_empty() && self.paths.iter().any(matches)
+        let is_in_file = |(top, globs): &(PathBuf, GlobSet)| {
+            let below = path.strip_prefix(top).into_iter().flat_map(Path::ancestors);
+            below.filter(|outer| !outer.as_os_str().is_empty()).any(|outer| globs.is_match(outer))
+        };
+        self.excluded_below.iter().any(is_in_file)
+            || !self.excluded.is_empty() && self.paths.iter().any(matches)
     }
 
     /// Whether the module in `folder` is to be migrated.
@@ -86,6 +83,19 @@ impl Scope {
         };
         self.paths.iter().any(holds) && !self.is_excluded(folder)
     }
+}
+
+fn glob_set(globs: &[String]) -> Result<GlobSet, Error> {
+    let invalid = |error: globset::Error| Error::Option { flag: "--exclude", reason: error.to_string() };
+    let mut set = GlobSetBuilder::new();
+    for glob in globs {
+        // As in .gitignore, a glob without a slash matches at any depth.
+        let glob = glob.trim_start_matches("./").trim_end_matches('/');
+        let glob =
+            if glob.contains('/') { glob.trim_start_matches('/').to_owned() } else { format!("**/{glob}") };
+        set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
+    }
+    set.build().map_err(invalid)
 }
 
 impl Disk for Scope {

@@ -6,8 +6,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::batch::{self, Batch};
+use crate::config::MigrationFlags;
 use crate::migration::PathNote;
-use crate::{Error, Migration, Options};
+use crate::{Error, Migration};
 
 /// A batch of PATHs, with its migration or its error.
 #[derive(Default)]
@@ -20,21 +21,21 @@ pub(crate) struct Job {
 }
 
 pub(crate) enum JobError {
-    /// One of the PATHs cannot be read.
+    /// One of the PATHs, or its `tflift.toml`, cannot be read.
     Plan(Error),
     /// The message of a failed write, or of a failed recovery from an earlier write.
     Write(String),
 }
 
 /// Plans each job, and calls `on_planned` for each of its PATHs. Jobs that call each other's modules are
-/// joined. Only an invalid option is an error, because it would stop every job.
+/// joined. Only an invalid flag is an error, because it would stop every job.
 pub(crate) fn plan_all(
     mut jobs: Vec<Job>,
-    options: &Options,
+    flags: &MigrationFlags,
     on_planned: impl Fn(&Path) + Sync,
 ) -> Result<Vec<Job>, Error> {
     first_error(jobs.par_iter_mut().map(|job| {
-        job.plan(options)?;
+        job.plan(flags)?;
         job.batch.members.iter().for_each(|member| on_planned(&member.given));
         Ok(())
     }))?;
@@ -52,7 +53,7 @@ pub(crate) fn plan_all(
         }
     }
     let stale = joined.par_iter_mut().filter(|(leader, _)| grown.contains(leader));
-    first_error(stale.map(|(_, job)| job.plan(options)))?;
+    first_error(stale.map(|(_, job)| job.plan(flags)))?;
     Ok(joined.into_values().collect())
 }
 
@@ -62,18 +63,20 @@ fn first_error(results: impl ParallelIterator<Item = Result<(), Error>>) -> Resu
 }
 
 impl Job {
-    fn plan(&mut self, options: &Options) -> Result<(), Error> {
-        self.migration = Migration { target: options.target, ..Migration::default() };
-        if self.error.is_none() {
-            match Migration::plan(&self.batch.paths(), options) {
-                Ok(migration) => self.migration = migration,
-                Err(Error::Read { path, source })
-                    if !options.var_files.contains(&path) && !options.schemas.contains(&path) =>
-                {
-                    self.error = Some(JobError::Plan(Error::Read { path, source }));
-                }
-                Err(error) => return Err(error),
+    fn plan(&mut self, flags: &MigrationFlags) -> Result<(), Error> {
+        let paths = self.batch.paths();
+        let planned = flags.with_options(&paths, |options| {
+            self.migration = Migration { target: options.target, ..Migration::default() };
+            if self.error.is_none() {
+                self.migration = Migration::plan(&paths, options)?;
             }
+            Ok(())
+        });
+        if let Err(error) = planned {
+            if flags.are_cause_of(&error) {
+                return Err(error);
+            }
+            self.error = Some(JobError::Plan(error));
         }
         self.migration.notes.splice(..0, self.recovered.iter().cloned());
         Ok(())

@@ -23,14 +23,14 @@ use repository::Repository;
 pub(crate) use repository::locate;
 use worktree::Worktree;
 
-use crate::Options;
+use crate::config::MigrationFlags;
 use crate::report::{Report, Verdict, markdown, runbook};
 
 pub(crate) const BRANCH: &str = "tflift/migrate";
 
 pub(crate) struct Settings {
-    /// The migration's options. The paths in them must be absolute.
-    pub(crate) options: Options,
+    /// The migration's flags. The paths in them must be absolute.
+    pub(crate) flags: MigrationFlags,
     pub(crate) forge: Option<Kind>,
     pub(crate) remote: Option<String>,
     /// Report what would be done, without pushing or opening anything.
@@ -68,7 +68,7 @@ pub(crate) struct Proposal {
 pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Proposal, Error> {
     let repository = Repository::open(top, settings.remote.as_deref())?;
     let heads = repository.fetch()?;
-    let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.options)?;
+    let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.flags)?;
     let report = Report { migration, ..Report::default() };
     // A fresh checkout has no ignored file whose text could leak.
     let body = markdown::render(&report, &HashSet::new());
@@ -95,7 +95,7 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
         found => found?,
     };
     let state = branch::state(&repository, &heads, &tree)?;
-    let title = format!("Migrate to {}", runbook::product(settings.options.target));
+    let title = format!("Migrate to {}", runbook::product(proposal.report.migration.target));
     let mut content = Content { title, body: proposal.body.clone(), base: heads.base_name.clone(), draft };
     proposal.url = request.as_ref().map(|request| request.url.clone());
     proposal.action = match (state, &request) {

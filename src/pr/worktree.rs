@@ -8,8 +8,9 @@ use tempfile::TempDir;
 
 use super::repository::Repository;
 use super::{Error, process};
+use crate::config::MigrationFlags;
 use crate::system::{escape, git};
-use crate::{Migration, Options, WriteOptions};
+use crate::{Migration, WriteOptions};
 
 pub(super) struct Worktree<'a> {
     repository: &'a Repository,
@@ -37,11 +38,11 @@ impl<'a> Worktree<'a> {
     pub(super) fn migrate(
         &self,
         folders: &[PathBuf],
-        options: &Options,
+        flags: &MigrationFlags,
     ) -> Result<(Migration, String), Error> {
         let home = env::current_dir()?;
         env::set_current_dir(&self.path)?;
-        let migration = plan_and_write(folders, options);
+        let migration = plan_and_write(folders, flags);
         env::set_current_dir(home)?;
         let migration = migration?;
 
@@ -56,8 +57,8 @@ impl<'a> Worktree<'a> {
     }
 }
 
-fn plan_and_write(folders: &[PathBuf], options: &Options) -> Result<Migration, Error> {
-    let migration = Migration::plan(folders, options)?;
+fn plan_and_write(folders: &[PathBuf], flags: &MigrationFlags) -> Result<Migration, Error> {
+    let migration = flags.with_options(folders, |options| Migration::plan(folders, options))?;
     // The checkout is fresh, but git's line-ending rules can still make it look modified.
     migration.write(&WriteOptions { allow_dirty: true })?;
     Ok(migration)
