@@ -35,7 +35,7 @@ fn a_variable_file_kept_elsewhere_is_completed_only_beside_its_root() {
     let tree = Tree::new(&[("root/main.tf", WITH_MAP), ("vars/a.tfvars", "m = {\n  b = \"2\"\n}\n")]);
     tree.tflift(&["--var-file", "vars/a.tfvars", "root"]).says("add it to the paths of this run");
     tree.tflift(&["root", "vars/a.tfvars"]).says("vars/a.tfvars was not changed, because no module uses it");
-    tree.tflift(&["--from", "0.11", "vars/a.tfvars"]).says("copy in the default's other entries");
+    tree.tflift(&["--from", "0.11", "vars/a.tfvars"]).says("copy any missing entries from the default");
     let run = tree.tflift(&["--write", "--var-file", "vars/a.tfvars", "root", "vars/a.tfvars"]).exits(0);
     assert!(!run.stderr.contains("was not changed"), "{run:#?}");
     assert_eq!(tree.text("vars/a.tfvars"), "m = {\n  a = \"1\"\n  b = \"2\"\n}\n");

@@ -77,8 +77,8 @@ fn report_unseen_defaults<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &
     for map in
         assignments.filter(|it| it.value.is_object() && it.name() != "terragrunt" && cx.is_legacy(it.node))
     {
-        let message = "0.11 merged this map with the variable's default, but 1.x does not. Write the complete \
-            map here";
+        let message = "0.11 merged this map with the variable's default, but 1.x does not. The module is not \
+                       part of this run, so copy any missing entries from the default into this map";
         findings.review(map.key(), Fix::none(), message);
     }
 }
@@ -122,8 +122,8 @@ impl<'a> Completion<'a> {
             Some(map) if is_json => Fix::prepend(*map, pieces![" ", lines.join(", ")]),
             Some(map) => Fix::prepend(*map, pieces![lines.join("\n")]),
             None => {
-                let message =
-                    "0.11 merged this map with the variable's default; write all of its entries here";
+                let message = "0.11 merged this map with the variable's default, but 1.x does not. Write the \
+                               complete map here";
                 return findings.manual(self.map.node, message);
             }
         };
