@@ -175,7 +175,8 @@ fn remarks(proposal: &Proposal) -> String {
         Action::Opened | Action::Updated | Action::Unchanged => {}
     }
     if !proposal.left_behind.is_empty() {
-        let files: Vec<String> = proposal.left_behind.iter().map(|file| escape::shell_word(file)).collect();
+        let files: Vec<String> =
+            proposal.left_behind.iter().map(|file| escape::shell_path(Path::new(file))).collect();
         text += &format!(
             "note: git ignores some variable files, so the pull request cannot include them. After you merge it, run:\n  \
              tflift --write --from 0.11 {}\n\n",

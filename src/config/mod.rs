@@ -81,6 +81,18 @@ impl Config {
         states
     }
 
+    /// The state of `root` in `workspace`, if the entries leave no doubt about which one that is.
+    pub(crate) fn only_state(&self, root: &Path, workspace: Option<&str>) -> Option<StateSettings> {
+        let mut candidates = self.states(root);
+        candidates.retain(|it| it.only.is_none() || workspace.is_none() || it.only.as_deref() == workspace);
+        let [only] = candidates.as_slice() else { return None };
+        match workspace.or(only.only.as_deref()) {
+            Some(workspace) => Some(only.state(workspace)),
+            None if only.variables_depend_on_workspace() => None,
+            None => Some(only.state(states::DEFAULT_WORKSPACE)),
+        }
+    }
+
     fn error(&self, line: Option<u32>, reason: String) -> Error {
         Error::Config { path: self.shown.clone(), line, reason }
     }

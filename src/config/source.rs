@@ -1,6 +1,5 @@
 //! The text of a `tflift.toml`, and errors that point at a line of it.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use crate::Error;
+use crate::system::files;
 use crate::text::{LineIndex, did_you_mean};
 
 pub(super) struct Source {
@@ -20,14 +20,11 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn read(path: &Path, shown: PathBuf) -> Result<Self, Error> {
-        let text = if path.is_file() {
-            fs::read_to_string(path).map_err(|cause| format!("cannot read the file: {cause}"))
-        } else {
-            Err("this is not a regular file".to_owned())
-        };
-        match text {
+        match files::read_to_string(path) {
             Ok(text) => Ok(Self { shown, lines: LineIndex::new(&text), text }),
-            Err(reason) => Err(Error::Config { path: shown, line: None, reason }),
+            Err(cause) => {
+                Err(Error::Config { path: shown, line: None, reason: format!("cannot read it: {cause}") })
+            }
         }
     }
 

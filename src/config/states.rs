@@ -10,10 +10,10 @@ use toml::de::DeValue;
 use super::Assignment;
 use super::pattern::{self, Values};
 use super::source::Source;
-use crate::Error;
 use crate::system::paths;
+use crate::{Error, Options};
 
-const DEFAULT_WORKSPACE: &str = "default";
+pub(super) const DEFAULT_WORKSPACE: &str = "default";
 
 /// One `-backend-config` argument of `terraform init`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,21 @@ pub(crate) struct StateSettings {
     pub(crate) vars: Vec<(String, String)>,
 }
 
+impl StateSettings {
+    /// Adds this state's variables to `options`. Those that `options` already has come last, and so win.
+    pub(crate) fn add_variables_to(&self, options: &mut Options) {
+        options.var_files.splice(..0, self.var_files.iter().cloned());
+        options.vars.splice(..0, self.vars.iter().cloned());
+    }
+}
+
 impl Workspaces {
+    pub(super) fn variables_depend_on_workspace(&self) -> bool {
+        let one = self.state("one");
+        let other = self.state("other");
+        one.var_files != other.var_files || one.vars != other.vars
+    }
+
     /// The state in `workspace`, which is [`Self::only`] or one that the backend lists.
     pub(crate) fn state(&self, workspace: &str) -> StateSettings {
         let name = folder_name(&self.root);

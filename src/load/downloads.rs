@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
+use crate::system::files;
 use crate::terraform::module_source::{ModuleSource, SourceKind};
 
 /// Resolves the remote sources of each initialized root, and of the modules below it, to their downloaded
@@ -46,7 +47,7 @@ pub(super) fn resolve(listing: &mut Listing, downloads: &Manifest) {
 }
 
 pub(super) fn manifest(root: &Path) -> Manifest {
-    let manifest = fs::read(root.join(".terraform/modules/modules.json")).unwrap_or_default();
+    let manifest = files::read(root.join(".terraform/modules/modules.json")).unwrap_or_default();
     let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
     let mut downloads = FxHashMap::default();
     for module in manifest["Modules"].as_array().into_iter().flatten() {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Dialect;
 use crate::analysis::InitEvidence;
+use crate::system::files;
 use crate::terraform::version::Version;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -16,7 +17,7 @@ const LOCK_FILE: &str = ".terraform.lock.hcl";
 /// Reads the evidence in `folder`, whose entries are `names`.
 pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence {
     let has = |name: &str| names.iter().any(|entry| entry == name);
-    let lock = has(LOCK_FILE).then(|| fs::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
+    let lock = has(LOCK_FILE).then(|| files::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
     let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
     let dialect = (lock.as_ref().map(|_| (Dialect::Modern, LOCK_FILE.to_owned())))
         .or(state.map(|dialect| (dialect, "terraform.tfstate".to_owned())))
@@ -41,7 +42,7 @@ fn is_modern_file(name: &str) -> bool {
 /// Both state formats start with their version number, so only the start of the file is read.
 fn state_dialect(folder: &Path) -> Option<Dialect> {
     let mut head = Vec::new();
-    fs::File::open(folder.join("terraform.tfstate")).ok()?.take(256).read_to_end(&mut head).ok()?;
+    files::open(&folder.join("terraform.tfstate")).ok()?.take(256).read_to_end(&mut head).ok()?;
     let head = String::from_utf8_lossy(&head);
     let version = head.split_once("\"version\":")?.1.trim_start().chars().next()?.to_digit(10)?;
     Some(if version <= 3 { Dialect::Legacy } else { Dialect::Modern })
@@ -56,7 +57,7 @@ impl Pins {
     /// entry of a given name.
     fn at(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Option<(Dialect, String)> {
         let own = |(name, prefix): (&str, &str)| {
-            let text = has(name).then(|| fs::read_to_string(folder.join(name)))?.ok()?;
+            let text = has(name).then(|| files::read_to_string(folder.join(name)))?.ok()?;
             let version = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?))?;
             Some((
                 if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },

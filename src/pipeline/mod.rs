@@ -37,6 +37,7 @@ use passes::SetAside;
 use crate::load::{self, Group, Scope};
 use crate::rewrite::{Switch, Transform};
 use crate::schema::Schemas;
+use crate::system::files;
 use crate::system::threads::on_deep_stacks;
 use crate::text::did_you_mean;
 use crate::{Error, Migration, Options, transforms};
@@ -102,7 +103,7 @@ fn migrate(group: &Group, number: usize, settings: &Settings<'_>) -> Migration {
 pub(crate) fn read_schemas(options: &Options) -> Result<Schemas, Error> {
     let mut schemas = Schemas::default();
     for path in &options.schemas {
-        let json = std::fs::read(path).map_err(|source| Error::Read { path: path.clone(), source })?;
+        let json = files::read_argument(path).map_err(|source| Error::Read { path: path.clone(), source })?;
         schemas.add(&json).map_err(|cause| Error::Option {
             flag: "--schema",
             reason: format!("{}: {cause}", path.display()),

@@ -7,9 +7,11 @@ use console::style;
 
 use super::{plural, runbook};
 use crate::Options;
+use crate::config::BackendConfig;
+use crate::runner::secrets;
 use crate::state::Repair;
 use crate::state::locate::StateHome;
-use crate::system::escape::{self, shell_word, slashed};
+use crate::system::escape::{self, shell_path, shell_word};
 use crate::terraform::handover::{self, Step};
 
 pub(crate) struct RepairReport<'a> {
@@ -22,8 +24,12 @@ pub(crate) struct RepairReport<'a> {
     pub(crate) backup: Option<&'a Path>,
     /// Whether this run or an earlier one has repaired the file.
     pub(crate) was_repaired: bool,
+    /// Whether a push of the file by 0.11 could overwrite an apply, because no repair has lowered its serial.
+    pub(crate) is_unsafe_to_push: bool,
     pub(crate) home: &'a StateHome,
     pub(crate) workspace: Option<&'a str>,
+    /// The `-backend-config` arguments of this state, if `tflift.toml` gives them.
+    pub(crate) backend_config: Option<&'a [BackendConfig]>,
     pub(crate) options: &'a Options,
 }
 
@@ -56,16 +62,13 @@ pub(crate) fn render(report: &RepairReport<'_>) -> String {
         steps.push("To make the changes, run the same command with --write added.\n".to_owned());
     }
     steps.extend(report.put_back());
+    steps.extend(report.raise_version());
     steps.push(report.closing_commands());
     let _ = writeln!(out, "\n{}", style("Next:").bold());
     for (number, step) in (1..).zip(steps) {
         let _ = write!(out, "  {number}. {step}");
     }
     out
-}
-
-fn word(path: &Path) -> String {
-    shell_word(&slashed(path))
 }
 
 impl RepairReport<'_> {
@@ -85,13 +88,19 @@ impl RepairReport<'_> {
             return None;
         }
         let unless_done = if is_unchanged { " unless you already have" } else { "" };
-        let push = |program: &str| self.command(&format!("{program} state push {}", word(self.file)), "");
+        let push =
+            |program: &str| self.command(&format!("{program} state push {}", shell_path(self.file)), "");
         match self.home {
             StateHome::InPlace { .. } => None,
             StateHome::Elsewhere(path) => Some(format!(
                 "Terraform reads the default workspace's state from {}. Put this file there{unless_done}, or back where it came from.\n",
                 escape::path(path)
             )),
+            StateHome::Remote(_) if self.is_unsafe_to_push => Some(
+                "Do not push this file: it could overwrite a newer state. If the repaired state is not in the \
+                 backend yet, pull the state again and repair that copy.\n"
+                    .to_owned(),
+            ),
             StateHome::Remote(backend) if self.repair.is_legacy => Some(format!(
                 "In the checkout of the old code, push it to the {} backend with Terraform 0.11{unless_done}:\n{}",
                 escape::terminal(backend),
@@ -104,24 +113,55 @@ impl RepairReport<'_> {
         }
     }
 
+    /// A workspace of the `remote` backend has a Terraform version of its own.
+    fn raise_version(&self) -> Option<String> {
+        let is_hosted = matches!(self.home, StateHome::Remote(backend) if backend == "remote");
+        (is_hosted && self.repair.is_legacy).then(|| {
+            "In the workspace's settings in HCP Terraform or Terraform Enterprise, raise the Terraform version to \
+             the one that you run below. Until then, its runs use 0.11, and `state replace-provider` fails with \
+             \"Terraform version mismatch\".\n"
+                .to_owned()
+        })
+    }
+
+    /// The flags of `init`, quoted for the shell. `None` if they are unknown or hold a secret.
+    fn init_flags(&self) -> Option<Vec<String>> {
+        let flag = |argument: &BackendConfig| match argument {
+            BackendConfig::File(path) => Some(format!("-backend-config={}", shell_path(path))),
+            BackendConfig::Setting { name, value } if secrets::is_secret_setting(name, value) => None,
+            BackendConfig::Setting { name, value } => {
+                Some(shell_word(&format!("-backend-config={name}={value}")))
+            }
+        };
+        self.backend_config?.iter().map(flag).collect()
+    }
+
     fn closing_commands(&self) -> String {
         let repair = self.repair;
         let workspace = match (self.home, self.workspace) {
             (StateHome::InPlace { .. }, _) | (_, Some(_)) => "",
             _ => ", and with TF_WORKSPACE set if the workspace is not the default",
         };
-        let mut out = format!("With {}{workspace}, run:\n", runbook::product(self.options.target));
-        if self.config != Path::new(".") {
-            let folder = if slashed(self.config).starts_with('-') {
-                &Path::new(".").join(self.config)
+        let init_flags = self.init_flags();
+        // `.terraform` holds the only record of those flags.
+        let reminder =
+            if repair.is_legacy && init_flags.is_none() && matches!(self.home, StateHome::Remote(_)) {
+                " these commands. Add to each `init` the -backend-config flags that 0.11 got, if any"
             } else {
-                self.config
+                ""
             };
-            out += &line(&format!("cd {}", word(folder)), "");
+        let init_flags = init_flags.unwrap_or_default();
+        let mut out = format!("With {}{workspace}, run{reminder}:\n", runbook::product(self.options.target));
+        if self.config != Path::new(".") {
+            out += &line(&format!("cd {}", shell_path(self.config)), "");
         }
         let absolute = |path| std::path::absolute(path).unwrap_or_else(|_| Path::to_owned(path));
-        let files: Vec<String> =
-            self.options.var_files.iter().map(|it| format!("-var-file={}", word(&absolute(it)))).collect();
+        let files: Vec<String> = self
+            .options
+            .var_files
+            .iter()
+            .map(|it| format!("-var-file={}", shell_path(&absolute(it))))
+            .collect();
         let expected =
             if repair.notes.is_empty() { "expect no changes" } else { "expect only what the notes say" };
         // The `--var` flags are not repeated, because their values may be secrets.
@@ -131,9 +171,9 @@ impl RepairReport<'_> {
             let command = |flags| runbook::command(step, self.options.target, flags);
             out += &match step {
                 Step::RemoveDataDir => line(&command(Vec::new()), ""),
-                Step::FirstInit => self.command(&command(Vec::new()), runbook::FIRST_INIT_REMARK),
+                Step::FirstInit => self.command(&command(init_flags.clone()), runbook::FIRST_INIT_REMARK),
                 Step::ReplaceProvider { .. } => self.command(&command(vec!["-auto-approve".to_owned()]), ""),
-                Step::Init => self.command(&command(Vec::new()), ""),
+                Step::Init => self.command(&command(init_flags.clone()), ""),
                 Step::Plan => self.command(&command(files.clone()), &plan_remark),
                 Step::RefreshOnly => self.command(&command(files.clone()), ""),
             };

@@ -50,10 +50,10 @@ pub(super) fn waves(migration: &Migration) -> Vec<Vec<&Root>> {
 /// The command that repairs the state at `FILE` of the root in `folder`.
 pub(super) fn repair_command(folder: &Path, target: Target) -> String {
     let target = if target == Target::OpenTofu { " --target opentofu" } else { "" };
-    format!("tflift state FILE --config {}{target} --write", escape::shell_word(&escape::slashed(folder)))
+    format!("tflift state FILE --config {}{target} --write", escape::shell_path(folder))
 }
 
-pub(super) const FIRST_INIT_REMARK: &str = "may fail on a legacy provider address; go on";
+pub(super) const FIRST_INIT_REMARK: &str = "go on only if it works, or fails on a legacy provider address";
 
 /// The shell command for `step`. `flags` must already be quoted for the shell.
 pub(super) fn command(step: Step<'_>, target: Target, flags: Vec<String>) -> String {

@@ -63,6 +63,15 @@ impl Secrets {
     }
 }
 
+/// Whether an argument of a backend may be a credential, by its name or as a URL with a login.
+pub(crate) fn is_secret_setting(name: &str, value: &str) -> bool {
+    let is_key = name.ends_with("_key") || name.ends_with("_key_material");
+    is_secret_name(name)
+        || is_key
+        || ["conn_str", "http_auth", "headers"].contains(&name)
+        || value.contains("://") && value.contains(['@', '?'])
+}
+
 pub(crate) fn is_secret_name(name: &str) -> bool {
     const WORDS: [&str; 9] = [
         "password",

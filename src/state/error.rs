@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::terraform::version::Version;
+
 /// What is wrong with the bytes of a state.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Malformed {
@@ -26,6 +28,13 @@ pub(crate) enum Malformed {
     TooOld(u64),
     #[error("this state has format version {0}, which is unknown; tflift reads versions 3 and 4")]
     UnknownVersion(u64),
+    /// Holds the version of Terraform or OpenTofu that wrote the state.
+    #[error(
+        "version {0} has already written this state, and Terraform 0.11 dropped all its resources when it pulled \
+         this copy. Do not push the copy: that would erase the state. The state needs 0.11 no more, so delete \
+         the copy and go on with 1.x"
+    )]
+    EmptiedByLegacyPull(Version),
     #[error("the state is damaged at line {line}: {cause}")]
     Damaged { line: usize, cause: String },
 }

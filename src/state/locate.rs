@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::analysis::Module;
 use crate::runner::Environment;
 use crate::syntax::Item;
+use crate::system::files;
 
 pub(crate) const STATE: &str = "terraform.tfstate";
 pub(crate) const WORKSPACES: &str = "terraform.tfstate.d";
@@ -91,7 +92,7 @@ impl Locator {
 
     /// The workspace that `terraform workspace select` last chose.
     pub(crate) fn selected_workspace(&self) -> Option<String> {
-        let name = fs::read_to_string(self.data_dir.join("environment")).ok()?;
+        let name = files::read_to_string(self.data_dir.join("environment")).ok()?;
         Some(name.trim().to_owned()).filter(|name| !name.is_empty())
     }
 }
@@ -99,7 +100,7 @@ impl Locator {
 /// An argument of the local backend. A value that `init -backend-config` saved wins over the one in `block`.
 fn setting(block: Item<'_>, name: &str, data: &Path) -> Option<String> {
     let saved: Value =
-        serde_json::from_slice(&fs::read(data.join(STATE)).unwrap_or_default()).unwrap_or_default();
+        serde_json::from_slice(&files::read(data.join(STATE)).unwrap_or_default()).unwrap_or_default();
     let saved = Some(&saved["backend"]).filter(|backend| backend["type"] == "local");
     let saved = saved.and_then(|backend| backend["config"][name].as_str());
     saved.or_else(|| block.get(name)?.value.literal()).filter(|it| !it.is_empty()).map(str::to_owned)

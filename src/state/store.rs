@@ -1,10 +1,17 @@
 //! A state on the disk: Terraform's lock, the backup, and a write that happens whole or not at all.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use super::State;
+use crate::system::files;
+
+/// The name of a temporary copy of a state is this, and [`DRAFT_ID_LENGTH`] random letters and digits.
+const DRAFT_PREFIX: &str = ".tflift.tfstate.";
+const DRAFT_ID_LENGTH: usize = 6;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -66,7 +73,7 @@ impl StateFile {
             return Ok(());
         };
         let info: serde_json::Value =
-            serde_json::from_slice(&fs::read(&lock).unwrap_or_default()).unwrap_or_default();
+            serde_json::from_slice(&files::read(&lock).unwrap_or_default()).unwrap_or_default();
         let holder = [("for", "Who"), ("since", "Created")]
             .map(|(word, key)| info[key].as_str().map(|text| format!(" {word} {text}")).unwrap_or_default());
         Err(Error::Locked { lock, holder: holder.concat() })
@@ -93,7 +100,12 @@ impl StateFile {
 
     /// A file beside the state that holds `bytes`. Only its owner can read it until it has the state's permissions.
     fn draft(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
-        let mut file = tempfile::Builder::new().prefix(".tflift.tfstate.").tempfile_in(self.folder())?;
+        let mut file = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .rand_bytes(DRAFT_ID_LENGTH)
+            .tempfile_in(self.folder())?;
+        // The lock tells other runs that the file is in use. Some network file systems have no locks.
+        let _ = file.as_file().try_lock();
         file.write_all(bytes)?;
         #[cfg(unix)]
         {
@@ -108,6 +120,25 @@ impl StateFile {
         Ok(file)
     }
 
+    /// The temporary copies that killed runs have left in the state's folder. They hold the state's secrets.
+    pub(crate) fn abandoned_drafts(&self) -> Vec<PathBuf> {
+        let is_draft = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            let id = name.to_str().and_then(|name| name.strip_prefix(DRAFT_PREFIX)).unwrap_or_default();
+            id.len() == DRAFT_ID_LENGTH
+                && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                && entry.file_type().is_ok_and(|kind| kind.is_file())
+        };
+        let is_in_use = |path: &Path| {
+            File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+        };
+        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
+        let mut drafts: Vec<PathBuf> = entries.filter(is_draft).map(|entry| entry.path()).collect();
+        drafts.retain(|path| !is_in_use(path));
+        drafts.sort();
+        drafts
+    }
+
     /// The usual `.gitignore` patterns for states cover this name.
     fn backup_path(&self, number: u32) -> PathBuf {
         let number = if number == 1 { String::new() } else { format!("-{number}") };
@@ -116,6 +147,13 @@ impl StateFile {
 
     pub(crate) fn has_backup(&self) -> bool {
         self.backup_path(1).exists()
+    }
+
+    /// Whether `state`, the content of this file, got its serial from [`State::for_legacy_push`].
+    pub(crate) fn is_ready_for_legacy_push(&self, state: &State<'_>) -> bool {
+        let latest = (1..).map(|number| self.backup_path(number)).take_while(|path| path.exists()).last();
+        let pulled = latest.and_then(|path| State::parse(&files::read(path).ok()?).ok()?.serial());
+        pulled.zip(state.serial()).is_some_and(|(pulled, own)| own < pulled)
     }
 
     /// Gives the backup its final name, without replacing an earlier backup.

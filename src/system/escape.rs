@@ -66,6 +66,14 @@ pub(crate) fn shell_word(text: &str) -> String {
     }
 }
 
+/// `path` as one word of a shell command, which no program takes for a flag.
+pub(crate) fn shell_path(path: &Path) -> String {
+    match slashed(path) {
+        text if text.starts_with('-') => shell_word(&format!("./{text}")),
+        text => shell_word(&text),
+    }
+}
+
 /// `bytes` as one segment of a URL's path, or one value of its query.
 pub(crate) fn url_part(bytes: &[u8]) -> String {
     let encoded = bytes.iter().map(|&byte| match byte {

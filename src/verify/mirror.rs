@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::{env, fs, io};
 
 use super::{Error, paths};
+use crate::system::files;
 
 /// A folder that is only guessed to be needed is left out if it holds more than this.
 const MAX_GUESSED_BYTES: u64 = 256 << 20;
@@ -172,7 +173,7 @@ impl Mirror {
 /// Whether `path` is a cache, or a version pin that would make a version manager run the old Terraform.
 fn is_tooling(path: &Path) -> bool {
     let pins_old = |prefix: &str| {
-        let pins = fs::read_to_string(path).unwrap_or_default();
+        let pins = files::read_to_string(path).unwrap_or_default();
         pins.lines()
             .filter_map(|line| line.strip_prefix(prefix))
             .any(|pin| pin.trim_start_matches(|next: char| !next.is_ascii_digit()).starts_with('0'))

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Environment, Error, paths};
 use crate::analysis::Module;
 use crate::state::locate::{DEFAULT_WORKSPACE, Locator, STATE, WORKSPACES};
+use crate::system::files;
 
 pub(super) struct FoundState {
     /// The path and the content of the state file, if there is one.
@@ -52,11 +53,11 @@ pub(super) fn in_root(root: &Path) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let folders = paths::entries(&root.join(WORKSPACES)).into_iter().chain([root.to_owned()]);
     folders
         .map(|folder| folder.join(STATE))
-        .filter_map(|path| fs::read(&path).ok().map(|bytes| (path, bytes)))
+        .filter_map(|path| files::read(&path).ok().map(|bytes| (path, bytes)))
 }
 
 fn read(path: PathBuf) -> Result<(PathBuf, Vec<u8>), Error> {
-    let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
+    let bytes = files::read_argument(&path).map_err(Error::io("read", &path))?;
     let state: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let is_empty = |module: &Value| module["resources"].as_object().is_none_or(|it| it.is_empty());
     if bytes.trim_ascii().is_empty() {

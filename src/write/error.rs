@@ -64,6 +64,11 @@ pub(crate) enum Fault {
         shown(.0)
     )]
     EditedNew(PathBuf),
+    #[error(
+        "{} is a link, so a backup in it could end up anywhere. Remove the link, and run `tflift --write` again",
+        shown(.0)
+    )]
+    LinkedBackupFolder(PathBuf),
     #[error("another tflift is writing in {}; wait for it to finish, then try again", shown(.0))]
     Busy(PathBuf),
     #[error(
@@ -82,7 +87,11 @@ impl Fault {
     pub(super) fn path(&self) -> &Path {
         match self {
             Self::Io { path, .. } | Self::Edited { file: path, .. } => path,
-            Self::Changed(path) | Self::EditedNew(path) | Self::Busy(path) | Self::Damaged(path) => path,
+            Self::Changed(path)
+            | Self::LinkedBackupFolder(path)
+            | Self::EditedNew(path)
+            | Self::Busy(path)
+            | Self::Damaged(path) => path,
         }
     }
 }

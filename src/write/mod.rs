@@ -97,7 +97,11 @@ impl Migration {
                     done.backups.push((file.to_owned(), back_up(&mut transaction, file, text)));
                 }
             }
-            let stop = transaction.commit(disk).err();
+            let linked = done.backups.iter().map(|(_, backup)| folder_of(backup)).find(|it| it.is_symlink());
+            let stop = match linked {
+                Some(link) => Some(CommitError::Undone(Fault::LinkedBackupFolder(link.to_owned()))),
+                None => transaction.commit(disk).err(),
+            };
             if matches!(stop, None | Some(CommitError::CleanupFailed(_))) {
                 written.extend(done);
             }

@@ -1,6 +1,6 @@
 //! Recovers from writes that were interrupted.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::TryLockError;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use super::journal::{Folder, Journal, Marker};
 use super::{Fault, folder_of};
 use crate::migration::PathNote;
 use crate::system::escape;
+use crate::system::files;
 use crate::system::journal_name::Id;
 
 /// Undoes each unfinished write under `paths`, and clears away what a finished one left behind.
@@ -74,7 +75,7 @@ fn load(id: Id, folder: &Path) -> Result<(Journal, Locked), Fault> {
 
     let mut followers = Vec::new();
     for path in marker.followers.iter().map(|route| path.join(route)) {
-        let entries = match fs::read(id.marker(&path)).ok().and_then(|text| Marker::parse(&text)) {
+        let entries = match files::read(id.marker(&path)).ok().and_then(|text| Marker::parse(&text)) {
             Some(marker) => marker.entries,
             None if is_active => return Err(damaged(&path)),
             None => Vec::new(),
@@ -87,8 +88,8 @@ fn load(id: Id, folder: &Path) -> Result<(Journal, Locked), Fault> {
 
 fn read_marker(id: Id, folder: &Path) -> Result<(Option<Marker>, Locked), Fault> {
     let unreadable = |source| Fault::io("read", &id.marker(folder), source);
-    let mut file = File::open(id.active_marker(folder))
-        .or_else(|_| File::open(id.marker(folder)))
+    let mut file = files::open(&id.active_marker(folder))
+        .or_else(|_| files::open(&id.marker(folder)))
         .map_err(unreadable)?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         return Err(Fault::Busy(folder.to_owned()));

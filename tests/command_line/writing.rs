@@ -58,3 +58,15 @@ fn an_unwritable_folder_stops_the_modules_that_share_a_file_with_it_and_no_other
     assert_eq!(fs::read_dir(tree.path("a")).unwrap().count(), 1);
     assert_ne!(tree.text("c/main.tf"), LEGACY);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_backup_folder_is_not_followed() {
+    let tree = Tree::new(&[("main.tf", LEGACY), (".gitignore", "main.tf\n")]);
+    let outside = Tree::new(&[]);
+    std::os::unix::fs::symlink(&outside.top, tree.path(".tflift-backup")).unwrap();
+    tree.commit();
+    tree.tflift(&["--write"]).exits(2).says(".tflift-backup is a link");
+    assert_eq!(tree.text("main.tf"), LEGACY);
+    assert!(outside.files().is_empty());
+}

@@ -28,7 +28,7 @@ fn each_provider_gets_its_own_source() {
     let said = Tree::new(&[("main.tf", CODE), (FILE, &stored())]).repair(&[]).0;
     let script = "  1. With Terraform 1.x, run:
        rm -rf .terraform
-       terraform init  # may fail on a legacy provider address; go on
+       terraform init  # go on only if it works, or fails on a legacy provider address
        terraform state replace-provider -auto-approve -- -/aws hashicorp/aws
        terraform state replace-provider -auto-approve -- -/github integrations/github
        terraform state replace-provider -auto-approve -- -/widget example.com/acme/widget
@@ -65,6 +65,54 @@ fn a_remote_state_is_pushed_with_0_11() {
     tree.run(&args, &[], 0).says("nothing to do").says("unless you already have");
     fs::remove_file(tree.path("terraform.tfstate.tflift.backup")).unwrap();
     tree.run(&args, &[], 0).says("replace-provider").omits("push");
+}
+
+fn remote(backend: &str) -> Tree {
+    let block = format!("terraform {{\n  backend \"{backend}\" {{}}\n}}\n");
+    Tree::new(&[("main.tf", CODE), ("backend.tf", &block), (FILE, &stored())])
+}
+
+#[test]
+fn only_a_file_with_a_lowered_serial_is_offered_for_a_push() {
+    let tree = remote("s3");
+    tree.repair(&[]).says("state push");
+    assert_eq!(tree.state()["serial"], 6);
+    assert!(tree.text(FILE).ends_with("}\n\n"));
+    // The same file as a new pull after the push, or as 0.1.0 repaired it.
+    for serial in ["8", "7"] {
+        let mut state = tree.state();
+        state["serial"] = serde_json::from_str(serial).unwrap();
+        tree.put(FILE, text_of(&state));
+        tree.leaves(&[], 0).says("Do not push").omits("state push");
+    }
+}
+
+#[test]
+fn init_gets_the_backend_settings_again() {
+    let tree = remote("s3");
+    tree.write(&[], 0).says("Add to each `init` the -backend-config flags");
+    let entry = "[[states]]\nroots = ['.']\nvar-file = ['a.vars']\nbackend-config = ['s3.hcl', 'key=a b'";
+    tree.put("a.vars", "");
+    tree.put("tflift.toml", format!("{entry}]"));
+    (tree.write(&[], 0).says("terraform init -backend-config=/").says("s3.hcl '-backend-config=key=a b'\n"))
+        .says("a.vars  # expect no changes")
+        .omits("Add to each");
+    tree.put("tflift.toml", format!("{entry}, 'secret_key={SECRET}']"));
+    tree.write(&[], 0).says("Add to each `init`");
+}
+
+#[test]
+fn a_hosted_workspace_needs_its_version_raised() {
+    remote("remote").write(&[], 0).says("2. In the workspace's settings");
+    remote("s3").write(&[], 0).omits("workspace's settings");
+}
+
+#[test]
+fn a_folder_named_like_a_flag_gets_commands_that_work() {
+    let code = "resource \"aws_vpc\" \"1\" {}\n";
+    let tree = Tree::with_state(&[("-rf/main.tf", code)], &[("", "aws_vpc.1", entry("provider.aws"))]);
+    tree.run(&["--write", "--", "-rf"], &[], 0).says(" ./-rf");
+    tree.run(&["state", FILE, "--config=-rf"], &[], 0).says("cd ./-rf\n");
 }
 
 #[test]

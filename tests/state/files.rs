@@ -98,6 +98,50 @@ fn what_is_no_usable_state_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_state_that_1_x_wrote_and_0_11_pulled_is_refused() {
+    let tree = tree();
+    let empty = text_of(&state(&[]));
+    tree.put(FILE, empty.replace("0.11.14", "1.15.5"));
+    tree.leaves(&[], 2).says("version 1.15.5 has already written this state").omits("state push");
+    tree.put(FILE, empty);
+    tree.leaves(&[], 0).says("nothing to do");
+}
+
+#[test]
+fn the_copy_that_a_killed_run_left_is_removed() {
+    let tree = tree();
+    tree.repair(&[]);
+    let names = [".tflift.tfstate.aB3dE9", ".tflift.tfstate.inUse1", ".tflift.tfstate.my-notes"];
+    names.iter().for_each(|name| tree.put(name, SECRET));
+    let in_use = fs::File::open(tree.path(names[1])).unwrap();
+    in_use.lock().unwrap();
+    tree.run(&["state", FILE, "--config", "."], &[], 0).says("aB3dE9. --write removes it");
+    tree.write(&[], 0).says("aB3dE9. It is now removed");
+    assert_eq!(names.map(|name| tree.path(name).exists()), [false, true, true]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_in_place_of_any_file_is_not_opened() {
+    let legacy = "terraform {\n  backend \"local\" {}\n}\nmodule \"a\" {\n  source = \"a/b/c\"\n}\n";
+    let tree = Tree::new(&[("main.tf", legacy), ("pulled", &text_of(&state(&[])))]);
+    fs::create_dir_all(tree.path(".terraform/modules")).unwrap();
+    let make_pipes = |names: &[&str]| {
+        assert!(Command::new("mkfifo").current_dir(&tree.top).args(names).status().unwrap().success());
+    };
+    make_pipes(&[FILE, ".terraform.lock.hcl", ".terraform-version", ".tool-versions", "schema.json"]);
+    make_pipes(&[".terraform/terraform.tfstate", ".terraform/modules/modules.json"]);
+    tree.run(&["--write", "--exit-zero"], &[], 0);
+    tree.run(&["state", "pulled", "--config", "."], &[], 0);
+    tree.write(&[], 2).says("not a regular file");
+    tree.run(&["--schema", "schema.json"], &[], 2).says("not a regular file");
+    make_pipes(&[".pulled.lock.info"]);
+    tree.run(&["state", "pulled", "--config", "."], &[], 2).says("locked");
+    make_pipes(&["tflift.toml"]);
+    tree.run(&[], &[], 2).says("not a regular file");
+}
+
+#[test]
 fn the_record_of_a_backend_is_not_taken_for_a_state() {
     let record = r#"{"version": 3, "backend": {"type": "s3"}, "modules": [{"path": ["root"]}]}"#;
     let tree = Tree::new(&[CODE, (".terraform/terraform.tfstate", record)]);

@@ -1,6 +1,7 @@
 //! A state file: what it lists, and the edits that can be made to it. Nothing here does I/O.
 
 mod json;
+mod serial;
 mod version3;
 mod version4;
 mod write;
@@ -13,6 +14,7 @@ pub(super) use write::{Edit, ModuleEdit};
 
 use super::Malformed;
 use super::address::ResourceName;
+use crate::terraform::version::Version;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Format {
@@ -93,7 +95,17 @@ impl<'a> State<'a> {
             old @ (1 | 2) => return Err(Malformed::TooOld(old)),
             other => return Err(Malformed::UnknownVersion(other)),
         };
-        Ok(Self { text, format, serial, list, modules })
+        let state = Self { text, format, serial, list, modules };
+        let writer = top.get("terraform_version").and_then(|it| Version::parse(&it.string()?));
+        match writer {
+            Some(writer) if state.is_emptied_pull(writer) => Err(Malformed::EmptiedByLegacyPull(writer)),
+            _ => Ok(state),
+        }
+    }
+
+    /// 0.11 pulls a version 4 state as version 3 with no resources. Only the version of its `writer` tells.
+    fn is_emptied_pull(&self, writer: Version) -> bool {
+        self.format == Format::Version3 && writer >= Version(0, 12, 0) && self.entries().next().is_none()
     }
 
     /// Each entry, with the path of its module.

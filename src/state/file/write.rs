@@ -45,7 +45,7 @@ impl State<'_> {
         splices.apply(0..self.text.len())
     }
 
-    /// The serial stays. 0.11 raises it when it pushes, and so still refuses to push over a newer state.
+    /// The serial stays. A state that 0.11 will push also needs [`State::for_legacy_push`].
     fn edit_version3(&self, splices: &mut Splices<'_>, edits: &[ModuleEdit]) {
         let mut listed = Vec::new();
         let mut added = Vec::new();

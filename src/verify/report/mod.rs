@@ -92,7 +92,7 @@ fn sections(verification: &Verification) -> Vec<(&'static str, Vec<String>)> {
 fn notes(verification: &Verification) -> Vec<String> {
     let mut notes = verification.notes.clone();
     if verification.migrated_files > 0 {
-        let paths = verification.migrated_paths.iter().map(|path| escape::shell_word(&escape::slashed(path)));
+        let paths = verification.migrated_paths.iter().map(|path| escape::shell_path(path));
         notes.push(format!(
             "{} migrated in the copy only; `tflift --write {}`, with the same options, migrates your own files",
             plural(verification.migrated_files, "file"),
