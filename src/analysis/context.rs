@@ -20,6 +20,8 @@ pub(crate) struct Context<'a> {
     modules: Vec<Module<'a>>,
     /// The modules that each document belongs to.
     owners: Vec<Vec<ModuleId>>,
+    /// For each document, whether all the modules that it belongs to keep 0.11's values.
+    keeps_legacy_values: Vec<OnceCell<bool>>,
     slices: OnceCell<Vec<Slice<'a>>>,
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
     pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
@@ -34,8 +36,7 @@ impl<'a> Context<'a> {
         schemas: &'a Schemas,
         disk: &'a dyn Disk,
     ) -> Self {
-        let mut modules: Vec<_> =
-            (0..estate.folders.len()).map(|id| Module::new(estate, ModuleId(id))).collect();
+        let mut modules = Module::all(estate);
         let mut owners = vec![Vec::new(); estate.documents.len()];
         let mut calls = Vec::new();
         for module in &modules {
@@ -54,6 +55,7 @@ impl<'a> Context<'a> {
             disk,
             modules,
             owners,
+            keeps_legacy_values: vec![OnceCell::new(); estate.documents.len()],
             slices: OnceCell::new(),
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
             digits: OnceCell::new(),
@@ -88,9 +90,10 @@ impl<'a> Context<'a> {
 
     /// Whether `node` still has the meaning that 0.11 gives it.
     pub(crate) fn is_legacy(&self, node: Node<'_>) -> bool {
-        let mut modules = self.modules_of(node);
+        let in_all_modules =
+            || self.modules_of(node).all(|module| module.folder.dialect.keeps_legacy_values(self.options));
         node.document().language == Language::Legacy
-            && modules.all(|module| module.folder.dialect.keeps_legacy_values(self.options))
+            && *self.keeps_legacy_values[node.document().id.0].get_or_init(in_all_modules)
             && !node.document().is_modern_at(node.span())
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -88,8 +89,8 @@ pub(crate) struct Module<'a> {
     pub(crate) settings: Vec<Item<'a>>,
     /// Each call to this module, as the calling module and the name of its `module` block.
     pub(crate) callers: Vec<(ModuleId, &'a str)>,
-    /// The assignments to each variable in the variable files, in load order.
-    pub(crate) assignments: FxHashMap<&'a str, Vec<Item<'a>>>,
+    /// Modules that read the same variable files share these.
+    pub(crate) assignments: Rc<Assignments<'a>>,
     pub(super) references: OnceCell<FxHashMap<Referent<'a>, Vec<Node<'a>>>>,
     pub(super) wiring: OnceCell<super::providers::Wiring<'a>>,
     pub(super) versions: super::releases::VersionCache,
@@ -99,12 +100,24 @@ pub(crate) struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub(crate) fn new(estate: &'a Estate, id: ModuleId) -> Self {
+        Self::with_assignments(estate, id, assignments(estate, &estate.folders[id.0]))
+    }
+
+    /// Every module of `estate`, in order.
+    pub(super) fn all(estate: &'a Estate) -> Vec<Self> {
+        let mut by_files = FxHashMap::default();
+        let mut modules = Vec::with_capacity(estate.folders.len());
+        for (id, folder) in estate.folders.iter().enumerate() {
+            let shared =
+                by_files.entry(&folder.variable_files).or_insert_with(|| assignments(estate, folder));
+            modules.push(Self::with_assignments(estate, ModuleId(id), Rc::clone(shared)));
+        }
+        modules
+    }
+
+    fn with_assignments(estate: &'a Estate, id: ModuleId, assignments: Rc<Assignments<'a>>) -> Self {
         let folder = &estate.folders[id.0];
         let code = Code { estate, folder };
-        let mut assignments: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for assignment in folder.variable_files.iter().flat_map(|file| estate.documents[file.0].items()) {
-            assignments.entry(assignment.name()).or_default().push(assignment);
-        }
         Self {
             id,
             folder,
@@ -201,6 +214,17 @@ impl<'a> Module<'a> {
             self.is_uncalled() && (is_run_directly || !self.is_in_modules_folder() && looks_standalone())
         })
     }
+}
+
+/// The assignments to each variable in a module's variable files, in load order.
+type Assignments<'a> = FxHashMap<&'a str, Vec<Item<'a>>>;
+
+fn assignments<'a>(estate: &'a Estate, folder: &Folder) -> Rc<Assignments<'a>> {
+    let mut assignments = Assignments::default();
+    for assignment in folder.variable_files.iter().flat_map(|file| estate.documents[file.0].items()) {
+        assignments.entry(assignment.name()).or_default().push(assignment);
+    }
+    Rc::new(assignments)
 }
 
 fn by_label<'a>(blocks: impl Iterator<Item = Item<'a>>) -> BTreeMap<&'a str, Declaration<'a>> {

@@ -20,33 +20,48 @@ pub(super) fn adopt(listings: &mut BTreeMap<PathBuf, Listing>) {
     }
     let called: FxHashSet<_> =
         listings.values().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
-    let mut declarers: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
-    for listing in listings.values() {
-        for name in listing.configuration.iter().flat_map(declared_names) {
-            declarers.entry(name).or_default().push(listing.path.clone());
+    // A folder is known by its position here, because paths are slow to compare.
+    let mut folders: Vec<&mut Listing> = listings.values_mut().collect();
+    let positions: FxHashMap<_, usize> = folders.iter().map(|folder| folder.path.clone()).zip(0..).collect();
+    let is_called: Vec<bool> = folders.iter().map(|folder| called.contains(&folder.path)).collect();
+    let mut declarers: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    for (position, folder) in folders.iter().enumerate() {
+        for name in folder.configuration.iter().flat_map(declared_names) {
+            declarers.entry(name).or_default().push(position);
         }
     }
+    // The files of different environments tend to set the same names.
+    let mut scores_by_names = FxHashMap::default();
     for (folder, file) in strays {
         let names = assigned_names(&file);
-        let mut scores: BTreeMap<&PathBuf, usize> = BTreeMap::new();
-        for module in names.iter().filter_map(|name| declarers.get(name)).flatten() {
-            *scores.entry(module).or_default() += 1;
-        }
-        let above =
-            scores.keys().rfind(|module| folder.starts_with(module)).map(|module| vec![(*module).clone()]);
-        scores.retain(|module, _| !called.contains(*module));
-        let best = scores.values().copied().max().unwrap_or(0).max(names.len().div_ceil(2));
-        let owners = above.unwrap_or_else(|| {
-            scores.iter().filter(|(_, score)| **score == best).map(|(it, _)| (*it).clone()).collect()
-        });
+        let least = names.len().div_ceil(2);
+        let scores = scores_by_names.entry(names).or_insert_with_key(|names| scores(names, &declarers));
+        let mut enclosing = folder.ancestors().filter_map(|above| positions.get(above));
+        let owners = match enclosing.find(|module| scores.contains_key(module)) {
+            Some(module) => vec![*module],
+            None => {
+                let roots = || scores.iter().filter(|(module, _)| !is_called[**module]);
+                let best = roots().map(|(_, score)| *score).fold(least, usize::max);
+                roots().filter(|(_, score)| **score == best).map(|(module, _)| *module).collect()
+            }
+        };
         for owner in &owners {
-            listings.get_mut(owner).into_iter().for_each(|listing| listing.variables.push(file.clone()));
+            folders[*owner].variables.push(file.clone());
         }
-        if let Some(listing) = listings.get_mut(&folder).filter(|_| !owners.is_empty()) {
-            listing.variables.retain(|other| other.name != file.name);
-            listing.automatic_variables = 0;
+        if let Some(home) = positions.get(&folder).filter(|_| !owners.is_empty()) {
+            folders[*home].variables.retain(|other| other.name != file.name);
+            folders[*home].automatic_variables = 0;
         }
     }
+}
+
+/// How many of `names` each module declares.
+fn scores(names: &[String], declarers: &FxHashMap<String, Vec<usize>>) -> FxHashMap<usize, usize> {
+    let mut scores = FxHashMap::default();
+    for module in names.iter().filter_map(|name| declarers.get(name)).flatten() {
+        *scores.entry(*module).or_default() += 1;
+    }
+    scores
 }
 
 fn lines(file: &File) -> impl Iterator<Item = &str> {

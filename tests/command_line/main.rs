@@ -3,6 +3,8 @@
 
 mod commands;
 mod configuration;
+#[cfg(target_os = "linux")]
+mod limits;
 mod migrating;
 mod providers;
 mod scope;

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::legacy::convert::bare_number_text;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Module};
@@ -46,14 +48,21 @@ transform! {
 impl Transform for MergedMaps {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut completions = Vec::new();
+        let mut seen = FxHashSet::default();
         for module in cx.modules().filter(|module| !module.assignments.is_empty()) {
             if module.documents.is_empty() {
                 report_unseen_defaults(cx, module, findings);
             }
             for (name, variable) in module.variables.iter() {
                 let Some(assignments) = module.assignments.get(name) else { continue };
-                if cx.is_legacy(variable.block.node) && cx.shape(variable.block) == Shape::Map {
-                    completions.extend(Completion::all(module, variable.get("default"), assignments));
+                if !cx.is_legacy(variable.block.node) || cx.shape(variable.block) != Shape::Map {
+                    continue;
+                }
+                // Roots that share their variable files and have the same default need the same entries.
+                let default = variable.get("default");
+                let files = (assignments.as_ptr(), module.folder.automatic_variable_files);
+                if seen.insert((files, default.map(|default| default.node.text()))) {
+                    completions.extend(Completion::all(module, default, assignments));
                 }
             }
         }
@@ -97,10 +106,10 @@ impl<'a> Completion<'a> {
         let (automatic, named): (Vec<_>, Vec<_>) =
             assignments.iter().copied().partition(|item| loaded.contains(&item.node.document().id));
         let layers: Vec<_> = default.into_iter().chain(automatic.iter().copied()).collect();
+        let named_keys: BTreeSet<_> = named.iter().flat_map(|map| entries(*map)).map(Item::name).collect();
         let complete = |&map: &Item<'a>| {
             let mut keys: BTreeSet<_> = entries(map).map(Item::name).collect();
-            let adds_keys = |other: &Item<'a>| entries(*other).any(|entry| !keys.contains(entry.name()));
-            let other_file_adds_keys = named.contains(&map) && named.iter().any(adds_keys);
+            let other_file_adds_keys = automatic.last() != Some(&map) && named_keys.len() > keys.len();
             let below = layers.iter().rev().flat_map(|layer| entries(*layer).rev());
             let mut missing: Vec<_> = below.filter(|entry| keys.insert(entry.name())).collect();
             missing.reverse();

@@ -105,7 +105,7 @@ fn is_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 }
 
 fn holds_unordered<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    cx.value(node).nested().skip(1).flat_map(Value::lists).any(|list| list.unordered)
+    cx.value(node).nested_samples().skip(1).flat_map(Value::lists).any(|list| list.unordered)
 }
 
 /// Whether `node` is in an output that none of the loaded modules reads.

@@ -86,7 +86,7 @@ impl Transform for WholeAttributes {
                     let whole = member.children().first().copied().unwrap_or(member);
                     findings.safe(member, with_digits(cx, whole));
                 }
-            } else if used.need == Need::Text && used.value.maps().any(|map| map.others.is_some()) {
+            } else if used.need == Need::Text && has_unknown_keys(&used.value) {
                 let maps = cx.origins(used.node, |node| node.call_to("merge")).into_iter();
                 for map in maps.filter(|it| is_unknown_map(cx, *it) && seen.insert(*it)) {
                     let message = format!(
@@ -137,6 +137,10 @@ fn whole_attribute<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Reference<'a>
     let is_splat = reference.rest.first().is_some_and(|step| step.kind == StepKind::Splat);
     (address.is_remote_state() && !is_splat || reference.reads_collection(&cx.value(node)))
         .then_some(reference)
+}
+
+fn has_unknown_keys(value: &Value<'_>) -> bool {
+    value.maps().filter_map(|map| map.others.as_ref()).any(|others| !others.cases().is_empty())
 }
 
 fn is_count(used: &Use<'_>) -> bool {

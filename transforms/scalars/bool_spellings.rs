@@ -98,7 +98,7 @@ fn without_digits(node: Node<'_>) -> Option<Fix> {
 
 /// Handles bool arguments inside maps that are used as nested blocks. Each is fixed where it is defined.
 fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
-    for (leaf, _) in used.leaves().into_iter().filter(|(_, need)| *need == Need::Bool) {
+    for leaf in used.leaves(|need| need == Need::Bool) {
         match leaf.element {
             Some(source) if is_number(leaf) && cx.is_legacy(source) => {
                 findings.safe(source, Fix::coerce(cx, source, NewType::String));

@@ -77,8 +77,8 @@ fn in_any_base(node: Node<'_>) -> Fix {
 }
 
 fn report_members(used: &Use<'_>, findings: &mut Findings) {
-    let numbers = used.leaves().into_iter().filter(|(_, need)| *need == Need::Int);
-    if let Some(text) = numbers.filter_map(|(leaf, _)| leaf.text()).find(|text| is_misread(text)) {
+    let numbers = used.leaves(|need| need == Need::Int).into_iter();
+    if let Some(text) = numbers.filter_map(|leaf| leaf.text()).find(|text| is_misread(text)) {
         let number = to_int(text).unwrap_or_default();
         findings.manual(
             used.node,

@@ -33,7 +33,7 @@ impl Transform for StringMembers {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for used in slice.uses(cx).filter(|used| used.need == Need::Text && used.exact) {
             let has_short_escape = |text: &str| text.contains(['\u{8}', '\u{c}']);
-            if used.leaves().iter().filter_map(|(leaf, _)| leaf.text()).any(has_short_escape)
+            if used.value.sample_scalars().filter_map(|leaf| leaf.text()).any(has_short_escape)
                 && is_encoded(used)
             {
                 findings.manual(
@@ -52,7 +52,9 @@ impl Transform for StringMembers {
                 findings.safe(used.node, fix);
                 continue;
             }
-            in_members(cx, used, findings);
+            if used.value.sample_scalars().any(|leaf| !cx.ends_as(leaf, NewType::String)) {
+                in_members(cx, used, findings);
+            }
             if has_unknown_members(&used.value, 0) && is_encoded(used) {
                 let message = "this assumes that the value contains only strings, as it did in 0.11. In 1.x, \
                     `jsonencode` writes numbers and bools without quotes";
@@ -66,7 +68,9 @@ impl Transform for StringMembers {
 /// the use.
 fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
     let mut convert_at_use = false;
-    for (leaf, _) in used.leaves().into_iter().filter(|(leaf, _)| !cx.ends_as(leaf, NewType::String)) {
+    for leaf in
+        used.leaves(|need| need == Need::Text).into_iter().filter(|leaf| !cx.ends_as(leaf, NewType::String))
+    {
         match leaf.element.filter(|source| cx.is_legacy(*source) && source.document().writable) {
             Some(source) => findings.safe(source, Fix::coerce(cx, source, NewType::String)),
             None => convert_at_use |= leaf.ty != NewType::String,
@@ -90,7 +94,7 @@ fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
 
 fn has_unknown_members(value: &Value<'_>, depth: usize) -> bool {
     let is_unknown = !value.cases().is_empty() && value.may_be_anything();
-    is_unknown || depth < 3 && value.members().any(|member| has_unknown_members(member, depth + 1))
+    is_unknown || depth < 3 && value.sample_members().any(|member| has_unknown_members(member, depth + 1))
 }
 
 fn is_encoded(used: &Use<'_>) -> bool {

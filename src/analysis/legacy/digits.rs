@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::convert::to_bool;
+use super::need::Leaves;
 use super::{Need, Use};
 use crate::analysis::values::{NewType, Value};
 use crate::analysis::{Context, Module};
@@ -14,13 +15,13 @@ impl<'a> Context<'a> {
     /// expression elsewhere reads the digit.
     pub(crate) fn bools_read_as_digits(&self) -> &FxHashSet<Node<'a>> {
         self.digits.get_or_init(|| {
-            let mut literals = FxHashSet::default();
-            for used in
-                self.uses().filter(|used| used.value.may_be_collection() || self.must_convert_at_source(used))
-            {
-                let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
-                literals.extend(leaves.filter_map(|(leaf, _)| leaf.bare_bool));
+            let mut leaves = Leaves::new(Need::reads_digit);
+            for used in self.uses() {
+                if used.value.may_be_collection() || self.must_convert_at_source(used) {
+                    leaves.add(&used.value, used.need);
+                }
             }
+            let mut literals: FxHashSet<_> = leaves.found.iter().filter_map(|leaf| leaf.bare_bool).collect();
             literals.extend(self.bools_read_by_unmigrated_modules());
             literals.extend(self.attributes_in_root_outputs());
             literals
@@ -45,10 +46,8 @@ impl<'a> Context<'a> {
                 || self.is_legacy(used.node)
                 || used.value.is_surely(NewType::String)
             {
-                let leaves = used.leaves().into_iter().filter(|(_, need)| need.reads_digit());
-                literals.extend(
-                    leaves.filter_map(|(leaf, _)| leaf.bare_bool).filter(|it| it.document().writable),
-                );
+                let leaves = used.leaves(Need::reads_digit).into_iter();
+                literals.extend(leaves.filter_map(|leaf| leaf.bare_bool).filter(|it| it.document().writable));
             }
         }
         literals
@@ -61,10 +60,10 @@ impl<'a> Context<'a> {
         let mut references = Vec::new();
         for node in values.map(|item| item.value).filter(|node| self.is_legacy(*node)) {
             let used = Use { node, need: Need::Text, exact: false, value: self.value(node) };
-            let texts = used.leaves().into_iter().filter(|(leaf, _)| leaf.is_surely(NewType::String));
-            references.extend(
-                texts.filter_map(|(leaf, _)| leaf.bare_bool).filter(|it| it.as_reference().is_some()),
-            );
+            let texts =
+                used.leaves(Need::reads_digit).into_iter().filter(|leaf| leaf.is_surely(NewType::String));
+            references
+                .extend(texts.filter_map(|leaf| leaf.bare_bool).filter(|it| it.as_reference().is_some()));
         }
         references
     }

@@ -1,9 +1,11 @@
 //! The type that 0.11 converts each expression to, given where it is used. Each transform that preserves
 //! values checks these uses for one way in which 1.x converts differently.
 
+use rustc_hash::FxHashSet;
+
 use super::signature::{Parameter, signature};
 use super::{OldType, old_type, operand_type};
-use crate::analysis::values::{Scalar, Value};
+use crate::analysis::values::{Case, Scalar, Value};
 use crate::analysis::{Context, Role, Slice};
 use crate::schema::{Block, Type};
 use crate::syntax::{BinaryOperator, FileKind, Item, Kind, Node, Stretch};
@@ -36,11 +38,11 @@ pub(crate) struct Use<'a> {
 }
 
 impl<'a> Use<'a> {
-    /// Each scalar in the value, at any depth, with the conversion applied to it.
-    pub(crate) fn leaves(&self) -> Vec<(&Scalar<'a>, Need<'a>)> {
-        let mut leaves = Vec::new();
-        collect_leaves(&self.value, self.need, &mut leaves, &mut Vec::new());
-        leaves
+    /// The scalars in the value, at any depth, whose conversion is one of the `wanted` ones.
+    pub(crate) fn leaves(&self, wanted: fn(Need<'a>) -> bool) -> Vec<&Scalar<'a>> {
+        let mut leaves = Leaves::new(wanted);
+        leaves.add(&self.value, self.need);
+        leaves.found
     }
 
     /// Whether the value is used directly. A `"${ }"` around it would turn a float into a string first.
@@ -54,32 +56,52 @@ impl<'a> Use<'a> {
     }
 }
 
-fn collect_leaves<'v, 'a>(
-    value: &'v Value<'a>,
-    need: Need<'a>,
-    leaves: &mut Vec<(&'v Scalar<'a>, Need<'a>)>,
-    seen: &mut Vec<(usize, Need<'a>)>,
-) {
-    leaves.extend(value.scalars().map(|scalar| (scalar, need)));
-    if !value.may_be_collection() || seen.contains(&(value.identity(), need)) {
-        return;
+/// Collects the scalars that get certain conversions. A list or map that many values hold is walked once.
+pub(super) struct Leaves<'v, 'a> {
+    wanted: fn(Need<'a>) -> bool,
+    /// The identity of each walked collection, with the block that it stands for, if any.
+    seen: FxHashSet<(usize, Option<*const Block>)>,
+    pub(super) found: Vec<&'v Scalar<'a>>,
+}
+
+impl<'v, 'a> Leaves<'v, 'a> {
+    pub(super) fn new(wanted: fn(Need<'a>) -> bool) -> Self {
+        Self { wanted, seen: FxHashSet::default(), found: Vec::new() }
     }
-    seen.push((value.identity(), need));
-    for item in value.lists().flat_map(|list| &list.items) {
-        collect_leaves(item, need, leaves, seen);
-    }
-    for (key, entry) in value.maps().flat_map(|map| map.values()) {
-        let need = match need {
-            Need::Object(block) => {
-                key.and_then(|key| block.field(key)).map_or(Need::Unknown, |field| Need::of_type(&field.ty))
-            }
-            need => need,
+
+    pub(super) fn add(&mut self, value: &'v Value<'a>, need: Need<'a>) {
+        let block = match need {
+            Need::Object(block) => Some(block),
+            _ if (self.wanted)(need) => None,
+            _ => return,
         };
-        collect_leaves(entry, need, leaves, seen);
+        if block.is_none() {
+            self.found.extend(value.scalars());
+        }
+        for case in value.cases() {
+            let Some(identity) = case.collection_identity() else { continue };
+            if self.seen.insert((identity, block.map(std::ptr::from_ref))) {
+                self.add_members(case, need);
+            }
+        }
+    }
+
+    fn add_members(&mut self, collection: &'v Case<'a>, need: Need<'a>) {
+        match collection {
+            Case::List(list) => list.items.iter().for_each(|item| self.add(item, need)),
+            Case::Map(map) => map.values().for_each(|(key, entry)| self.add(entry, need.of_entry(key))),
+            _ => {}
+        }
     }
 }
 
 impl<'a> Need<'a> {
+    /// The conversion of the entry with `key`, in a map that gets this conversion.
+    fn of_entry(self, key: Option<&str>) -> Self {
+        let Self::Object(block) = self else { return self };
+        key.and_then(|key| block.field(key)).map_or(Self::Unknown, |field| Self::of_type(&field.ty))
+    }
+
     fn of_type(ty: &'a Type) -> Self {
         match ty {
             Type::String | Type::Any => Self::Text,

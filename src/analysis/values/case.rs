@@ -1,9 +1,10 @@
 //! The alternatives that make up a [`Value`].
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Value;
+use super::entries::Entries;
+use super::shared::Shared;
 use crate::analysis::ModuleId;
 use crate::syntax::{Item, Node};
 
@@ -13,8 +14,8 @@ const MAX_TEXT: usize = 4096;
 #[derive(Clone, Debug)]
 pub(crate) enum Case<'a> {
     Scalar(Scalar<'a>),
-    List(Rc<List<'a>>),
-    Map(Rc<Map<'a>>),
+    List(Shared<'a, List<'a>>),
+    Map(Shared<'a, Map<'a>>),
     /// One instance of the resource with this block.
     Resource(Item<'a>),
     /// One instance of a module.
@@ -66,9 +67,20 @@ pub(crate) struct List<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Map<'a> {
-    pub(crate) entries: BTreeMap<Rc<str>, Value<'a>>,
+    pub(crate) entries: Entries<'a>,
     /// The value of any entries whose keys are unknown.
     pub(crate) others: Option<Value<'a>>,
+}
+
+impl Case<'_> {
+    /// For a list or a map, a number that only its clones share.
+    pub(crate) fn collection_identity(&self) -> Option<usize> {
+        match self {
+            Self::List(list) => Some(list.identity()),
+            Self::Map(map) => Some(map.identity()),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Scalar<'a> {

@@ -1,9 +1,8 @@
 //! Operations on lists and maps.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
+use super::shared::Collection;
 use super::{Case, List, Map, NewType, Scalar, Value};
 
 /// A longer list loses its order and length, so that repeated concatenation stays cheap.
@@ -13,7 +12,7 @@ impl<'a> Map<'a> {
     /// Sets the entry with `key`, which may not be known.
     pub(super) fn insert(&mut self, key: &Value<'a>, value: Value<'a>) {
         match key.constant() {
-            Some(key) => drop(self.entries.insert(key.into(), value)),
+            Some(key) => self.entries.insert(key.into(), value),
             None => self.others = Some(Value::union(self.others.take().into_iter().chain([value]))),
         }
     }
@@ -113,13 +112,8 @@ impl<'a> Value<'a> {
         let mut inner = |value: &Self| value.map_leaves_once(change, done);
         let changed = Self::of(self.cases().iter().map(|case| match case {
             Case::Scalar(scalar) => Case::Scalar(change(scalar)),
-            Case::List(list) => {
-                Case::List(Rc::new(List { items: list.items.iter().map(&mut inner).collect(), ..**list }))
-            }
-            Case::Map(map) => {
-                let entries = map.entries.iter().map(|(key, value)| (key.clone(), inner(value))).collect();
-                Case::Map(Rc::new(Map { entries, others: map.others.as_ref().map(&mut inner) }))
-            }
+            Case::List(list) => Case::List(list.map_members(&mut inner).into()),
+            Case::Map(map) => Case::Map(map.map_members(&mut inner).into()),
             other => other.clone(),
         }));
         done.insert(self.identity(), changed.clone());
@@ -128,12 +122,15 @@ impl<'a> Value<'a> {
 
     /// The value after 1.x converts its scalars to strings. A bare bool then becomes "true", not "1".
     pub(super) fn with_strings(&self) -> Self {
-        self.map_leaves(&|scalar| Scalar {
-            ty: NewType::String,
-            loose: false,
-            element: None,
-            ..scalar.clone()
-        })
+        let cases = self.cases().iter().map(|case| match case {
+            Case::Scalar(scalar) => {
+                Case::Scalar(Scalar { ty: NewType::String, loose: false, element: None, ..scalar.clone() })
+            }
+            Case::List(list) => Case::List(list.with_strings()),
+            Case::Map(map) => Case::Map(map.with_strings()),
+            other => other.clone(),
+        });
+        Self::of(cases).marked(self.marks().iter().copied())
     }
 
     /// Whether the value is a non-empty list, whatever the input variables are.
@@ -164,9 +161,12 @@ pub(super) fn merge<'a>(maps: &[Value<'a>]) -> Value<'a> {
     let mut whole = Map::default();
     for part in maps {
         let certain = part.cases().len() == 1;
-        for (key, value) in part.maps().flat_map(|map| &map.entries) {
-            let earlier = whole.entries.remove(key).filter(|_| !certain || part.inputs().next().is_some());
-            whole.entries.insert(key.clone(), Value::union(earlier.into_iter().chain([value.clone()])));
+        let overwrites = certain && part.inputs().next().is_none();
+        let resolve = |earlier: &Value<'a>, later: &Value<'a>| {
+            if overwrites { later.clone() } else { Value::union([earlier.clone(), later.clone()]) }
+        };
+        for map in part.maps() {
+            whole.entries = whole.entries.joined(&map.entries, resolve);
         }
         let others = part
             .maps()

@@ -32,7 +32,7 @@ impl<'a> Context<'a> {
     /// Whether the variable is used where its type matters in 1.x, so that it should be declared a string.
     pub(super) fn needs_strings(&self, block: Item<'a>, given: &Value<'a>) -> bool {
         let is_typed = |value: &Value<'a>| value.scalars().any(|scalar| !scalar.is_surely(NewType::String));
-        let shows_types = is_typed(given) || given.members().any(is_typed);
+        let shows_types = is_typed(given) || given.sample_members().any(is_typed);
         let may_get_types = shows_types
             || self.is_open(block) && !given.may_be_collection() && given.texts().all(looks_typed);
         self.readers(block.node, Referent::Variable(block.label(0))).any(|reader| {
@@ -41,8 +41,11 @@ impl<'a> Context<'a> {
             // `need` would evaluate the argument of `length`, which requires the type that is being chosen.
             if reader.with_wrappers().parent().and_then(Node::function) == Some("length") {
                 let is_whole = reader.as_reference().is_some();
-                let is_text =
-                    if is_whole { !given.may_be_collection() } else { given.members().all(Value::is_scalar) };
+                let is_text = if is_whole {
+                    !given.may_be_collection()
+                } else {
+                    given.sample_members().all(Value::is_scalar)
+                };
                 return is_text && may_get_types && (!is_whole || self.shape(block) == Shape::Scalar);
             }
             match self.need(reader) {

@@ -32,12 +32,13 @@ impl<'a> Context<'a> {
         let node = node.peel();
         match node.literal() {
             Some(text) => Value::string(text),
-            None => self.remembered(node, || self.evaluate(node)),
+            None => self.remembered_expression(node),
         }
     }
 
-    fn evaluate(&self, node: Node<'a>) -> Value<'a> {
-        match node.kind() {
+    /// Computes the value of `node`, without looking for it in the cache.
+    pub(super) fn evaluate(&self, node: Node<'a>) -> Value<'a> {
+        let value = match node.kind() {
             Kind::Null => Case::Null.into(),
             Kind::Bool(on) if self.is_legacy(node) && !node.is_interpolated() => {
                 let digit = Scalar::known(NewType::Bool, if on { "1" } else { "0" });
@@ -71,7 +72,8 @@ impl<'a> Context<'a> {
                 shape.derived_from(&sources)
             }
             Kind::Name | Kind::Item { .. } | Kind::Parentheses(_) => Value::unknown(),
-        }
+        };
+        value.with_limited_nesting()
     }
 
     fn number(&self, node: Node<'a>) -> Option<String> {
@@ -171,8 +173,8 @@ impl<'a> Context<'a> {
     /// The value of an item. In 0.11, `a "b" { }` is `a = { b = { } }`.
     pub(crate) fn item_value(&self, item: Item<'a>) -> Value<'a> {
         item.labels().rev().fold(self.element(item.value), |inner, label| {
-            Map { entries: [(Rc::from(label.literal().unwrap_or_default()), inner)].into(), others: None }
-                .into()
+            let key = Rc::from(label.literal().unwrap_or_default());
+            Map { entries: [(key, inner)].into_iter().collect(), others: None }.into()
         })
     }
 }

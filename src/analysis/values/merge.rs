@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::entries::Entries;
 use super::{Case, List, Map, Scalar, Value};
 use crate::analysis::legacy::convert;
 
@@ -33,8 +34,8 @@ enum Identity<'c, 'a> {
 fn identity<'c, 'a>(case: &'c Case<'a>) -> Identity<'c, 'a> {
     match case {
         Case::Scalar(scalar) => Identity::Scalar(scalar),
-        Case::List(list) => Identity::Other(0, Rc::as_ptr(list).addr()),
-        Case::Map(map) => Identity::Other(1, Rc::as_ptr(map).addr()),
+        Case::List(list) => Identity::Other(0, list.identity()),
+        Case::Map(map) => Identity::Other(1, map.identity()),
         Case::Resource(block) => Identity::Other(2 + block.node.document().id.0, block.node.index() + 2),
         Case::Module(id) => Identity::Other(usize::MAX, id.0),
         Case::Null => Identity::Other(2, 0),
@@ -57,11 +58,13 @@ fn drop_repeats(cases: &mut Cases<'_>) {
 
 /// Whether a transform may act on this scalar, so that merging must keep it.
 fn is_notable(scalar: &Scalar<'_>) -> bool {
-    let odd = |text: &str| {
-        let misread = convert::to_int(text).is_some_and(|int| int.to_string() != text);
-        misread || text.is_empty() || !text.is_ascii() || convert::to_bool(text).is_some()
-    };
-    scalar.bare_bool.is_some() || scalar.element.is_some() || scalar.text().is_some_and(odd)
+    scalar.bare_bool.is_some() || scalar.element.is_some() || scalar.text().is_some_and(is_notable_text)
+}
+
+pub(super) fn is_notable_text(text: &str) -> bool {
+    let is_misread = convert::to_int(text).is_some_and(|int| int.to_string() != text);
+    let has_odd_character = text.contains(['\u{8}', '\u{c}']) || !text.is_ascii();
+    is_misread || has_odd_character || text.is_empty() || convert::to_bool(text).is_some()
 }
 
 /// Merges all lists into one and all maps into one, and forgets most texts that are not notable.
@@ -79,9 +82,9 @@ fn merge(cases: Cases<'_>) -> Cases<'_> {
     }
     if all.maps().next().is_some() {
         let mut entries: BTreeMap<Rc<str>, Vec<Value<'_>>> = BTreeMap::new();
-        for (key, value) in all.maps().flat_map(|map| &map.entries) {
+        Entries::visit_all(all.maps().map(|map| &map.entries), |key, value| {
             entries.entry(key.clone()).or_default().push(value.clone());
-        }
+        });
         let others = Some(Value::union(all.maps().filter_map(|map| map.others.clone())));
         let entries = entries.into_iter().map(|(key, values)| (key, Value::union(values))).collect();
         merged.push(Case::Map(Map { entries, others }.into()));

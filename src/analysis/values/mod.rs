@@ -6,6 +6,7 @@ mod attributes;
 mod case;
 mod collections;
 mod demand;
+mod entries;
 mod evaluate;
 mod fold;
 mod functions;
@@ -14,6 +15,7 @@ mod memo;
 mod merge;
 mod operators;
 mod references;
+mod shared;
 mod value;
 mod variables;
 

@@ -9,6 +9,9 @@ use super::marks::{Mark, Marks};
 use super::{Case, List, Map, NewType, Scalar, merge};
 use crate::syntax::Item;
 
+/// Walks through a value recurse into its members, so the stack limits how deeply they can nest.
+const MAX_NESTING: usize = 100;
+
 /// The alternatives that the code shows for an expression. A default or a variable file gives only likely
 /// values: [`Mark::Input`] records that others can come from outside.
 #[derive(Clone, Debug)]
@@ -71,7 +74,9 @@ impl<'a> Value<'a> {
         if values.len() == 1 {
             return values.swap_remove(0);
         }
-        let union = Self::of(values.iter().flat_map(|value| value.cases.iter().cloned()));
+        let mut seen = FxHashSet::default();
+        let distinct = values.iter().filter(|value| value.cases.len() <= 2 || seen.insert(value.identity()));
+        let union = Self::of(distinct.flat_map(|value| value.cases.iter().cloned()));
         values.iter().fold(union, |union, value| union.marked_like(&value.marks))
     }
 
@@ -122,22 +127,56 @@ impl<'a> Value<'a> {
 
     /// The marks of the value and of everything nested in it.
     pub(crate) fn deep_marks(&self) -> Marks<'a> {
-        if !self.may_be_collection() {
-            return self.marks.clone();
+        let mut all = self.marks.clone();
+        for case in self.cases.iter().rev() {
+            match case {
+                Case::List(list) => all.add_all(list.deep_marks()),
+                Case::Map(map) => all.add_all(map.deep_marks()),
+                _ => {}
+            }
         }
-        let mut all = Marks::default();
-        self.nested().for_each(|value| all.add_all(&value.marks));
         all
+    }
+
+    /// How many levels of lists and maps the value has.
+    pub(super) fn nesting(&self) -> usize {
+        let of_case = |case: &Case<'a>| match case {
+            Case::List(list) => list.nesting(),
+            Case::Map(map) => map.nesting(),
+            _ => 0,
+        };
+        self.cases.iter().map(of_case).max().unwrap_or(0)
+    }
+
+    /// The value, unless it is nested too deeply. Then only its scalars and marks stay known.
+    pub(super) fn with_limited_nesting(self) -> Self {
+        if self.nesting() <= MAX_NESTING {
+            return self;
+        }
+        let scalars = Self::of(self.nested().flat_map(Self::scalars).cloned().map(Case::Scalar));
+        Self::of([Case::Unknown, Case::List(List::any_of(scalars).into())]).derived_from([&self])
+    }
+
+    /// The value, then its [`Self::sample_members`] at any depth. These include every list and map.
+    pub(crate) fn nested_samples(&self) -> impl Iterator<Item = &Self> {
+        self.walk(Self::sample_members)
     }
 
     /// The value, then everything nested in it at any depth.
     pub(crate) fn nested(&self) -> impl Iterator<Item = &Self> {
+        self.walk(Self::members)
+    }
+
+    fn walk<'v, I: Iterator<Item = &'v Self>>(
+        &'v self,
+        members: impl Fn(&'v Self) -> I,
+    ) -> impl Iterator<Item = &'v Self> {
         let mut pending = vec![self];
         let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {
             let value = pending.pop()?;
             if value.may_be_collection() && seen.insert(value.identity()) {
-                pending.extend(value.members());
+                pending.extend(members(value));
             }
             Some(value)
         })
@@ -172,6 +211,21 @@ impl<'a> Value<'a> {
         self.lists()
             .flat_map(|list| &list.items)
             .chain(self.maps().flat_map(|map| map.values().map(|(_, value)| value)))
+    }
+
+    /// The [`Self::members`], without most scalars that differ from another only in their place in the code or
+    /// in ordinary text. This answers a question about types without a walk through a large collection.
+    pub(crate) fn sample_members(&self) -> impl Iterator<Item = &Self> {
+        self.cases.iter().flat_map(|case| match case {
+            Case::List(list) => list.samples(),
+            Case::Map(map) => map.samples(),
+            _ => &[],
+        })
+    }
+
+    /// The scalars of the value, and those of its [`Self::sample_members`] at any depth.
+    pub(crate) fn sample_scalars(&self) -> impl Iterator<Item = &Scalar<'a>> {
+        self.nested_samples().flat_map(Self::scalars)
     }
 
     /// The text of each scalar case whose text is known.

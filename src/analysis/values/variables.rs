@@ -31,7 +31,7 @@ impl VariableType {
     fn fitting(values: &[&Value<'_>], depth: usize) -> Result<Option<Self>, Mixed> {
         let has = |test: fn(&Value<'_>) -> bool| values.iter().any(|value| test(value));
         let members = || {
-            let members: Vec<_> = values.iter().flat_map(|value| value.members()).collect();
+            let members: Vec<_> = values.iter().flat_map(|value| value.sample_members()).collect();
             Ok(Box::new(Self::fitting(&members, depth + 1)?.unwrap_or(Self::String)))
         };
         let unknown = has(|value| {
@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
             let mut values = Vec::new();
             for (module, variable) in self.declarations(block) {
                 values.extend(variable.get("default").map(stored));
-                values.extend(module.assignments.get(name).into_iter().flatten().copied().map(stored));
+                values.extend(module.assignments.get(name).map(|assignments| self.assigned(assignments)));
                 if !is_meta_argument {
                     let calls = module
                         .callers
@@ -164,6 +164,19 @@ impl<'a> Context<'a> {
                 _ => case.clone().into(),
             })
         })
+    }
+
+    /// Any of the values of `assignments`. Roots that read the same variable files share the result.
+    fn assigned(&self, assignments: &[Item<'a>]) -> Value<'a> {
+        let key = assignments.as_ptr().addr();
+        if let Some(known) = self.memo.assigned.borrow().get(&key) {
+            return known.clone();
+        }
+        let value = Value::union(assignments.iter().map(|assignment| self.stored_value(*assignment)));
+        if self.memo.is_settled() {
+            self.memo.assigned.borrow_mut().insert(key, value.clone());
+        }
+        value
     }
 
     /// The value of the variable with this block.
@@ -274,7 +287,7 @@ impl<'a> Context<'a> {
             return Some(collection_of(VariableType::Any.into()));
         }
         let given = self.given(block);
-        let members: Vec<_> = given.members().collect();
+        let members: Vec<_> = given.sample_members().collect();
         let unseen = self.is_open(block) || members.iter().any(|member| member.may_be_anything());
         Some(match (VariableType::fitting(&members, 1), self.element_use(block)) {
             (Err(Mixed), _) | (Ok(None | Some(VariableType::String)), ElementUse::Nested) => {
