@@ -94,7 +94,11 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
         Subject::Backend(kind) => (backends(module).into_iter())
             .filter(|backend| cx.value(backend.kind).likely_text() == Some(kind))
             .map(|backend| {
-                site(backend.kind, kind, backend.settings.into_iter().flat_map(Node::items).collect())
+                site(
+                    backend.kind,
+                    kind,
+                    cx.backend_parts(backend).into_iter().flat_map(Node::items).collect(),
+                )
             })
             .collect(),
         Subject::Provisioner(kind) => {

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::{Context, Module};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node, Part};
 use crate::system::paths::normalize;
+use crate::terraform::backend_arguments::current_name;
 use crate::terraform::state_location::{ANYTHING, StateLocation, naming_arguments};
 
 /// A `backend` block or a `terraform_remote_state` data source.
@@ -13,7 +16,7 @@ use crate::terraform::state_location::{ANYTHING, StateLocation, naming_arguments
 pub(crate) struct Backend<'a> {
     /// The string that names the backend type, such as `"s3"`.
     pub(crate) kind: Node<'a>,
-    /// The block body or the `config` map with the backend's arguments.
+    /// The block body or the `config` expression with the backend's arguments.
     pub(crate) settings: Option<Node<'a>>,
     pub(crate) is_remote_state: bool,
 }
@@ -23,13 +26,33 @@ pub(crate) fn backends<'a>(module: &Module<'a>) -> Vec<Backend<'a>> {
         Some(Backend { kind: block.labels().next()?, settings: Some(block.value), is_remote_state: false })
     });
     let read = module.of_type(Mode::Data, "terraform_remote_state").filter_map(|(_, state)| {
-        let settings = state.get("config").map(|config| config.value.peel()).filter(|it| it.is_object());
+        let settings = state.get("config").map(|config| config.value.peel());
         Some(Backend { kind: state.get("backend")?.value, settings, is_remote_state: true })
     });
     own.chain(read).collect()
 }
 
 impl<'a> Context<'a> {
+    /// The expressions that a backend's arguments come from, found by following locals and `merge`.
+    pub(crate) fn backend_parts(&self, backend: Backend<'a>) -> Vec<Node<'a>> {
+        let mut parts = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = Vec::from_iter(backend.settings);
+        while let Some(node) = pending.pop().map(Node::peel) {
+            if !seen.insert(node) {
+                continue;
+            }
+            if let Some(local) = self.local(node) {
+                pending.push(local.value);
+            } else if let Some(maps) = node.call_to("merge") {
+                pending.extend(maps.into_iter().rev());
+            } else {
+                parts.push(node);
+            }
+        }
+        parts
+    }
+
     /// Where `root` stores its state. `None` if the state's name is only given to `terraform init`.
     pub(crate) fn own_state(&self, root: &Module<'a>) -> Option<StateLocation> {
         let block = root.setting("backend").last();
@@ -74,7 +97,7 @@ impl<'a> Context<'a> {
         let container: Vec<_> = others.iter().map(|names| texts(names).unwrap_or_default()).collect();
         let default = || Vec::from_iter((backend == "local").then(|| "terraform.tfstate".to_owned()));
         let location = |name: String| StateLocation {
-            backend: if backend == "azure" { "azurerm" } else { backend }.to_owned(),
+            backend: current_name(backend).to_owned(),
             container: container.clone(),
             name: match backend {
                 "local" => local_state(&root.folder.path, &name),

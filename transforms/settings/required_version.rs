@@ -12,7 +12,7 @@ transform! {
     /// Sets `required_version` to 1.0 or later, which also must_mark the module as migrated.
     ///
     /// The version is higher if the migration writes code that needs it: 1.1 for `moved` blocks, 1.2 for
-    /// preconditions, 1.5 for `plantimestamp()`, 1.6 for a backend's `assume_role`, and OpenTofu 1.9 for
+    /// preconditions, 1.5 for `plantimestamp()`, up to 1.6.3 for the arguments of an `s3` backend, and OpenTofu 1.9 for
     /// `for_each` on a provider. A module with no constraint gets one in `versions.tf`. In modern code,
     /// only a constraint that excludes the needed version is replaced.
     ///
@@ -56,7 +56,10 @@ fn would_pass_for_legacy(module: &Module<'_>) -> bool {
 }
 
 fn at_least(first: Version) -> String {
-    format!(">= {}.{}", first.0, first.1)
+    match first {
+        Version(major, minor, 0) => format!(">= {major}.{minor}"),
+        _ => format!(">= {first}"),
+    }
 }
 
 /// Raises the constraint in `item`. In a symlinked file, it must suit every module that uses the file.
