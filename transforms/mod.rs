@@ -69,6 +69,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &scalars::equality::Equality,
     &scalars::string_members::StringMembers,
     &scalars::outside_values::OutsideValues,
+    &settings::root_outputs::RootOutputs,
     // These move or copy code that the transforms above have rewritten.
     &collections::dynamic_blocks::DynamicBlocks,
     &provisioners::lone_commands::LoneCommands,

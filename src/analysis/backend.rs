@@ -4,11 +4,13 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Module};
+use super::values::Value;
+use super::{Address, Context, Declaration, Module};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node, Part};
 use crate::system::paths::normalize;
 use crate::terraform::backend_arguments::current_name;
+use crate::terraform::state_index::StateRead;
 use crate::terraform::state_location::{ANYTHING, StateLocation, naming_arguments};
 
 /// A `backend` block or a `terraform_remote_state` data source.
@@ -60,19 +62,33 @@ impl<'a> Context<'a> {
         self.locations(backend, block.map(|block| block.value), root, root).pop()
     }
 
-    /// The states that `root` and the modules below it may read.
-    pub(crate) fn states_read(&self, root: &Module<'a>) -> Vec<StateLocation> {
+    /// The remote states of `root` and the modules below it.
+    pub(crate) fn states_read(&self, root: &Module<'a>) -> Vec<StateRead> {
         let mut all = Vec::new();
         for module in self.modules_below(root) {
-            for (_, source) in module.of_either_mode("terraform_remote_state") {
-                let config = source.get("config").map(|config| self.resolve_locals(config.value));
-                let backends = source.get("backend").map(|backend| self.value(backend.value));
-                for backend in backends.iter().flat_map(|backend| backend.texts()) {
-                    all.extend(self.locations(backend, config, root, module));
-                }
-            }
+            let sources = module.of_either_mode("terraform_remote_state");
+            all.extend(sources.map(|(_, source)| self.state_read(source, root, module)));
         }
         all
+    }
+
+    /// What the remote state `source` of `module` reads when Terraform runs in `root`.
+    pub(super) fn state_read(
+        &self,
+        source: &Declaration<'a>,
+        root: &Module<'a>,
+        module: &Module<'a>,
+    ) -> StateRead {
+        let config = source.get("config").map(|config| self.resolve_locals(config.value));
+        let backend = source.get("backend").map_or_else(Value::unknown, |backend| self.value(backend.value));
+        StateRead {
+            address: Address::of(source.block).map(|address| address.to_string()).unwrap_or_default(),
+            backend: backend.likely_text().map(|backend| current_name(backend).to_owned()),
+            locations: backend
+                .texts()
+                .flat_map(|backend| self.locations(backend, config, root, module))
+                .collect(),
+        }
     }
 
     fn resolve_locals(&self, node: Node<'a>) -> Node<'a> {

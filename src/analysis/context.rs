@@ -1,10 +1,12 @@
 //! Answers the questions that transforms ask about an estate. A context is valid until the next edit, and
 //! computes each answer on first use.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::remote_states::Link;
 use super::role::Roles;
 use super::values::Memo;
 use super::{Disk, Estate, Module, ModuleId, Slice};
@@ -26,6 +28,8 @@ pub(crate) struct Context<'a> {
     pub(super) roles: Vec<OnceCell<Roles<'a>>>,
     pub(super) digits: OnceCell<FxHashSet<Node<'a>>>,
     pub(super) has_secrets: OnceCell<bool>,
+    /// The producers of each `terraform_remote_state` block whose outputs were asked for.
+    pub(super) links: RefCell<FxHashMap<Node<'a>, Rc<Link>>>,
     pub(super) memo: Memo<'a>,
 }
 
@@ -60,6 +64,7 @@ impl<'a> Context<'a> {
             roles: estate.documents.iter().map(|_| OnceCell::new()).collect(),
             digits: OnceCell::new(),
             has_secrets: OnceCell::new(),
+            links: RefCell::default(),
             memo: Memo::default(),
         }
     }

@@ -1,9 +1,11 @@
 //! An estate is a group of modules that call each other or share files, and so are migrated together.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::remote_states::RemoteStates;
 use crate::Dialect;
 use crate::syntax::{Document, FileId};
 
@@ -15,6 +17,7 @@ pub(crate) struct ModuleId(pub(crate) usize);
 pub(crate) struct Estate {
     pub(crate) folders: Vec<Folder>,
     pub(crate) documents: Vec<Document>,
+    pub(crate) remote_states: Arc<RemoteStates>,
 }
 
 /// The facts about a module that do not change between passes.

@@ -15,6 +15,7 @@ mod provider_versions;
 pub(crate) mod providers;
 mod reference;
 mod releases;
+pub(crate) mod remote_states;
 mod role;
 mod secrets;
 mod shape;

@@ -197,6 +197,15 @@ impl<'a> Module<'a> {
         self.is_uncalled() && !self.is_root() && !self.is_in_modules_folder() && has_provider()
     }
 
+    pub(crate) fn is_example(&self) -> bool {
+        self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example")
+    }
+
+    /// Whether Terraform may run in this module, even if it does not look like a root.
+    pub(crate) fn may_have_state(&self) -> bool {
+        self.is_root() || self.is_uncalled() && !self.is_in_modules_folder()
+    }
+
     /// Whether this is a root module. An uncalled module is one, unless it looks written for reuse.
     pub(crate) fn is_root(&self) -> bool {
         *self.is_root.get_or_init(|| {
@@ -204,13 +213,11 @@ impl<'a> Module<'a> {
             let configured = |provider: &Item<'_>| {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };
-            let is_example =
-                self.folder.path.iter().rev().take(2).any(|name| name == "examples" || name == "example");
             let needs_input = || self.variables.values().any(|variable| variable.get("default").is_none());
             let has_interface = || !self.variables.is_empty() && !self.outputs.is_empty();
             let looks_standalone =
                 || self.providers.iter().any(configured) || !needs_input() && !has_interface();
-            let is_run_directly = has_state || !self.folder.variable_files.is_empty() || is_example;
+            let is_run_directly = has_state || !self.folder.variable_files.is_empty() || self.is_example();
             self.is_uncalled() && (is_run_directly || !self.is_in_modules_folder() && looks_standalone())
         })
     }

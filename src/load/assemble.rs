@@ -72,7 +72,7 @@ pub(crate) fn assemble(
         folders.iter().zip(&unread).map(|(folder, unread)| *unread && folder.writable).collect();
     hide_unread(&mut folders, &mut unread);
 
-    let mut estate = Estate { folders, documents };
+    let mut estate = Estate { folders, documents, remote_states: group.remote_states.clone() };
     decide_dialects(&mut estate, scope, options, schemas);
     let mut notes = freeze_incomplete_modules(&mut estate, group, &files, &stopped, scope);
     notes.extend(unused_variable_files(&estate, group, scope));

@@ -2,23 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{File, Listing};
-use super::{Scope, downloads, variable_files};
+use super::{Scope, downloads, producers, variable_files};
 use crate::analysis::Disk;
+use crate::analysis::remote_states::RemoteStates;
 use crate::migration::PathNote;
+use crate::schema::Schemas;
 use crate::system::git;
 use crate::{Error, Options};
 
 /// Folders that call each other or share files. The files are read but not yet parsed.
+#[derive(Default)]
 pub(crate) struct Group {
     pub(super) listings: Vec<Listing>,
     /// The files that `--var-file` names.
     pub(super) given_variables: Vec<File>,
+    pub(super) remote_states: Arc<RemoteStates>,
 }
 
 impl Group {
@@ -34,7 +39,11 @@ impl Group {
 }
 
 /// The groups, in order of path, and a note for each path that holds nothing to migrate.
-pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, Vec<PathNote>), Error> {
+pub(crate) fn discover(
+    scope: &Scope,
+    options: &Options,
+    schemas: &Schemas,
+) -> Result<(Vec<Group>, Vec<PathNote>), Error> {
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
     let mut listings = BTreeMap::new();
@@ -63,13 +72,17 @@ pub(crate) fn discover(scope: &Scope, options: &Options) -> Result<(Vec<Group>, 
     };
     let empty = scope.paths.iter().filter(|path| !holds_files(&path.folder));
     let notes = empty.map(|path| PathNote::new(path.given.clone(), "holds no Terraform files")).collect();
-    let wanted = |listings: &Vec<Listing>| {
-        listings.iter().any(|listing| {
-            scope.holds_folder(&listing.path) || listing.files().any(|file| scope.is_writable(&file.path))
-        })
+    let new_group =
+        |listings| Group { listings, given_variables: given_variables.clone(), ..Group::default() };
+    let mut groups: Vec<Group> =
+        connected(listings.into_values().collect()).into_iter().map(new_group).collect();
+    let remote_states = Arc::new(producers::survey(&groups, scope, options, schemas));
+    let is_wanted = |listing: &Listing| {
+        scope.holds_folder(&listing.path) || listing.files().any(|file| scope.is_writable(&file.path))
     };
-    let groups = connected(listings.into_values().collect()).into_iter().filter(wanted);
-    Ok((groups.map(|listings| Group { listings, given_variables: given_variables.clone() }).collect(), notes))
+    groups.retain(|group| group.listings.iter().any(is_wanted));
+    groups.iter_mut().for_each(|group| group.remote_states = remote_states.clone());
+    Ok((groups, notes))
 }
 
 /// The folders under the paths, and in the repositories around them, each once.

@@ -134,6 +134,10 @@ impl Listing {
         self.configuration.iter().chain(&self.variables)
     }
 
+    pub(super) fn called_folders(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().map(|(_, folder)| &**folder)
+    }
+
     fn find_sources(&mut self, links: &Links) {
         let mut sources: Vec<&str> = self
             .configuration

@@ -6,6 +6,8 @@ mod group;
 mod init_evidence;
 mod links;
 mod listing;
+mod producers;
+mod remote_reads;
 mod root;
 mod scope;
 mod variable_files;

@@ -12,7 +12,9 @@ pub(crate) use change::{Rewrite, UnchangedFile};
 pub(crate) use finding::Excerpt;
 pub use finding::{Failure, Finding, Level};
 pub(crate) use message::{Detail, Message};
+pub(crate) use roots::index_of;
 
+use crate::terraform::state_index::StateRead;
 use crate::terraform::state_location::StateLocation;
 use crate::{Dialect, Target};
 
@@ -69,7 +71,9 @@ pub struct Root {
     pub(crate) reads: Vec<PathBuf>,
     /// Where this root's state is stored. With `states_read`, it gives `reads` once all roots are known.
     pub(crate) own_state: Option<StateLocation>,
-    pub(crate) states_read: Vec<StateLocation>,
+    pub(crate) states_read: Vec<StateRead>,
+    /// Those of `states_read` that no root is known to write.
+    pub(crate) unmatched_reads: Vec<StateRead>,
 }
 
 impl Root {

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use super::Root;
+use crate::terraform::state_index::StateIndex;
 
 /// Puts each root before those that read its state, and otherwise in order of path. Roots that read
 /// each other come before those that only read them.
 pub(super) fn in_order(mut roots: Vec<Root>) -> Vec<Root> {
     roots.sort_by(|left, right| left.path.cmp(&right.path));
-    let sources = sources(&roots);
+    let index = index_of(&roots);
+    let mut sources = Vec::new();
+    for (reader, root) in roots.iter_mut().enumerate() {
+        let writers = root.states_read.iter().flat_map(|read| index.writers(read));
+        sources.push(writers.filter(|writer| *writer != reader).collect::<BTreeSet<_>>());
+        root.unmatched_reads.retain(|read| index.writers(read).is_empty());
+    }
     let mut readers = vec![Vec::new(); roots.len()];
     for (reader, sources) in sources.iter().enumerate() {
         sources.iter().for_each(|source| readers[*source].push(reader));
@@ -51,23 +56,11 @@ fn in_cycle(waiting: &BTreeSet<usize>, sources: &[BTreeSet<usize>]) -> usize {
     at
 }
 
-/// For each root, the others whose state it reads.
-fn sources(roots: &[Root]) -> Vec<BTreeSet<usize>> {
-    let stored: Vec<_> =
-        roots.iter().enumerate().filter_map(|(at, root)| Some((at, root.own_state.as_ref()?))).collect();
-    let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    stored.iter().for_each(|state| by_name.entry(state.1.exact_name()).or_default().push(*state));
-    let of_root = |(reader, root): (usize, &Root)| {
-        let mut found = BTreeSet::new();
-        for read in &root.states_read {
-            let candidates =
-                if read.exact_name().is_some() { by_name.get(&read.exact_name()) } else { Some(&stored) };
-            found.extend(
-                candidates.into_iter().flatten().filter(|(_, state)| read.may_be(state)).map(|(at, _)| *at),
-            );
-        }
-        found.remove(&reader);
-        found
-    };
-    roots.iter().enumerate().map(of_root).collect()
+/// The states of `roots`, which are numbered in order.
+pub(crate) fn index_of<'r>(roots: impl IntoIterator<Item = &'r Root>) -> StateIndex {
+    let mut index = StateIndex::default();
+    for (at, root) in roots.into_iter().enumerate() {
+        root.own_state.iter().for_each(|state| index.add(at, state));
+    }
+    index
 }

@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
 
     /// For each document, whether it lies in a module whose language is a guess.
     fn guessed(&self) -> Vec<bool> {
-        let Estate { folders, documents } = self.estate();
+        let Estate { folders, documents, .. } = self.estate();
         let mut guessed = vec![false; documents.len()];
         for folder in folders.iter().filter(|folder| folder.guessed) {
             folder

@@ -1,13 +1,13 @@
 //! Plans the batches of PATHs in parallel. An error in one batch does not stop the others.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::batch::{self, Batch};
 use crate::config::MigrationFlags;
-use crate::migration::PathNote;
+use crate::migration::{self, PathNote, Root};
 use crate::{Error, Migration};
 
 /// A batch of PATHs, with its migration or its error.
@@ -40,8 +40,11 @@ pub(crate) fn plan_all(
         Ok(())
     }))?;
 
-    // Planning shows which batches call each other's modules. Those are planned again, as one batch.
-    let leaders = batch::leaders(jobs.iter().map(|job| (&job.batch, &job.migration.read_only[..])).collect());
+    // Planning shows which batches call each other's modules or read each other's states. Those are planned
+    // again, as one batch.
+    let inputs = inputs(&jobs);
+    let leaders =
+        batch::leaders(jobs.iter().zip(&inputs).map(|(job, paths)| (&job.batch, &paths[..])).collect());
     let mut joined = BTreeMap::<usize, Job>::new();
     let mut grown = BTreeSet::new();
     for (job, leader) in jobs.into_iter().zip(leaders) {
@@ -55,6 +58,19 @@ pub(crate) fn plan_all(
     let stale = joined.par_iter_mut().filter(|(leader, _)| grown.contains(leader));
     first_error(stale.map(|(_, job)| job.plan(flags)))?;
     Ok(joined.into_values().collect())
+}
+
+/// For each job, the real paths of the files that it only read, and of other jobs' roots whose states it reads.
+fn inputs(jobs: &[Job]) -> Vec<Vec<PathBuf>> {
+    let roots: Vec<&Root> = jobs.iter().flat_map(|job| &job.migration.roots).collect();
+    let index = migration::index_of(roots.iter().copied());
+    let of_job = |job: &Job| {
+        let reads = job.migration.roots.iter().flat_map(|root| &root.unmatched_reads);
+        let writers = reads.flat_map(|read| index.writers(read));
+        let folders = writers.filter_map(|writer| std::fs::canonicalize(&roots[writer].path).ok());
+        folders.chain(job.migration.read_only.iter().cloned()).collect()
+    };
+    jobs.iter().map(of_job).collect()
 }
 
 /// Waits for all results, so that the reported error does not depend on thread timing.

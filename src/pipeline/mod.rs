@@ -1,7 +1,7 @@
 //! Plans a migration, from paths on disk to a [`Migration`]. Nothing here writes a file.
 //!
 //! 1. `load::discover` finds the modules and splits them into groups that share no module call and no
-//!    file. The groups are migrated in parallel.
+//!    file. It evaluates the outputs that remote states read, so the groups can be migrated in parallel.
 //! 2. `load::assemble` parses one group into an estate, and decides the language of each module.
 //! 3. [`passes`] runs the transforms stage by stage. A transform reads the estate and returns diagnostics
 //!    with fixes. [`apply`] makes their edits and parses the changed files again for the next stage.
@@ -69,7 +69,7 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     let settings =
         Settings { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
     on_deep_stacks(|| {
-        let (groups, notes) = load::discover(&scope, options)?;
+        let (groups, notes) = load::discover(&scope, options, &schemas)?;
         // Start with the largest groups, so that the run does not end with one thread working on a large one.
         let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
         groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));

@@ -22,13 +22,17 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
     let roots = cx.modules().filter(|module| {
         module.is_root() && (module.was_legacy() && changed(module) || affected.contains(&module.id))
     });
-    roots
-        .map(|module| Root {
+    let new_root = |module| {
+        let states_read = cx.states_read(module);
+        let unmatched = states_read.iter().filter(|read| !cx.estate.remote_states.has_writer(read));
+        Root {
             path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
             reads: Vec::new(),
             own_state: cx.own_state(module),
-            states_read: cx.states_read(module),
-        })
-        .collect()
+            unmatched_reads: unmatched.cloned().collect(),
+            states_read,
+        }
+    };
+    roots.map(new_root).collect()
 }

@@ -11,6 +11,9 @@ use crate::system::escape::{self, markdown_code, slashed};
 /// A dry run names this many roots in one list, and `--write` gives this many a line each.
 const LISTED_ROOTS: usize = 5;
 
+/// Each reason for an unknown order names this many examples.
+const LISTED_READS: usize = 3;
+
 /// What will follow `--write`, in brief.
 pub(super) fn outlook(migration: &Migration) -> Vec<String> {
     let names = |roots: &[&Root]| listing(roots.iter().map(|root| folder(root)), LISTED_ROOTS);
@@ -27,6 +30,9 @@ pub(super) fn outlook(migration: &Migration) -> Vec<String> {
     let roots = match all.as_slice() {
         [] => return steps,
         [only] => folder(only),
+        all if has_unknown_order(migration) => {
+            format!("each of {}, whose order is unknown", plural(all.len(), "root"))
+        }
         all if runbook::is_ordered(migration) => format!("{}, in that order", names(all)),
         all => format!("each of {}", plural(all.len(), "root")),
     };
@@ -56,17 +62,20 @@ pub(super) fn in_full(migration: &Migration) -> Vec<String> {
     let heading = match migration.roots.as_slice() {
         [] => return steps,
         [only] => format!("In {}, run:", folder(only)),
-        roots if runbook::is_ordered(migration) => {
+        roots if runbook::is_ordered(migration) || has_unknown_order(migration) => {
             let wave = |(at, wave): (usize, Vec<&Root>)| {
                 format!("{} {}.\n", if at == 0 { "First" } else { "Then" }, all_paths(&wave))
             };
-            let lines: String = if roots.len() > LISTED_ROOTS {
+            let lines: String = if roots.len() > LISTED_ROOTS && !runbook::is_ordered(migration) {
+                format!("{}.\n", all_paths(&roots.iter().collect::<Vec<_>>()))
+            } else if roots.len() > LISTED_ROOTS {
                 runbook::waves(migration).into_iter().enumerate().map(wave).collect()
             } else {
                 roots.iter().map(with_reads).collect()
             };
             format!(
-                "Take the roots in this order, since some read the state of others:\n{lines}In each, run:"
+                "{}\n{lines}In each, run:",
+                order_heading(migration, |text| escape::terminal(text).to_string())
             )
         }
         roots => {
@@ -76,6 +85,39 @@ pub(super) fn in_full(migration: &Migration) -> Vec<String> {
     };
     steps.push(format!("{heading}\n{}", runbook::script(migration.target, "  ")));
     steps
+}
+
+/// Whether a root reads a state that may belong to any of the others.
+fn has_unknown_order(migration: &Migration) -> bool {
+    migration.roots.len() > 1 && migration.roots.iter().any(|root| !root.unmatched_reads.is_empty())
+}
+
+/// Introduces the list of roots where their order matters. `quote` prepares a path or an address for display.
+fn order_heading(migration: &Migration, quote: impl Fn(&str) -> String) -> String {
+    if !has_unknown_order(migration) {
+        return "Take the roots in this order, since some read the state of others:".to_owned();
+    }
+    let name = |root: &Root| quote(&slashed(&root.path));
+    let mut unlocated = Vec::new();
+    let mut unmatched = Vec::new();
+    for root in &migration.roots {
+        for read in &root.unmatched_reads {
+            let reads = if read.locations.is_empty() { &mut unlocated } else { &mut unmatched };
+            reads.push(format!("{} in {}", quote(&read.address), name(root)));
+        }
+    }
+    let unnamed = migration.roots.iter().filter(|root| root.own_state.is_none()).map(name).collect();
+    let mut heading = "The order of the roots is unknown.".to_owned();
+    for (reason, items) in [
+        ("No root is known to write the state that is read by", unmatched),
+        ("The code does not show which state is read by", unlocated),
+        ("The backend block does not name the state of", unnamed),
+    ] {
+        if !items.is_empty() {
+            heading += &format!(" {reason} {}.", listing(items.into_iter(), LISTED_READS));
+        }
+    }
+    heading + " Take each root before those that read its state:"
 }
 
 fn folder(root: &Root) -> String {
@@ -106,11 +148,11 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
         head += "No state needs a repair.\n\n";
     }
     let is_ordered = runbook::is_ordered(migration);
-    head += if is_ordered {
-        "Take the roots in this order, since some read the state of others:\n\n"
+    if is_ordered || has_unknown_order(migration) {
+        head += &format!("{}\n\n", order_heading(migration, markdown_code));
     } else {
-        "The roots, in any order:\n\n"
-    };
+        head += "The roots, in any order:\n\n";
+    }
     let bullet = if is_ordered { "1." } else { "-" };
     let folder = |root: &Root| markdown_code(&slashed(&root.path));
     let mut items = Vec::new();

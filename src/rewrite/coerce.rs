@@ -68,6 +68,13 @@ impl Fix {
         }
     }
 
+    /// Rebuilds the list or map `node`, which has this `value`, with each of its scalars converted.
+    /// `conversion` is an expression that calls the scalar `name`.
+    pub(crate) fn convert_members(node: Node<'_>, value: &Value<'_>, name: &str, conversion: &str) -> Self {
+        let (before, after) = member_loop(value, name, conversion, 0);
+        Self::wrap(node, &before, &after)
+    }
+
     /// Replaces `node` with `!operand`.
     pub(crate) fn negate(node: Node<'_>, operand: Node<'_>) -> Self {
         Self::expression(node, Precedence::Unary, pieces!["!", operand.operand(Precedence::Unary)])
@@ -80,6 +87,23 @@ impl Fix {
         } else {
             Self::call(node, "floor")
         }
+    }
+}
+
+/// The text before and after a collection, for a `for` expression over it and each collection inside it.
+fn member_loop(value: &Value<'_>, name: &str, conversion: &str, depth: usize) -> (String, String) {
+    let members = Value::union(value.members().cloned());
+    let mut member = name;
+    let mut result = conversion.to_owned();
+    if members.is_list() || members.is_map() || value.is_list() && members.may_be_collection() {
+        member = if depth == 0 && name != "item" { "item" } else { "inner" };
+        let (before, after) = member_loop(&members, name, conversion, depth + 1);
+        result = format!("{before}{member}{after}");
+    }
+    if value.is_list() {
+        (format!("[for {member} in "), format!(" : {result}]"))
+    } else {
+        (format!("{{ for key, {member} in "), format!(" : key => {result} }}"))
     }
 }
 

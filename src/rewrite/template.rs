@@ -15,7 +15,7 @@ pub(crate) fn translate_template(
 ) -> Result<(String, Diagnostics), SyntaxError> {
     let mut document = Document::template(text);
     document.parse(Language::Legacy)?;
-    let estate = Estate { folders: Vec::new(), documents: vec![document] };
+    let estate = Estate { documents: vec![document], ..Estate::default() };
     let cx = Context::new(&estate, outer.options, outer.schemas, outer.disk).with_template_vars(vars);
     let diagnostics = diagnostics_of(transforms, &cx);
     let edits = distinct(

@@ -5,5 +5,6 @@ pub(crate) mod functions;
 pub(crate) mod handover;
 pub(crate) mod module_source;
 pub(crate) mod names;
+pub(crate) mod state_index;
 pub(crate) mod state_location;
 pub(crate) mod version;

@@ -7,6 +7,7 @@ mod configuration;
 mod limits;
 mod migrating;
 mod providers;
+mod remote_states;
 mod scope;
 mod several_paths;
 #[path = "../support/mod.rs"]

@@ -111,23 +111,12 @@ fn with_digits<'a>(cx: &Context<'a>, whole: Node<'a>) -> Fix {
     if let Some(member) = member {
         return Fix::wrap(member, "replace(replace(", r#", "/^true$/", "1"), "/^false$/", "0")"#);
     }
-    let (before, after) = conversion(&cx.value(whole), 0);
-    Fix::wrap(whole, &before, &after)
-}
-
-/// The text that goes before and after an expression with this value, to convert its members.
-fn conversion(value: &Value<'_>, depth: usize) -> (String, String) {
-    const DIGIT: &str = r#"try({ true = "1", false = "0" }[value], value)"#;
-    let element = value.element();
-    if !value.is_list() {
-        ("{ for key, value in ".into(), format!(" : key => {DIGIT} }}"))
-    } else if element.may_be_collection() {
-        let name = if depth == 0 { "item" } else { "inner" };
-        let (before, after) = conversion(&element, depth + 1);
-        (format!("[for {name} in "), format!(" : {before}{name}{after}]"))
-    } else {
-        ("[for value in ".into(), format!(" : {DIGIT}]"))
-    }
+    Fix::convert_members(
+        whole,
+        &cx.value(whole),
+        "value",
+        r#"try({ true = "1", false = "0" }[value], value)"#,
+    )
 }
 
 /// The reference, if `node` reads a list or a map from a resource in 0.11 code.

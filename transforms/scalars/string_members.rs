@@ -25,7 +25,8 @@ transform! {
     ///
     /// ## When to review
     ///
-    /// A value that tflift cannot see, such as a remote state output, is assumed to contain only strings.
+    /// A value that tflift cannot see, such as the output of a root in another repository, is assumed to
+    /// contain only strings.
     pub(crate) struct StringMembers;
 }
 
@@ -76,20 +77,24 @@ fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
             None => convert_at_use |= leaf.ty != NewType::String,
         }
     }
-    let Use { node, ref value, .. } = *used;
-    let is_flat = !value.members().any(Value::may_be_collection);
-    match (value.is_list(), value.is_map()) {
-        _ if !convert_at_use => {}
-        (true, _) if is_flat => findings.safe(node, Fix::wrap(node, "[for item in ", " : tostring(item)]")),
-        (_, true) if is_flat => {
-            findings.safe(node, Fix::wrap(node, "{ for key, item in ", " : key => tostring(item) }"))
-        }
-        _ => findings.manual(
-            node,
+    if !convert_at_use {
+        return;
+    }
+    if used.value.may_be_collection() && has_one_shape(&used.value) {
+        findings.safe(used.node, Fix::convert_members(used.node, &used.value, "item", "tostring(item)"));
+    } else {
+        findings.manual(
+            used.node,
             "this value contains numbers or bools, which were strings in 0.11. Apply `tostring` to \
              each of them",
-        ),
+        );
     }
+}
+
+/// Whether each level of the value holds only lists, only maps, or neither.
+fn has_one_shape(value: &Value<'_>) -> bool {
+    !value.may_be_collection()
+        || (value.is_list() || value.is_map()) && has_one_shape(&Value::union(value.members().cloned()))
 }
 
 fn has_unknown_members(value: &Value<'_>, depth: usize) -> bool {

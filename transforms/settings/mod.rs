@@ -4,5 +4,6 @@ pub(super) mod backend_arguments;
 pub(super) mod remote_state;
 pub(super) mod required_providers;
 pub(super) mod required_version;
+pub(super) mod root_outputs;
 pub(super) mod terraform_block;
 pub(super) mod terraform_env;

@@ -28,7 +28,13 @@ transform! {
     ///
     /// A `resource "terraform_remote_state"` becomes a data source, and `tflift state` drops its entry.
     ///
+    /// If the root that writes the state is in the repository, the other transforms see the values of its
+    /// outputs. 0.11 read "true" in a list or a map as "1", for example, and `whole-attributes` keeps that.
+    ///
     /// ## When to review
+    ///
+    /// The code does not show which root writes the state, but one has an output of that name whose value
+    /// needs a rewrite here. tflift assumes that root. Check that it is the right one.
     ///
     /// The remote state has `defaults`, which suggests that the state may not exist yet. 0.11 treated a
     /// missing state as empty, but 1.x fails. Check that it exists.
@@ -75,7 +81,28 @@ impl Transform for RemoteState {
                 fix = fix.and(Fix::wrap_start(reference.node, "data."));
             }
             findings.safe(reference.node, fix);
+            report_guess(cx, &reference, source, findings);
         }
+    }
+}
+
+fn report_guess<'a>(
+    cx: &Context<'a>,
+    reference: &Reference<'a>,
+    source: &Declaration<'a>,
+    findings: &mut Findings,
+) {
+    let Some(step) = reference.attribute_steps().first() else { return };
+    let roots = cx.guessed_producers(source.block, reference.name(step));
+    let names: Vec<_> = roots.iter().map(|root| cx.disk.display(root).display().to_string()).collect();
+    if !names.is_empty() {
+        let message = format!(
+            "the code does not show which root writes the remote state `{}`. This assumes {}, which has an output \
+             of this name",
+            source.block.label(1),
+            names.join(" or ")
+        );
+        findings.review(reference.node, Fix::none(), message);
     }
 }
 
@@ -101,15 +128,18 @@ fn through_outputs<'a>(cx: &Context<'a>, reference: &Reference<'a>, source: &Dec
     let name = reference.name(step);
     let legacy = cx.is_legacy(reference.node);
     let is_set = |argument| source.get(argument).is_some();
+    let is_splat = reference.rest.first().is_some_and(|step| step.kind == StepKind::Splat);
     let path = match name {
         "count" | "backend" => return Fix::none(),
+        // In 0.11, an output hid an argument of the same name.
+        _ if cx.remote_output(source.block, name).is_some() => format!("outputs{}", spell::attribute(name)),
         "outputs" | "config" | "defaults" | "workspace" if !legacy || is_set(name) => return Fix::none(),
         "environment" if is_set(name) => "workspace".to_owned(),
-        "workspace" if reference.rest.len() == 1 => {
-            let output = Fix::text(reference.node, step.span, "outputs.workspace");
+        // Both arguments were "default" unless they were set.
+        "workspace" | "environment" if legacy && steps.len() == 1 && !is_splat => {
+            let output = Fix::text(reference.node, step.span, format!("outputs.{name}"));
             return output.and(Fix::wrap(reference.node, "try(", ", \"default\")"));
         }
-        // In 0.11, an output hid an argument of the same name.
         _ => format!("outputs{}", spell::attribute(name)),
     };
     Fix::text(reference.node, step.span, path)

@@ -153,6 +153,8 @@ impl<'a> Context<'a> {
         let is_text = matches!(need, Need::Text | Need::Stored | Need::Unknown);
         let is_plain = match node.kind() {
             Kind::Template(..) => is_text,
+            // 0.11 stored a bool that is written out in a root's output as a bool.
+            Kind::Bool(_) => !node.is_interpolated() && self.is_in_output_read_remotely(node),
             Kind::Traversal { .. } => matches!(need, Need::Stored | Need::Unknown),
             _ => false,
         };
@@ -246,11 +248,12 @@ impl<'a> Context<'a> {
         (need, false)
     }
 
-    /// If a variable file belongs to no module, its readers are unknown, so it must keep 0.11's strings.
+    /// If a variable file belongs to no module, its readers are unknown, so it must keep 0.11's strings. So
+    /// must an output that another root reads, because that root is migrated on its own.
     fn need_of_stored(&self, item: Item<'a>) -> Need<'a> {
         let has_no_module = item.node.document().kind == FileKind::Variables
             && self.modules_of(item.node).all(|it| it.documents.is_empty());
-        if has_no_module { Need::Text } else { Need::Stored }
+        if has_no_module || self.is_in_output_read_remotely(item.node) { Need::Text } else { Need::Stored }
     }
 }
 

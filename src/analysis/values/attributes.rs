@@ -14,6 +14,11 @@ impl<'a> Context<'a> {
     /// The attribute `name` of one instance of the resource with this block.
     pub(super) fn attribute(&self, block: Item<'a>, name: &str) -> Value<'a> {
         let Some(address) = Address::of(block) else { return Value::unknown() };
+        if address.is_remote_state()
+            && let Some(output) = self.remote_output(block, name)
+        {
+            return output;
+        }
         let Some(field) = self.schema(block).and_then(|schema| schema.field(name)) else {
             return if name == "id" { identifier() } else { Value::unknown() };
         };

@@ -16,6 +16,7 @@ mod merge;
 mod operators;
 mod references;
 mod shared;
+mod stored;
 mod value;
 mod variables;
 
@@ -24,5 +25,6 @@ pub(crate) use evaluate::TemplateVar;
 pub(crate) use fold::byte_range;
 pub(crate) use marks::Mark;
 pub(super) use memo::Memo;
+pub(crate) use stored::StoredValue;
 pub(crate) use value::Value;
 pub(crate) use variables::{Shape, VariableType};
