@@ -25,7 +25,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
-      BINARY: target/${{ matrix.target }}/release/tflift${{ matrix.suffix }}
+      BINARY: target/${{ matrix.target }}/dist/tflift${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -33,7 +33,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --locked --release --target "$TARGET"
+      - run: cargo +stable build --locked --profile dist --target "$TARGET"
       - name: Check that the tag is the binary's version
         run: test "$("$BINARY" --version)" = "tflift ${GITHUB_REF_NAME#v}"
       - run: .github/package.sh "$BINARY" tflift-${{ matrix.name }}.tar.gz

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use similar::algorithms::{Algorithm, DiffHook, diff_slices};
+use similar::algorithms::{DiffHook, patience};
 
 /// Lines of the old text, and those of the new text that replace them. One side may be empty.
 #[derive(Debug, PartialEq, Eq)]
@@ -77,7 +77,8 @@ fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Replacement> {
         old_numbers.into_iter().enumerate().filter(|&(_, number)| is_shared[number]).unzip();
 
     let mut gaps = Gaps { old_places, new_places, next: (0, 0), found: Vec::new() };
-    let Ok(()) = diff_slices(Algorithm::Patience, &mut gaps, &old_shared, &new_shared);
+    let Ok(()) =
+        patience::diff(&mut gaps, &old_shared, 0..old_shared.len(), &new_shared, 0..new_shared.len());
     gaps.keep(old.len(), new.len());
     gaps.found
 }
