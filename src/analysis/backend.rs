@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::values::Value;
-use super::{Address, Context, Declaration, Module};
+use super::{Address, Context, Declaration, InitArgument, Module};
 use crate::schema::Mode;
 use crate::syntax::{Item, Node, Part};
 use crate::system::paths::normalize;
@@ -55,11 +55,30 @@ impl<'a> Context<'a> {
         parts
     }
 
-    /// Where `root` stores its state. `None` if the state's name is only given to `terraform init`.
-    pub(crate) fn own_state(&self, root: &Module<'a>) -> Option<StateLocation> {
+    /// The parts of `backend` in `module`, once for each set of `-backend-config` files that `init` adds to them.
+    pub(crate) fn backend_variants(&self, module: &Module<'a>, backend: Backend<'a>) -> Vec<Vec<Node<'a>>> {
+        let parts = self.backend_parts(backend);
+        let inits = &module.folder.state_inputs.inits;
+        if backend.is_remote_state || inits.is_empty() {
+            return vec![parts];
+        }
+        let with_files = |init: &Vec<InitArgument>| {
+            let files = init.iter().filter_map(InitArgument::file).map(|file| self.backend_file(file));
+            parts.iter().copied().chain(files).collect()
+        };
+        inits.iter().map(with_files).collect()
+    }
+
+    /// Where `root` stores its states. Empty if neither the backend block nor `tflift.toml` names one.
+    pub(crate) fn own_states(&self, root: &Module<'a>) -> Vec<StateLocation> {
         let block = root.setting("backend").last();
         let backend = block.map_or("local", |block| block.label(0));
-        self.locations(backend, block.map(|block| block.value), root, root).pop()
+        let with =
+            |init: &[InitArgument]| self.locations(backend, block.map(|it| it.value), init, root, root).pop();
+        match root.folder.state_inputs.inits.as_slice() {
+            [] => Vec::from_iter(with(&[])),
+            inits => inits.iter().filter_map(|init| with(init)).collect(),
+        }
     }
 
     /// The remote states of `root` and the modules below it.
@@ -86,7 +105,7 @@ impl<'a> Context<'a> {
             backend: backend.likely_text().map(|backend| current_name(backend).to_owned()),
             locations: backend
                 .texts()
-                .flat_map(|backend| self.locations(backend, config, root, module))
+                .flat_map(|backend| self.locations(backend, config, &[], root, module))
                 .collect(),
         }
     }
@@ -100,10 +119,14 @@ impl<'a> Context<'a> {
         &self,
         backend: &str,
         config: Option<Node<'a>>,
+        init: &[InitArgument],
         root: &Module<'a>,
         module: &Module<'a>,
     ) -> Vec<StateLocation> {
         let texts = |names: &&[&str]| {
+            if let Some(given) = self.init_setting(init, names) {
+                return Some(vec![given.to_owned()]);
+            }
             let argument =
                 config.and_then(|config| config.items().rfind(|item| names.contains(&item.name())));
             let argument = argument.map(|item: Item<'a>| item.get("name").unwrap_or(item).value);

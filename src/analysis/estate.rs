@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::StateInputs;
 use super::remote_states::RemoteStates;
 use crate::Dialect;
 use crate::syntax::{Document, FileId};
@@ -45,6 +46,7 @@ pub(crate) struct Folder {
     /// Whether `dialect` is a guess, made without evidence.
     pub(crate) guessed: bool,
     pub(crate) init_evidence: InitEvidence,
+    pub(crate) state_inputs: StateInputs,
 }
 
 /// What a module's state, lock file, version file and `.terraform` folder reveal.
@@ -88,6 +90,7 @@ impl Folder {
             evidence: String::new(),
             guessed: false,
             init_evidence: InitEvidence::default(),
+            state_inputs: StateInputs::default(),
         }
     }
 
@@ -97,6 +100,6 @@ impl Folder {
     }
 
     pub(crate) fn all_files(&self) -> impl Iterator<Item = FileId> {
-        self.files.iter().chain(&self.variable_files).copied()
+        self.files.iter().chain(&self.variable_files).copied().chain(self.state_inputs.backend_files())
     }
 }

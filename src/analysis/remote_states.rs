@@ -32,7 +32,7 @@ pub(crate) struct Producer {
     pub(crate) path: PathBuf,
     /// The type of its `backend` block, if it has one.
     backend: Option<String>,
-    state: Option<StateLocation>,
+    states: Vec<StateLocation>,
     outputs: BTreeMap<String, StoredValue>,
 }
 
@@ -72,7 +72,7 @@ impl Producer {
             None => !is_local || read.locations.is_empty(),
             Some(backend) => {
                 read.backend.as_ref().is_none_or(|other| other == backend)
-                    && (self.state.is_none() || read.locations.is_empty())
+                    && (self.states.is_empty() || read.locations.is_empty())
             }
         }
     }
@@ -83,7 +83,7 @@ impl RemoteStates {
         let mut index = StateIndex::default();
         let mut worth_a_guess = Vec::new();
         for (id, producer) in producers.iter().enumerate() {
-            producer.state.iter().for_each(|state| index.add(id, state));
+            producer.states.iter().for_each(|state| index.add(id, state));
             if producer.outputs.values().any(StoredValue::is_read_differently) {
                 worth_a_guess.push(id);
             }
@@ -157,7 +157,7 @@ impl<'a> Context<'a> {
         Producer {
             path: root.folder.path.clone(),
             backend: root.setting("backend").last().map(|block| current_name(block.label(0)).to_owned()),
-            state: self.own_state(root),
+            states: self.own_states(root),
             outputs,
         }
     }

@@ -124,7 +124,9 @@ impl<'a> Context<'a> {
     fn assign_roles(&self, roles: &Roles<'a>, top: Item<'a>) {
         let section = match (top.node.document().kind, top.name()) {
             (FileKind::Template, _) => return,
-            (FileKind::Variables, _) => return roles.set(top, Role::Stored),
+            // A nested block, such as `workspaces`, stays a block.
+            (FileKind::BackendConfig, _) if top.value.is_object() => return,
+            (FileKind::Variables | FileKind::BackendConfig, _) => return roles.set(top, Role::Stored),
             (_, "resource" | "data") => Section::Resource,
             (_, "provider") => Section::Provider,
             (_, "variable") => Section::Variable,

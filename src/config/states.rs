@@ -1,6 +1,7 @@
 //! The `[[states]]` entries: what Terraform is given to reach and to plan each state of a root.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
@@ -14,6 +15,8 @@ use crate::system::paths;
 use crate::{Error, Options};
 
 pub(super) const DEFAULT_WORKSPACE: &str = "default";
+/// Stands for the name of a workspace that only the backend knows. No path holds it.
+const ANY_WORKSPACE: &str = "\0";
 
 /// One `-backend-config` argument of `terraform init`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +56,14 @@ pub(crate) struct StateSettings {
     pub(crate) vars: Vec<(String, String)>,
 }
 
+#[derive(Default)]
+pub(crate) struct KnownVariables {
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) values: Vec<(String, String)>,
+    /// The variables whose values depend on the names of the workspaces.
+    pub(crate) unknown: Vec<String>,
+}
+
 impl StateSettings {
     /// Adds this state's variables to `options`. Those that `options` already has come last, and so win.
     pub(crate) fn add_variables_to(&self, options: &mut Options) {
@@ -62,6 +73,23 @@ impl StateSettings {
 }
 
 impl Workspaces {
+    /// The variables of all these states, as far as they are known without asking the backend.
+    pub(crate) fn known_variables(&self) -> KnownVariables {
+        let StateSettings { var_files, vars, .. } = self.state(self.only.as_deref().unwrap_or(ANY_WORKSPACE));
+        let mut known = KnownVariables::default();
+        for file in var_files {
+            known.files.extend(existing_for_any_workspace(file));
+        }
+        for (name, value) in vars {
+            if value.contains(ANY_WORKSPACE) {
+                known.unknown.push(name);
+            } else {
+                known.values.push((name, value));
+            }
+        }
+        known
+    }
+
     pub(super) fn variables_depend_on_workspace(&self) -> bool {
         let one = self.state("one");
         let other = self.state("other");
@@ -190,6 +218,24 @@ impl Fields {
             vars: self.var.iter().map(|it| it.get_ref().clone()).collect(),
         }
     }
+}
+
+/// The files that `path` names for some workspace. A path that is the same for all is returned as it is.
+fn existing_for_any_workspace(path: PathBuf) -> Vec<PathBuf> {
+    let text = path.to_string_lossy();
+    let Some((start, _)) = text.split_once(ANY_WORKSPACE) else { return vec![path] };
+    let (folder, rest) = text.split_at(start.rfind(MAIN_SEPARATOR).map_or(0, |at| at + 1));
+    let name = rest.split(MAIN_SEPARATOR).next().unwrap_or(rest);
+    let (before, after) = name.split_once(ANY_WORKSPACE).unwrap_or_default();
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let workspace = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+        files.extend(workspace.map(|workspace| PathBuf::from(text.replace(ANY_WORKSPACE, workspace))));
+    }
+    files.retain(|file| file.is_file());
+    files.sort();
+    files
 }
 
 fn matcher(glob: &Spanned<String>, source: &Source) -> Result<GlobMatcher, Error> {

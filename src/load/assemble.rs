@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{File, Listing};
 use super::{Group, Scope};
-use crate::analysis::{Context, Disk, Estate, Folder, ModuleId, dialect};
+use crate::analysis::{Context, Disk, Estate, Folder, ModuleId, StateInputs, dialect};
 use crate::migration::PathNote;
 use crate::schema::Schemas;
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
@@ -90,6 +90,12 @@ fn index_files<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)
             FileId(files.len() - 1)
         })
     };
+    // A file that is given both as variables and as backend settings is migrated as a variable file.
+    let variable_files: rustc_hash::FxHashSet<&Path> =
+        group.listings.iter().flat_map(|it| &it.variables).map(|file| &*file.path).collect();
+    let backend_kind = |file: &File| {
+        if variable_files.contains(&*file.path) { FileKind::Variables } else { FileKind::BackendConfig }
+    };
     let modules = group.listings.iter().enumerate().filter(|(_, listing)| !listing.configuration.is_empty());
     let modules: FxHashMap<&Path, ModuleId> =
         modules.map(|(id, listing)| (&*listing.path, ModuleId(id))).collect();
@@ -118,6 +124,7 @@ fn index_files<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)
             writable: scope.holds_folder(&listing.path),
             installed: listing.path.iter().any(|name| name == ".terraform"),
             init_evidence: listing.init_evidence.clone(),
+            state_inputs: listing.configured.inputs(|file| id_of(file, backend_kind(file))),
             ..Folder::new(listing.path.clone())
         });
     }
@@ -141,6 +148,7 @@ fn hide_unread(folders: &mut [Folder], unread: &mut [bool]) {
         let folder = &mut folders[id];
         folder.files = Vec::new();
         folder.variable_files = Vec::new();
+        folder.state_inputs = StateInputs::default();
         folder.writable = false;
         for callee in std::mem::take(&mut folder.sources).into_values() {
             folders[callee.0].has_unread_caller = true;
@@ -207,6 +215,10 @@ fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
     for document in estate.documents.iter().filter(|document| document.kind == FileKind::Variables) {
         legacy[document.id.0] &= !document.text.lines().any(|line| line.trim() == dialect::MIGRATED_MARK);
     }
+    // Backend settings mean the same in both languages.
+    for document in estate.documents.iter().filter(|document| document.kind == FileKind::BackendConfig) {
+        legacy[document.id.0] = false;
+    }
     let modern = estate
         .documents
         .par_iter_mut()
@@ -256,6 +268,9 @@ fn freeze_incomplete_modules(
                             || file.name.contains(".tf.")
                             || file.name.ends_with(".tf"))
             });
+            // 0.11 must still be able to read the backend settings of a root that is left behind.
+            let is_left_behind = !folder.writable && folder.dialect == Dialect::Legacy;
+            let shared = shared.chain(listing.configured.backend_files().filter(|_| is_left_behind));
             shared.filter_map(|file| ids.get(&*file.path)).for_each(|id| frozen[*id] = true);
         }
         let mut settled = true;

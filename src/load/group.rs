@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{File, Listing};
-use super::{Scope, downloads, producers, variable_files};
+use super::{Scope, configured, downloads, producers, variable_files};
 use crate::analysis::Disk;
 use crate::analysis::remote_states::RemoteStates;
 use crate::migration::PathNote;
@@ -62,6 +62,7 @@ pub(crate) fn discover(
         new = pending.into_par_iter().map(read).collect();
     }
     variable_files::adopt(&mut listings);
+    let mut notes = configured::attach(&mut listings, scope)?;
     listings.retain(|_, listing| listing.files().next().is_some() || listing.problem.is_some());
 
     let holds_files = |folder: &Path| {
@@ -71,7 +72,7 @@ pub(crate) fn discover(
             .any(|file| file.path.starts_with(folder) && scope.is_writable(&file.path))
     };
     let empty = scope.paths.iter().filter(|path| !holds_files(&path.folder));
-    let notes = empty.map(|path| PathNote::new(path.given.clone(), "holds no Terraform files")).collect();
+    notes.extend(empty.map(|path| PathNote::new(path.given.clone(), "holds no Terraform files")));
     let new_group =
         |listings| Group { listings, given_variables: given_variables.clone(), ..Group::default() };
     let mut groups: Vec<Group> =

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use memchr::memmem::Finder;
 
+use super::configured::Configured;
 use super::init_evidence;
 use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
@@ -40,6 +41,9 @@ pub(super) struct Listing {
     /// The `source` strings that do not point to a local folder.
     pub(super) remote_sources: Vec<String>,
     pub(super) init_evidence: InitEvidence,
+    /// Whether the folder holds a `tflift.toml`.
+    pub(super) has_config: bool,
+    pub(super) configured: Configured,
     /// Why the module cannot be migrated.
     pub(super) problem: Option<String>,
 }
@@ -116,6 +120,7 @@ impl Listing {
                 _ => names.push(name),
             }
         }
+        listing.has_config = names.iter().any(|name| name == crate::config::FILE_NAME);
         let stem = |file: &File| file.name.trim_end_matches(".json").trim_end_matches(".tf").to_owned();
         listing.configuration.sort_by_cached_key(|file| {
             (stem(file) == "override" || stem(file).ends_with("_override"), file.name.clone())
@@ -131,7 +136,7 @@ impl Listing {
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &File> {
-        self.configuration.iter().chain(&self.variables)
+        self.configuration.iter().chain(&self.variables).chain(self.configured.backend_files())
     }
 
     pub(super) fn called_folders(&self) -> impl Iterator<Item = &Path> {

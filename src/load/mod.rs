@@ -1,6 +1,7 @@
 //! Finds and reads the modules under the given paths, and the modules that call them or that they call.
 
 mod assemble;
+mod configured;
 mod downloads;
 mod group;
 mod init_evidence;

@@ -69,8 +69,8 @@ pub struct Root {
     pub(crate) needs_repair: bool,
     /// The other roots whose state this root reads.
     pub(crate) reads: Vec<PathBuf>,
-    /// Where this root's state is stored. With `states_read`, it gives `reads` once all roots are known.
-    pub(crate) own_state: Option<StateLocation>,
+    /// Where this root's states are stored. With `states_read`, it gives `reads` once all roots are known.
+    pub(crate) own_states: Vec<StateLocation>,
     pub(crate) states_read: Vec<StateRead>,
     /// Those of `states_read` that no root is known to write.
     pub(crate) unmatched_reads: Vec<StateRead>,

@@ -60,7 +60,7 @@ fn in_cycle(waiting: &BTreeSet<usize>, sources: &[BTreeSet<usize>]) -> usize {
 pub(crate) fn index_of<'r>(roots: impl IntoIterator<Item = &'r Root>) -> StateIndex {
     let mut index = StateIndex::default();
     for (at, root) in roots.into_iter().enumerate() {
-        root.own_state.iter().for_each(|state| index.add(at, state));
+        root.own_states.iter().for_each(|state| index.add(at, state));
     }
     index
 }

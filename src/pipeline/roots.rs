@@ -29,7 +29,7 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
             path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
             reads: Vec::new(),
-            own_state: cx.own_state(module),
+            own_states: cx.own_states(module),
             unmatched_reads: unmatched.cloned().collect(),
             states_read,
         }

@@ -106,12 +106,12 @@ fn order_heading(migration: &Migration, quote: impl Fn(&str) -> String) -> Strin
             reads.push(format!("{} in {}", quote(&read.address), name(root)));
         }
     }
-    let unnamed = migration.roots.iter().filter(|root| root.own_state.is_none()).map(name).collect();
+    let unnamed = migration.roots.iter().filter(|root| root.own_states.is_empty()).map(name).collect();
     let mut heading = "The order of the roots is unknown.".to_owned();
     for (reason, items) in [
         ("No root is known to write the state that is read by", unmatched),
         ("The code does not show which state is read by", unlocated),
-        ("The backend block does not name the state of", unnamed),
+        ("Neither the backend block nor tflift.toml names the state of", unnamed),
     ] {
         if !items.is_empty() {
             heading += &format!(" {reason} {}.", listing(items.into_iter(), LISTED_READS));

@@ -91,6 +91,10 @@ impl Fix {
             let end = Span::at(text[..close].trim_end().len());
             return Self::splice(body, end, [pieces![comma], items].concat());
         }
+        // The body of a whole file has no closing brace.
+        if let Some(last) = body.items().next_back().filter(|_| body.parent().is_none()) {
+            return Self::add_after(last, items);
+        }
         let line = line_start(text, close);
         if text[line..close].trim().is_empty() {
             return Self::splice(body, Span::at(line), [items, pieces!["\n"]].concat());

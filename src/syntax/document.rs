@@ -19,6 +19,8 @@ pub(crate) enum FileKind {
     Configuration,
     /// `.tfvars` or `.tfvars.json`
     Variables,
+    /// A file that `init` gets with `-backend-config`.
+    BackendConfig,
     /// A file that a template provider renders.
     Template,
 }

@@ -10,7 +10,7 @@ use crate::text::Span;
 
 pub(super) fn parse(text: &str, kind: FileKind, mixing: Option<Mixing>) -> Parsed<Tree> {
     let mut parser = Parser { text, mixing, tree: Tree::for_text(text.len()), ..Parser::default() };
-    let items = parser.items(None, kind == FileKind::Variables)?;
+    let items = parser.items(None, kind != FileKind::Configuration)?;
     parser.tree.push(Span::new(0, text.len()), Kind::Object(&items));
     Ok(parser.tree)
 }

@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str, kind: FileKind, language: Language) -> Parsed<Tr
         return Err(SyntaxError::at(0, "a JSON file for Terraform must hold one object, in `{ }`"));
     };
     let mut reader = Reader { text, language, tree: Tree::default(), keys: Vec::new(), depth: 0 };
-    reader.value(root, kind == FileKind::Variables)?;
+    reader.value(root, kind != FileKind::Configuration)?;
     Ok(reader.tree)
 }
 

@@ -61,3 +61,49 @@ fn an_error_gives_the_line_and_the_nearest_name() {
     repository(&entry("var = ['a={b={c=1}}', 'b={{word}}']")).tflift(&[]).exits(0);
     repository("skip = []").tflift(&["--skip", "nope"]).exits(2).says("--skip: no transform");
 }
+
+const EMPTY_BACKEND: &str = "terraform {\n  backend \"s3\" {}\n}\n";
+
+fn estate(entry: &str) -> Tree {
+    let reader = "data \"terraform_remote_state\" \"net\" {\n  backend = \"s3\"\n\n  config {\n    \
+                  key = \"prod/net.tfstate\"\n  }\n}\n";
+    Tree::new(&[
+        ("tflift.toml", &format!("[[states]]\nroots = ['*']\n{entry}")),
+        ("app/main.tf", &format!("{EMPTY_BACKEND}{reader}")),
+        ("net/main.tf", &format!("{EMPTY_BACKEND}{LEGACY}")),
+    ])
+}
+
+#[test]
+fn keys_in_entries_order_the_roots() {
+    let tree = estate("envs = ['dev', 'prod']\nbackend-config = ['key={env}/{name}.tfstate']");
+    let roots = tree.tflift(&["--format", "json"]).exits(0).json()["roots"].take();
+    assert_eq!([&roots[0]["path"], &roots[1]["path"], &roots[1]["reads"][0]], ["net", "app", "net"]);
+}
+
+#[test]
+fn a_setting_that_cannot_be_migrated_is_manual() {
+    let tree = estate("backend-config = ['lock_table=locks']");
+    tree.tflift(&[]).exits(1).says("`lock_table` in tflift.toml: rename it to `dynamodb_table`");
+    let tree = estate("backend-config = ['../s3.hcl', 'gone.hcl']");
+    tree.put("s3.hcl", "lock_table = \"locks\"\n");
+    tree.tflift(&["net"]).exits(1).says("`lock_table` in s3.hcl").says("net/gone.hcl does not exist");
+    tree.tflift(&["--write"]).exits(0);
+    assert_eq!(tree.text("s3.hcl"), "dynamodb_table = \"locks\"\n");
+}
+
+#[test]
+fn variables_in_entries_need_no_review() {
+    let code = "variable \"on\" {\n  default = true\n}\n\noutput \"a\" {\n  value = \"on=${var.on}\"\n}\n";
+    let reviews = |entry: &str| {
+        let tree =
+            Tree::new(&[("a/main.tf", code), ("a/terraform.tfstate", ""), ("vars/blue/in", "on = false\n")]);
+        tree.put("tflift.toml", format!("[[states]]\nroots = ['a']\n{entry}"));
+        tree.tflift(&[]).exits(0).stderr.contains("outside-values")
+    };
+    assert!(reviews(""));
+    assert!(!reviews("var = ['on=1']"));
+    assert!(reviews("var = ['on={workspace}']"));
+    assert!(!reviews("var-file = ['../vars/{workspace}/in']"));
+    assert!(reviews("var-file = ['../vars/blue/in', 'gone']"));
+}

@@ -72,7 +72,7 @@ fn the_runbook_says_why_the_order_of_the_roots_is_unknown() {
         (
             "../net/terraform.tfstate",
             partial,
-            "The backend block does not name the state of `net`.".to_owned(),
+            "Neither the backend block nor tflift.toml names the state of `net`.".to_owned(),
         ),
     ] {
         let net = format!("{NET}{backend}");

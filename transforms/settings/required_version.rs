@@ -33,7 +33,7 @@ impl Transform for RequiredVersion {
             for item in module.setting("required_version").filter(|item| item.node.document().writable) {
                 findings.safe(item.node, raise(cx, item));
             }
-            let first = needed(module);
+            let first = needed(cx, module);
             let is_set = module.setting("required_version").any(|item| !item.node.document().is_override());
             if !is_set
                 && (is_marked_migrated(cx, module) || first > TERRAFORM_1 || would_pass_for_legacy(module))
@@ -64,7 +64,7 @@ fn at_least(first: Version) -> String {
 
 /// Raises the constraint in `item`. In a symlinked file, it must suit every module that uses the file.
 fn raise<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
-    let first = cx.modules_of(item.node).map(needed).max().unwrap_or(TERRAFORM_1);
+    let first = cx.modules_of(item.node).map(|module| needed(cx, module)).max().unwrap_or(TERRAFORM_1);
     let text = item.value.literal().unwrap_or_default();
     let old = Constraint::parse(text).unwrap_or_default();
     let must_mark =
@@ -79,6 +79,11 @@ fn raise<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
 }
 
 /// The first Terraform version that accepts everything the migration wrote into `module`.
-fn needed(module: &Module<'_>) -> Version {
-    module.documents.iter().filter_map(|document| document.required_version).max().unwrap_or(TERRAFORM_1)
+fn needed(cx: &Context<'_>, module: &Module<'_>) -> Version {
+    module
+        .folder
+        .all_files()
+        .filter_map(|file| cx.estate.documents[file.0].required_version)
+        .max()
+        .unwrap_or(TERRAFORM_1)
 }

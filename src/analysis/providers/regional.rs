@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
     /// The values of a root's variable from `--var` and variable files, or else its default.
     fn given_values(&self, root: &Module<'a>, variable: &str) -> Vec<(&'a str, Option<Item<'a>>)> {
         let flags =
-            self.options.vars.iter().filter(|(name, _)| name == variable).map(|(_, text)| (&**text, None));
+            self.var_flags(root).filter(|(name, _)| name == variable).map(|(_, text)| (&**text, None));
         let of_item = |item: Item<'a>| Some((item.value.literal().filter(|it| !it.is_empty())?, Some(item)));
         let files = root.assignments.get(variable).into_iter().flatten().copied().filter_map(of_item);
         let given: Vec<_> = flags.chain(files).collect();

@@ -106,8 +106,11 @@ impl<'a> Context<'a> {
     /// Whether the variable can get values that tflift cannot see, from users or from unseen callers.
     pub(crate) fn is_open(&self, block: Item<'a>) -> bool {
         let name = block.label(0);
-        self.declarations(block).any(|(module, _)| {
+        let is_scalar = || !matches!(self.shape(block), Shape::List | Shape::Map);
+        self.declarations(block).any(|(module, variable)| {
             let given = !self.options.var_files.is_empty()
+                || !module.folder.state_inputs.inits.is_empty()
+                    && self.is_configured(module, variable, is_scalar())
                 || self.options.vars.iter().any(|(given, _)| is_same_name(given, name));
             module.folder.has_unread_caller
                 || module.callers.is_empty() && !given
@@ -150,7 +153,7 @@ impl<'a> Context<'a> {
                     values.extend(calls.filter_map(|call| call.get(name)).map(stored));
                 }
                 if module.callers.is_empty() && !matches!(shape, Shape::List | Shape::Map) {
-                    let flags = self.options.vars.iter().filter(|(given, _)| is_same_name(given, name));
+                    let flags = self.var_flags(module).filter(|(given, _)| is_same_name(given, name));
                     values.extend(flags.map(|(_, text)| Value::string(text)));
                 }
             }

@@ -1,3 +1,4 @@
+mod given;
 mod names;
 mod settings;
 mod values;
@@ -46,7 +47,8 @@ transform! {
     /// | `s3`, if Terraform 1.10 is allowed | `role_arn` and the other role arguments | `assume_role = { }` |
     /// | `s3`, if 1.6 is required | `endpoint` and the `*_endpoint` arguments; `force_path_style`; `shared_credentials_file` | `endpoints = { }`; `use_path_style`; `shared_credentials_files` |
     ///
-    /// A remote state's `config` is followed through locals and `merge`.
+    /// A remote state's `config` is followed through locals and `merge`. The `-backend-config` files that
+    /// `tflift.toml` names are updated like the block.
     ///
     /// ## When to review
     ///
@@ -54,11 +56,15 @@ transform! {
     /// `terraform init -reconfigure` in each folder that was initialized with the old names, and use the new
     /// names in `-backend-config` too.
     ///
+    /// An empty backend block with no entry in `tflift.toml` gets settings that tflift cannot check.
+    ///
     /// ## When it is manual
     ///
     /// - The backend has role arguments, but its `role_arn` is passed with `-backend-config`, they are spread
     ///   over several maps, or it already has an `assume_role`. Move them into one `assume_role` yourself.
     /// - An outdated argument comes from a variable, or from a map that has other uses too. Update it there.
+    /// - An outdated `-backend-config` setting stands in `tflift.toml` itself, or in a file that is not being
+    ///   migrated or that also sets variables.
     /// - An `s3` key has a `..` segment or ends with `/`. Set the key at which the bucket holds the state.
     pub(crate) struct BackendArguments;
 }
@@ -70,12 +76,19 @@ impl Transform for BackendArguments {
             for backend in backends(module) {
                 report_unreachable(cx, module, backend, findings);
             }
+            // The block in the last override file replaces the others.
+            if let Some(own) = backends(module).into_iter().rfind(|backend| !backend.is_remote_state) {
+                given::report(cx, module, own, findings);
+            }
             all.extend(Settings::all_in(cx, module));
         }
         let raised: FxHashSet<ModuleId> =
             all.iter().filter(|settings| raises_version(settings)).map(|it| it.module.id).collect();
-        for settings in &all {
-            let has_new_s3 = settings.kind == "s3" && requires_new_s3(cx, settings.module, &raised);
+        // Several roots can share a file of settings. It is updated once, in a way that suits them all.
+        let mut seen = FxHashSet::default();
+        for settings in all.iter().filter(|settings| seen.insert(settings.object)) {
+            let has_new_s3 = settings.kind == "s3"
+                && cx.modules_of(settings.object).all(|module| requires_new_s3(cx, module, &raised));
             let fix = names::update(settings, has_new_s3, findings)
                 .and(values::update(settings, has_new_s3, findings))
                 .and(values::additions(settings));
@@ -130,6 +143,23 @@ fn rejects_top_level_role<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
         && cx.releases(module, Versioned::Terraform).include_from(NO_TOP_LEVEL_ROLE)
 }
 
+/// Whether a version that may run `module` rejects the old name in `change`.
+fn is_rejected<'a>(cx: &Context<'a>, module: &Module<'a>, change: &Change) -> bool {
+    match change.new {
+        NewForm::Member { object: ASSUME_ROLE, .. } => rejects_top_level_role(cx, module),
+        _ => change.since < NEW_S3,
+    }
+}
+
+/// Tells a person how to make `change`.
+fn remedy(change: &Change) -> String {
+    match change.new {
+        NewForm::Removed => "delete it".to_owned(),
+        NewForm::Renamed(name) | NewForm::List(name) => format!("rename it to `{name}`"),
+        NewForm::Member { object, key } => format!("write `{object} = {{ {key} = ... }}` in its place"),
+    }
+}
+
 /// Reports the rejected arguments that reach a remote state from a map which tflift cannot edit.
 fn report_unreachable<'a>(
     cx: &Context<'a>,
@@ -138,22 +168,14 @@ fn report_unreachable<'a>(
     findings: &mut Findings,
 ) {
     let kind = settings::kind_of(cx, backend);
-    let is_rejected = |change: &&Change| match change.new {
-        NewForm::Member { object: ASSUME_ROLE, .. } => rejects_top_level_role(cx, module),
-        _ => change.since < NEW_S3,
-    };
     let Some(config) = backend.settings else { return };
     let mut unreachable: Vec<Node<'a>> = cx.backend_parts(backend);
     unreachable.retain(|part| !settings::is_editable(cx, *part, &kind));
-    for change in changes(&kind).filter(is_rejected) {
+    for change in changes(&kind).filter(|change| is_rejected(cx, module, change)) {
         if !unreachable.iter().any(|part| settings::has_key(cx, *part, change.old)) {
             continue;
         }
-        let remedy = match change.new {
-            NewForm::Removed => "delete it".to_owned(),
-            NewForm::Renamed(name) | NewForm::List(name) => format!("rename it to `{name}`"),
-            NewForm::Member { object, key } => format!("write `{object} = {{ {key} = ... }}` in its place"),
-        };
+        let remedy = remedy(change);
         let message = format!(
             "this `config` gets `{}` from a map that tflift cannot change, and the `{kind}` backend no longer \
              has that argument; {remedy}",

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::backend::{Backend, backends};
 use crate::analysis::{Address, Context, Module, Referent};
-use crate::syntax::{Item, Node};
+use crate::syntax::{FileKind, Item, Node};
 use crate::terraform::backend_arguments::current_name;
 
-/// The body of a `backend` block, or a map that only remote states use as their `config`.
+/// The body of a `backend` block or of a `-backend-config` file, or a map that only remote states use as their `config`.
 pub(super) struct Settings<'c, 'a> {
     pub(super) cx: &'c Context<'a>,
     pub(super) module: &'c Module<'a>,
@@ -16,7 +16,7 @@ pub(super) struct Settings<'c, 'a> {
     /// The type of the backend, by its name in 1.x.
     pub(super) kind: String,
     pub(super) object: Node<'a>,
-    /// The other maps that `merge` combines with this one.
+    /// The other maps that `merge` or `init` combines with this one.
     merged_with: Vec<Node<'a>>,
 }
 
@@ -26,23 +26,24 @@ impl<'c, 'a> Settings<'c, 'a> {
         let mut positions = FxHashMap::default();
         for backend in backends(module) {
             let kind = kind_of(cx, backend);
-            let parts = cx.backend_parts(backend);
-            for &object in &parts {
-                let position = *positions.entry(object).or_insert_with(|| {
-                    is_editable(cx, object, &kind).then(|| {
-                        all.push(Self {
-                            cx,
-                            module,
-                            backend,
-                            kind: kind.clone(),
-                            object,
-                            merged_with: Vec::new(),
-                        });
-                        all.len() - 1
-                    })
-                });
-                if let Some(position) = position {
-                    all[position].merged_with.extend(parts.iter().filter(|part| **part != object));
+            for parts in cx.backend_variants(module, backend) {
+                for &object in &parts {
+                    let position = *positions.entry(object).or_insert_with(|| {
+                        is_editable(cx, object, &kind).then(|| {
+                            all.push(Self {
+                                cx,
+                                module,
+                                backend,
+                                kind: kind.clone(),
+                                object,
+                                merged_with: Vec::new(),
+                            });
+                            all.len() - 1
+                        })
+                    });
+                    if let Some(position) = position {
+                        all[position].merged_with.extend(parts.iter().filter(|part| **part != object));
+                    }
                 }
             }
         }
@@ -69,13 +70,17 @@ pub(super) fn kind_of<'a>(cx: &Context<'a>, backend: Backend<'a>) -> String {
 }
 
 pub(super) fn has_key<'a>(cx: &Context<'a>, map: Node<'a>, key: &str) -> bool {
-    cx.value(map).maps().any(|map| map.entries.contains_key(key))
+    map.items().any(|item| item.name() == key)
+        || map.parent().is_some() && cx.value(map).maps().any(|map| map.entries.contains_key(key))
 }
 
 /// Whether `part` is a block or a literal map that nothing but backends of type `kind` reads.
 pub(super) fn is_editable<'a>(cx: &Context<'a>, part: Node<'a>, kind: &str) -> bool {
     if !part.is_object() || !part.document().writable {
         return false;
+    }
+    if part.parent().is_none() {
+        return part.document().kind == FileKind::BackendConfig;
     }
     let mut seen = FxHashSet::default();
     let mut pending = vec![part];
