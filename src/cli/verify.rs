@@ -61,7 +61,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     Text,
     Json,
     Markdown,
@@ -89,10 +89,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     });
     tell("\n".to_owned());
     output::stdout(match args.format {
-        Format::Text => report::text(&verification).into_bytes(),
-        Format::Json => report::json(&verification)?,
-        Format::Markdown => report::markdown(&verification).into_bytes(),
+        Format::Text => report::text::render(&verification).into_bytes(),
+        Format::Json => report::json::render(&verification)?,
+        Format::Markdown => report::markdown::render(&verification).into_bytes(),
     })?;
-    output::stderr(&report::error(&verification));
+    output::stderr(&report::text::error(&verification));
     Ok(ExitCode::from(verification.verdict().exit_code()))
 }

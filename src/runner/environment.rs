@@ -13,11 +13,13 @@ use crate::system::git::REPOSITORY_VARIABLES;
 const DROPPED_PREFIXES: [&str; 6] =
     ["TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLOUD_", "TF_WORKSPACE", "TF_LOG", "TF_TEMP_LOG_PATH"];
 
+const PLUGIN_CACHE: &str = "TF_PLUGIN_CACHE_DIR";
+
 /// Variables that name files. They are made absolute, because Terraform runs in another folder.
 const FILES: [&str; 8] = [
     "TF_CLI_CONFIG_FILE",
     "TERRAFORM_CONFIG",
-    "TF_PLUGIN_CACHE_DIR",
+    PLUGIN_CACHE,
     "AWS_CONFIG_FILE",
     "AWS_SHARED_CREDENTIALS_FILE",
     "AWS_CA_BUNDLE",
@@ -55,6 +57,27 @@ impl Environment {
         used.into_iter().filter(|name| self.get(name).is_some())
     }
 
+    /// The folder in which Terraform keeps the providers that it downloads. A folder inside `tree` is not used.
+    pub(crate) fn plugin_cache(&self, tree: &Path) -> Option<&str> {
+        self.get(PLUGIN_CACHE)
+            .filter(|cache| !fs::canonicalize(cache).is_ok_and(|real| real.starts_with(tree)))
+    }
+
+    /// Makes every `init` take a provider from the cache once it is there. `spare` is the cache for a user who
+    /// has none.
+    pub(crate) fn share_providers(&mut self, tree: &Path, spare: &Path) {
+        if self.plugin_cache(tree).is_none() {
+            self.set(PLUGIN_CACHE, spare);
+        }
+        // Without this, a root that has no lock file downloads each provider again to learn its checksums.
+        self.set("TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "1");
+    }
+
+    fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.0.retain(|(other, _)| other != name);
+        self.0.push((name.into(), value.into()));
+    }
+
     /// The folders of PATH.
     pub(super) fn search_path(&self) -> Vec<path::PathBuf> {
         self.0
@@ -69,10 +92,9 @@ impl Environment {
         command.env_clear();
         for (name, value) in &self.0 {
             let text = name.to_string_lossy();
-            let in_tree = || fs::canonicalize(value).is_ok_and(|cache| cache.starts_with(tree));
             let is_dropped = DROPPED_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
                 || REPOSITORY_VARIABLES.contains(&&*text)
-                || text == "TF_PLUGIN_CACHE_DIR" && in_tree();
+                || text == PLUGIN_CACHE && self.plugin_cache(tree).is_none();
             if !is_dropped {
                 let file = FILES.contains(&&*text).then(|| path::absolute(value).ok()).flatten();
                 command.env(name, file.filter(|file| file.exists()).map_or(value.clone(), Into::into));

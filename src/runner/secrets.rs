@@ -21,7 +21,7 @@ impl Secrets {
         }
     }
 
-    fn add(&mut self, value: &str) {
+    pub(crate) fn add(&mut self, value: &str) {
         if value.len() > 2 && !matches!(value, "true" | "false") {
             self.0.insert(value.to_owned());
         }

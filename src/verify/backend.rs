@@ -13,10 +13,7 @@ use crate::state::locate::{DEFAULT_WORKSPACE, STATE};
 pub(super) fn replace(folder: &Path, workspace: &str, mirror: &Mirror) -> Result<PathBuf, Error> {
     let default = mirror.private(STATE);
     let workspaces = mirror.private("workspaces");
-    // Override files apply in order of name, and the last backend wins.
-    let names = paths::entries(folder).into_iter().map(|path| paths::name(&path).into_owned());
-    let last = names.filter(|name| name.contains("override") && !name.starts_with('.')).max();
-    let file = folder.join(last.unwrap_or_default() + "_tflift_override.tf.json");
+    let file = override_file(folder, "tf.json");
     let settings =
         json!({ "path": default.to_string_lossy(), "workspace_dir": workspaces.to_string_lossy() });
     let text = json!({ "terraform": { "backend": { "local": settings } } }).to_string();
@@ -27,6 +24,13 @@ pub(super) fn replace(folder: &Path, workspace: &str, mirror: &Mirror) -> Result
     let folder = workspaces.join(workspace);
     fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
     Ok(folder.join(STATE))
+}
+
+/// A path for a new override file in `folder` that wins over the others. They apply in order of name.
+pub(crate) fn override_file(folder: &Path, extension: &str) -> PathBuf {
+    let names = paths::entries(folder).into_iter().map(|path| paths::name(&path).into_owned());
+    let last = names.filter(|name| name.contains("override") && !name.starts_with('.')).max();
+    folder.join(format!("{}_tflift_override.{extension}", last.unwrap_or_default()))
 }
 
 /// Checks that `init` took that backend, before any command that writes a state. A wrapper around

@@ -1,108 +1,162 @@
-//! The Terraform commands that `verify` runs. None of them applies anything.
+//! The Terraform commands that run in a sandbox. None of them applies anything.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::mirror::Mirror;
 use super::plan::Plan;
-use super::{Error, Request, backend, paths, relocate};
-use crate::Options;
-use crate::runner::{Program, Runner, flag};
+use super::{Error, Sandbox, backend, paths, relocate, state_file};
+use crate::Target;
+use crate::runner::{self, Program, Runner, flag};
+use crate::state::Repair;
+use crate::state::locate::{DEFAULT_WORKSPACE, STATE};
 use crate::terraform::handover::Step;
+use crate::terraform::version::Version;
 
 /// How often to plan at most. Relocating one stored path can reveal another that was unknown before.
 const MAX_PLANS: usize = 10;
 
-pub(super) struct Commands<'a> {
-    pub(super) runner: Runner<'a>,
-    pub(super) mirror: &'a Mirror,
-    pub(super) program: Program,
-    pub(super) request: &'a Request,
-    /// The options of the migration, with `var_files` pointing to the migrated copies.
-    pub(super) options: Options,
-    pub(super) progress: &'a dyn Fn(&str),
+/// Terraform's plugin cache is not safe for two `init` commands at once.
+static PLUGIN_CACHE: Mutex<()> = Mutex::new(());
+
+pub(crate) struct Commands<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) progress: &'a dyn Fn(&str),
 }
 
 impl Commands<'_> {
-    pub(super) fn validate(&self) -> Result<(), Error> {
-        self.start()?;
-        self.run("validate", &["validate".into(), "-no-color".into()])
-    }
-
-    /// Runs `init` with an empty local backend. Returns the path of that backend's state file.
-    pub(super) fn start(&self) -> Result<PathBuf, Error> {
-        let Runner { folder, workspace, .. } = &self.runner;
-        let state = backend::replace(folder, workspace, self.mirror)?;
-        self.init("init", Step::FirstInit)?;
-        backend::confirm(folder, self.mirror).map(|()| state)
-    }
-
-    /// Writes the state to `path`, and gives each provider in it a source address.
-    pub(super) fn load(
-        &self,
-        path: &Path,
-        state: &[u8],
-        providers: &[(String, String)],
-    ) -> Result<(), Error> {
-        fs::write(path, state).map_err(Error::io("write", path))?;
-        for (old, new) in providers {
-            // The default backup is beside the configuration, whatever the backend's path.
-            let backup = flag("backup", self.mirror.private("backup"));
-            self.step(
-                &format!("state replace-provider for {new}"),
-                Step::ReplaceProvider { old, new },
-                vec!["-auto-approve".into(), backup],
-            )?;
+    pub(super) fn validate(&self, sandbox: &Sandbox<'_>) -> Result<(), Error> {
+        backend::replace(&sandbox.folder(), sandbox.workspace, sandbox.mirror)?;
+        self.init(sandbox)?;
+        let mut arguments = vec!["validate".into(), "-no-color".into()];
+        // From these versions on, a module's source can read a variable. Before them, the flags are unknown.
+        let first =
+            if self.program.target == Target::OpenTofu { Version(1, 8, 0) } else { Version(1, 15, 0) };
+        if self.program.version >= first {
+            arguments.extend(variable_flags(sandbox));
         }
-        // The state may need a provider that the configuration no longer names.
-        self.init("init with the state", Step::Init)
+        self.announce("validate");
+        self.run(sandbox, &arguments).map(drop)
     }
 
-    pub(super) fn plan(&self, state: &Path) -> Result<Plan, Error> {
-        let mut plan = self.plan_once("plan")?;
+    /// Returns the repaired `state` in the format of 1.x, with a source address for each provider.
+    pub(crate) fn convert(
+        &self,
+        sandbox: &Sandbox<'_>,
+        state: &[u8],
+        repair: &Repair,
+    ) -> Result<Vec<u8>, Error> {
+        let file = lone_state(sandbox, repair.bytes.as_deref().unwrap_or(state))?;
+        for (old, new) in &repair.providers {
+            self.announce(&format!("state replace-provider for {new}"));
+            let arguments = arguments(Step::ReplaceProvider { old, new }, vec!["-auto-approve".into()]);
+            self.run_beside(sandbox, &file, &arguments)?;
+        }
+        if repair.is_legacy && repair.providers.is_empty() {
+            return Ok(self.run_beside(sandbox, &file, &["state".into(), "pull".into()])?);
+        }
+        fs::read(&file).map_err(Error::io("read", &file))
+    }
+
+    /// Whether the program can read `state` as it is. It cannot if the state holds certain invalid names.
+    pub(crate) fn can_read(&self, sandbox: &Sandbox<'_>, state: &[u8]) -> Result<bool, Error> {
+        match self.run_beside(sandbox, &lone_state(sandbox, state)?, &["state".into(), "list".into()]) {
+            Ok(_) => Ok(true),
+            Err(runner::Error::Command { .. }) => Ok(false),
+            Err(other) => Err(other.into()),
+        }
+    }
+
+    /// Runs `init` with a local backend that holds the converted `state`. Returns the path of that state's file.
+    pub(crate) fn load(&self, sandbox: &Sandbox<'_>, state: &[u8]) -> Result<PathBuf, Error> {
+        let file = backend::replace(&sandbox.folder(), sandbox.workspace, sandbox.mirror)?;
+        fs::write(&file, state).map_err(Error::io("write", &file))?;
+        self.init(sandbox)?;
+        // A data source may read the state of another workspace. Those states are copied only now, because
+        // `init` would offer to migrate them.
+        for (path, bytes) in state_file::in_root(sandbox.root()) {
+            sandbox.write(&path, &bytes)?;
+        }
+        Ok(file)
+    }
+
+    /// Plans against the file `state`, which [`Self::load`] returned.
+    pub(crate) fn plan(&self, sandbox: &Sandbox<'_>, state: &Path) -> Result<Plan, Error> {
+        let mut plan = self.plan_once(sandbox, "plan")?;
         for _ in 1..MAX_PLANS {
             let stored = fs::read(state).map_err(Error::io("read", state))?;
-            let Some(moved) = relocate::state(&stored, &plan, &|text| self.mirror.restore(text)) else {
+            let Some(moved) = relocate::state(&stored, &plan, &|text| sandbox.mirror.restore(text)) else {
                 break;
             };
             fs::write(state, moved).map_err(Error::io("write", state))?;
-            plan = self.plan_once("plan again, with the copy's folder in the copied state")?;
+            plan = self.plan_once(sandbox, "plan again, with the copy's folder in the copied state")?;
         }
         Ok(plan)
     }
 
-    fn init(&self, title: &str, step: Step<'_>) -> Result<(), Error> {
+    fn init(&self, sandbox: &Sandbox<'_>) -> Result<(), Error> {
+        let request = sandbox.request;
         let mut flags = vec!["-input=false".into()];
-        for folder in &self.request.plugin_dirs {
+        for folder in &request.plugin_dirs {
             paths::real(folder)?;
             flags.push(flag("plugin-dir", paths::absolute(folder)?));
         }
-        self.step(title, step, flags)
+        flags.extend(variable_flags(sandbox));
+        let _turn = request.environment.plugin_cache(sandbox.tree()).map(|_| PLUGIN_CACHE.lock());
+        self.announce("init");
+        self.run(sandbox, &arguments(Step::Init, flags))?;
+        backend::confirm(&sandbox.folder(), sandbox.mirror)
     }
 
-    fn plan_once(&self, title: &str) -> Result<Plan, Error> {
-        let file = self.mirror.private("plan");
-        let mut flags = vec![
-            "-input=false".into(),
-            flag("refresh", self.request.refresh.to_string()),
-            flag("out", &file),
-        ];
-        flags.extend(self.options.var_files.iter().map(|path| flag("var-file", path)));
-        flags.extend(self.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}"))));
-        self.step(title, Step::Plan, flags)?;
-        let arguments = [OsString::from("show"), "-no-color".into(), "-json".into(), file.into()];
-        Plan::parse(&self.runner.run(&self.program.path, &arguments)?)
+    fn plan_once(&self, sandbox: &Sandbox<'_>, title: &str) -> Result<Plan, Error> {
+        let file = sandbox.private("plan");
+        let refresh = flag("refresh", sandbox.request.refresh.to_string());
+        let mut flags = vec!["-input=false".into(), refresh, flag("out", &file)];
+        flags.extend(variable_flags(sandbox));
+        self.announce(title);
+        self.run(sandbox, &arguments(Step::Plan, flags))?;
+        Plan::parse(&self.run(sandbox, &["show".into(), "-no-color".into(), "-json".into(), file.into()])?)
     }
 
-    fn step(&self, title: &str, step: Step<'_>, mut flags: Vec<OsString>) -> Result<(), Error> {
-        flags.insert(0, "-no-color".into());
-        step.arguments(flags).map_or(Ok(()), |arguments| self.run(title, &arguments))
-    }
-
-    fn run(&self, title: &str, arguments: &[OsString]) -> Result<(), Error> {
+    fn announce(&self, title: &str) {
         (self.progress)(&format!("Running {} {title}", paths::name(&self.program.path)));
-        self.runner.run(&self.program.path, arguments)?;
-        Ok(())
     }
+
+    fn run(&self, sandbox: &Sandbox<'_>, arguments: &[OsString]) -> Result<Vec<u8>, Error> {
+        Ok(sandbox.with_runner(sandbox.folder(), |runner| runner.run(&self.program.path, arguments))?)
+    }
+
+    /// Runs a `state` command on a file that [`lone_state`] wrote.
+    fn run_beside(
+        &self,
+        sandbox: &Sandbox<'_>,
+        file: &Path,
+        arguments: &[OsString],
+    ) -> Result<Vec<u8>, runner::Error> {
+        sandbox.with_runner(file.with_file_name(""), |runner| {
+            Runner { workspace: DEFAULT_WORKSPACE, ..runner.clone() }.run(&self.program.path, arguments)
+        })
+    }
+}
+
+/// Writes `state` into a folder with no configuration, where `state` commands need no `init` and reach no backend.
+fn lone_state(sandbox: &Sandbox<'_>, state: &[u8]) -> Result<PathBuf, Error> {
+    // Below the root, a version manager picks the same Terraform as for the plan.
+    let folder = sandbox.folder().join(".terraform").join("tflift");
+    fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+    let file = folder.join(STATE);
+    fs::write(&file, state).map_err(Error::io("write", &file))?;
+    Ok(file)
+}
+
+fn arguments(step: Step<'_>, mut flags: Vec<OsString>) -> Vec<OsString> {
+    flags.insert(0, "-no-color".into());
+    step.arguments(flags).unwrap_or_default()
+}
+
+fn variable_flags(sandbox: &Sandbox<'_>) -> Vec<OsString> {
+    let files = sandbox.options.var_files.iter().map(|path| flag("var-file", path));
+    let vars = sandbox.options.vars.iter().map(|(name, value)| flag("var", format!("{name}={value}")));
+    files.chain(vars).collect()
 }

@@ -20,7 +20,9 @@ pub(super) struct Comparer<'a> {
 impl Comparer<'_> {
     pub(super) fn compare(&self, plan: Plan) -> Comparison {
         let mut comparison = Comparison::default();
-        for resource in plan.resource_changes.iter().filter(|resource| resource.mode != "data") {
+        // Data sources and ephemeral resources are read or opened in every plan, which changes nothing.
+        let is_managed = |resource: &&Resource| !matches!(&*resource.mode, "data" | "ephemeral");
+        for resource in plan.resource_changes.iter().filter(is_managed) {
             comparison.resources += 1;
             self.resource(resource, &mut comparison);
         }

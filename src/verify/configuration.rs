@@ -8,10 +8,10 @@ use crate::load::{self, Reading};
 use crate::syntax::Document;
 
 /// A file that does not parse is empty here. The migration reports it.
-pub(super) struct Configuration(Estate);
+pub(crate) struct Configuration(Estate);
 
 impl Configuration {
-    pub(super) fn read(root: &Path, var_files: &[PathBuf]) -> Self {
+    pub(crate) fn read(root: &Path, var_files: &[PathBuf]) -> Self {
         let var_files: Vec<_> = var_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
         Self(load::root(root, &var_files, Reading::AsWritten).0)
     }
@@ -20,12 +20,12 @@ impl Configuration {
         Module::new(&self.0, id)
     }
 
-    pub(super) fn root(&self) -> Module<'_> {
+    pub(crate) fn root(&self) -> Module<'_> {
         self.module(ModuleId(0))
     }
 
     /// The root, then each module that it calls at any depth.
-    pub(super) fn modules(&self) -> Vec<Module<'_>> {
+    pub(crate) fn modules(&self) -> Vec<Module<'_>> {
         let mut found = vec![self.root()];
         let mut next = 0;
         while let Some(module) = found.get(next) {
@@ -47,6 +47,12 @@ impl Configuration {
 
     pub(super) fn documents(&self) -> impl Iterator<Item = &Document> {
         self.modules().into_iter().flat_map(|module| module.documents).chain(self.variable_files())
+    }
+
+    /// The real path of each module and each file.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let folders = self.modules().into_iter().map(|module| module.folder.path.clone());
+        folders.chain(self.documents().map(|document| document.path.clone())).collect()
     }
 }
 

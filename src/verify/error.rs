@@ -43,9 +43,9 @@ pub(crate) enum Error {
 
 impl Error {
     /// The command line and its output, if the error is that a Terraform command failed.
-    pub(super) fn failed_command(&self) -> Option<(&str, &str)> {
+    pub(crate) fn failed_command(&self) -> Option<(&str, &str)> {
         match self {
-            Self::Runner(runner::Error::Command { command, output }) => Some((command, output)),
+            Self::Runner(error) => error.failed_command(),
             _ => None,
         }
     }

@@ -179,7 +179,7 @@ fn is_tooling(path: &Path) -> bool {
             .any(|pin| pin.trim_start_matches(|next: char| !next.is_ascii_digit()).starts_with('0'))
     };
     match &*paths::name(path) {
-        ".git" | ".terraform" | ".terragrunt-cache" => true,
+        ".git" | ".terraform" | ".terragrunt-cache" | ".tflift" => true,
         ".terraform-version" => pins_old(""),
         ".tool-versions" => pins_old("terraform "),
         _ => false,

@@ -1,4 +1,4 @@
-//! `tflift verify`: has real Terraform plan a migrated copy.
+//! `tflift verify`: has real Terraform plan a migrated copy. `cutover` plans in the same [`Sandbox`].
 
 mod backend;
 mod commands;
@@ -9,10 +9,11 @@ mod error;
 mod migrated;
 mod mirror;
 mod named_paths;
-mod paths;
+pub(crate) mod paths;
 mod plan;
 mod relocate;
 pub(crate) mod report;
+mod sandbox;
 mod state_file;
 mod steps;
 #[cfg(test)]
@@ -22,7 +23,13 @@ mod verification;
 
 use std::path::PathBuf;
 
-use error::Error;
+pub(crate) use backend::override_file;
+pub(crate) use commands::Commands;
+pub(crate) use configuration::Configuration;
+pub(crate) use error::Error;
+pub(crate) use migrated::scope;
+pub(crate) use plan::Output;
+pub(crate) use sandbox::Sandbox;
 pub(crate) use verification::{Verdict, Verification};
 
 use crate::Options;
@@ -50,11 +57,7 @@ pub(crate) fn verify(request: &Request, progress: &dyn Fn(&str)) -> Verification
         refreshed: request.refresh,
         ..Verification::default()
     };
-    let result = mirror::Mirror::new().and_then(|mut mirror| {
-        let result = steps::run(request, &mut mirror, &mut verification, progress);
-        verification.notes.extend(mirror.remove().err().map(|error| error.to_string()));
-        result
-    });
+    let result = steps::run(request, &mut verification, progress);
     // After Ctrl-C, Terraform may fail before this process sees the signal. Report the interrupt, not that
     // failure.
     verification.error = result.map_err(|error| check_interrupt().err().map_or(error, Error::from)).err();

@@ -7,25 +7,25 @@ use super::Error;
 use crate::system::paths::{normalize, relative_to};
 
 /// The working folder, with links resolved.
-pub(super) struct WorkingFolder(PathBuf);
+pub(crate) struct WorkingFolder(PathBuf);
 
 impl WorkingFolder {
-    pub(super) fn read() -> Result<Self, Error> {
+    pub(crate) fn read() -> Result<Self, Error> {
         real(Path::new(".")).map(Self)
     }
 
     /// Turns a path from a migration's report into an absolute path.
-    pub(super) fn locate(&self, shown: &Path) -> PathBuf {
+    pub(crate) fn locate(&self, shown: &Path) -> PathBuf {
         normalize(&self.0.join(shown))
     }
 
     /// Turns an absolute path into the form that reports use.
-    pub(super) fn show(&self, path: &Path) -> PathBuf {
+    pub(crate) fn show(&self, path: &Path) -> PathBuf {
         relative_to(&self.0, path)
     }
 }
 
-pub(super) fn real(path: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn real(path: &Path) -> Result<PathBuf, Error> {
     fs::canonicalize(path).map_err(Error::io("read", path))
 }
 
@@ -42,13 +42,13 @@ pub(super) fn as_entered(folder: &Path, real: &Path) -> PathBuf {
 }
 
 /// The entries of `folder` in order of name; none if it cannot be read.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
     paths.sort();
     paths
 }
 
-pub(super) fn name(path: &Path) -> std::borrow::Cow<'_, str> {
+pub(crate) fn name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }

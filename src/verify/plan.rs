@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Error;
 use crate::runner::secrets::{Secrets, is_secret_name};
 
 #[derive(Deserialize)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     format_version: String,
     #[serde(default)]
     errored: bool,
@@ -25,6 +25,27 @@ pub(super) struct Plan {
     pub(super) variables: BTreeMap<String, Variable>,
     #[serde(default)]
     pub(super) configuration: Configuration,
+    #[serde(default)]
+    planned_values: PlannedValues,
+}
+
+#[derive(Default, Deserialize)]
+struct PlannedValues {
+    #[serde(default)]
+    outputs: BTreeMap<String, Output>,
+}
+
+/// A root module's output. A plan and a version 4 state spell it the same way.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Output {
+    /// Null if the value is unknown.
+    #[serde(default)]
+    pub(crate) value: Value,
+    /// Null in the plans of early 1.x releases.
+    #[serde(default, rename = "type")]
+    pub(crate) value_type: Value,
+    #[serde(default)]
+    pub(crate) sensitive: bool,
 }
 
 #[derive(Deserialize)]
@@ -94,6 +115,11 @@ impl Plan {
             return Err(Error::IncompletePlan);
         }
         Ok(plan)
+    }
+
+    /// The outputs that an apply or a refresh would store.
+    pub(crate) fn outputs(&self) -> &BTreeMap<String, Output> {
+        &self.planned_values.outputs
     }
 
     /// Adds the sensitive values in this plan to `secrets`.

@@ -17,7 +17,7 @@ pub(crate) struct Verification {
     pub(super) workspace: Option<String>,
     pub(super) refreshed: bool,
     /// How many of the configuration's files were migrated in the copy.
-    pub(super) migrated_files: usize,
+    pub(crate) migrated_files: usize,
     /// The PATH arguments with which `tflift --write` makes the same migration.
     pub(super) migrated_paths: Vec<PathBuf>,
     /// The changes made to the copied state, and the problems that prevent its repair.
@@ -27,7 +27,7 @@ pub(crate) struct Verification {
     pub(super) findings: Vec<Finding>,
     /// The result of the plan, or `None` if no plan was made.
     pub(super) comparison: Option<Comparison>,
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     pub(super) error: Option<Error>,
 }
 

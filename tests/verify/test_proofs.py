@@ -168,6 +168,19 @@ class Proofs(Estate):
         self.apply(".", "-var=version=v3")
         self.assertIn("passed on as `version_`", self.verify(0, "--var", "version=v3").out)
 
+    def test_a_module_source_that_reads_a_variable(self) -> None:
+        call = 'module "app" {\n  source = "./${var.folder}"\n}\n'
+        self.write({"app/main.tf": 'output "name" {\n  value = "app"\n}\n'})
+        for program, constant in (("terraform-1", "  const = true\n"), ("tofu", "")):
+            with self.subTest(program):
+                version = 'terraform {\n  required_version = ">= 1.8"\n}\n'
+                self.write({"main.tf": f'{version}\nvariable "folder" {{\n  type = string\n{constant}}}\n\n{call}'})
+                self.assertEqual(self.report(0, "--var", "folder=app", program=program)["verdict"], "validated")
+                state = self.top / "empty.tfstate"
+                state.write_text('{"version": 4, "serial": 1, "lineage": "a", "outputs": {}, "resources": []}')
+                report = self.report(0, "--var", "folder=app", "--state", str(state), program=program)
+                self.assertEqual(report["verdict"], "unchanged")
+
     def test_drift_shows_only_with_a_refresh(self) -> None:
         self.write({"main.tf": 'resource "local_file" "a" {\n  filename = "out/a"\n  content  = "a"\n}\n'})
         self.apply()

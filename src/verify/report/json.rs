@@ -12,10 +12,7 @@ use crate::verify::verification::{Attribute, Cause, Changed, Comparison, Harmles
 use crate::verify::{Error, Verdict, Verification};
 
 pub(crate) fn render(verification: &Verification) -> io::Result<Vec<u8>> {
-    let none = Comparison::default();
-    let comparison = verification.comparison.as_ref().unwrap_or(&none);
-    let harmless = |it: &Harmless| json!({ "address": it.address, "kind": it.kind, "message": it.detail });
-    let report = json!({
+    let mut report = json!({
         "format_version": 1,
         "verdict": match verification.verdict() {
             Verdict::Unchanged => "unchanged",
@@ -30,18 +27,26 @@ pub(crate) fn render(verification: &Verification) -> io::Result<Vec<u8>> {
         "workspace": verification.workspace,
         "refreshed": verification.refreshed,
         "migrated_files": verification.migrated_files,
-        "resources": comparison.resources,
-        "outputs": comparison.outputs,
-        "changes": comparison.changes.iter().map(change).collect::<Value>(),
-        "harmless": comparison.harmless.iter().map(harmless).collect::<Value>(),
-        "state_repairs": verification.repairs,
-        "state_obstacles": verification.obstacles,
-        "findings": verification.findings.iter().map(finding_fields).collect::<Value>(),
-        "notes": notes(verification),
-        "error": verification.error.as_ref().map(error),
     });
+    add_plan(&mut report, verification);
+    report["notes"] = json!(notes(verification));
+    report["error"] = json!(verification.error.as_ref().map(error));
     let mut bytes = Vec::new();
     escape::json(&mut bytes, &report).map(|()| bytes)
+}
+
+/// Adds the fields that describe the plan and the state repair to the object `report`.
+pub(crate) fn add_plan(report: &mut Value, verification: &Verification) {
+    let none = Comparison::default();
+    let comparison = verification.comparison.as_ref().unwrap_or(&none);
+    let harmless = |it: &Harmless| json!({ "address": it.address, "kind": it.kind, "message": it.detail });
+    report["resources"] = json!(comparison.resources);
+    report["outputs"] = json!(comparison.outputs);
+    report["changes"] = comparison.changes.iter().map(change).collect();
+    report["harmless"] = comparison.harmless.iter().map(harmless).collect();
+    report["state_repairs"] = json!(verification.repairs);
+    report["state_obstacles"] = json!(verification.obstacles);
+    report["findings"] = verification.findings.iter().map(finding_fields).collect();
 }
 
 fn change(change: &Changed) -> Value {

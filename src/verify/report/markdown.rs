@@ -18,12 +18,17 @@ pub(crate) fn render(verification: &Verification) -> String {
             None => paragraphs.push(fenced(&error.to_string())),
         }
     }
-    paragraphs.extend(changes(verification).iter().flat_map(change));
+    paragraphs.extend(changed(verification));
     for (heading, lines) in sections(verification) {
         paragraphs.extend([format!("### {heading}"), list(lines)]);
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n\n") + "\n"
+}
+
+/// A heading and its paragraphs for each resource and output that changes. Some paragraphs are empty.
+pub(crate) fn changed(verification: &Verification) -> Vec<String> {
+    changes(verification).iter().flat_map(change).collect()
 }
 
 fn change(change: &Changed) -> [String; 3] {
@@ -51,12 +56,12 @@ fn change(change: &Changed) -> [String; 3] {
     [heading, if rows.len() > 1 { rows.join("\n") } else { String::new() }, list(lines)]
 }
 
-fn list(lines: Vec<String>) -> String {
+pub(crate) fn list(lines: Vec<String>) -> String {
     lines.iter().map(|line| format!("- {}", markdown(line))).collect::<Vec<_>>().join("\n")
 }
 
 /// A code block whose fence is longer than any run of backticks in it.
-fn fenced(text: &str) -> String {
+pub(crate) fn fenced(text: &str) -> String {
     let longest = text.split(|next| next != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}", escape::terminal_lines(text))

@@ -1,14 +1,10 @@
 //! The reports of a verification, and the sentences that they share. A sentence quotes in backticks what
 //! comes from the user's files, and each format escapes it.
 
-mod json;
-mod markdown;
-mod text;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod text;
 mod values;
-
-pub(crate) use json::render as json;
-pub(crate) use markdown::render as markdown;
-pub(crate) use text::{error, render as text};
 
 use super::Error;
 use super::verification::{Cause, Changed, Origin, SourceLine, Verdict, Verification};
@@ -52,15 +48,17 @@ fn conclusion(verification: &Verification) -> (String, String) {
         }
         Verdict::Manual => "Manual work is left".to_owned(),
         Verdict::Error => "Nothing was proved".to_owned(),
-        Verdict::Changes => {
-            let outputs = changes(verification).iter().filter(|change| change.is_output).count();
-            let counts = [(changes(verification).len() - outputs, "resource"), (outputs, "output")];
-            let counts = counts.into_iter().filter(|(count, _)| *count > 0);
-            counts.map(|(count, noun)| plural(count, noun)).collect::<Vec<_>>().join(" and ")
-                + " would change"
-        }
+        Verdict::Changes => what_changes(verification),
     };
     (title, basis)
+}
+
+/// The number of changes in words, such as "2 resources would change".
+pub(crate) fn what_changes(verification: &Verification) -> String {
+    let outputs = changes(verification).iter().filter(|change| change.is_output).count();
+    let counts = [(changes(verification).len() - outputs, "resource"), (outputs, "output")];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    counts.map(|(count, noun)| plural(count, noun)).collect::<Vec<_>>().join(" and ") + " would change"
 }
 
 fn changes(verification: &Verification) -> &[Changed] {
@@ -69,24 +67,31 @@ fn changes(verification: &Verification) -> &[Changed] {
 
 /// The lists that follow the changes, each with its heading. Empty ones are left out.
 fn sections(verification: &Verification) -> Vec<(&'static str, Vec<String>)> {
-    let findings = |manual: bool| {
-        let findings = verification.findings.iter().filter(move |it| (it.level == Level::Manual) == manual);
-        findings
-            .map(|it| format!("`{}:{}` ({}): {}", escape::slashed(&it.path), it.line, it.name, it.message))
-    };
     let harmless = verification.comparison.iter().flat_map(|comparison| &comparison.harmless);
     let mut sections = vec![
-        ("Manual work", findings(true).chain(verification.obstacles.iter().cloned()).collect::<Vec<_>>()),
+        ("Manual work", manual_work(verification)),
         (
             "In the plan, but no change",
             harmless.map(|it| format!("`{}` {}", it.address, it.detail)).collect(),
         ),
         ("Repaired in the copied state", verification.repairs.clone()),
-        ("To review", findings(false).collect()),
+        ("To review", findings(verification, |level| level != Level::Manual)),
         ("Notes", notes(verification)),
     ];
     sections.retain(|(_, lines)| !lines.is_empty());
     sections
+}
+
+/// A line for each manual finding, and for each obstacle to the state repair.
+pub(crate) fn manual_work(verification: &Verification) -> Vec<String> {
+    [findings(verification, |level| level == Level::Manual), verification.obstacles.clone()].concat()
+}
+
+fn findings(verification: &Verification, is_wanted: fn(Level) -> bool) -> Vec<String> {
+    let findings = verification.findings.iter().filter(|it| is_wanted(it.level));
+    findings
+        .map(|it| format!("`{}:{}` ({}): {}", escape::slashed(&it.path), it.line, it.name, it.message))
+        .collect()
 }
 
 fn notes(verification: &Verification) -> Vec<String> {

@@ -9,7 +9,7 @@ use crate::verify::verification::{Changed, Origin};
 use crate::verify::{Verdict, Verification};
 
 pub(crate) fn render(verification: &Verification) -> String {
-    let mut paragraphs: Vec<String> = changes(verification).iter().map(change).collect();
+    let mut paragraphs: Vec<String> = changed(verification);
     for (heading, lines) in sections(verification) {
         let lines: String = lines.iter().map(|line| format!("  {}\n", terminal(line))).collect();
         paragraphs.push(format!("{}\n{lines}", style(heading).bold()));
@@ -28,13 +28,18 @@ pub(crate) fn render(verification: &Verification) -> String {
 /// The error text for standard error, which is the same in every format.
 pub(crate) fn error(verification: &Verification) -> String {
     let Some(error) = &verification.error else { return String::new() };
-    let mut text = diagnostics::error(&error.to_string());
-    if let Some((_, output)) = error.failed_command() {
-        text.extend(
-            terminal_lines(output).lines().map(|line| format!("  | {line}").trim_end().to_owned() + "\n"),
-        );
-    }
-    text
+    let output = error.failed_command().map(|(_, output)| quoted(output));
+    diagnostics::error(&error.to_string()) + &output.unwrap_or_default()
+}
+
+/// Terraform's output, with a bar before each line.
+pub(crate) fn quoted(output: &str) -> String {
+    terminal_lines(output).lines().map(|line| format!("  | {line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// A paragraph for each resource and output that changes.
+pub(crate) fn changed(verification: &Verification) -> Vec<String> {
+    changes(verification).iter().map(change).collect()
 }
 
 fn change(change: &Changed) -> String {

@@ -31,7 +31,7 @@ fn compare(files: &[(&str, &str)], plan: Value) -> Verification {
 }
 
 fn as_json(verification: &Verification) -> Value {
-    serde_json::from_slice(&report::json(verification).unwrap()).unwrap()
+    serde_json::from_slice(&report::json::render(verification).unwrap()).unwrap()
 }
 
 fn resource(address: &str, change: Value) -> Value {
@@ -60,6 +60,14 @@ fn a_plan_that_cannot_be_trusted_is_an_error() {
         assert!(Plan::parse(text.as_bytes()).is_err(), "{text}");
     }
     assert!(Plan::parse(br#"{"format_version": "0.2", "new": 1}"#).is_ok());
+}
+
+#[test]
+fn opening_an_ephemeral_resource_is_no_change() {
+    let opened =
+        json!({ "address": "ephemeral.t.n", "mode": "ephemeral", "change": { "actions": ["open"] } });
+    let report = as_json(&compare(&[], json!({ "resource_changes": [opened] })));
+    assert_eq!((&report["verdict"], &report["resources"]), (&json!("unchanged"), &json!(0)));
 }
 
 #[test]
@@ -154,7 +162,7 @@ fn only_the_attributes_that_hold_the_copy_are_relocated() {
 #[test]
 fn a_long_value_is_cut_around_its_first_difference() {
     let value = |middle| json!({ "policy": format!("{}{middle}{}", "a".repeat(500), "é".repeat(500)) });
-    let text = report::text(&compare(&[], resource("t.n", update(value("Allow"), value("Deny")))));
+    let text = report::text::render(&compare(&[], resource("t.n", update(value("Allow"), value("Deny")))));
     assert!(text.contains("aAllowé") && text.contains("aDenyé") && text.len() < 1000, "{text}");
 }
 
@@ -166,7 +174,7 @@ fn foreign_text_stays_text_in_markdown() {
         command: "tofu".into(),
         output: "```\n# @here\x1b".into(),
     }));
-    let text = report::markdown(&verification);
+    let text = report::markdown::render(&verification);
     assert!(text.contains(r#"| `a` | `` "\|`@here" `` | `"<b>"` |"#), "{text}");
     assert!(text.contains("````text\n```\n# @here\\u{1b}\n````\n"), "{text}");
 }
