@@ -18,6 +18,7 @@ mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod config;
+mod cutover;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

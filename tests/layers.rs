@@ -28,6 +28,7 @@ const LAYERS: &[&str] = &[
     "write",
     "report",
     "verify",
+    "cutover",
     "pr",
     "cli",
     "invariants",

@@ -1,5 +1,6 @@
 //! The command line. It is not part of the library's interface.
 
+mod cutover;
 mod explain;
 mod flags;
 mod interrupt;
@@ -52,6 +53,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Hand every state over to 1.x, each after an empty plan, or take them back
+    Cutover(Box<cutover::Args>),
     /// Repair a 0.11 state file to match the migrated configuration
     State(state::Args),
     /// Prove with real Terraform, on a copy, that the migration changes no resource
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
     }
     let result = match cli.command {
         None => migrate::run(cli.migrate),
+        Some(Command::Cutover(args)) => cutover::run(*args),
         Some(Command::State(args)) => state::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Pr(args)) => pr::run(*args),

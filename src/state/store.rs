@@ -83,15 +83,32 @@ impl StateFile {
     pub(crate) fn replace(&self, bytes: &[u8]) -> Result<PathBuf, Error> {
         let new = self.draft(bytes).map_err(failed("write beside", &self.given))?;
         let backup = self.draft(&self.bytes).map_err(failed("back up", &self.given))?;
+        self.check_untouched()?;
+        let backup = self.keep(backup).map_err(failed("back up", &self.given))?;
+        self.install(new).map(|()| backup)
+    }
+
+    /// As [`Self::replace`], for a caller that keeps its own backup.
+    pub(crate) fn replace_without_backup(&self, bytes: &[u8]) -> Result<(), Error> {
+        let new = self.draft(bytes).map_err(failed("write beside", &self.given))?;
+        self.check_untouched()?;
+        self.install(new)
+    }
+
+    /// Fails if the state was locked or changed after it was read.
+    fn check_untouched(&self) -> Result<(), Error> {
         self.check_lock()?;
         if !self.is_unchanged().map_err(failed("read", &self.given))? {
             return Err(Error::Changed(self.given.clone()));
         }
-        let backup = self.keep(backup).map_err(failed("back up", &self.given))?;
-        new.persist(&self.path).map_err(|error| failed("write", &self.given)(error.error))?;
+        Ok(())
+    }
+
+    fn install(&self, draft: NamedTempFile) -> Result<(), Error> {
+        draft.persist(&self.path).map_err(|error| failed("write", &self.given)(error.error))?;
         // Not every system can sync a folder. The state is complete either way.
         let _ = File::open(self.folder()).and_then(|folder| folder.sync_all());
-        Ok(backup)
+        Ok(())
     }
 
     fn folder(&self) -> &Path {

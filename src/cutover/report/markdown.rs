@@ -1,0 +1,42 @@
+//! `--format markdown`, for a pull request or the summary of a job.
+
+use super::{HEADER, counts, next_steps, remarks};
+use crate::cutover::outcome::{Outcome, Row};
+use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
+use crate::verify::report::markdown::{changed, fenced, list};
+
+pub(crate) fn render(outcome: &Outcome) -> String {
+    let mut table =
+        vec![format!("| {} |", HEADER.join(" | ")), format!("|{}", " --- |".repeat(HEADER.len()))];
+    table.extend(outcome.rows.iter().map(table_row));
+    let mut paragraphs = vec![
+        format!("## {}", counts(outcome).trim_end_matches('.')),
+        table.join("\n"),
+        list(outcome.notes.clone()),
+        markdown(&next_steps(outcome).join(" ")),
+    ];
+    paragraphs.extend(outcome.rows.iter().flat_map(details));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n") + "\n"
+}
+
+fn table_row(row: &Row) -> String {
+    let root = markdown_cell(&escape::slashed(&row.name.root));
+    let variant = Some(row.name.variant()).filter(|it| !it.is_empty()).map(|it| markdown_cell(&it));
+    let detail = markdown(&row.detail).replace('|', "\\|");
+    format!("| {root} | {} | {} | {detail} |", variant.unwrap_or_default(), row.status.name())
+}
+
+fn details(row: &Row) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    if let Some(error) = &row.error {
+        paragraphs.push(markdown(&error.to_string()));
+        paragraphs.extend(error.failed_command().map(|(_, output)| fenced(output)));
+    }
+    paragraphs.push(list(remarks(row)));
+    paragraphs.extend(changed(&row.verification));
+    if paragraphs.iter().any(|paragraph| !paragraph.is_empty()) {
+        paragraphs.insert(0, format!("## {}", markdown_code(&row.name.to_string())));
+    }
+    paragraphs
+}
