@@ -40,6 +40,8 @@ pub(crate) struct Folder {
     pub(crate) installed: bool,
     /// Whether the module has a caller that could not be read.
     pub(crate) has_unread_caller: bool,
+    /// For a module under the given paths that is not migrated, the file of it that cannot be changed.
+    pub(crate) held_back_by: Option<FileId>,
     /// The module's dialect before the migration.
     pub(crate) dialect: Dialect,
     pub(crate) evidence: String,
@@ -86,6 +88,7 @@ impl Folder {
             writable: true,
             installed: false,
             has_unread_caller: false,
+            held_back_by: None,
             dialect: Dialect::Legacy,
             evidence: String::new(),
             guessed: false,

@@ -74,8 +74,8 @@ pub(crate) fn assemble(
 
     let mut estate = Estate { folders, documents, remote_states: group.remote_states.clone() };
     decide_dialects(&mut estate, scope, options, schemas);
-    let mut notes = freeze_incomplete_modules(&mut estate, group, &files, &stopped, scope);
-    notes.extend(unused_variable_files(&estate, group, scope));
+    freeze_incomplete_modules(&mut estate, group, &files, &stopped);
+    let notes = unused_variable_files(&estate, group, scope);
     let bytes = files.iter().map(|(file, _)| file.bytes.clone().unwrap_or_default()).collect();
     Assembled { estate, bytes, problems, notes }
 }
@@ -247,18 +247,16 @@ fn unused_variable_files(estate: &Estate, group: &Group, scope: &Scope) -> Vec<P
 }
 
 /// Makes a 0.11 module read-only if one of its files cannot be changed, and likewise the modules that share a
-/// file with it. Returns a note for each.
+/// file with it.
 fn freeze_incomplete_modules(
     estate: &mut Estate,
     group: &Group,
     files: &[(&File, FileKind)],
     stopped: &[bool],
-    scope: &Scope,
-) -> Vec<PathNote> {
+) {
     let ids: FxHashMap<&Path, usize> =
         files.iter().enumerate().map(|(id, (file, _))| (&*file.path, id)).collect();
     let mut frozen: Vec<bool> = estate.documents.iter().map(|document| !document.writable).collect();
-    let mut notes = Vec::new();
     loop {
         for ((listing, folder), stopped) in group.listings.iter().zip(&estate.folders).zip(stopped) {
             let shared = listing.files().filter(|file| {
@@ -278,12 +276,7 @@ fn freeze_incomplete_modules(
             estate.folders.iter_mut().filter(|folder| folder.writable && folder.dialect == Dialect::Legacy)
         {
             if let Some(file) = folder.files.iter().find(|file| frozen[file.0]) {
-                let reason = format!(
-                    "was not changed, because all files of a module must be migrated together, and {} is \
-                     excluded, outside the given paths, or shared with a module that is not migrated",
-                    scope.display(&estate.documents[file.0].path).display()
-                );
-                notes.push(PathNote::new(scope.display(&folder.path), &reason));
+                folder.held_back_by = Some(*file);
                 folder.writable = false;
                 settled = false;
             }
@@ -296,5 +289,4 @@ fn freeze_incomplete_modules(
     for file in estate.folders.iter().filter(|folder| folder.writable).flat_map(Folder::all_files) {
         estate.documents[file.0].writable = !frozen[file.0];
     }
-    notes
 }

@@ -14,7 +14,7 @@ use crate::{Error, Options};
 pub(super) const MAX_FILE_SIZE: u64 = 64 << 20;
 
 pub(crate) struct Scope {
-    working_folder: PathBuf,
+    pub(crate) working_folder: PathBuf,
     pub(super) paths: Vec<ScopePath>,
     excluded: GlobSet,
     /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.

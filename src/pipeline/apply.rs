@@ -121,7 +121,7 @@ impl<'a> Run<'a> {
                             if the module already runs on 0.12 or later, pass `--from 0.12`".into();
             diagnostic.level = Level::Review;
         }
-        if diagnostic.level == Level::Manual && documents[diagnostic.file.0].writable {
+        if diagnostic.comment_at.is_some() && documents[diagnostic.file.0].writable {
             let Some(comment) = todo::comment(&documents[diagnostic.file.0], diagnostic) else {
                 return false;
             };

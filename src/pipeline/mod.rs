@@ -25,6 +25,7 @@ mod pending;
 mod refusals;
 mod regions_flag;
 mod roots;
+mod submodules;
 mod todo;
 
 use std::cmp::Reverse;
@@ -76,10 +77,9 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
         let work = |(number, group)| (number, migrate(&group, number, &settings));
         let mut parts: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
         parts.sort_by_key(|(number, _)| *number);
-        regions_flag::check_result(
-            finish::merge(parts.into_iter().map(|(_, it)| it), notes, options),
-            options,
-        )
+        let mut migration = finish::merge(parts.into_iter().map(|(_, it)| it), notes, options);
+        migration.notes.extend(submodules::notes(&migration.changes, &scope.working_folder));
+        regions_flag::check_result(migration, options)
     })
 }
 

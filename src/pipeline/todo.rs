@@ -12,7 +12,7 @@ const MARK: &str = "TFLIFT-TODO(";
 /// The edit that adds the diagnostic's comment, or `None` if a comment with that name is already there.
 pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Edit> {
     let text = &*document.text;
-    let at = diagnostic.comment_at;
+    let at = diagnostic.comment_at?;
     let mark = format!("{MARK}{})", diagnostic.doc.name);
     let line = format!("{mark}: {}", diagnostic.message.to_string().replace(['\n', '\r'], " "));
     if document.is_json {

@@ -24,6 +24,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use counts::{Counts, Verdict};
 
 use crate::system::escape;
+use crate::text::listing;
 use crate::write::Written;
 use crate::{Level, Migration};
 
@@ -94,14 +95,6 @@ pub(crate) fn level_name(level: Level) -> &'static str {
 pub(crate) fn place(path: &Path, line: u32, column: u32) -> String {
     let path = escape::slashed(path);
     if line == 0 { path.into_owned() } else { format!("{path}:{line}:{}", column.max(1)) }
-}
-
-/// `a, b and c`, or `a, b and 7 more` where there are more than `limit`.
-fn listing(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
-    let left_out = items.len().saturating_sub(limit);
-    let mut items: Vec<String> = items.take(limit).collect();
-    let last = if left_out > 0 { format!("{left_out} more") } else { items.pop().unwrap_or_default() };
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 /// Removes the `(os error 2)` that Rust appends to system errors, since it does not help the user.

@@ -7,7 +7,7 @@ use console::style;
 
 use super::causes::{self, Cause};
 use super::wrap::hanging;
-use super::{Counts, Mode, Report, place, plural, state_steps, table};
+use super::{Counts, Mode, Report, level_name, place, plural, state_steps, table};
 use crate::system::escape;
 use crate::{Level, Migration};
 
@@ -39,7 +39,8 @@ fn headlines(migration: &Migration) -> String {
             items.push(format!("{place}{more}: {}", first.message));
         }
         if causes.len() > LISTED {
-            items.push(format!("and {} more like it, under `review[{name}]` above", causes.len() - LISTED));
+            let level = level_name(causes[LISTED].first.level);
+            items.push(format!("and {} more like it, under `{level}[{name}]` above", causes.len() - LISTED));
         }
     }
     section("Before you plan or merge:", items.iter().map(|item| hanging("  - ", &escape::terminal(item))))

@@ -19,8 +19,8 @@ pub(crate) struct Diagnostic {
     pub(crate) message: Message,
     pub(crate) fix: Fix,
     pub(crate) headline: bool,
-    /// The byte offset of the `TFLIFT-TODO` comment. Only used for [`Level::Manual`].
-    pub(crate) comment_at: usize,
+    /// The byte offset of the `TFLIFT-TODO` comment. Only a [`Level::Manual`] finding can have one.
+    pub(crate) comment_at: Option<usize>,
     /// The module whose entries in the state must change with this fix.
     pub(crate) state_of: Option<ModuleId>,
 }

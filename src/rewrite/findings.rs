@@ -25,7 +25,7 @@ impl Findings {
     }
 
     fn push(&mut self, level: Level, at: Node<'_>, fix: Fix, message: Message) -> &mut Diagnostic {
-        let comment_at = if level == Level::Manual { comment_offset(at) } else { 0 };
+        let comment_at = (level == Level::Manual).then(|| comment_offset(at));
         let doc = self.doc;
         let file = at.document().id;
         let span = at.span();
@@ -57,6 +57,13 @@ impl Findings {
     /// Reports code that a person must migrate. It gets a `TFLIFT-TODO` comment with `message`.
     pub(crate) fn manual(&mut self, at: Node<'_>, message: impl Into<Message>) {
         self.push(Level::Manual, at, Fix::none(), message.into());
+    }
+
+    /// Like [`Self::manual`], where the work is to run tflift in another way. A comment would outlast that.
+    pub(crate) fn manual_without_comment(&mut self, at: Node<'_>, message: Message) -> &mut Diagnostic {
+        let diagnostic = self.push(Level::Manual, at, Fix::none(), message);
+        diagnostic.comment_at = None;
+        diagnostic
     }
 
     /// Like [`Self::manual`], where the edit that `message` asks for needs Terraform `version`.

@@ -13,6 +13,22 @@ pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|top| top.join(".git").is_file() || top.join(".git/HEAD").exists())
 }
 
+/// Whether `folder` is the top of a worktree that `git worktree add` made.
+pub(crate) fn is_linked_worktree(folder: &Path) -> bool {
+    let link = super::files::read_to_string(folder.join(".git")).unwrap_or_default();
+    let Some(target) = link.trim_end().strip_prefix("gitdir: ") else { return false };
+    // A submodule's `.git` file points to a whole repository, which has its own objects.
+    let target = folder.join(target);
+    target.parent().is_some_and(|parent| parent.ends_with("worktrees")) && !target.join("objects").exists()
+}
+
+/// The top of the submodule that holds `folder`, which must be absolute.
+pub(crate) fn enclosing_submodule(folder: &Path) -> Option<&Path> {
+    let top = enclosing_repository(folder)?;
+    let outer = enclosing_repository(top.parent()?)?;
+    (outer.join(".gitmodules").exists() && !is_linked_worktree(top)).then_some(top)
+}
+
 /// A `git` command to run in `folder`. It takes paths literally and does not refresh the index.
 pub(crate) fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");

@@ -89,9 +89,7 @@ fn an_inherited_alias_is_passed_whichever_side_is_migrated_first() {
     for order in [["root", "site"], ["site", "root"]] {
         let tree = Tree::new(&[("root/main.tf", &root), ("site/main.tf", resource)]);
         tree.commit();
-        for path in order {
-            tree.tflift(&["--write", "--allow-dirty", path]).exits(0);
-        }
+        migrate_in_turn(&tree, &order);
         assert!(tree.text("root/main.tf").contains("{\n    aws.site = aws.site\n  }"), "{order:?}");
         assert!(tree.text("site/main.tf").contains("provider = aws.site\n"), "{order:?}");
         assert!(tree.text("site/versions.tf").contains("configuration_aliases = [aws.site]"), "{order:?}");
@@ -113,9 +111,7 @@ fn an_alias_inherited_through_a_module_gets_one_name_in_any_order() {
     ] {
         let tree = Tree::new(&[("root/main.tf", &root), ("tier/main.tf", &tier), ("site/main.tf", resource)]);
         tree.commit();
-        for path in order {
-            tree.tflift(&["--write", "--allow-dirty", path]).exits(0);
-        }
+        migrate_in_turn(&tree, &order);
         for caller in ["root/main.tf", "tier/main.tf"] {
             let text = tree.text(caller);
             assert!(text.contains("{\n    aws.site = aws.site\n  }"), "{order:?}\n{text}");
@@ -135,4 +131,14 @@ fn a_module_that_also_runs_on_its_own_keeps_its_provider() {
     tree.tflift(&["--write"]).exits(0);
     assert!(tree.text("site/main.tf").contains("alias  = \"site\""));
     assert!(!tree.text("main.tf").contains("provider"));
+}
+
+/// A run exits with 1 while it leaves 0.11 callers behind, but the last one must leave nothing to do.
+fn migrate_in_turn(tree: &Tree, paths: &[&str]) {
+    for path in paths {
+        let run = tree.tflift(&["--write", "--allow-dirty", path]);
+        let leaves_callers = run.stderr.contains("manual[unmigrated-modules]");
+        run.exits(i32::from(leaves_callers));
+    }
+    tree.tflift(&["--check"]).exits(0);
 }

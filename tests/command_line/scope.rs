@@ -24,7 +24,7 @@ fn a_called_module_that_is_left_behind_opens_the_summary_until_it_is_migrated() 
 #[test]
 fn a_called_module_outside_the_paths_is_named_if_it_is_unreadable_but_not_if_it_is_modern() {
     Tree::new(&[("prod/main.tf", ROOT), ("app/main.tf", BROKEN)]).tflift(&["prod"]).exits(0).says(LEFT);
-    for other in [("app/main.tf", MODERN), ("app/README.md", ""), ("app", "")] {
+    for other in [("app/main.tf", MODERN), ("app", "an archive")] {
         let tree = Tree::new(&[("prod/main.tf", ROOT), other]);
         assert!(!tree.tflift(&["prod"]).exits(0).stderr.contains(LEFT));
     }
@@ -71,4 +71,86 @@ fn a_module_that_may_be_a_root_is_told_that_it_gets_no_bound() {
     let tree = Tree::new(&[("site/main.tf", module), ("modules/site/main.tf", module)]);
     tree.tflift(&["site"]).exits(0).says("its providers get no upper bound");
     assert!(!tree.tflift(&["modules"]).exits(0).stderr.contains("upper bound"));
+}
+
+#[test]
+fn callers_that_stay_on_the_old_version_are_named() {
+    let calls_prod = ROOT.replace("../app", "../prod");
+    let tree = Tree::new(&[("prod/main.tf", ROOT), ("top/main.tf", &calls_prod), ("app/main.tf", APP)]);
+    tree.put("new/main.tf", format!("{MODERN}module \"app\" {{\n  source = \"../app\"\n}}\n"));
+    tree.commit();
+    tree.tflift(&["app"]).exits(1).says("leaves 0.11 code that calls it in prod and top\n");
+    tree.tflift(&["app", "prod"]).exits(1).says("leaves 0.11 code that calls it in top\n");
+    tree.tflift(&["--exclude", "top"]).exits(1).says("leaves 0.11 code that calls it in top\n");
+    tree.tflift(&["app", "prod", "top"]).exits(0);
+    for _ in 0..2 {
+        tree.tflift(&["--write", "app"]).exits(1).says("calls it in prod and top\n");
+    }
+    tree.tflift(&["--write"]).exits(0);
+}
+
+#[test]
+fn a_child_that_goes_first_keeps_the_digit_that_its_caller_reads() {
+    let child = "variable \"on\" {\n  default = false\n}\n\noutput \"on\" {\n  value = \"${var.on}\"\n}\n";
+    let root = format!("{ROOT}\noutput \"flag\" {{\n  value = \"on=${{module.app.on}}\"\n}}\n");
+    let tree = Tree::new(&[("prod/main.tf", &root), ("app/main.tf", child)]);
+    tree.commit();
+    tree.tflift(&["--write", "app"]).exits(1);
+    assert!(tree.text("app/main.tf").contains("default = \"0\""), "{}", tree.text("app/main.tf"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_module_that_is_skipped_for_a_linked_file_fails_the_run() {
+    let tree = Tree::new(&[("app/main.tf", APP), ("common/variables.tf", "variable \"a\" {}\n")]);
+    std::os::unix::fs::symlink("../common/variables.tf", tree.path("app/variables.tf")).unwrap();
+    let before = tree.files();
+    tree.tflift(&["--write", "app"])
+        .exits(1)
+        .says("app was not migrated, because its file common/variables.tf");
+    assert_eq!(tree.files(), before);
+    tree.tflift(&["--write"]).exits(0);
+}
+
+#[test]
+fn a_missing_local_module_fails_the_run() {
+    let tree = Tree::new(&[("prod/main.tf", ROOT)]);
+    tree.tflift(&[]).exits(1).says("the module in app is missing");
+    std::fs::create_dir(tree.path("app")).unwrap();
+    tree.tflift(&[]).exits(1).says("the module in app is missing");
+    tree.put("app/main.tf", APP);
+    tree.tflift(&[]).exits(0);
+}
+
+#[test]
+fn changes_in_a_submodule_are_pointed_out() {
+    let library = Tree::new(&[("main.tf", APP)]);
+    library.commit();
+    let tree = Tree::new(&[("prod/main.tf", ROOT)]);
+    tree.commit();
+    tree.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "-q",
+        "add",
+        library.top.to_str().unwrap(),
+        "app",
+    ]);
+    let inside = super::run(tree.command(&[]).current_dir(tree.path("app"))).exits(0);
+    assert!(!inside.stderr.contains("submodule"), "{inside:#?}");
+    tree.tflift(&["--write"]).exits(0).says("app is a git submodule");
+    assert!(!tree.tflift(&[]).exits(0).stderr.contains("submodule"));
+}
+
+#[test]
+fn a_nested_worktree_is_left_alone_unless_it_is_named() {
+    let tree = Tree::new(&[("app/main.tf", APP)]);
+    tree.commit();
+    tree.git(&["worktree", "add", "-q", "trees/fix"]);
+    tree.tflift(&["--write"]).exits(0);
+    assert_ne!(tree.text("app/main.tf"), APP);
+    assert_eq!(tree.text("trees/fix/app/main.tf"), APP);
+    tree.tflift(&["--write", "trees/fix"]).exits(0);
+    assert_eq!(tree.text("trees/fix/app/main.tf"), tree.text("app/main.tf"));
 }

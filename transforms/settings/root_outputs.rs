@@ -3,6 +3,7 @@ use crate::analysis::{Context, Module};
 use crate::migration::{Detail, Message};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Node;
+use crate::text::listing;
 
 transform! {
     name: "root-outputs",
@@ -76,9 +77,6 @@ fn outputs_where<'a>(
             names.push(format!("`{name}`"));
         }
     }
-    let phrase = match names.split_last()? {
-        (only, []) => format!("the output {only}"),
-        (last, others) => format!("the outputs {} and {last}", others.join(", ")),
-    };
-    Some((label?, phrase))
+    let noun = if names.len() == 1 { "output" } else { "outputs" };
+    Some((label?, format!("the {noun} {}", listing(names.into_iter(), usize::MAX))))
 }

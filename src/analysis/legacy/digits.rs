@@ -28,17 +28,16 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The bare bools that are read as text by a called module that this run does not migrate.
+    /// The bare bools that are read as text by a called module, or by a 0.11 caller, that this run does not migrate.
     fn bools_read_by_unmigrated_modules(&self) -> Vec<Node<'a>> {
         if self.uses().next().is_none() {
             return Vec::new();
         }
-        let is_unmigrated_callee = |module: &&Module<'a>| {
+        let is_unmigrated = |module: &&Module<'a>| {
             let is_migrated_now = module.folder.writable && module.was_legacy();
-            !module.callers.is_empty() && !is_migrated_now
+            !is_migrated_now && (!module.callers.is_empty() || module.was_legacy())
         };
-        let documents =
-            self.all_modules().iter().filter(is_unmigrated_callee).flat_map(|module| &module.documents);
+        let documents = self.all_modules().iter().filter(is_unmigrated).flat_map(|module| &module.documents);
         let mut literals = Vec::new();
         for used in documents.flat_map(|document| document.nodes()).filter_map(|node| self.use_of(node)) {
             // Modern code may compare with a real bool.
