@@ -4,7 +4,7 @@
 # Where it is reported:
 # on            The blocks to check: "resource TYPE", "data TYPE", "provider NAME" (the provider block), "uses NAME" (any
 #               resource or data source of that provider), "backend TYPE" (also in `terraform_remote_state`),
-#               "provisioner TYPE", or "variable-file KEY".
+#               "provisioner TYPE", "connection TYPE", or "variable-file KEY".
 # sets          Report each of these arguments that is set.
 # value         With `sets`: report the argument only if one of its possible values matches this pattern.
 # value_reads   With `value`: also report the argument if its value is this attribute of a resource.
@@ -15,14 +15,16 @@
 #
 # When it is reported:
 # release       A range of versions, with its `effect` and a `source` that documents it. The versions are Terraform's for
-#               a backend, a provisioner or a variable file, and otherwise the provider's. `provider` limits a range to
-#               one of several providers. An empty range means every version. The advisory is reported only if the
-#               constraints or the lock file allow a version in one of its ranges.
+#               a backend, a provisioner, a connection or a variable file, and otherwise the provider's. `provider` limits
+#               a range to one of several providers. An empty range means every version. The advisory is reported only
+#               if the constraints or the lock file allow a version in one of its ranges.
 # pinned        Report only if the module's own constraint allows nothing newer than the range.
 # also_allows   Report only if one of these versions is allowed too, so that the code may have been written for it.
 # manual        1.x cannot run the code as it is, so a person must change it.
 # once          Report it once for the whole run, not once for each folder.
+# migrated      Report only in a module that is being migrated from 0.11.
 # opentofu      False if OpenTofu does not have the problem.
+# terraform     False if only OpenTofu has the problem. The versions are then OpenTofu's.
 #
 # What it says:
 # summary       The first line of its page.
@@ -112,6 +114,39 @@ advisory "removed-provisioner" {
     resource "null_resource" "chef" {
       provisioner "local-exec" {
         command = "chef-client"
+      }
+    }
+  EOT
+}
+
+advisory "winrm-connection" {
+  summary   = "Marks a WinRM connection, which OpenTofu 1.13 removed."
+  on        = ["connection winrm"]
+  manual    = true
+  terraform = false
+  problem   = "this provisioner connects with WinRM, which OpenTofu has removed"
+  help      = "connect to the machine with SSH, or add `< 1.13` to `required_version`"
+
+  release ">= 1.13.0" {
+    effect = "a `winrm` connection is an error"
+    source = "https://github.com/opentofu/opentofu/pull/4012"
+  }
+
+  example = <<-EOT
+    resource "null_resource" "node" {
+      connection {
+        type = "winrm"
+        host = "10.0.0.1"
+      }
+    }
+  EOT
+
+  look_alike = <<-EOT
+    resource "null_resource" "node" {
+      connection {
+        type            = "ssh"
+        host            = "10.0.0.1"
+        target_platform = "windows"
       }
     }
   EOT
@@ -350,6 +385,36 @@ advisory "cloudinit-gzip" {
   EOT
 }
 
+advisory "ct-ignition-version" {
+  summary  = "Marks a `ct_config`, whose result changes in every version of the provider that 1.x can install."
+  on       = ["data ct_config"]
+  manual   = true
+  migrated = true
+  problem  = "{block} renders a different text with ct 0.6, the first version in the registry"
+  help     = "upgrade ct to 0.6 under 0.11 and apply, or ignore changes to the arguments that store the text"
+
+  release ">= 0.6.0" {
+    effect = "the result is Ignition 2.3, which can replace the machines that have it as user data"
+    source = "https://github.com/poseidon/terraform-provider-ct/pull/60"
+  }
+
+  example = <<-EOT
+    data "ct_config" "node" {
+      content = "$${file("node.yaml")}"
+    }
+  EOT
+
+  look_alike = <<-EOT
+    terraform {
+      required_version = ">= 1.0"
+    }
+
+    data "ct_config" "node" {
+      content = file("node.yaml")
+    }
+  EOT
+}
+
 advisory "random-id-b64" {
   summary = "Warns of the `b64` attribute of `random_id`, which version 3 of the random provider removed."
   on      = ["resource random_id"]
@@ -567,11 +632,50 @@ advisory "kubernetes-default-config" {
 
 advisory "apple-silicon-pin" {
   summary = "Warns of a provider that is pinned to versions with no build for Apple silicon."
-  on      = ["uses local", "uses null", "uses random", "uses time", "uses tls"]
+  on = [
+    "uses archive", "uses azuread", "uses digitalocean", "uses dns", "uses external", "uses http",
+    "uses local", "uses null", "uses random", "uses time", "uses tls",
+  ]
   pinned  = true
   once    = true
   problem = "the `{name}` provider is pinned to a version that does not run on Apple silicon"
   help    = "run the migration on an amd64 machine, or allow a newer provider version"
+
+  release "< 2.1.0" {
+    provider = "archive"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/hashicorp/terraform-provider-archive/blob/HEAD/CHANGELOG.md"
+  }
+
+  release "< 1.4.0" {
+    provider = "azuread"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/hashicorp/terraform-provider-azuread/blob/HEAD/CHANGELOG.md"
+  }
+
+  release "< 2.6.0" {
+    provider = "digitalocean"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/digitalocean/terraform-provider-digitalocean/blob/HEAD/CHANGELOG.md"
+  }
+
+  release "< 3.1.0" {
+    provider = "dns"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/hashicorp/terraform-provider-dns/blob/HEAD/CHANGELOG.md"
+  }
+
+  release "< 2.1.0" {
+    provider = "external"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/hashicorp/terraform-provider-external/blob/HEAD/CHANGELOG.md"
+  }
+
+  release "< 2.1.0" {
+    provider = "http"
+    effect   = "there is no `darwin_arm64` build"
+    source   = "https://github.com/hashicorp/terraform-provider-http/blob/HEAD/CHANGELOG.md"
+  }
 
   release "< 2.1.0" {
     provider = "local"

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::sites::Subject;
 use super::triggers::{Pattern, Trigger};
+use crate::Target;
 use crate::analysis::Versioned;
 use crate::rewrite::{Stage, Switch, TransformDoc};
 use crate::syntax::{Document, Item};
@@ -25,7 +26,9 @@ pub(super) struct Advisory {
     pub(super) also_allows: Option<Constraint>,
     pub(super) is_manual: bool,
     pub(super) once: bool,
-    pub(super) opentofu: bool,
+    pub(super) migrated: bool,
+    /// The only program that has the problem, if the other does not.
+    pub(super) only_for: Option<Target>,
     pub(super) problem: &'static str,
     pub(super) help: &'static str,
     pub(super) note: Option<&'static str>,
@@ -33,6 +36,7 @@ pub(super) struct Advisory {
 
 pub(super) struct Release {
     pub(super) provider: Option<&'static str>,
+    is_of_opentofu: bool,
     /// The text that `versions` was parsed from.
     range: &'static str,
     pub(super) versions: Constraint,
@@ -43,7 +47,11 @@ pub(super) struct Release {
 impl Release {
     /// Describes this range of versions of `program` for a message.
     pub(super) fn of(&self, program: Versioned<'_>) -> String {
-        if self.range.is_empty() { "any version".to_owned() } else { format!("{program} `{}`", self.range) }
+        match program {
+            _ if self.range.is_empty() => "any version".to_owned(),
+            Versioned::Terraform if self.is_of_opentofu => format!("OpenTofu `{}`", self.range),
+            _ => format!("{program} `{}`", self.range),
+        }
     }
 }
 
@@ -68,7 +76,12 @@ fn read(block: Item<'static>) -> Option<Advisory> {
         indexed: text(block, "indexed"),
     };
     let on = texts(block, "on").into_iter().map(Subject::parse).collect::<Option<Vec<_>>>()?;
-    let releases = block.all("release").map(release).collect::<Option<Vec<_>>>()?;
+    let only_for = match (flag("terraform", true), flag("opentofu", true)) {
+        (true, true) => None,
+        (true, false) => Some(Target::Terraform),
+        (false, _) => Some(Target::OpenTofu),
+    };
+    let releases = block.all("release").map(|block| release(block, only_for)).collect::<Option<Vec<_>>>()?;
     Some(Advisory {
         name: block.label(0),
         doc: explain_page(block, on.first()?, &releases)?,
@@ -79,15 +92,17 @@ fn read(block: Item<'static>) -> Option<Advisory> {
         also_allows: text(block, "also_allows").and_then(Constraint::parse),
         is_manual: flag("manual", false),
         once: flag("once", false),
-        opentofu: flag("opentofu", true),
+        migrated: flag("migrated", false),
+        only_for,
         problem: text(block, "problem")?,
         help: text(block, "help")?,
         note: text(block, "note"),
     })
 }
 
-fn release(block: Item<'static>) -> Option<Release> {
+fn release(block: Item<'static>, only_for: Option<Target>) -> Option<Release> {
     Some(Release {
+        is_of_opentofu: only_for == Some(Target::OpenTofu),
         provider: text(block, "provider"),
         range: block.label(0),
         versions: Constraint::parse(block.label(0))?,

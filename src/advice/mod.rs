@@ -9,7 +9,6 @@ mod triggers;
 use catalog::{ADVISORIES, Advisory, Release};
 use sites::Site;
 
-use crate::Target;
 use crate::analysis::{Context, Module, Versioned};
 use crate::migration::{Detail, Message};
 use crate::rewrite::{Described, Findings, Transform, TransformDoc};
@@ -32,10 +31,10 @@ impl Described for Advisory {
 
 impl Transform for Advisory {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
-        if !self.opentofu && cx.options.target == Target::OpenTofu {
+        if self.only_for.is_some_and(|target| target != cx.options.target) {
             return;
         }
-        for module in cx.modules() {
+        for module in cx.modules().filter(|module| !self.migrated || module.was_legacy()) {
             for site in self.on.iter().flat_map(|subject| sites::find(cx, module, *subject)) {
                 let hits = self.trigger.hits(cx, module, &site);
                 if hits.is_empty() {

@@ -12,6 +12,7 @@ pub(super) enum Subject {
     Uses(&'static str),
     Backend(&'static str),
     Provisioner(&'static str),
+    Connection(&'static str),
     VariableFile(&'static str),
 }
 
@@ -24,6 +25,7 @@ impl Subject {
             ("uses", name) => Self::Uses(name),
             ("backend", name) => Self::Backend(name),
             ("provisioner", name) => Self::Provisioner(name),
+            ("connection", name) => Self::Connection(name),
             ("variable-file", name) => Self::VariableFile(name),
             _ => return None,
         })
@@ -36,7 +38,9 @@ impl Subject {
                 Versioned::Provider(Address { mode, type_name, name: "" }.provider())
             }
             Self::Provider(name) | Self::Uses(name) => Versioned::Provider(name),
-            Self::Backend(_) | Self::Provisioner(_) | Self::VariableFile(_) => Versioned::Terraform,
+            Self::Backend(_) | Self::Provisioner(_) | Self::Connection(_) | Self::VariableFile(_) => {
+                Versioned::Terraform
+            }
         }
     }
 }
@@ -105,6 +109,15 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
             let documents = module.documents.iter().filter(|it| it.may_name("provisioner"));
             let blocks = documents.flat_map(|it| it.whole().blocks("resource"));
             blocks.flat_map(|it| it.all("provisioner")).filter(|it| it.label(0) == kind).map(block).collect()
+        }
+        Subject::Connection(kind) => {
+            let documents = module.documents.iter().filter(|it| it.may_name("connection"));
+            let resources = documents.flat_map(|it| it.whole().blocks("resource"));
+            let owners =
+                resources.flat_map(|resource| std::iter::once(resource).chain(resource.all("provisioner")));
+            let types = owners.filter_map(|owner| owner.get("connection")?.get("type"));
+            let is_of_kind = |it: &Item<'a>| cx.value(it.value).texts().any(|text| text == kind);
+            types.filter(is_of_kind).map(|it| site(it.key(), kind, Vec::new())).collect()
         }
         Subject::VariableFile(key) => {
             let assignments = module.assignments.get(key).into_iter().flatten();

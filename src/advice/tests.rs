@@ -15,8 +15,11 @@ fn plan(files: &[(&str, &str)], options: Options) -> Migration {
         fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
         fs::write(folder.path().join(path), text).unwrap();
     }
-    let migration =
-        Migration::plan(&[folder.path()], &Options { from: Some(Dialect::Modern), ..options }).unwrap();
+    let migration = Migration::plan(
+        &[folder.path()],
+        &Options { from: options.from.or(Some(Dialect::Modern)), ..options },
+    )
+    .unwrap();
     assert!(migration.failures.is_empty(), "{:?}", migration.failures);
     migration
 }
@@ -42,7 +45,7 @@ fn requiring(provider: &str, version: &str) -> String {
 #[test]
 fn every_block_of_the_file_is_a_whole_advisory() {
     const FIELDS: &str = "summary on sets value value_reads lacks unless read indexed release pinned also_allows \
-                          manual once opentofu problem help note example look_alike";
+                          manual once migrated opentofu terraform problem help note example look_alike";
     assert!(!ADVISORIES.is_empty());
     let names: Vec<_> = ADVISORIES.iter().map(|advisory| advisory.name).collect();
     assert_eq!(names, FILE.items().map(|block| block.label(0)).collect::<Vec<_>>());
@@ -58,12 +61,17 @@ fn each_fires_on_its_example_but_not_on_its_look_alike_or_when_skipped() {
         let path =
             if matches!(advisory.on[0], Subject::VariableFile(_)) { "terraform.tfvars" } else { "main.tf" };
         let files = |field| [("empty.tf", "\n"), (path, text(block, field).unwrap())];
-        let found = findings(name, &files("example"), Options::default());
+        let options = Options {
+            from: advisory.migrated.then_some(Dialect::Legacy),
+            target: advisory.only_for.unwrap_or_default(),
+            ..Options::default()
+        };
+        let found = findings(name, &files("example"), options.clone());
         assert_eq!(found.len(), 1, "{name}");
         assert_eq!(found[0].level, if advisory.is_manual { Level::Manual } else { Level::Advice });
         assert!(found[0].message.contains("(https://") && !found[0].message.contains("{name}"), "{name}");
-        assert!(!fires(name, &files("look_alike")), "{name}");
-        let skipped = Options { skip: vec![name.to_owned()], ..Options::default() };
+        assert!(findings(name, &files("look_alike"), options.clone()).is_empty(), "{name}");
+        let skipped = Options { skip: vec![name.to_owned()], ..options };
         assert!(findings(name, &files("example"), skipped).is_empty(), "{name}");
     }
 }
@@ -163,4 +171,27 @@ fn some_are_said_once_for_a_run_and_only_for_terraform() {
     let files = [("a/main.tf", example(name)), ("b/main.tf", example(name))];
     assert_eq!(findings(name, &files, Options::default()).len(), 1);
     assert!(findings(name, &files, Options { target: Target::OpenTofu, ..Options::default() }).is_empty());
+}
+
+#[test]
+fn winrm_is_only_reported_for_opentofu() {
+    assert!(!fires("winrm-connection", &[("main.tf", example("winrm-connection"))]));
+}
+
+#[test]
+fn each_provider_without_a_build_for_apple_silicon_is_reported() {
+    for (provider, old, new) in [
+        ("archive", "~> 1.2", "~> 2.1"),
+        ("azuread", "~> 0.3", "~> 1.4"),
+        ("digitalocean", "~> 1.3", "~> 2.6"),
+        ("dns", "~> 2.1", "~> 3.1"),
+        ("external", "~> 1.1", "~> 2.1"),
+        ("http", "~> 1.1", "~> 2.1"),
+    ] {
+        let user = format!("data \"{provider}_any\" \"main\" {{}}\n");
+        let is_reported = |pin| {
+            fires("apple-silicon-pin", &[("main.tf", &user), ("versions.tf", &requiring(provider, pin))])
+        };
+        assert!(is_reported(old) && !is_reported(new), "{provider}");
+    }
 }

@@ -133,7 +133,7 @@ fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
         let outer = item.parent();
         let at_top = outer.is_some_and(|outer| outer.parent().is_none());
         match (outer.map(|outer| outer.name()), item.name()) {
-            (None, "moved" | "import" | "check" | "removed" | "ephemeral" | "action") => {
+            (None, "moved" | "import" | "check" | "removed" | "ephemeral" | "action" | "language") => {
                 document.kind == FileKind::Configuration
             }
             (Some("resource" | "data"), "for_each") => at_top,
@@ -142,7 +142,11 @@ fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
                 at_top && item.items().any(|it| it.value.is_object())
             }
             (Some("lifecycle"), "precondition" | "postcondition" | "replace_triggered_by") => true,
-            (Some("variable"), "validation" | "sensitive" | "nullable" | "ephemeral") => at_top,
+            (
+                Some("variable"),
+                "validation" | "sensitive" | "nullable" | "ephemeral" | "deprecated" | "const",
+            ) => at_top,
+            (Some("output"), "precondition" | "ephemeral" | "deprecated") => at_top,
             (_, "dynamic") => item.labels().len() == 1 && item.get("content").is_some(),
             _ => false,
         }

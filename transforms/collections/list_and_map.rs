@@ -65,7 +65,11 @@ fn is_in_type(call: Node<'_>) -> bool {
         let block = node.as_item().filter(|item| item.name() == "type").and_then(|item| item.parent());
         block.is_some_and(|block| matches!(block.name(), "variable" | "output") && block.parent().is_none())
     };
-    call.ancestors().any(is_type)
+    let is_conversion_type = |node: Node<'_>| {
+        let arguments = node.parent().and_then(|outer| outer.call_to("convert"));
+        arguments.is_some_and(|arguments| arguments.get(1) == Some(&node))
+    };
+    call.ancestors().any(|node| is_type(node) || is_conversion_type(node))
 }
 
 fn is_value_of_map(call: Node<'_>) -> bool {

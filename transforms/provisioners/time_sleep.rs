@@ -2,6 +2,7 @@ use crate::analysis::sleep::Sleeper;
 use crate::analysis::{Address, Context, Module, Referent};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Node;
+use crate::terraform::version::Version;
 
 transform! {
     name: "time-sleep",
@@ -37,6 +38,9 @@ transform! {
 /// 0.7.2 is the first version of the provider that can wait longer than 20 minutes.
 const REQUIREMENT: &str = "time = {\nsource = \"hashicorp/time\"\nversion = \">= 0.7.2\"\n}";
 
+/// The first version of the provider that has `time_sleep`.
+const FIRST_WITH_SLEEP: Version = Version(0, 5, 0);
+
 impl Transform for TimeSleep {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         for module in cx.modules() {
@@ -59,7 +63,10 @@ fn can_swap<'a>(module: &Module<'a>, sleeper: &Sleeper<'a>) -> bool {
     let is_movable = |reader: &Node<'_>| {
         !reader.top_item().is_some_and(|top| matches!(top.name(), "moved" | "import" | "removed"))
     };
-    !sleeper.block.node.document().is_json
+    let allows_provider = module.provider_constraint("time").allows_from(FIRST_WITH_SLEEP)
+        && module.installed_provider("time").is_none_or(|installed| installed >= FIRST_WITH_SLEEP);
+    allows_provider
+        && !sleeper.block.node.document().is_json
         && !module.resources.contains_key(&Address { type_name: "time_sleep", ..sleeper.address })
         && sleeper.block.items().all(|item| !matches!(item.name(), "provider" | "connection"))
         && module.references_to(Referent::Resource(sleeper.address)).iter().all(is_movable)

@@ -20,7 +20,7 @@ pub(crate) enum Doubt {
     Assumed(u64),
     /// The major version is unknown, and none can be assumed.
     Unbounded,
-    /// The constraint has an upper limit, and the first version that 1.x can load is unknown.
+    /// The version is pinned or installed, and the first version that 1.x can load is unknown.
     MayNotLoad,
 }
 
@@ -57,7 +57,7 @@ impl Requirement {
 
     /// Adds an upper limit, so that `root` does not upgrade to a major version that it never ran on.
     pub(crate) fn hold<'a>(&mut self, cx: &Context<'a>, root: &Module<'a>, provider: &str) {
-        let facts = facts(provider);
+        let facts = facts(provider, cx.options.target);
         let first = facts.and_then(|facts| facts.first);
         let below = cx.modules_below(root).into_iter().skip(1).map(|module| {
             let pins = module.provider_versions(provider).filter_map(|item| item.value.literal());
@@ -67,31 +67,53 @@ impl Requirement {
         let installed = root.installed_provider(provider);
         let highest = highest_major(&allowed);
         let usual = facts.and_then(|facts| facts.last_major);
-        let Some(major) = installed.map(|it| it.0).or(usual).or(highest) else {
+        let Some(ran_on) = installed.map(|it| it.0).or(usual).or(highest) else {
             self.doubt = self.doubt.take().or(facts.map(|_| Doubt::Unbounded));
             return;
         };
-        let floor = allowed.lowest.max(first.unwrap_or_default()).0;
-        let major = major.min(highest.unwrap_or(major)).max(floor);
-        if highest_major(&self.constraint()).is_none_or(|own| own > major) {
+        let floor = allowed.lowest.max(first.unwrap_or_default());
+        let major = ran_on.min(highest.unwrap_or(ran_on)).max(floor.0);
+        // Before 1.0, any minor version can break compatibility.
+        let last_minor =
+            installed.filter(|it| it.0 == 0).map(|it| it.1).or(facts.and_then(|it| it.last_minor));
+        let limit = match last_minor.filter(|_| major == 0) {
+            Some(minor) => Version(0, minor.max(floor.1) + 1, 0),
+            None => Version(major + 1, 0, 0),
+        };
+        if self.constraint().limit.is_none_or(|own| own > limit) {
             let minor = first.or(installed).filter(|it| it.0 == major).map_or(0, |it| it.1);
-            let term = if self.terms.is_empty() {
-                format!("~> {major}.{minor}")
-            } else {
-                format!("< {}.0", major + 1)
-            };
-            self.terms.push(term);
+            self.limit_to(Version(major, minor, 0), limit);
         }
         let is_doubtful = root.folder.guessed || facts.is_some_and(|facts| facts.major_is_doubtful);
-        let doubt = match installed.zip(first) {
-            Some((installed, first)) if installed < first => {
+        let doubt = match (installed, first) {
+            (Some(installed), Some(first)) if installed < first => {
                 let from = format!("the installed version, {installed},");
                 Some(Doubt::Raised { from, first, crosses_major: installed.0 < first.0 })
             }
-            _ => (installed.is_none() && highest != Some(floor) && is_doubtful)
-                .then_some(Doubt::Assumed(major)),
+            (Some(_), None) => facts.map(|_| Doubt::MayNotLoad),
+            (None, Some(first)) if ran_on < first.0 && allowed.lowest.0 < first.0 => {
+                let from = format!("the usual version for 0.11, {ran_on}.x,");
+                Some(Doubt::Raised { from, first, crosses_major: true })
+            }
+            (None, _) if highest != Some(floor.0) && is_doubtful => Some(Doubt::Assumed(major)),
+            _ => None,
         };
         self.doubt = self.doubt.take().or(doubt);
+    }
+
+    /// Excludes `limit` and later versions. `lowest` is where the constraint starts, if it has no terms yet.
+    fn limit_to(&mut self, lowest: Version, limit: Version) {
+        let Version(major, minor, _) = lowest;
+        let below_limit = format!("< {}.{}", limit.0, limit.1);
+        if !self.terms.is_empty() {
+            self.terms.push(below_limit);
+        } else if limit.0 > major {
+            self.terms.push(format!("~> {major}.{minor}"));
+        } else if limit.1 == minor + 1 {
+            self.terms.push(format!("~> {lowest}"));
+        } else {
+            self.terms.extend([format!(">= {major}.{minor}"), below_limit]);
+        }
     }
 }
 
@@ -108,7 +130,7 @@ mod tests {
     #[test]
     fn only_a_pin_that_1_x_cannot_load_is_raised() {
         let aws = |pins: &[&str]| {
-            let joined = Requirement::joining(pins.iter().copied(), facts("aws"));
+            let joined = Requirement::joining(pins.iter().copied(), facts("aws", crate::Target::Terraform));
             (joined.text(), joined.doubt.map(|it| matches!(it, Doubt::Raised { crosses_major: true, .. })))
         };
         assert_eq!(aws(&["~> 2.0", "~>2.0, < 2.50"]), ("~> 2.0, < 2.50".into(), None));

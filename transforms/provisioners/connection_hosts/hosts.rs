@@ -4,7 +4,7 @@
 use crate::analysis::lifecycle::provisioner;
 use crate::analysis::{Context, Declaration, Reference, Referent};
 use crate::schema::TypeFacts;
-use crate::syntax::Node;
+use crate::syntax::{Item, Node};
 
 pub(super) struct Host {
     pub(super) expression: String,
@@ -19,7 +19,7 @@ pub(super) fn default_host<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> 
         |expression: &str, is_guess| Host { expression: expression.to_owned(), is_guess, is_windows: false };
     match resource.block.label(0) {
         "google_compute_instance" | "google_compute_instance_from_template" => {
-            Some(host(google(resource), false))
+            Some(host(&google(resource), false))
         }
         "azurerm_virtual_machine" => Some(Host {
             expression: azure(cx, resource)?,
@@ -33,19 +33,23 @@ pub(super) fn default_host<'a>(cx: &Context<'a>, resource: &Declaration<'a>) -> 
     }
 }
 
-/// The external address of the first interface, or else its internal one.
-fn google(resource: &Declaration<'_>) -> &'static str {
-    let block = resource.blocks().rfind(|block| block.get("network_interface").is_some());
-    match block.and_then(|block| block.all("network_interface").next()) {
-        Some(first) if first.get("access_config").is_some_and(|it| it.value.is_object()) => {
-            "self.network_interface[0].access_config[0].nat_ip"
-        }
-        Some(first)
-            if first.value.is_object() && first.get("dynamic").or(first.get("access_config")).is_none() =>
-        {
-            "self.network_interface[0].network_ip"
-        }
-        _ => "try(self.network_interface[0].access_config[0].nat_ip, self.network_interface[0].network_ip)",
+/// The external address of the last interface, or else the internal address of the first.
+fn google(resource: &Declaration<'_>) -> String {
+    const INTERNAL: &str = "self.network_interface[0].network_ip";
+    let external = |index: &str| format!("self.network_interface[{index}].access_config[0].nat_ip");
+    let is_dynamic = |item: Item<'_>| item.name() == "dynamic" && item.label(0) == "network_interface";
+    let is_interface = |item: &Item<'_>| item.name() == "network_interface" || is_dynamic(*item);
+    let block = resource.blocks().rfind(|block| block.items().any(|item| is_interface(&item)));
+    let interfaces: Vec<_> = block.into_iter().flat_map(Item::items).filter(is_interface).collect();
+    let are_literal = interfaces.iter().all(|item| !is_dynamic(*item) && item.value.is_object());
+    let Some(last) = interfaces.last().filter(|_| are_literal) else {
+        return format!("try({}, {INTERNAL})", external("length(self.network_interface) - 1"));
+    };
+    let external = external(&(interfaces.len() - 1).to_string());
+    match last.get("access_config").or(last.get("dynamic")) {
+        Some(access) if access.name() == "access_config" && access.value.is_object() => external,
+        Some(_) => format!("try({external}, {INTERNAL})"),
+        None => INTERNAL.to_owned(),
     }
 }
 

@@ -47,8 +47,13 @@ transform! {
     ///
     /// - A constraint allows no version that 1.x can load, so it is raised to the first such version.
     ///   Upgrade the provider under 0.11 first, so that you see its changes in a separate plan.
-    /// - tflift does not know a provider's source address or major version. Fill it in.
+    /// - tflift does not know a provider's major version. Fill it in.
     /// - tflift cannot tell whether a module is a root or a child. If it is a root, pin its providers.
+    ///
+    /// ## When it is manual
+    ///
+    /// tflift does not know a provider's source address, so `init` cannot install it. Set `source` in each module
+    /// that lists the provider, and pass the same address to `terraform state replace-provider`.
     pub(crate) struct RequiredProviders;
 }
 
@@ -146,7 +151,7 @@ fn plan<'a>(
     findings: &mut Findings,
 ) -> (Entry<'a>, Fix) {
     let old_source = old.and_then(|old| old.get("source")?.value.literal());
-    let facts = providers::facts(provider)
+    let facts = providers::facts(provider, cx.options.target)
         .filter(|it| old_source.is_none_or(|old| it.source.eq_ignore_ascii_case(old)));
     let pinned = pins::movable(cx, module, provider);
     let pins: Vec<Item<'a>> = old
@@ -163,7 +168,7 @@ fn plan<'a>(
     if let Some(doubt) =
         requirement.doubt.as_ref().filter(|it| is_migrated || matches!(it, Doubt::Raised { .. }))
     {
-        let note = findings.review(at, Fix::none(), pins::explain(provider, doubt, &requirement));
+        let note = findings.review(at, Fix::none(), pins::explain(provider, facts, doubt, &requirement));
         note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
     }
     if is_migrated && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
@@ -174,10 +179,10 @@ fn plan<'a>(
     }
     if is_migrated && facts.is_none() && old_source.is_none() {
         let message = format!(
-            "tflift does not know the provider `{provider}`, and 1.x will look for it at \
-             `hashicorp/{provider}`; set its `source` and `version` in `required_providers`"
+            "tflift does not know where to install the provider `{provider}` from, so `init` will look for \
+             `hashicorp/{provider}` and fail; set its `source` and `version` in `required_providers`"
         );
-        findings.review(at, Fix::none(), message);
+        findings.manual(at, message);
     }
     let lacks_source = old_source.is_none() && facts.is_some_and(|facts| facts.needs_source);
     if let Some(facts) = facts.filter(|_| lacks_source && !is_migrated) {
