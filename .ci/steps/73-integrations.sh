@@ -79,17 +79,18 @@ exits 2 env INPUT_ARGS="--from 0.10" "${check[@]}"
 [[ $(cat "$scratch/output") == $'exit-code=1\nexit-code=0\nexit-code=2' ]] || fail "$(cat "$scratch/output")"
 
 echo "pre-commit"
+rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$project/Cargo.toml")
+(($(grep -cF "language_version: $rust." "$project/.pre-commit-hooks.yaml") == 2)) || fail "the hooks must use Rust $rust"
 # It builds the last commit itself, as a release. That needs no speed here, so it gets none.
 export PRE_COMMIT_HOME=$scratch/pre-commit CARGO_TARGET_DIR=$target/pre-commit
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16
 legacy_repository "$scratch/hooks"
 cd "$scratch/hooks"
 cat > .pre-commit-config.yaml << CONFIG
-default_language_version: { rust: system }
 repos:
   - repo: $project
     rev: "$(git -C "$project" rev-parse HEAD)"
-    hooks: [{ id: tflift }, { id: tflift-write }]
+    hooks: [{ id: tflift, language_version: system }, { id: tflift-write, language_version: system }]
 CONFIG
 git add -A
 exits 1 pre-commit run tflift

@@ -6,6 +6,7 @@ on:
   pull_request:
 
 permissions:
+  actions: read # upload-sarif needs this in a private repository
   contents: read
   security-events: write
 

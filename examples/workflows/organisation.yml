@@ -14,12 +14,14 @@ jobs:
     outputs:
       batches: ${{ steps.list.outputs.batches }}
     steps:
+      # `--language` would match only the main language. Like `--no-archived`, it also ends the list at 1,000.
       # A matrix takes at most 256 jobs, so each job gets 25 repositories.
       - id: list
         shell: bash
         run: |
-          batches=$(gh repo list "$GITHUB_REPOSITORY_OWNER" --source --no-archived --language hcl --limit 6400 \
-            --json name --jq '.[].name' | xargs -r -n 25 | jq -cRn '[inputs]')
+          wanted='.[] | select(.isArchived | not) | select(any(.languages[]?; .node.name == "HCL")) | .name'
+          batches=$(gh repo list "$GITHUB_REPOSITORY_OWNER" --source --limit 100000 \
+            --json name,isArchived,languages --jq "$wanted" | xargs -r -n 25 | jq -cRn '[inputs]')
           echo "batches=$batches" >> "$GITHUB_OUTPUT"
         env:
           GH_TOKEN: ${{ secrets.TFLIFT_TOKEN }}

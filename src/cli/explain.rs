@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use console::{Style, Term, style};
 
 use super::output;
-use crate::report::wrap;
+use crate::report::{unreadable, wrap};
 use crate::rewrite::{Switch, TransformDoc};
 use crate::text::did_you_mean;
 use crate::transforms::docs;
@@ -19,7 +19,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let text = match &args.name {
         None => list(),
-        Some(name) => match docs().find(|doc| doc.name == name) {
+        Some(name) => match docs().chain([&unreadable::DOC]).find(|doc| doc.name == name) {
             Some(doc) => page(doc),
             None => {
                 let hint = did_you_mean(name, docs().map(|doc| doc.name));

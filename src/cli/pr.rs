@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::ValueHint;
 
@@ -57,6 +58,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let jobs = jobs(args.folders);
     let progress = output::progress(jobs.len(), args.quiet);
+    let on_wait = |wait: Duration| {
+        let note =
+            format!("note: the forge limits the rate of requests; trying again in {} s\n", wait.as_secs());
+        progress.suspend(|| output::stderr(&note));
+    };
     let mut rows = Vec::new();
     let mut code = 0;
     // One at a time: forges throttle a client that creates many pull requests at once.
@@ -69,7 +75,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             break;
         }
         progress.set_message(escape::path(&name));
-        let result = match target.and_then(|(top, folders)| pr::propose(&top, &folders, &settings)) {
+        let result = match target.and_then(|(top, folders)| pr::propose(&top, &folders, &settings, &on_wait))
+        {
             Err(pr::Error::Plan(error @ crate::Error::Option { .. })) => return Err(error.into()),
             result => result,
         };
@@ -77,6 +84,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         progress.inc(1);
         code = code.max(verdict(&result).exit_code());
         rows.push(row(&name, &result, settings.dry_run));
+        // Going on would push branches that get no pull request.
+        if matches!(result, Err(pr::Error::RateLimited { .. })) {
+            let error =
+                "any remaining repositories were skipped; run `tflift pr` again later to go on from here";
+            progress.suspend(|| output::stderr(&diagnostics::error(error)));
+            break;
+        }
     }
     progress.finish_and_clear();
     output::stdout(table::render(&["Repository", "Verdict", "Pull request", "Link"], rows))?;

@@ -1,6 +1,7 @@
 //! What can stop the pull request of one repository.
 
 use std::io;
+use std::time::Duration;
 
 use crate::WriteError;
 
@@ -10,6 +11,9 @@ pub(crate) enum Error {
     Missing { program: String, source: io::Error },
     #[error("cannot {action}:\n{}", indented(output))]
     Failed { action: String, output: String },
+    /// `wait` is the time after which the forge said to try again.
+    #[error("cannot {action}, because the forge limits the rate of requests:\n{}", indented(output))]
+    RateLimited { action: String, output: String, wait: Option<Duration> },
     #[error("{forge} did not accept the login:\n{}\nLog in with `{command}`.", indented(output))]
     Login { forge: String, output: String, command: String },
     #[error("{0}")]

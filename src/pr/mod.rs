@@ -10,10 +10,12 @@ mod error;
 mod forge;
 mod process;
 mod repository;
+mod retry;
 mod worktree;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use branch::State;
 pub(crate) use error::Error;
@@ -21,6 +23,7 @@ use forge::Content;
 pub(crate) use forge::Kind;
 use repository::Repository;
 pub(crate) use repository::locate;
+use retry::despite_rate_limit;
 use worktree::Worktree;
 
 use crate::config::MigrationFlags;
@@ -63,9 +66,15 @@ pub(crate) struct Proposal {
 }
 
 /// Opens or updates the pull request for `folders`, which are relative to `top`, the top of a clone.
+/// `on_wait` is told of each wait for a rate limit.
 ///
 /// It changes the working folder for a while, so no other thread may depend on that.
-pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> Result<Proposal, Error> {
+pub(crate) fn propose(
+    top: &Path,
+    folders: &[PathBuf],
+    settings: &Settings,
+    on_wait: &dyn Fn(Duration),
+) -> Result<Proposal, Error> {
     let repository = Repository::open(top, settings.remote.as_deref())?;
     let heads = repository.fetch()?;
     let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.flags)?;
@@ -88,12 +97,13 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
     proposal.left_behind = repository.ignored_variable_files(folders);
 
     let forge = repository.address().and_then(|address| forge::connect(&address, settings.forge));
-    let (request, forge) = match forge.and_then(|forge| Ok((forge.find()?, forge))) {
-        Err(error) if settings.dry_run => {
-            return Ok(Proposal { action: Action::Opened, forge_error: Some(error), ..proposal });
-        }
-        found => found?,
-    };
+    let (request, forge) =
+        match forge.and_then(|forge| Ok((despite_rate_limit(on_wait, || forge.find())?, forge))) {
+            Err(error) if settings.dry_run => {
+                return Ok(Proposal { action: Action::Opened, forge_error: Some(error), ..proposal });
+            }
+            found => found?,
+        };
     let state = branch::state(&repository, &heads, &tree)?;
     let title = format!("Migrate to {}", runbook::product(proposal.report.migration.target));
     let mut content = Content { title, body: proposal.body.clone(), base: heads.base_name.clone(), draft };
@@ -120,9 +130,9 @@ pub(crate) fn propose(top: &Path, folders: &[PathBuf], settings: &Settings) -> R
         Some(request) => {
             content.title.clone_from(&request.content.title);
             content.body = keep_ticks(&request.content.body, &content.body);
-            forge.update(&request, &content)?;
+            despite_rate_limit(on_wait, || forge.update(&request, &content))?;
         }
-        None => proposal.url = Some(forge.create(&content)?),
+        None => proposal.url = Some(despite_rate_limit(on_wait, || forge.create(&content))?),
     }
     Ok(proposal)
 }

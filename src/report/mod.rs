@@ -17,6 +17,7 @@ pub(crate) mod summary;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod unreadable;
 pub(crate) mod wrap;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Report, level_name};
+use super::{Report, level_name, unreadable};
 use crate::system::escape;
 use crate::transforms::docs;
 use crate::{Failure, Level};
@@ -14,8 +14,8 @@ use crate::{Failure, Level};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-/// The rule ID for input that cannot be read. No transform has this name.
-const UNREADABLE: &str = "unreadable-input";
+/// GitHub's code scanning rejects a run with more results than this.
+const MAX_RESULTS: usize = 25_000;
 
 pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let migration = &report.migration;
@@ -23,7 +23,7 @@ pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (placed, unplaced): (Vec<&Failure>, Vec<&Failure>) =
         migration.failures.iter().partition(|it| it.line > 0);
     let names = migration.findings.iter().map(|finding| finding.name.as_str());
-    let rules: BTreeSet<&str> = names.chain(placed.first().map(|_| UNREADABLE)).collect();
+    let rules: BTreeSet<&str> = names.chain(placed.first().map(|_| unreadable::DOC.name)).collect();
     let result = |name: &str, level: &str, text: &str, location: Value| {
         json!({
             "ruleId": name,
@@ -48,12 +48,26 @@ pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     });
     let failures = placed
         .iter()
-        .map(|it| result(UNREADABLE, "error", &it.message, location(&it.path, it.line, it.column)));
+        .map(|it| result(unreadable::DOC.name, "error", &it.message, location(&it.path, it.line, it.column)));
     let errors = unplaced.iter().map(|it| (&it.path, &it.message));
     let errors = errors.chain(report.errors.iter().map(|it| (&it.path, &it.message))).map(|(path, text)| {
         let location = json!({ "physicalLocation": { "artifactLocation": artifact(path) } });
         json!({ "level": "error", "message": message(text), "locations": [location] })
     });
+
+    let mut notifications: Vec<Value> = errors.collect();
+    let mut results: Vec<Value> = findings.chain(failures).collect();
+    if results.len() > MAX_RESULTS {
+        let text = format!(
+            "only the {MAX_RESULTS} most severe of {} results are listed; `--format json` lists them all",
+            results.len()
+        );
+        notifications.push(json!({ "level": "warning", "message": message(&text) }));
+        results.sort_by_key(|result| {
+            ["error", "warning", "note"].iter().position(|level| result["level"] == *level)
+        });
+        results.truncate(MAX_RESULTS);
+    }
 
     let log = json!({
         "$schema": SCHEMA,
@@ -66,10 +80,10 @@ pub(crate) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             }},
             "invocations": [{
                 "executionSuccessful": report.counts().errors == 0,
-                "toolExecutionNotifications": errors.collect::<Value>(),
+                "toolExecutionNotifications": notifications,
             }],
             "columnKind": "unicodeCodePoints",
-            "results": findings.chain(failures).collect::<Value>(),
+            "results": results,
         }],
     });
     escape::json(out, &log)
@@ -84,12 +98,8 @@ fn severity(level: Level) -> &'static str {
 }
 
 fn rule(name: &str) -> Value {
-    let doc = docs().find(|doc| doc.name == name);
-    let summary = match doc {
-        Some(doc) => doc.summary(),
-        None if name == UNREADABLE => "Input that tflift cannot read. Its module stays as it is.".to_owned(),
-        None => format!("A finding named {name}."),
-    };
+    let doc = docs().chain([&unreadable::DOC]).find(|doc| doc.name == name);
+    let summary = doc.map_or_else(|| format!("A finding named {name}."), |doc| doc.summary());
     let help = doc.map_or_else(|| summary.clone(), |doc| doc.text());
     json!({
         "id": name,

@@ -35,6 +35,8 @@ class Project:
     has_drafts: bool = True
     # What the next call that changes something gets in place of its answer.
     refusal: Answer | None = None
+    # The headers of the rate limit errors that the next calls which change something get, one each.
+    limits: list[dict[str, str]] = field(default_factory=list)
 
     def add(self, title: str, body: str, head: str, base: str) -> Request:
         self.requests.append(Request(len(self.requests) + 1, title, body, head, base))
@@ -51,6 +53,8 @@ class Server(ThreadingHTTPServer):
     def __init__(self, folder: Path) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_port}"
+        # The folder of a server with a relative URL, such as "/gitlab".
+        self.prefix = ""
         self.projects: dict[str, Project] = {}
         self.certificate, key = folder / "certificate.pem", folder / "key.pem"
         options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -addext subjectAltName=IP:127.0.0.1"
@@ -93,6 +97,9 @@ class Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PATCH = do_PUT = serve
 
     def route(self, path: str, fields: Json) -> Answer:
+        if not path.startswith(self.server.prefix):
+            return 404, {"message": "Not Found"}
+        path = path.removeprefix(self.server.prefix)
         is_gitlab = path.startswith("/api/v4/")
         if TOKEN not in f"{self.headers['Authorization']} {self.headers['Private-Token']}":
             return 401, {"message": "401 Unauthorized" if is_gitlab else "Bad credentials"}
@@ -105,6 +112,9 @@ class Handler(BaseHTTPRequestHandler):
         project = self.server.projects.get(unquote(match[1])) if match else None
         if not match or not project:
             return 404, {"message": "404 Project Not Found" if is_gitlab else "Not Found"}
+        if self.command != "GET" and project.limits:
+            self.extra_headers = project.limits.pop(0)
+            return (429, {"message": "Retry later"}) if is_gitlab else (403, {"message": "API rate limit exceeded"})
         if self.command != "GET" and project.refusal:
             refusal, project.refusal = project.refusal, None
             return refusal

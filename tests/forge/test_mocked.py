@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -70,12 +71,27 @@ class Mocked(contract.Contract):
         self.assertRegex(self.pr(0, clone), r"up to date +\S+/requests/1\n")
 
     def test_a_refusal_is_quoted_and_the_next_run_goes_on_from_there(self) -> None:
-        clone = self.clone("limited", READY)
-        self.project(clone).refusal = 403, {"message": "You have exceeded a rate limit"}
-        self.assertRegex(self.pr(2, clone), r"cannot open the \w+ request:\n.*exceeded a rate limit")
+        clone = self.clone("refused", READY)
+        self.project(clone).refusal = 403, {"message": "Resource not accessible"}
+        self.assertRegex(self.pr(2, clone), r"cannot open the \w+ request:\n.*not accessible")
         pushed = tip(clone)
         self.pr(0, clone)
         self.assertEqual((tip(clone), len(self.pulls(clone))), (pushed, 1))
+
+    def test_a_rate_limit_is_waited_out(self) -> None:
+        clones = [self.clone("limited", READY), self.clone("next", READY)]
+        self.project(clones[0]).limits = [{"Retry-After": "1"}, {"Retry-After": "0"}]
+        self.assertRegex(self.pr(0, *clones), r"trying again in 1 s\n.*trying again in 0 s\n")
+        self.assertEqual([len(self.pulls(clone)) for clone in clones], [1, 1])
+
+    def test_a_rate_limit_that_does_not_end_stops_the_run(self) -> None:
+        tomorrow = str(int(time.time()) + 86400)
+        used_up = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": tomorrow}
+        for number, limits in enumerate([[used_up], [{"Retry-After": "0"}] * 7]):
+            clones = [self.clone(f"limited{number}", READY), self.clone(f"next{number}", READY)]
+            self.project(clones[0]).limits = limits
+            self.assertIn("remaining repositories were skipped", self.pr(2, *clones))
+            self.assertEqual((self.project(clones[0]).limits, tip(clones[1])), ([], ""))
 
     def test_an_interrupt_leaves_no_worktree_and_starts_no_other_repository(self) -> None:
         clones = [self.clone("first", READY), self.clone("second", READY)]
@@ -142,3 +158,14 @@ class GitLab(Mocked):
         (folder / "config.yml").chmod(0o600)
         # The last keeps `glab` from ever falling back on its default host.
         return {"GLAB_CONFIG_DIR": str(folder), "GITLAB_HOST": self.server.host}
+
+    def test_a_server_under_a_relative_url(self) -> None:
+        clone = self.clone("relative", READY)
+        self.server.prefix = "/gitlab"
+        with (Path(os.environ["GLAB_CONFIG_DIR"]) / "config.yml").open("a") as config:
+            config.write("    subfolder: gitlab\n")
+        server = f"https://{self.server.host}/gitlab/"
+        git(self.home, "config", "--global", "--add", f"url.file://{self.home}/bare/.insteadOf", server)
+        git(clone, "remote", "set-url", "origin", f"{server}{self.project(clone).path}.git")
+        self.pr(0, clone)
+        self.assertEqual(len(self.pulls(clone)), 1)

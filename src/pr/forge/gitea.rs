@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{
-    Address, BRANCH, Content, Error, Forge, Request, client, file_with, parse_one, process, split_draft,
-    split_port,
+    Address, BRANCH, Content, Error, Forge, Request, Response, client, file_with, parse_one, process,
+    split_draft, split_port,
 };
 use crate::system::escape::url_part;
 
@@ -117,12 +117,13 @@ impl Gitea {
         if status.starts_with('2') {
             return Ok(output.stdout);
         }
+        let response = Response::parse(&output.stderr);
         let answer = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap_or_default();
         let output = format!("HTTP {status}\n{}", answer["message"].as_str().unwrap_or_default());
         Err(if status.starts_with("401") {
             Error::Login { forge: self.login.url.clone(), output, command: "tea login add".to_owned() }
         } else {
-            Error::Failed { action: action.to_owned(), output }
+            response.error(action, output)
         })
     }
 }

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Address, BRANCH, Content, Error, Forge, Request, client, file_with, parse, parse_one, process, refusal,
-    split_draft,
+    Address, BRANCH, Content, Error, Forge, Request, Response, client, file_with, parse, parse_one, process,
+    refusal, split_draft,
 };
 use crate::system::escape::url_part;
 
@@ -54,22 +54,23 @@ impl GitHub {
     fn call(&self, args: &[&str], input: Option<Value>, action: &str) -> Result<Vec<u8>, Error> {
         let mut gh = client("gh");
         // Unlike `--hostname`, this takes a port.
-        gh.env("GH_HOST", &self.host).arg("api").args(args);
+        gh.env("GH_HOST", &self.host).args(["api", "--include"]).args(args);
         let input = input.map(|input| file_with(&input.to_string())).transpose()?;
         if let Some(file) = &input {
             gh.arg("--input").arg(file.path());
         }
         let output = process::output(&mut gh)?;
+        let response = Response::parse(&output.stdout);
         if output.status.success() {
-            return Ok(output.stdout);
+            return Ok(response.body);
         }
         let code = output.status.code();
-        let output = refusal(&output);
+        let output = refusal(&output, &response);
         Err(if code == Some(NEEDS_LOGIN) || output.contains("HTTP 401") {
             let command = format!("gh auth login --hostname {}", self.host);
             Error::Login { forge: self.host.clone(), output, command }
         } else {
-            Error::Failed { action: action.to_owned(), output }
+            response.error(action, output)
         })
     }
 

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Address, BRANCH, Content, Error, Forge, Request, client, file_with, parse, parse_one, process, refusal,
-    split_draft,
+    Address, BRANCH, Content, Error, Forge, Request, Response, client, file_with, parse, parse_one, process,
+    refusal, split_draft,
 };
 use crate::system::escape::url_part;
 
@@ -30,30 +30,49 @@ struct MergeRequest {
 
 impl GitLab {
     pub(super) fn new(address: &Address) -> Self {
-        let merge_requests = format!("projects/{}/merge_requests", url_part(address.project.as_bytes()));
+        let folder = server_folder(address).map(|folder| folder + "/");
+        let project =
+            folder.and_then(|folder| address.project.strip_prefix(&folder)).unwrap_or(&address.project);
+        let merge_requests = format!("projects/{}/merge_requests", url_part(project.as_bytes()));
         Self { host: address.authority(), merge_requests }
     }
 
     fn call(&self, args: &[&str], input: Option<Value>, action: &str) -> Result<Vec<u8>, Error> {
         let mut glab = client("glab");
         // Unlike `--hostname`, this takes a port.
-        glab.env("GITLAB_HOST", &self.host).arg("api").args(args);
+        glab.env("GITLAB_HOST", &self.host).args(["api", "--include"]).args(args);
         let input = input.map(|input| file_with(&input.to_string())).transpose()?;
         if let Some(file) = &input {
             glab.args(["--header", "Content-Type: application/json", "--input"]).arg(file.path());
         }
         let output = process::output(&mut glab)?;
+        let response = Response::parse(&output.stdout);
         if output.status.success() {
-            return Ok(output.stdout);
+            return Ok(response.body);
         }
-        let output = refusal(&output);
+        let output = refusal(&output, &response);
         Err(if output.contains("HTTP 401") || output.contains("Unauthenticated") {
             let command = format!("glab auth login --hostname {}", self.host);
             Error::Login { forge: self.host.clone(), output, command }
         } else {
-            Error::Failed { action: action.to_owned(), output }
+            response.error(action, output)
         })
     }
+}
+
+/// The folder of a server that has a relative URL, such as `https://host/gitlab`, from the settings of `glab`.
+fn server_folder(address: &Address) -> Option<String> {
+    // An SSH remote has no such folder, and a project needs two parts of its own.
+    if !address.is_web || address.project.matches('/').count() < 2 {
+        return None;
+    }
+    let setting = |name: &str| {
+        let mut glab = client("glab");
+        glab.args(["config", "get", name, "--host", &address.authority()]);
+        process::text(&mut glab, "read the settings of `glab`").ok().filter(|value| !value.is_empty())
+    };
+    let folder = setting("subfolder").or_else(|| Some(setting("api_host")?.split_once('/')?.1.to_owned()))?;
+    Some(folder.trim_matches('/').to_owned())
 }
 
 fn fields(content: &Content) -> Value {

@@ -3,10 +3,12 @@
 mod gitea;
 mod github;
 mod gitlab;
+mod response;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
+use response::Response;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
@@ -104,8 +106,8 @@ fn file_with(text: &str) -> Result<NamedTempFile, Error> {
 }
 
 /// The client's error message, and the server's response if that adds anything.
-fn refusal(output: &Output) -> String {
-    let answer = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap_or_default();
+fn refusal(output: &Output, response: &Response) -> String {
+    let answer = serde_json::from_slice::<serde_json::Value>(&response.body).unwrap_or_default();
     let details =
         [&answer["errors"], &answer["message"]].into_iter().find(|it| it.is_array() || it.is_object());
     process::complaint(output) + &details.map(|details| format!("\n{details}")).unwrap_or_default()
