@@ -54,6 +54,8 @@ pub(crate) struct Folder {
 /// What a module's state, lock file, version file and `.terraform` folder reveal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct InitEvidence {
+    /// Whether the folder has `.tofu` files, which only OpenTofu reads.
+    pub(crate) has_tofu_files: bool,
     /// Whether the module has a state, a lock file or a `.terraform` folder.
     pub(crate) initialized: bool,
     /// The dialect that a state, a lock file or a version file shows, and that file's name.

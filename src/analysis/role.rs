@@ -169,6 +169,7 @@ impl<'a> Roles<'a> {
                 self.set(item, Role::Stored);
             }
             (Section::Terraform, "backend" | "required_providers") => self.meta_block(item, None),
+            (Section::Other, "compatible_with") => self.meta_block(item, None),
             _ if modern && item.equals().is_none() => self.meta_block(item, None),
             _ => self.set(item, Role::Meta),
         }

@@ -1,5 +1,6 @@
 //! `tflift [PATH]...`: plans the migration, then shows, checks or writes it.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,7 +14,9 @@ use super::{interrupt, jobs};
 use crate::pipeline::batch;
 use crate::report::diff::{self, Headers};
 use crate::report::{Mode, Report, diagnostics, json, markdown, sarif, summary};
-use crate::system::{git, threads};
+use crate::system::{escape, git, threads};
+use crate::terraform::names;
+use crate::text::did_you_mean;
 use crate::{Migration, WriteOptions, write};
 
 #[derive(clap::Args)]
@@ -88,6 +91,9 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     if mode != Mode::Write {
         print_findings(&report.migration, quiet);
     }
+    if !quiet {
+        print_unknown_variables(&args.migration, &report.migration);
+    }
     print_errors(&report);
     if !quiet && (report.errors.is_empty() || report.rows.len() > 1 || !report.written.files().is_empty()) {
         let gap = if report.errors.is_empty() { "" } else { "\n" };
@@ -124,6 +130,20 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
 fn print_findings(migration: &Migration, quiet: bool) {
     if !quiet {
         output::stderr(&diagnostics::findings(&migration.findings).collect::<String>());
+    }
+}
+
+/// An unknown name is no error, so that one command line can serve repositories with different variables.
+fn print_unknown_variables(flags: &MigrationFlags, migration: &Migration) {
+    let declared: BTreeSet<&str> = migration.variables.iter().map(String::as_str).collect();
+    for given in flags.var.iter().map(|given| given.name.as_str()) {
+        if !declared.iter().any(|name| *name == given || names::may_become(given, name)) {
+            let hint = did_you_mean(given, declared.iter().copied());
+            let text = format!(
+                "`--var` has no effect, because no module declares a variable named `{given}`.{hint}"
+            );
+            output::stderr(&format!("warning: {}\n\n", escape::terminal(&text)));
+        }
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct MigrationFlags {
 
     /// The value of a root module variable that you set with -var or TF_VAR_name
     #[arg(long, value_name = "NAME=VALUE")]
-    var: Vec<Assignment>,
+    pub(crate) var: Vec<Assignment>,
 
     /// A variable file that you pass to Terraform with -var-file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]

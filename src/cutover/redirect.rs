@@ -11,6 +11,7 @@ use super::Error;
 use super::outputs::Outputs;
 use super::reads::Read;
 use super::survey::State;
+use crate::Target;
 use crate::analysis::{Declaration, Module, ModuleId};
 use crate::load::{self, Reading};
 use crate::schema::Mode;
@@ -21,11 +22,11 @@ use crate::text::spell::quoted;
 use crate::verify::{self, Sandbox};
 
 /// Writes the override files. `init` must have run, so that remote modules are included.
-pub(super) fn install(sandbox: &Sandbox<'_>, reads: &[Read]) -> Result<(), Error> {
+pub(super) fn install(sandbox: &Sandbox<'_>, reads: &[Read], target: Target) -> Result<(), Error> {
     let table = Table::new(sandbox, reads);
     let root = verify::paths::real(&sandbox.folder())?;
     threads::on_deep_stacks(|| {
-        let (estate, _) = load::root(&root, &[], Reading::Migrated);
+        let (estate, _) = load::root(&root, &[], Reading::Migrated, target);
         for module in (0..estate.folders.len()).map(|id| Module::new(&estate, ModuleId(id))) {
             let blocks = module.of_type(Mode::Data, "terraform_remote_state");
             let text: String =

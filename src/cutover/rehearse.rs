@@ -84,7 +84,7 @@ pub(super) fn rehearse(
         }
 
         let file = commands.load(sandbox, &converted.bytes)?;
-        redirect::install(sandbox, &state.reads)?;
+        redirect::install(sandbox, &state.reads, run.program.target)?;
         let mut plan_against = |view: fn(&Views) -> &Outputs| -> Result<Option<Outputs>, Error> {
             for (index, views) in sources {
                 redirect::supply(sandbox, *index, &states[*index], view(views))?;

@@ -48,7 +48,7 @@ pub(crate) fn discover(
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
     let mut listings = BTreeMap::new();
     let pins = super::init_evidence::Pins::default();
-    let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links);
+    let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links, options.target);
     // Folders are read in parallel while the walk is still finding more.
     let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();
     while !new.is_empty() {
@@ -77,6 +77,7 @@ pub(crate) fn discover(
         |listings| Group { listings, given_variables: given_variables.clone(), ..Group::default() };
     let mut groups: Vec<Group> =
         connected(listings.into_values().collect()).into_iter().map(new_group).collect();
+    notes.extend(super::encrypted::skip_where_modern(&mut groups, scope, options, schemas));
     let remote_states = Arc::new(producers::survey(&groups, scope, options, schemas));
     let is_wanted = |listing: &Listing| {
         scope.holds_folder(&listing.path) || listing.files().any(|file| scope.is_writable(&file.path))

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::Dialect;
 use crate::analysis::InitEvidence;
 use crate::system::files;
+use crate::terraform::file_names::is_for_opentofu;
 use crate::terraform::version::Version;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -24,6 +25,7 @@ pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence
         .or_else(|| {
             names.iter().find(|name| is_modern_file(name)).map(|name| (Dialect::Modern, name.clone()))
         })
+        .or_else(|| has("tests").then(|| test_file(folder)).flatten().map(|name| (Dialect::Modern, name)))
         .or_else(|| pins.at(folder, has));
     let providers = match lock {
         Some(lock) => locked_providers(&lock),
@@ -32,11 +34,25 @@ pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence
     };
     let initialized =
         [LOCK_FILE, ".terraform", "terraform.tfstate", "terraform.tfstate.d"].into_iter().any(has);
-    InitEvidence { initialized, dialect, providers }
+    let has_tofu_files = names.iter().any(|name| is_for_opentofu(name));
+    InitEvidence { initialized, dialect, has_tofu_files, providers }
 }
 
 fn is_modern_file(name: &str) -> bool {
-    [".tofu", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"].iter().any(|ending| name.ends_with(ending))
+    is_for_opentofu(name) || is_test_file(name)
+}
+
+fn is_test_file(name: &str) -> bool {
+    [".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+}
+
+/// The first file in the module's `tests` folder that `terraform test` would run.
+fn test_file(folder: &Path) -> Option<String> {
+    let names = fs::read_dir(folder.join("tests")).ok()?.flatten().map(|entry| entry.file_name());
+    let first = names.filter_map(|name| name.into_string().ok()).filter(|name| is_test_file(name)).min()?;
+    Some(format!("tests/{first}"))
 }
 
 /// Both state formats start with their version number, so only the start of the file is read.

@@ -11,8 +11,10 @@ use super::configured::Configured;
 use super::init_evidence;
 use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
+use crate::Target;
 use crate::analysis::InitEvidence;
 use crate::syntax::{Document, FileKind};
+use crate::terraform::file_names;
 use crate::text::Form;
 
 #[derive(Clone, Debug)]
@@ -30,7 +32,7 @@ pub(super) struct File {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Listing {
     pub(super) path: PathBuf,
-    /// The `.tf` and `.tf.json` files, in the order in which Terraform loads them.
+    /// The configuration files that the target reads, in the order in which it loads them.
     pub(super) configuration: Vec<File>,
     /// The variable files. The first `automatic_variables` of them are loaded without `-var-file`.
     pub(super) variables: Vec<File>,
@@ -77,6 +79,7 @@ impl File {
         let (path, bytes) = read().unwrap_or_else(|error: std::io::Error| {
             (path.clone(), Err(format!("cannot read this file: {error}")))
         });
+        let bytes = bytes.and_then(super::encrypted::refuse);
         let text: Option<Arc<str>> = bytes.as_deref().ok().and_then(Form::plain).map(Arc::from);
         let bytes = bytes.map(|bytes| text.clone().map_or_else(|| bytes.into(), Arc::from));
         Self { name, path, bytes, text }
@@ -92,7 +95,7 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, links: &Links) -> Self {
+    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, links: &Links, target: Target) -> Self {
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
             Ok(entries) => entries.flatten(),
@@ -110,6 +113,10 @@ impl Listing {
                 Some((_, "tf")) if is_file() => {
                     listing.configuration.push(File::of(entry.path(), is_plain()))
                 }
+                Some((_, "tofu")) if target == Target::OpenTofu && is_file() => {
+                    listing.configuration.push(File::of(entry.path(), is_plain()));
+                    names.push(name);
+                }
                 Some((_, "tfvars")) if is_file() => {
                     listing.variables.push(File::of(entry.path(), is_plain()))
                 }
@@ -121,10 +128,15 @@ impl Listing {
             }
         }
         listing.has_config = names.iter().any(|name| name == crate::config::FILE_NAME);
-        let stem = |file: &File| file.name.trim_end_matches(".json").trim_end_matches(".tf").to_owned();
-        listing.configuration.sort_by_cached_key(|file| {
-            (stem(file) == "override" || stem(file).ends_with("_override"), file.name.clone())
-        });
+        if target == Target::OpenTofu {
+            let is_hidden = |name: &str| names.contains(&file_names::opentofu_twin(name));
+            listing
+                .configuration
+                .retain(|file| file_names::is_for_opentofu(&file.name) || !is_hidden(&file.name));
+        }
+        listing
+            .configuration
+            .sort_by_cached_key(|file| (file_names::is_override(&file.name), file.name.clone()));
         listing.variables.sort_by_cached_key(|file| (load_order(&file.name), file.name.clone()));
         listing.automatic_variables =
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();

@@ -3,6 +3,7 @@
 mod assemble;
 mod configured;
 mod downloads;
+mod encrypted;
 mod group;
 mod init_evidence;
 mod links;

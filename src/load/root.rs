@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{File, Listing};
 use super::{LoadFailure, downloads};
+use crate::Target;
 use crate::analysis::{Estate, Folder, ModuleId};
 use crate::syntax::{Document, FileId, FileKind, Language, read_either};
 
@@ -20,10 +21,15 @@ pub(crate) enum Reading {
 
 /// The root is the first module. Its variable files are the automatic ones in its folder, then `given`. A
 /// file that cannot be read is left empty.
-pub(crate) fn root(folder: &Path, given: &[PathBuf], reading: Reading) -> (Estate, Vec<LoadFailure>) {
+pub(crate) fn root(
+    folder: &Path,
+    given: &[PathBuf],
+    reading: Reading,
+    target: Target,
+) -> (Estate, Vec<LoadFailure>) {
     let pins = super::init_evidence::Pins::default();
     let links = super::links::Links::default();
-    let mut listings = vec![Listing::read(folder, &pins, &links)];
+    let mut listings = vec![Listing::read(folder, &pins, &links, target)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let mut estate = Estate::default();
     let mut problems = Vec::new();
@@ -36,7 +42,7 @@ pub(crate) fn root(folder: &Path, given: &[PathBuf], reading: Reading) -> (Estat
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
         for (source, path) in listing.sources {
             let id = *ids.entry(path).or_insert_with_key(|path| {
-                listings.push(Listing::read(path, &pins, &links));
+                listings.push(Listing::read(path, &pins, &links, target));
                 ModuleId(listings.len() - 1)
             });
             module.sources.insert(Folder::source_key(&source).to_owned(), id);

@@ -33,6 +33,8 @@ pub struct Migration {
     /// The real paths of the files that were only read.
     pub(crate) read_only: Vec<PathBuf>,
     pub(crate) unchanged: Vec<UnchangedFile>,
+    /// The names of the variables that the modules declare. Only collected if `--var` is given.
+    pub(crate) variables: Vec<String>,
 }
 
 /// A module that was read.
@@ -100,6 +102,7 @@ impl Migration {
             self.roots.extend(part.roots);
             self.read_only.extend(part.read_only);
             self.unchanged.extend(part.unchanged);
+            self.variables.extend(part.variables);
         }
         self.modules.sort_by(|left, right| left.path.cmp(&right.path));
         self.changes.sort_by(|left, right| left.path.cmp(&right.path));

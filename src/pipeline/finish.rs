@@ -20,6 +20,8 @@ use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options
 pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let scope = run.settings.scope;
     let roots = roots::of(&run);
+    let variables =
+        if run.settings.options.vars.is_empty() { Vec::new() } else { variables(&run.input.estate) };
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
     let modules = modules(&input.estate, scope);
@@ -48,8 +50,14 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         roots,
         read_only,
         unchanged,
+        variables,
         ..Migration::default()
     }
+}
+
+fn variables(estate: &Estate) -> Vec<String> {
+    let blocks = estate.documents.iter().flat_map(Document::items).filter(|item| item.name() == "variable");
+    blocks.map(|block| block.label(0).to_owned()).collect()
 }
 
 fn modules(estate: &Estate, scope: &Scope) -> Vec<Module> {

@@ -27,7 +27,12 @@ pub(crate) fn moving_span(item: Item<'_>) -> Span {
 /// The path for a new file in `module`: `STEM.tf`, with a number added if that name is taken.
 pub(crate) fn free_file(cx: &Context<'_>, module: &Module<'_>, stem: &str) -> std::path::PathBuf {
     let path = |stem: &str| module.folder.path.join(format!("{stem}.tf"));
-    let is_free =
-        |stem: &str| !cx.disk.exists(&path(stem)) && module.documents.iter().all(|it| it.path != path(stem));
+    // OpenTofu would ignore the new file beside `STEM.tofu`.
+    let is_hidden = |stem: &str| cx.disk.exists(&path(stem).with_extension("tofu"));
+    let is_free = |stem: &str| {
+        !is_hidden(stem)
+            && !cx.disk.exists(&path(stem))
+            && module.documents.iter().all(|it| it.path != path(stem))
+    };
     path(&Alias::numbered(stem, is_free))
 }

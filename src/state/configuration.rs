@@ -37,7 +37,7 @@ impl Configuration {
         if !real(folder)?.is_dir() {
             return Err(Error::NoConfiguration(folder.to_owned()));
         }
-        let (estate, problems) = load::root(&real(folder)?, &given, Reading::Migrated);
+        let (estate, problems) = load::root(&real(folder)?, &given, Reading::Migrated, options.target);
         let scope = Scope::new(&[folder], &Options::default())?;
         let mut configuration = Self { estate, options: options.clone(), schemas: Schemas::default(), scope };
         for id in configuration.check(&problems)? {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::index::Index;
 use super::tree::NodeId;
 use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
+use crate::terraform::file_names;
 use crate::terraform::version::Version;
 use crate::text::{Form, History};
 
@@ -146,8 +147,10 @@ impl Document {
 
     /// Whether this is an override file, which Terraform merges into the module's other files.
     pub(crate) fn is_override(&self) -> bool {
-        let name = self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let stem = name.trim_end_matches(".json").trim_end_matches(".tf");
-        self.kind == FileKind::Configuration && (stem == "override" || stem.ends_with("_override"))
+        self.kind == FileKind::Configuration && file_names::is_override(self.file_name())
+    }
+
+    pub(crate) fn file_name(&self) -> &str {
+        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
 }

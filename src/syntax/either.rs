@@ -1,10 +1,15 @@
 //! Parses a file whose language is not known yet, and picks the most helpful error if that fails.
 
 use super::{Document, ErrorKind, Kind, Language, Mixing, Parsed, SyntaxError};
+use crate::terraform::file_names;
 use crate::text::{Span, is_raw_byte, line_end, line_start};
 
 /// Parses `document` as 0.11 if possible, otherwise as 1.x, and otherwise as a mixture of the two.
 pub(crate) fn read_either(document: &mut Document) -> Parsed<()> {
+    // 0.11 never read a `.tofu` file.
+    if file_names::is_for_opentofu(document.file_name()) && document.parse(Language::Modern).is_ok() {
+        return Ok(());
+    }
     let as_legacy = document.parse(Language::Legacy);
     // A file that exceeds a limit may still be 0.11 code, so it must not be read as 1.x instead.
     if let Some(limit) = as_legacy.as_ref().err().filter(|error| error.kind == ErrorKind::PastLimit) {

@@ -1,6 +1,7 @@
 //! Terraform's own concepts, with no I/O and no syntax trees.
 
 pub(crate) mod backend_arguments;
+pub(crate) mod file_names;
 pub(crate) mod functions;
 pub(crate) mod handover;
 pub(crate) mod module_source;

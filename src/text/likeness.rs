@@ -9,6 +9,7 @@ const NEAR: f32 = 0.7;
 pub(crate) fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let wanted = typed.to_lowercase().replace('_', "-");
     let likeness = |known: &str| {
+        let known = known.to_lowercase().replace('_', "-");
         let ratio = similarity(wanted.as_bytes(), known.as_bytes());
         if wanted.len() > 2 && known.contains(&wanted) { ratio.max(NEAR) } else { ratio }
     };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::paths;
+use crate::Target;
 use crate::analysis::{Estate, Module, ModuleId};
 use crate::load::{self, Reading};
 use crate::syntax::Document;
@@ -13,7 +14,7 @@ pub(crate) struct Configuration(Estate);
 impl Configuration {
     pub(crate) fn read(root: &Path, var_files: &[PathBuf]) -> Self {
         let var_files: Vec<_> = var_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Self(load::root(root, &var_files, Reading::AsWritten).0)
+        Self(load::root(root, &var_files, Reading::AsWritten, Target::Terraform).0)
     }
 
     pub(super) fn module(&self, id: ModuleId) -> Module<'_> {

@@ -6,6 +6,7 @@ mod configuration;
 #[cfg(target_os = "linux")]
 mod limits;
 mod migrating;
+mod odd_inputs;
 mod provider_versions;
 mod providers;
 mod remote_states;

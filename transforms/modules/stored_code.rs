@@ -106,7 +106,7 @@ fn check<'a>(
 /// Whether `file` is Terraform code that this run migrates with other modules, so that its changes are not
 /// known here.
 fn is_migrated_separately(cx: &Context<'_>, file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "tf" || it == "tfvars")
+    file.extension().is_some_and(|it| it == "tf" || it == "tofu" || it == "tfvars")
         && !file.iter().any(|name| name == ".terraform")
         && cx.disk.exists(file)
         && cx.disk.is_writable(file)

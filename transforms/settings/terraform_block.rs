@@ -34,7 +34,8 @@ pub(super) enum InsertionPoint<'a> {
 impl<'a> InsertionPoint<'a> {
     /// Returns `None` for modern code with no suitable file, because modern code never gets a new file.
     pub(super) fn of(cx: &Context<'a>, module: &Module<'a>) -> Option<Self> {
-        let is_for_versions = |document: &Document| document.path.ends_with("versions.tf");
+        let is_for_versions =
+            |document: &Document| matches!(document.file_name(), "versions.tf" | "versions.tofu");
         let blocks = || module.settings.iter().copied().filter(|block| is_own(cx, block.node.document()));
         let documents = || module.documents.iter().copied().filter(|document| is_own(cx, document));
         let block = blocks().find(|block| block.get("required_version").is_some());

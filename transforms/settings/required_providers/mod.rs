@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use entry::Entry;
 
 use super::terraform_block::{InsertionPoint, is_marked_migrated};
+use crate::Target;
 use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::is_own;
@@ -62,7 +63,7 @@ impl Transform for RequiredProviders {
         for module in cx.modules().filter(|module| takes_entries(cx, module)) {
             // The `terraform` provider is built into 1.x, and takes no version.
             for block in module.providers.iter().filter(|block| block.label(0) == "terraform") {
-                findings.safe(block.node, pins::remove(cx, *block, false));
+                findings.safe(block.node, pins::remove(cx, *block, false, false));
             }
             let mut new = Vec::new();
             for (provider, at) in named_providers(cx, module) {
@@ -97,7 +98,12 @@ fn takes_entries<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
     module.folder.writable
         && match blocks.peek() {
             Some(_) => blocks.all(|block| block.value.is_object() && is_own(cx, block.node.document())),
-            None => is_marked_migrated(cx, module) || InsertionPoint::of(cx, module).is_some(),
+            None if is_marked_migrated(cx, module) => true,
+            // A `.tofu` file that was not read may have the block, and OpenTofu rejects a second one.
+            None if module.folder.init_evidence.has_tofu_files && cx.options.target != Target::OpenTofu => {
+                false
+            }
+            None => InsertionPoint::of(cx, module).is_some(),
         }
 }
 
@@ -164,6 +170,8 @@ fn plan<'a>(
         requirement.hold(cx, module, provider);
     }
     let is_migrated = is_marked_migrated(cx, module);
+    let has_no_source = is_migrated && facts.is_none() && old_source.is_none();
+    let first_use = at;
     let at = pins.first().map_or(at, |pin| pin.node);
     if let Some(doubt) =
         requirement.doubt.as_ref().filter(|it| is_migrated || matches!(it, Doubt::Raised { .. }))
@@ -177,12 +185,12 @@ fn plan<'a>(
             a newer one can change the plan";
         findings.review(at, Fix::none(), message);
     }
-    if is_migrated && facts.is_none() && old_source.is_none() {
+    if has_no_source {
         let message = format!(
             "tflift does not know where to install the provider `{provider}` from, so `init` will look for \
              `hashicorp/{provider}` and fail; set its `source` and `version` in `required_providers`"
         );
-        findings.manual(at, message);
+        findings.manual(first_use, message);
     }
     let lacks_source = old_source.is_none() && facts.is_some_and(|facts| facts.needs_source);
     if let Some(facts) = facts.filter(|_| lacks_source && !is_migrated) {
@@ -206,7 +214,7 @@ fn plan<'a>(
         aliases,
         comments: blocks().filter(|_| old.is_none()).flat_map(pins::comments).map(|(_, text)| text).collect(),
     };
-    (entry, blocks().map(|block| pins::remove(cx, block, old.is_none())).collect())
+    (entry, blocks().map(|block| pins::remove(cx, block, old.is_none(), has_no_source)).collect())
 }
 
 /// The aliases that the module gets from its callers, and does not declare yet.

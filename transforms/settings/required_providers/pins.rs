@@ -44,12 +44,14 @@ pub(super) fn comments(block: Item<'_>) -> Vec<(Span, &str)> {
 }
 
 /// Removes the pin from `block`. In a child module an empty block is still a configuration, so it stays.
-pub(super) fn remove<'a>(cx: &Context<'a>, block: Item<'a>, with_comments: bool) -> Fix {
+/// It also stays if it `has_todo`, because the comment would go with it.
+pub(super) fn remove<'a>(cx: &Context<'a>, block: Item<'a>, with_comments: bool, has_todo: bool) -> Fix {
     let Some(pin) = block.get("version") else { return Fix::none() };
     let comments = if with_comments { comments(block) } else { Vec::new() };
     let document = block.node.document();
     let becomes_empty = block.items().count() == 1 && block.node.comments().len() == comments.len();
-    let can_remove_block = document.is_override() || cx.modules_of(block.node).all(Module::is_root);
+    let can_remove_block =
+        !has_todo && (document.is_override() || cx.modules_of(block.node).all(Module::is_root));
     match comments.first().zip(comments.last()) {
         _ if becomes_empty && can_remove_block && !document.is_json => {
             Fix::cut(block.node, block.node.span())
