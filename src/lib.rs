@@ -34,6 +34,7 @@ mod rewrite;
 mod runner;
 mod schema;
 mod state;
+mod suggest;
 #[cfg(test)]
 #[path = "../tests/support/mod.rs"]
 mod support;

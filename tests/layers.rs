@@ -25,6 +25,7 @@ const LAYERS: &[&str] = &[
     "pipeline",
     "runner",
     "state",
+    "suggest",
     "write",
     "report",
     "verify",

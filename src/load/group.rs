@@ -116,7 +116,7 @@ fn given_file(path: &Path) -> Result<File, Error> {
 
 /// The folders at and below `root`, except hidden ones and those that git ignores. A worktree below `root` is
 /// left out too, since it is a checkout of another branch.
-fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut walk = WalkBuilder::new(root);
     walk.ignore(false).git_global(false).filter_entry(|entry| {
         entry.file_type().is_some_and(|kind| kind.is_dir()) && !git::is_linked_worktree(entry.path())

@@ -15,7 +15,7 @@ mod scope;
 mod variable_files;
 
 pub(crate) use assemble::{Assembled, LoadFailure, assemble};
-pub(crate) use group::{Group, discover};
+pub(crate) use group::{Group, discover, folders};
 pub(crate) use root::{Reading, root};
 pub(crate) use scope::Scope;
 

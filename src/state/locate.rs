@@ -90,6 +90,11 @@ impl Locator {
         states.find(|(_, path)| path.canonicalize().is_ok_and(|path| path == file)).map(|(name, _)| name)
     }
 
+    /// The settings that the last `init` saved for a backend of this type, or null.
+    pub(crate) fn saved_settings(&self, backend: &str) -> Value {
+        saved_settings(&self.data_dir, backend)
+    }
+
     /// The workspace that `terraform workspace select` last chose.
     pub(crate) fn selected_workspace(&self) -> Option<String> {
         let name = files::read_to_string(self.data_dir.join("environment")).ok()?;
@@ -97,11 +102,20 @@ impl Locator {
     }
 }
 
+/// The `config` that the last `init` saved in the folder `data`, if it was for this type of backend.
+fn saved_settings(data: &Path, backend: &str) -> Value {
+    let mut saved: Value =
+        serde_json::from_slice(&files::read(data.join(STATE)).unwrap_or_default()).unwrap_or_default();
+    let is_same = saved["backend"]["type"] == backend;
+    saved.pointer_mut("/backend/config").filter(|_| is_same).map(Value::take).unwrap_or_default()
+}
+
 /// An argument of the local backend. A value that `init -backend-config` saved wins over the one in `block`.
 fn setting(block: Item<'_>, name: &str, data: &Path) -> Option<String> {
-    let saved: Value =
-        serde_json::from_slice(&files::read(data.join(STATE)).unwrap_or_default()).unwrap_or_default();
-    let saved = Some(&saved["backend"]).filter(|backend| backend["type"] == "local");
-    let saved = saved.and_then(|backend| backend["config"][name].as_str());
-    saved.or_else(|| block.get(name)?.value.literal()).filter(|it| !it.is_empty()).map(str::to_owned)
+    let saved = saved_settings(data, "local");
+    saved[name]
+        .as_str()
+        .or_else(|| block.get(name)?.value.literal())
+        .filter(|it| !it.is_empty())
+        .map(str::to_owned)
 }

@@ -12,6 +12,7 @@ mod providers;
 mod remote_states;
 mod scope;
 mod several_paths;
+mod suggest;
 #[path = "../support/mod.rs"]
 mod support;
 mod writing;
