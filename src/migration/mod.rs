@@ -71,6 +71,8 @@ pub struct Root {
     pub(crate) needs_repair: bool,
     /// The other roots whose state this root reads.
     pub(crate) reads: Vec<PathBuf>,
+    /// The top of the git repository that holds it, if one does.
+    pub(crate) repository: Option<PathBuf>,
     /// Where this root's states are stored. With `states_read`, it gives `reads` once all roots are known.
     pub(crate) own_states: Vec<StateLocation>,
     pub(crate) states_read: Vec<StateRead>,

@@ -1,10 +1,12 @@
 //! Finds the root modules whose state must be upgraded along with their code.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::apply::Run;
 use crate::analysis::{Disk, ModuleId};
 use crate::migration::Root;
+use crate::system::git;
 
 /// The migrated roots of one estate.
 pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
@@ -29,6 +31,7 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
             path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
             reads: Vec::new(),
+            repository: git::enclosing_repository(&module.folder.path).map(Path::to_owned),
             own_states: cx.own_states(module),
             unmatched_reads: unmatched.cloned().collect(),
             states_read,

@@ -1,12 +1,14 @@
 //! The steps that move each root's state to 1.x, for the summary and the pull request.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::iter;
+use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use crate::migration::Root;
 use crate::system::escape;
-use crate::terraform::handover::{self, Step};
+use crate::terraform::handover::Step;
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.
@@ -47,10 +49,35 @@ pub(super) fn waves(migration: &Migration) -> Vec<Vec<&Root>> {
     waves
 }
 
-/// The command that repairs the state at `FILE` of the root in `folder`.
-pub(super) fn repair_command(folder: &Path, target: Target) -> String {
-    let target = if target == Target::OpenTofu { " --target opentofu" } else { "" };
-    format!("tflift state FILE --config {}{target} --write", escape::shell_path(folder))
+fn target_flag(target: Target) -> &'static str {
+    if target == Target::OpenTofu { " --target opentofu" } else { "" }
+}
+
+/// The command that lists the repairs of one state, and the steps that follow.
+pub(super) fn repair_command(target: Target) -> String {
+    format!("tflift state FILE --config ROOT{}", target_flag(target))
+}
+
+/// The command that rehearses the hand-over of the states under `folder`.
+pub(super) fn cutover_command(folder: &Path, target: Target) -> String {
+    let is_here = folder.as_os_str().is_empty() || folder == Path::new(".");
+    let folder = if is_here { String::new() } else { format!(" {}", escape::shell_path(folder)) };
+    format!("tflift cutover{folder}{}", target_flag(target))
+}
+
+/// For each repository, the deepest folder that holds all its migrated roots.
+pub(super) fn cutover_folders(migration: &Migration) -> Vec<PathBuf> {
+    let steps_up = |path: &Path| path.components().take_while(|it| *it == Component::ParentDir).count();
+    let mut folders = BTreeMap::<_, PathBuf>::new();
+    for root in &migration.roots {
+        let folder = folders.entry(&root.repository).or_insert_with(|| root.path.clone());
+        let shared: PathBuf =
+            folder.iter().zip(&root.path).take_while(|(a, b)| a == b).map(|it| it.0).collect();
+        let up = steps_up(folder).max(steps_up(&root.path));
+        *folder =
+            if steps_up(&shared) < up { iter::repeat_n(Component::ParentDir, up).collect() } else { shared };
+    }
+    folders.into_values().collect()
 }
 
 pub(super) const FIRST_INIT_REMARK: &str = "go on only if it works, or fails on a legacy provider address";
@@ -78,18 +105,14 @@ pub(super) fn line(indent: &str, command: &str, remark: &str) -> String {
     }
 }
 
-/// The commands that every root needs once 1.x can read its state. Each line starts with `indent`.
-pub(super) fn script(target: Target, indent: &str) -> String {
+/// The commands that hand over the states under `folders`. Each line starts with `indent`.
+pub(super) fn script(folders: &[PathBuf], target: Target, indent: &str) -> String {
     let mut script = String::new();
-    for step in handover::steps(true, &[("-/NAME".to_owned(), "SOURCE".to_owned())]) {
-        let remark = match step {
-            Step::RemoveDataDir => "this also forgets the selected workspace",
-            Step::FirstInit => FIRST_INIT_REMARK,
-            Step::ReplaceProvider { .. } => "for each provider, as in -/aws hashicorp/aws",
-            Step::Plan => "expect no changes",
-            Step::Init | Step::RefreshOnly => "",
-        };
-        script += &line(indent, &command(step, target, Vec::new()), remark);
+    for folder in folders {
+        let command = cutover_command(folder, target);
+        script += &line(indent, &format!("{command}        "), "plan each state on a copy");
+        script +=
+            &line(indent, &format!("{command} --write"), "back up and push each state whose plan is empty");
     }
     script
 }

@@ -1,4 +1,4 @@
-//! Puts the runbook into the summary and the pull request.
+//! The steps for the states, in the summary and the pull request. They lead to `tflift cutover`.
 
 use std::path::Path;
 
@@ -16,52 +16,42 @@ const LISTED_READS: usize = 3;
 
 /// What will follow `--write`, in brief.
 pub(super) fn outlook(migration: &Migration) -> Vec<String> {
-    let names = |roots: &[&Root]| listing(roots.iter().map(|root| folder(root)), LISTED_ROOTS);
     let all: Vec<&Root> = migration.roots.iter().collect();
-    let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
-    let mut steps = Vec::new();
-    if !broken.is_empty() {
-        steps.push(format!(
-            "Do not plan or merge before `tflift state` has repaired the state of {}. Keep a checkout of the old \
-             code, since only Terraform 0.11 can pull and push that state.",
-            names(&broken)
-        ));
-    }
+    let names = listing(all.iter().map(|root| folder(root)), LISTED_ROOTS);
     let roots = match all.as_slice() {
-        [] => return steps,
-        [only] => folder(only),
+        [] => return Vec::new(),
+        [_] => names,
         all if has_unknown_order(migration) => {
-            format!("each of {}, whose order is unknown", plural(all.len(), "root"))
+            format!("{}, whose order is unknown", plural(all.len(), "root"))
         }
-        all if runbook::is_ordered(migration) => format!("{}, in that order", names(all)),
-        all => format!("each of {}", plural(all.len(), "root")),
+        _ if runbook::is_ordered(migration) => format!("{names}, in that order"),
+        all => plural(all.len(), "root"),
     };
-    let program = runbook::program(migration.target);
-    steps.push(format!("Run `{program} plan` in {roots}. --write prints the commands that lead up to it."));
-    steps
+    let command = match runbook::cutover_folders(migration).as_slice() {
+        [only] => runbook::cutover_command(only, migration.target),
+        _ => runbook::cutover_command(Path::new("DIR"), migration.target),
+    };
+    let step = format!(
+        "Then `{command} --write` moves the states of {roots}. Without --write it rehearses on copies, which you \
+         can do now."
+    );
+    vec![step + &warning(migration, LISTED_ROOTS)]
+}
+
+/// A sentence about the states that need a repair, with a space before it. Empty if there are none.
+fn warning(migration: &Migration, listed: usize) -> String {
+    match listing(migration.roots.iter().filter(|root| root.needs_repair).map(folder), listed) {
+        roots if roots.is_empty() => roots,
+        roots => format!(" Do not plan or merge before it has repaired the state of {roots}."),
+    }
 }
 
 /// The steps after `--write`. They name every root, because a later run finds nothing to migrate and cannot
 /// list them.
 pub(super) fn in_full(migration: &Migration) -> Vec<String> {
-    let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
-    let command = |folder: &Path| format!("  {}\n", runbook::repair_command(folder, migration.target));
-    let commands: String = if broken.len() > LISTED_ROOTS {
-        format!("{}DIR is each of {}.\n", command(Path::new("DIR")), all_paths(&broken))
-    } else {
-        broken.iter().map(|root| command(&root.path)).collect()
-    };
-    let mut steps = Vec::new();
-    if !commands.is_empty() {
-        steps.push(format!(
-            "Do not plan or merge before the state of each workspace is repaired:\n{commands}\
-             FILE is terraform.tfstate, or a remote state pulled with Terraform 0.11. Only 0.11 can pull and \
-             push that state, so keep a checkout of the old code."
-        ));
-    }
-    let heading = match migration.roots.as_slice() {
-        [] => return steps,
-        [only] => format!("In {}, run:", folder(only)),
+    let order = match migration.roots.as_slice() {
+        [] => return Vec::new(),
+        [_] => String::new(),
         roots if runbook::is_ordered(migration) || has_unknown_order(migration) => {
             let wave = |(at, wave): (usize, Vec<&Root>)| {
                 format!("{} {}.\n", if at == 0 { "First" } else { "Then" }, all_paths(&wave))
@@ -73,18 +63,41 @@ pub(super) fn in_full(migration: &Migration) -> Vec<String> {
             } else {
                 roots.iter().map(with_reads).collect()
             };
-            format!(
-                "{}\n{lines}In each, run:",
-                order_heading(migration, |text| escape::terminal(text).to_string())
-            )
+            format!(" {}\n{lines}", order_heading(migration, |text| escape::terminal(text).to_string()))
         }
         roots => {
             let names = listing(roots.iter().map(folder), usize::MAX);
-            format!("Take the {} roots in any order: {names}.\nIn each, run:", roots.len())
+            format!(" Take the {} roots in any order: {names}.", roots.len())
         }
     };
-    steps.push(format!("{heading}\n{}", runbook::script(migration.target, "  ")));
-    steps
+    let folders = runbook::cutover_folders(migration);
+    let script = if folders.len() > LISTED_ROOTS {
+        let names = listing(folders.iter().map(|folder| escape::path(folder)), usize::MAX);
+        format!("{}DIR is each of {names}.\n", runbook::script(&["DIR".into()], migration.target, "  "))
+    } else {
+        runbook::script(&folders, migration.target, "  ")
+    };
+    let product = runbook::product(migration.target);
+    vec![
+        format!(
+            "Move the states to {product} with `tflift cutover`.{}\n{script}{}{order}",
+            warning(migration, usize::MAX),
+            by_hand(migration)
+        ),
+        last_step(migration),
+    ]
+}
+
+fn by_hand(migration: &Migration) -> String {
+    let command = runbook::repair_command(migration.target);
+    format!("To move a state by hand instead, `{command}` prints its steps.")
+}
+
+fn last_step(migration: &Migration) -> String {
+    let program = runbook::program(migration.target);
+    format!(
+        "In each root, delete `.terraform` and run `{program} init`. Then `{program} plan` shows no changes."
+    )
 }
 
 /// Whether a root reads a state that may belong to any of the others.
@@ -141,12 +154,19 @@ fn with_reads(root: &Root) -> String {
 pub(super) fn for_markdown(migration: &Migration) -> Section {
     let mut head = "## State runbook\n\n".to_owned();
     if migration.roots.iter().any(|root| root.needs_repair) {
-        head += "**Do not plan or merge before the states are repaired**, once for each workspace. `FILE` is \
-                 `terraform.tfstate`, or a remote state pulled with Terraform 0.11. Only 0.11 can pull and push \
-                 that state, so keep a checkout of the old code.\n\n";
-    } else {
-        head += "No state needs a repair.\n\n";
+        head += "**Do not plan or merge before `tflift cutover --write` has repaired the states.** ";
     }
+    let mut folders = runbook::cutover_folders(migration);
+    if folders.len() > LISTED_ROOTS {
+        folders = vec!["DIR".into()];
+    }
+    // An indented block, because a folder's name could end a fenced one.
+    head += &format!(
+        "With the migrated code checked out, run:\n\n{}\n{}\n\n{} ",
+        runbook::script(&folders, migration.target, "    "),
+        last_step(migration),
+        by_hand(migration)
+    );
     let is_ordered = runbook::is_ordered(migration);
     if is_ordered || has_unknown_order(migration) {
         head += &format!("{}\n\n", order_heading(migration, markdown_code));
@@ -158,15 +178,13 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
     let mut items = Vec::new();
     for wave in runbook::waves(migration) {
         let (broken, sound): (Vec<&Root>, Vec<&Root>) = wave.into_iter().partition(|root| root.needs_repair);
-        for root in broken {
-            let command = markdown_code(&runbook::repair_command(&root.path, migration.target));
-            items.push(format!("{bullet} {}: first repair its state with {command}\n", folder(root)));
-        }
+        items.extend(
+            broken.into_iter().map(|root| format!("{bullet} {}, whose state needs a repair\n", folder(root))),
+        );
         // If the order matters, list every root, so that the user knows where each one belongs.
         let sound =
             listing(sound.into_iter().map(folder), if is_ordered { usize::MAX } else { LISTED_ROOTS });
         items.extend((!sound.is_empty()).then(|| format!("{bullet} {sound}\n")));
     }
-    let tail = format!("\nIn each root, run:\n\n```sh\n{}```\n", runbook::script(migration.target, ""));
-    Section { head, items, tail }
+    Section { head, items, tail: String::new() }
 }

@@ -113,7 +113,7 @@ fn each_format_of_an_estate() {
 }
 
 #[test]
-fn the_summary_of_a_write_holds_the_whole_runbook() {
+fn the_summary_of_a_write_leads_to_cutover() {
     let mut report = Report { mode: Mode::Write, ..estate() };
     report.written.files = report.migration.changes.iter().map(|change| change.path.clone()).collect();
     assert_snapshot("written", &summary::render(&report));
@@ -209,7 +209,8 @@ fn markdown_fits_the_limit_and_accounts_for_every_finding() {
     let left_out: usize = counts.map(|(count, _)| count.parse::<usize>().unwrap()).sum();
     assert_eq!(body.matches("(`many`)").count() + left_out, 6000);
     assert!(
-        body.contains("tflift state FILE --config app") && body.contains("| `many` | 0 | 3000 | 3000 | 0 |")
+        body.contains("`app`, whose state needs a repair")
+            && body.contains("| `many` | 0 | 3000 | 3000 | 0 |")
     );
 }
 

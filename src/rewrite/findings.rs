@@ -80,7 +80,7 @@ impl Findings {
     /// sentence "the state still holds ...".
     pub(crate) fn state_changes(&mut self, at: Node<'_>, fix: Fix, module: ModuleId, what: &str) {
         let message = format!(
-            "the state still holds {what}; repair the state with `tflift state` before you plan or merge"
+            "the state still holds {what}; repair the state with `tflift cutover` before you plan or merge"
         );
         let diagnostic = self.review(at, fix, message);
         diagnostic.headline = true;

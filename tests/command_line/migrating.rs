@@ -66,7 +66,7 @@ fn a_path_with_no_terraform_files_gets_a_note() {
 fn the_next_steps_name_the_target() {
     let tree =
         Tree::new(&[("main.tf", "provider \"null\" {}\n"), ("more.tf", LEGACY), ("terraform.tfvars", "")]);
-    tree.tflift(&[]).exits(0).says("terraform plan");
+    tree.tflift(&[]).exits(0).says("tflift cutover --write");
     tree.tflift(&["--target", "opentofu"]).exits(0).says("tofu plan");
 }
 

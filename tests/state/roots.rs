@@ -78,8 +78,19 @@ fn many_roots_take_few_lines_and_are_all_named() {
     }
     let said = tree
         .run(&["--write", "."], &[], 0)
-        .says("DIR is each of app00, app01")
+        .says("repaired the state of app00, app01")
         .says("First net.")
         .says("and app29.");
     assert!(said.0.split_once("Next:").unwrap().1.lines().count() < 20, "{said:?}");
+}
+
+#[test]
+fn cutover_is_given_one_folder_for_each_repository() {
+    let tree = Tree::new(&[("one/.git/HEAD", ""), ("two/.git/HEAD", "")]);
+    for folder in ["one/live/a", "one/live/b", "two"] {
+        tree.put(format!("{folder}/main.tf"), root(Some(folder), &[]));
+    }
+    (tree.run(&["--format", "markdown", "one", "two"], &[], 0))
+        .says("tflift cutover one/live --write")
+        .says("tflift cutover two --write");
 }
