@@ -11,6 +11,7 @@ use super::flags::{self, MigrationFlags};
 use super::verify::Format;
 use super::{interrupt, output};
 use crate::cutover::{self, Action, Request, report};
+use crate::suggest;
 use crate::system::escape;
 
 const AFTER_HELP: &str = "\
@@ -40,6 +41,10 @@ pub(super) struct Args {
     /// Put the 0.11 states back, unless a resource has changed since
     #[arg(long)]
     undo: bool,
+
+    /// Print a draft of tflift.toml for the states that the code alone does not locate
+    #[arg(long, conflicts_with_all = ["write", "undo", "only", "env", "format"])]
+    suggest: bool,
 
     /// Keep to this root module
     #[arg(long, value_name = "ROOT", value_hint = ValueHint::DirPath)]
@@ -82,6 +87,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if args.suggest {
+        output::stdout(suggest::draft(&args.folder, &env::vars_os().collect())?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let request = Request {
         options: args.migration.options(&[&args.folder])?,
         folder: args.folder,

@@ -161,6 +161,10 @@ impl MigrationFlags {
         Ok(())
     }
 
+    pub(super) fn sets_variable(&self, name: &str) -> bool {
+        self.var.iter().any(|given| given.name == name)
+    }
+
     pub(super) fn start_paths_from(&mut self, folder: &Path) {
         for path in self.paths() {
             *path = paths::normalize(&folder.join(&path));

@@ -93,6 +93,11 @@ impl Config {
         }
     }
 
+    /// Whether the file gives a value to a variable of this name, for any root.
+    pub(crate) fn sets_variable(&self, name: &str) -> bool {
+        self.flags.sets_variable(name) || self.entries.iter().any(|entry| entry.sets_variable(name))
+    }
+
     fn error(&self, line: Option<u32>, reason: String) -> Error {
         Error::Config { path: self.shown.clone(), line, reason }
     }

@@ -164,6 +164,10 @@ impl Entry {
         })
     }
 
+    pub(super) fn sets_variable(&self, name: &str) -> bool {
+        self.fields.var.iter().any(|given| given.get_ref().name == name)
+    }
+
     pub(super) fn states(&self, root: &Path) -> Vec<Workspaces> {
         if self.fields.envs.is_empty() {
             return vec![self.fields.workspaces(root, None)];

@@ -40,7 +40,8 @@ pub(super) fn outlook(migration: &Migration) -> Vec<String> {
 
 /// A sentence about the states that need a repair, with a space before it. Empty if there are none.
 fn warning(migration: &Migration, listed: usize) -> String {
-    match listing(migration.roots.iter().filter(|root| root.needs_repair).map(folder), listed) {
+    let broken: Vec<&Root> = migration.roots.iter().filter(|root| root.needs_repair).collect();
+    match listing(broken.into_iter().map(folder), listed) {
         roots if roots.is_empty() => roots,
         roots => format!(" Do not plan or merge before it has repaired the state of {roots}."),
     }

@@ -223,7 +223,7 @@ fn markdown_gives_a_line_only_to_the_unordered_roots_that_need_a_repair() {
     report.migration.roots = (0..100).map(root).collect();
     let body = markdown::render(&report, &HashSet::new());
     assert!(
-        body.contains("order:\n\n- `r50`: first repair") && body.contains("`r4` and 94 more\n"),
+        body.contains("order:\n\n- `r50`, whose state needs a repair") && body.contains("`r4` and 94 more\n"),
         "{body}"
     );
 }

@@ -36,7 +36,7 @@ use crate::Options;
 use crate::runner::{Environment, check_interrupt};
 
 /// What to verify, and with what.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Request {
     /// The root module.
     pub(crate) folder: PathBuf,

@@ -3,7 +3,9 @@
 use super::paths::{self, WorkingFolder};
 use super::state_file::{self, FoundState};
 use super::{Commands, Configuration, Error, Request, Sandbox, Verification, migrated};
+use crate::config::Config;
 use crate::system::threads;
+use crate::terraform::names;
 use crate::{Migration, Options};
 
 pub(super) fn run(
@@ -23,8 +25,15 @@ pub(super) fn run(
     verification.workspace = Some(stored.workspace.clone());
     verification.notes = notes(request, &stored);
 
+    let for_plan = with_configured_variables(request, &configuration, &stored.workspace)?;
+    let configuration = if for_plan.options.var_files == request.options.var_files {
+        configuration
+    } else {
+        threads::on_deep_stacks(|| Configuration::read(&root, &for_plan.options.var_files))
+    };
+
     progress("Copying the configuration");
-    Sandbox::with(request, &configuration, &stored.workspace, verification, |sandbox| {
+    Sandbox::with(&for_plan, &configuration, &stored.workspace, verification, |sandbox| {
         let program = sandbox.find_program()?;
         sandbox.verification.program = Some(program.title.clone());
 
@@ -43,6 +52,26 @@ pub(super) fn run(
         sandbox.compare(plan);
         Ok(())
     })
+}
+
+/// `request`, with the variables that `tflift.toml` has for the root's state in `workspace`.
+fn with_configured_variables(
+    request: &Request,
+    configuration: &Configuration,
+    workspace: &str,
+) -> Result<Request, Error> {
+    let root = configuration.root();
+    let config = Config::of(&root.folder.path)?;
+    let mut request = request.clone();
+    if let Some(state) = config.only_state(&root.folder.path, Some(workspace)) {
+        state.add_variables_to(&mut request.options);
+    }
+    // The file's values are meant for several roots, and 1.x stops at one that this root does not declare.
+    request.options.vars.retain(|(given, _)| {
+        !config.sets_variable(given)
+            || root.variables.keys().any(|name| given == name || names::may_become(given, name))
+    });
+    Ok(request)
 }
 
 fn notes(request: &Request, stored: &FoundState) -> Vec<String> {

@@ -67,7 +67,7 @@ fn the_next_steps_name_the_target() {
     let tree =
         Tree::new(&[("main.tf", "provider \"null\" {}\n"), ("more.tf", LEGACY), ("terraform.tfvars", "")]);
     tree.tflift(&[]).exits(0).says("tflift cutover --write");
-    tree.tflift(&["--target", "opentofu"]).exits(0).says("tofu plan");
+    tree.tflift(&["--target", "opentofu"]).exits(0).says("tflift cutover --target opentofu --write");
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn a_hosted_workspace_needs_its_version_raised() {
 fn a_folder_named_like_a_flag_gets_commands_that_work() {
     let code = "resource \"aws_vpc\" \"1\" {}\n";
     let tree = Tree::with_state(&[("-rf/main.tf", code)], &[("", "aws_vpc.1", entry("provider.aws"))]);
-    tree.run(&["--write", "--", "-rf"], &[], 0).says(" ./-rf");
+    tree.run(&["--write", "--", "-rf"], &[], 0).says("tflift cutover ./-rf --write");
     tree.run(&["state", FILE, "--config=-rf"], &[], 0).says("cd ./-rf\n");
 }
 

@@ -168,6 +168,15 @@ class Proofs(Estate):
         self.apply(".", "-var=version=v3")
         self.assertIn("passed on as `version_`", self.verify(0, "--var", "version=v3").out)
 
+    def test_variables_come_from_tflift_toml(self) -> None:
+        resource = 'resource "random_pet" "a" {\n  prefix = "${var.a}-${var.b}"\n}\n'
+        entry = '[[states]]\nroots = ["."]\nvar-file = ["{workspace}.vars"]\nvar = ["b=2", "for_another_root=3"]\n'
+        self.write({"main.tf": 'variable "a" {}\nvariable "b" {}\n\n' + resource, "tflift.toml": entry})
+        self.write({"default.vars": 'a = "1"\n'})
+        self.apply(".", "-var-file=default.vars", "-var=b=2")
+        self.verify(0)
+        self.verify(1, "--var", "b=3")
+
     def test_a_module_source_that_reads_a_variable(self) -> None:
         call = 'module "app" {\n  source = "./${var.folder}"\n}\n'
         self.write({"app/main.tf": 'output "name" {\n  value = "app"\n}\n'})
