@@ -77,12 +77,15 @@ pub(super) fn null_if_empty<'a>(settings: &Settings<'_, 'a>, item: Item<'a>) -> 
 fn respell<'a>(settings: &Settings<'_, 'a>, item: Item<'a>, findings: &mut Findings) -> Fix {
     let is_path = settings.kind == "s3" && matches!(item.name(), "key" | "workspace_key_prefix");
     let value = settings.cx.value(item.value);
-    let has_segment = |segment: &str| value.texts().any(|text| text.split('/').any(|it| it == segment));
+    // 0.11 rejected a key that starts with `/` too, so such a value is never used.
+    let is_possible = |text: &&str| item.name() != "key" || !text.starts_with('/');
+    let texts: Vec<&str> = value.texts().filter(is_possible).collect();
+    let has_segment = |segment: &str| texts.iter().any(|text| text.split('/').any(|it| it == segment));
     // 1.6 takes dots literally. Modern code may already run on it, and have its state at that key.
     if is_path && !settings.module.was_legacy() && (has_segment(".") || has_segment("..")) {
         return Fix::none();
     }
-    let is_folder = item.name() == "key" && value.texts().any(|text| text.ends_with('/'));
+    let is_folder = item.name() == "key" && texts.iter().any(|text| text.ends_with('/'));
     if is_path && (is_folder || has_segment("..") || has_segment(".") && item.value.literal().is_none()) {
         let message = format!(
             "1.x does not find the state at this `{}`, because it no longer resolves `.` and `..` and rejects a \
@@ -92,8 +95,7 @@ fn respell<'a>(settings: &Settings<'_, 'a>, item: Item<'a>, findings: &mut Findi
         findings.manual(item.key(), message);
         return Fix::none();
     }
-    let Some(current) = value.texts().find_map(|text| current_value(&settings.kind, item.name(), text))
-    else {
+    let Some(current) = texts.iter().find_map(|text| current_value(&settings.kind, item.name(), text)) else {
         return Fix::none();
     };
     if item.value.literal().is_some() {
