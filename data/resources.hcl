@@ -5,6 +5,8 @@
 # never_empty      An attribute that the provider always sets, so that `empty-coalesce` adds no `try` around it.
 # file_argument    An argument that names a file to read or write. `stored-code` checks if the migration changes it.
 # folder_argument  An argument that names a folder whose files are all read. `stored-code` checks each of them.
+# output_argument  An argument that names a file which the data source writes. `plan-timestamps` keeps that name unique.
+# file_content     The attribute of the data source that holds the text of `file_argument`. `templates` follows it.
 # host             The address that the provider gave to provisioners in 0.11. `connection-hosts` writes it as `host`.
 # likely_host      Used in place of `host` if the provider chose among several addresses, or also supplied a user or
 #                  a password. The rewrite is then reported for review.
@@ -14,6 +16,7 @@ type "alicloud_instance" { likely_host = "self.public_ip" }
 type "archive_file" {
   folder_argument = "source_dir"
   file_argument   = "source_file"
+  output_argument = "output_path"
 }
 
 type "aws_availability_zones" { never_empty = "names" }
@@ -47,7 +50,12 @@ type "huaweicloud_compute_instance_v2" { likely_host = "coalesce(self.access_ip_
 type "ibm_compute_vm_instance" { likely_host = "coalesce(self.ipv4_address, self.ipv4_address_private)" }
 type "libvirt_domain" { likely_host = "self.network_interface[0].addresses[0]" }
 type "linode_instance" { likely_host = "self.ip_address" }
-type "local_file" { file_argument = "filename" }
+
+type "local_file" {
+  file_argument = "filename"
+  file_content  = "content"
+}
+
 type "oneandone_baremetal_server" { likely_host = "self.ips[0].ip" }
 type "oneandone_server" { likely_host = "self.ips[0].ip" }
 type "openstack_compute_instance_v2" { host = "coalesce(self.access_ip_v4, self.access_ip_v6)" }

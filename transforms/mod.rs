@@ -22,6 +22,8 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &functions::format::FormatVerbs,
     &functions::string_bytes::StringBytes,
     &functions::function_edges::FunctionEdges,
+    &functions::element_types::ElementTypes,
+    &collections::partial_splats::PartialSplats,
     &functions::empty_coalesce::EmptyCoalesce,
     &modules::module_paths::ModulePaths,
     &settings::terraform_env::TerraformEnv,
@@ -30,6 +32,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &functions::raw_bytes::RawBytes,
     &templating::templates::Templates,
     // Syntax.
+    &syntax::escaped_interpolations::EscapedInterpolations,
     &syntax::extra_labels::ExtraLabels,
     &syntax::json_literals::JsonLiterals,
     &syntax::json_maps::JsonMaps,
@@ -58,6 +61,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &collections::whole_attributes::WholeAttributes,
     // Numbers and bools. From the innermost wrap to the outermost.
     &scalars::integer_division::IntegerDivision,
+    &scalars::integer_overflow::IntegerOverflow,
     &scalars::float_rounding::FloatRounding,
     &scalars::negative_zero::NegativeZero,
     &scalars::float_as_integer::FloatAsInteger,
@@ -80,6 +84,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &provisioners::time_sleep::TimeSleep,
     // Expressions that 1.x evaluates at a different time than 0.11 did.
     &functions::unevaluated_code::UnevaluatedCode,
+    &lifecycle::disabled_resources::DisabledResources,
     &functions::plan_timestamps::PlanTimestamps,
     // Names and meta-arguments.
     &modules::override_files::OverrideFiles,

@@ -69,7 +69,9 @@ fn cycle_among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {
         };
         nodes.filter_map(Reference::of).filter_map(local).collect()
     };
-    let cycle = first_cycle(module.locals.keys().copied(), read_by)?;
+    // `idle-settings` removes these.
+    let skipped = module.skipped_locals();
+    let cycle = first_cycle(module.locals.keys().copied().filter(|name| !skipped.contains(name)), read_by)?;
     let names = cycle.iter().map(|name| format!("local.{name}")).collect();
     Some((
         module.locals.get(cycle.first()?)?.key(),

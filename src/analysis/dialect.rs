@@ -2,7 +2,7 @@
 
 use super::legacy::legacy_only_usage;
 use super::{Context, Estate, Module, ModuleId};
-use crate::syntax::{Document, FileKind, Language, Node};
+use crate::syntax::{Class, Document, FileKind, Language, Node};
 use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
 use crate::{Dialect, Options};
@@ -49,11 +49,21 @@ pub(crate) fn decide(cx: &Context<'_>) -> Vec<Decision> {
         }
     }
     let decided = decisions.into_iter().zip(cx.all_modules());
-    decided.map(|(decision, module)| decision.unwrap_or_else(|| fallback(module))).collect()
+    decided.map(|(decision, module)| decision.unwrap_or_else(|| fallback(cx, module))).collect()
 }
 
-/// 0.11 ignores a `required_providers` block of plain versions, so it counts only if nothing else does.
-fn fallback(module: &Module<'_>) -> Decision {
+/// Decides from evidence that counts only if nothing else does: a `required_providers` block of plain versions,
+/// which 0.11 ignores, and a later function in a resource that a variable can enable.
+fn fallback<'a>(cx: &Context<'a>, module: &Module<'a>) -> Decision {
+    let can_be_enabled = |call: &Node<'a>| {
+        let count = cx.enclosing_resource(*call).and_then(|resource| resource.get("count"));
+        count.is_some_and(|count| !cx.is_known_to_validation(count.value))
+    };
+    let mut nodes = module.documents.iter().flat_map(|document| document.whole().all(Class::Call));
+    if let Some(call) = nodes.find(|node| calls_later_function(*node) && can_be_enabled(node)) {
+        let evidence = format!("0.11 does not support the code at {}", location(call));
+        return Decision { dialect: Dialect::Modern, evidence, guessed: false };
+    }
     let (dialect, evidence) = match module.setting("required_providers").next() {
         Some(list) => {
             (Dialect::Modern, format!("0.11 does not use `required_providers`, at {}", location(list.node)))
@@ -89,7 +99,7 @@ fn from_own_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decisi
     if let Some(usage) = legacy_usage() {
         return proven(Dialect::Legacy, describe(usage));
     }
-    if let Some(node) = module.documents.iter().find_map(|document| modern_only_usage(document)) {
+    if let Some(node) = module.documents.iter().find_map(|document| modern_only_usage(cx, document)) {
         return proven(Dialect::Modern, format!("0.11 does not support the code at {}", location(node)));
     }
     let from_flag = cx.options.from.map(|dialect| (dialect, "--from says so".to_owned()));
@@ -123,11 +133,15 @@ fn rejected_by_modern(estate: &Estate, module: &Module<'_>) -> Option<String> {
     Some(format!("only 0.11 can parse {}", file_name(rejected)))
 }
 
+fn calls_later_function(node: Node<'_>) -> bool {
+    node.function().is_some_and(|name| super::legacy::signature(name).is_none())
+}
+
 /// Finds a function, block or argument that 0.11 parses but does not support.
-fn modern_only_usage(document: &Document) -> Option<Node<'_>> {
-    let is_new = |node: &Node<'_>| {
-        if let Some(name) = node.function() {
-            return super::legacy::signature(name).is_none();
+fn modern_only_usage<'a>(cx: &Context<'a>, document: &'a Document) -> Option<Node<'a>> {
+    let is_new = |node: &Node<'a>| {
+        if calls_later_function(*node) {
+            return !cx.is_unevaluated(*node);
         }
         let Some(item) = node.as_item() else { return false };
         let outer = item.parent();

@@ -75,6 +75,17 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// The expression that reads one whole attribute through this reference, and that attribute's name. For
+    /// the reference `aws_instance.web` in `aws_instance.web[0].id`, that is the whole expression and `id`.
+    pub(crate) fn attribute_read(&self) -> Option<(Node<'a>, &'a str)> {
+        if let [attribute] = self.attribute_steps() {
+            return Some((self.node, self.name(attribute)));
+        }
+        let whole = self.node.member_read().filter(|_| self.rest.is_empty())?.parent()?;
+        let Kind::Traversal { steps: [attribute], .. } = whole.kind() else { return None };
+        Some((whole, self.name(attribute)))
+    }
+
     /// Whether the attribute may be a list or a map, given the reference's `value`. The list that a splat
     /// builds does not count.
     pub(crate) fn reads_collection(&self, value: &Value<'a>) -> bool {

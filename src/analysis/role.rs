@@ -87,6 +87,15 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The schema of the items in `block`, which is a top-level block or a nested block.
+    pub(crate) fn body_schema(&self, block: Item<'a>) -> Option<&'a Block> {
+        match self.role(block) {
+            Role::Block(field) => field?.body(),
+            Role::Section(Section::Resource | Section::Provider) => self.schema(block),
+            _ => None,
+        }
+    }
+
     /// The type that the schema expects for `node`, which may be nested in lists and maps.
     pub(crate) fn expected_type(&self, node: Node<'a>) -> Option<&'a Type> {
         let node = node.with_wrappers();

@@ -95,17 +95,48 @@ impl<'a> Context<'a> {
     pub(crate) fn paths(&self, path: Node<'a>) -> Paths {
         let (known, unknown): (Vec<_>, Vec<_>) =
             self.spellings(path).into_iter().partition(|text| !text.contains(HOLE) && !text.starts_with('~'));
-        let bases = self.working_modules(path);
-        let resolve = |text: &String| {
-            if Path::new(text).is_absolute() {
-                return vec![normalize(Path::new(text))];
-            }
-            bases.iter().map(|base| normalize(&base.folder.path.join(text))).collect()
-        };
-        let mut known: Vec<_> = known.iter().filter(|text| !text.is_empty()).flat_map(resolve).collect();
+        let named = known.iter().filter(|text| !text.is_empty());
+        let mut known: Vec<_> = named.flat_map(|text| self.resolve(path, text)).collect();
         known.sort_unstable();
         known.dedup();
         Paths { known, complete: unknown.is_empty() }
+    }
+
+    /// The absolute paths that `text`, a value of the expression `path`, stands for.
+    fn resolve(&self, path: Node<'a>, text: &str) -> Vec<PathBuf> {
+        if Path::new(text).is_absolute() {
+            return vec![normalize(Path::new(text))];
+        }
+        self.working_modules(path).iter().map(|base| normalize(&base.folder.path.join(text))).collect()
+    }
+
+    /// The files that fit a partly unknown path, such as `"env/${terraform.workspace}.tpl"`.
+    pub(crate) fn matching_files(&self, path: Node<'a>) -> Vec<PathBuf> {
+        let spellings = self.spellings(path);
+        let partial = spellings.iter().filter(|text| text.contains(HOLE) && !text.starts_with([HOLE, '~']));
+        let patterns = partial.flat_map(|text| self.resolve(path, text));
+        let mut files: Vec<_> = patterns.filter_map(|pattern| self.files_like(&pattern)).flatten().collect();
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    /// The files that match `pattern`, in which a [`HOLE`] is part of a name. `None` if the pattern is outside
+    /// the paths to migrate, or so vague that it fits every file of a module.
+    fn files_like(&self, pattern: &Path) -> Option<Vec<PathBuf>> {
+        let has_hole = |path: &Path| path.to_string_lossy().contains(HOLE);
+        let top = pattern.ancestors().take_while(|path| has_hole(path)).last()?;
+        let folder = top.parent()?;
+        let is_any_name = pattern.strip_prefix(folder).ok()?.to_str()?.chars().all(|it| it == HOLE);
+        let is_module = || self.all_modules().iter().any(|module| module.folder.path == folder);
+        if !self.disk.is_writable(top) || is_any_name && is_module() {
+            return None;
+        }
+        let pieces: Vec<_> = pattern.to_str()?.split(HOLE).map(regex_lite::escape).collect();
+        let regex = regex_lite::Regex::new(&format!("^{}$", pieces.join(r"[^/\\]*"))).ok()?;
+        let mut files = self.disk.files_below(folder);
+        files.retain(|file| regex.is_match(&file.to_string_lossy()));
+        Some(files)
     }
 
     /// The real path and the contents of each readable file that `path` refers to.

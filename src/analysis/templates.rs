@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spellings::Paths;
-use super::{Context, Declaration, Module, ModuleId};
+use super::{Context, Declaration, Module, ModuleId, Reference};
+use crate::schema::TypeFacts;
 use crate::syntax::{Document, Kind, Language, Node};
 use crate::terraform::version::{Constraint, Version};
 
@@ -31,7 +32,7 @@ pub(crate) enum TemplateProvider {
 /// Where a template's text, or a part of it, comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TemplateSource<'a> {
-    /// A call to `file`. Pass `path` to [`Context::paths`] to find the files.
+    /// A call to `file`, or a reference to a data source that reads a file. Pass `path` to [`Context::paths`] to find the files.
     File { call: Node<'a>, path: Node<'a> },
     /// A quoted string or a heredoc. Its interpolations are sources of their own.
     Inline(Node<'a>),
@@ -63,11 +64,23 @@ impl<'a> Context<'a> {
                         TemplateSource::Inline(origin)
                     }
                     (_, Some(&[path])) => TemplateSource::File { call: origin, path },
+                    _ if let Some(path) = self.path_of_content(origin) => {
+                        TemplateSource::File { call: origin, path }
+                    }
                     _ => TemplateSource::Computed(origin),
                 });
             }
         }
         sources
+    }
+
+    /// The path of the file, if `node` reads a file's text from a data source such as `local_file`.
+    fn path_of_content(&self, node: Node<'a>) -> Option<Node<'a>> {
+        let reference = node.descendants().find_map(Reference::of)?;
+        let data = self.resource(&reference).filter(|it| it.block.name() == "data")?;
+        let facts = TypeFacts::of(data.block.label(0));
+        let path = data.get(facts.file_argument?)?;
+        (reference.attribute_read()? == (node, facts.file_content?)).then_some(path.value)
     }
 
     /// The texts of the files and strings that go into `template`. `None` if any of them is unknown.

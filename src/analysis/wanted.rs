@@ -30,7 +30,9 @@ impl<'a> Context<'a> {
             Some(_) => Shape::Scalar,
             None => {
                 let item = node.with_wrappers().parent().and_then(Node::as_item);
-                item.and_then(|item| self.variable_set_by(item)).map_or(Shape::Any, |block| self.shape(block))
+                let variable = item.and_then(|item| self.variable_set_by(item));
+                let checked = variable.filter(|block| !self.is_unused_with_wrong_shape(*block));
+                checked.map_or(Shape::Any, |block| self.shape(block))
             }
         }
     }

@@ -18,6 +18,8 @@ pub(crate) struct TypeFacts {
     pub(crate) never_empty: Option<&'static str>,
     pub(crate) file_argument: Option<&'static str>,
     pub(crate) folder_argument: Option<&'static str>,
+    pub(crate) output_argument: Option<&'static str>,
+    pub(crate) file_content: Option<&'static str>,
     pub(crate) host: Option<&'static str>,
     pub(crate) likely_host: Option<&'static str>,
 }
@@ -38,6 +40,8 @@ impl TypeFacts {
             never_empty: text("never_empty"),
             file_argument: text("file_argument"),
             folder_argument: text("folder_argument"),
+            output_argument: text("output_argument"),
+            file_content: text("file_content"),
             host: text("host"),
             likely_host: text("likely_host"),
         }
@@ -64,6 +68,8 @@ mod tests {
                 it.never_empty,
                 it.file_argument,
                 it.folder_argument,
+                it.output_argument,
+                it.file_content,
                 it.host.or(it.likely_host),
             ];
             assert_eq!(read.iter().flatten().count(), block.items().count(), "{}", block.label(0));

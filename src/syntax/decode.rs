@@ -13,6 +13,11 @@ pub(super) struct Decoded<'a> {
     offsets: Vec<usize>,
 }
 
+/// The text at `span` in a quoted 0.11 string, with its escape sequences decoded.
+pub(crate) fn unescaped(source: &str, span: Span) -> Option<String> {
+    Some(Decoded::quoted(source, span).ok()?.text.into_owned())
+}
+
 impl<'a> Decoded<'a> {
     pub(super) fn unchanged(source: &'a str, span: Span) -> Self {
         Self { text: span.of(source).into(), start: span.start(), offsets: Vec::new() }

@@ -21,6 +21,7 @@ mod tokens;
 mod tree;
 mod verbatim;
 
+pub(crate) use decode::unescaped;
 pub(crate) use document::{Document, FileId, FileKind, Language};
 pub(crate) use either::read_either;
 #[cfg(any(test, fuzzing))]

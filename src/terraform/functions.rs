@@ -1,4 +1,5 @@
-//! The string functions that give the same result in 0.11 and in 1.x.
+//! Built-in functions: the string functions that give the same result in 0.11 and in 1.x, and the names of
+//! later functions.
 
 /// The result of `function`, or `None` if it is not one of these or the arguments do not fit it.
 pub(crate) fn on_strings(function: &str, arguments: &[&str]) -> Option<String> {
@@ -31,4 +32,17 @@ pub(crate) fn on_strings(function: &str, arguments: &[&str]) -> Option<String> {
 /// Terraform's `split`. An empty separator gives the characters of `text`.
 pub(crate) fn split<'t>(separator: &'t str, text: &'t str) -> impl Iterator<Item = &'t str> {
     text.split(separator).filter(move |piece| !separator.is_empty() || !piece.is_empty())
+}
+
+/// The functions that Terraform or OpenTofu has added since 0.11.
+const ADDED: &str = "abspath alltrue anytrue base64gunzip can cidrcontains cidrsubnets convert csvdecode \
+    endswith ephemeralasnull filebase64 fileexists fileset formatdate issensitive jsondecode nonsensitive one \
+    parseint plantimestamp range regex regexall reverse sensitive setintersection setproduct setsubtract \
+    setunion startswith strcontains strrev sum templatefile templatestring textdecodebase64 textencodebase64 \
+    timecmp tobool tolist tomap tonumber toset tostring trim trimprefix trimsuffix try urldecode uuidv5 \
+    yamldecode yamlencode";
+
+/// Whether `function` was added after 0.11.
+pub(crate) fn is_added(function: &str) -> bool {
+    ADDED.split_whitespace().any(|name| name == function)
 }

@@ -1,7 +1,10 @@
+use std::collections::BTreeSet;
+
+use crate::analysis::legacy::convert::{is_misread, is_modern_bool, to_bool, to_int};
 use crate::analysis::values::Value;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
-use crate::schema::{Block, Field};
+use crate::schema::{Block, Field, Type};
 use crate::syntax::{Item, Node};
 use crate::text::{Piece, Precedence, spell};
 
@@ -12,7 +15,8 @@ transform! {
     /// Turns an expression that is assigned to a nested block into a `dynamic` block.
     ///
     /// The `content` block sets the keys that the maps contain. If the maps can come from outside the
-    /// migrated code, it sets every argument that the block supports.
+    /// migrated code, it sets every argument that the block supports. A bool or a number in a spelling that
+    /// only 0.11 understood, such as "True" or "010", is converted there.
     ///
     /// ```diff
     ///  locals {
@@ -73,7 +77,7 @@ impl Transform for DynamicBlocks {
 }
 
 fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a>]) -> Fix {
-    let writer = BlockWriter { is_json: item.node.document().is_json };
+    let writer = BlockWriter { is_json: item.node.document().is_json, is_legacy: cx.is_legacy(item.node) };
     let name = item.name();
     let mut wraps = Fix::none();
     let mut block = |source: Node<'a>| {
@@ -106,6 +110,8 @@ fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a
 #[derive(Clone, Copy)]
 struct BlockWriter {
     is_json: bool,
+    /// Whether the maps were written for 0.11, which accepted more spellings of bools and numbers.
+    is_legacy: bool,
 }
 
 impl BlockWriter {
@@ -148,10 +154,22 @@ impl BlockWriter {
             body.fields.iter().filter(is_wanted).partition(|it| it.body().is_some());
         arguments.sort_by_key(|field| !is_always_set(field));
         let argument = |field: &Field| {
-            let value = self.expression(if is_always_set(field) {
-                format!("{iterator}.value{}", spell::attribute(&field.name))
-            } else {
-                format!("lookup({iterator}.value, \"{}\", null)", field.name)
+            let read = format!("{iterator}.value{}", spell::attribute(&field.name));
+            let table = respellings(&field.ty, &entries(field)).filter(|_| self.is_legacy);
+            let fallback = if is_always_set(field) { "" } else { ", null" };
+            let value = self.expression(match table {
+                Some(table) if field.ty.is_scalar() => format!("try({table}[{read}], {read}{fallback})"),
+                Some(table) => {
+                    let each = format!("try({table}[item], item)");
+                    let all = if field.ty.is_sequence() {
+                        format!("[for item in {read} : {each}]")
+                    } else {
+                        format!("{{ for key, item in {read} : key => {each} }}")
+                    };
+                    if is_always_set(field) { all } else { format!("try({all}, null)") }
+                }
+                None if is_always_set(field) => read,
+                None => format!("lookup({iterator}.value, \"{}\", null)", field.name),
             });
             if self.is_json {
                 format!("\"{}\": {value}", field.name)
@@ -187,4 +205,19 @@ impl BlockWriter {
             .chain(nested.into_iter().filter_map(block));
         parts.collect::<Vec<String>>().join(paragraph)
     }
+}
+
+/// A map from each text in `values` that 1.x does not read as 0.11 did, to the bool or number that it meant.
+fn respellings(ty: &Type, values: &[Value<'_>]) -> Option<String> {
+    let meaning = |text: &str| match ty.element().unwrap_or(ty) {
+        Type::Bool if text.is_empty() => Some(false.to_string()),
+        Type::Bool if !is_modern_bool(text) => Some(to_bool(text)?.to_string()),
+        Type::Number if text.is_empty() => Some(0.to_string()),
+        Type::Number if is_misread(text) => Some(to_int(text)?.to_string()),
+        _ => None,
+    };
+    let texts = values.iter().flat_map(|value| value.members().chain([value])).flat_map(Value::texts);
+    let entries: BTreeSet<_> =
+        texts.filter_map(|text| Some(format!("{} = {}", spell::quoted(text), meaning(text)?))).collect();
+    (!entries.is_empty()).then(|| format!("{{ {} }}", Vec::from_iter(entries).join(", ")))
 }

@@ -1,7 +1,7 @@
 use crate::analysis::{Context, Declaration, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
-use crate::syntax::{Node, Step, StepKind};
+use crate::syntax::{Item, Kind, Node, Step, StepKind};
 
 transform! {
     name: "for-each-splat",
@@ -26,6 +26,10 @@ transform! {
     ///
     /// Valid code is left unchanged: `[*]` on its own or followed by an index, an attribute name that is also
     /// an instance key, and a splat inside `try` or `can`.
+    ///
+    /// ## When to review
+    ///
+    /// The keys are computed from a string that equals the attribute's name. The splat is left unchanged.
     pub(crate) struct ForEachSplat;
 }
 
@@ -43,6 +47,14 @@ impl Transform for ForEachSplat {
             let Some(block) = repeated(cx, &reference) else { continue };
             let (node, attribute) = (reference.node, reference.name(step));
             if may_be_key(cx, block, attribute) || node.error_is_caught() {
+                continue;
+            }
+            if mentions_key(cx, block, attribute) {
+                let message = format!(
+                    "this splat is valid only if \"{attribute}\" is a key of the `for_each`, and tflift assumes that \
+                     it is. To read `{attribute}` from each instance instead, apply the splat to `values(...)`"
+                );
+                findings.review(node, Fix::none(), message);
                 continue;
             }
             let head =
@@ -81,6 +93,19 @@ fn may_be_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> b
     instances.maps().any(|map| map.entries.contains_key(name))
         || members().any(|member| member == name)
         || !are_keys_known && is_attribute == Some(false)
+}
+
+/// Whether the keys are computed, and the string `name` is among the values that they are computed from.
+fn mentions_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) -> bool {
+    let Some(for_each) = repeated.get("for_each") else { return false };
+    let operands = |node: Node<'a>| match node.kind() {
+        // The values of a map do not become keys, and neither does a string that selects an element.
+        Kind::Object(_) => Some(node.items().map(Item::key).filter(|key| key.literal().is_none()).collect()),
+        Kind::Index { base, .. } => Some(vec![node.at(base)]),
+        _ if node.function() == Some("lookup") => Some(node.children().into_iter().step_by(2).collect()),
+        _ => Some(node.children()).filter(|children| !children.is_empty()),
+    };
+    cx.origins(for_each.value, operands).iter().any(|origin| origin.literal() == Some(name))
 }
 
 fn holds_strings<'a>(cx: &Context<'a>, list: Node<'a>, attribute: &str) -> bool {

@@ -10,6 +10,7 @@ pub(super) mod list_and_map;
 pub(super) mod list_brackets;
 pub(super) mod map_brackets;
 pub(super) mod merged_maps;
+pub(super) mod partial_splats;
 pub(super) mod sets;
 pub(super) mod splats;
 pub(super) mod variable_types;

@@ -2,9 +2,9 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::Value;
-use crate::analysis::{Context, Reference, Referent, Slice};
+use crate::analysis::{Address, Context, Declaration, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
-use crate::syntax::{Node, StepKind};
+use crate::syntax::{Item, Node, StepKind};
 
 transform! {
     name: "whole-attributes",
@@ -29,12 +29,13 @@ transform! {
     /// ```
     ///
     /// An element whose value is not in the code is converted if it is compared with "true", "false", "1" or
-    /// "0", or if it is the result of an `external` data source and is used as a `count`.
+    /// "0", or if it is the result of an `external` data source and is used as a `count`. Such a result is
+    /// also converted if the data source's program or query contains "true" or "false".
     ///
     /// ## When to review
     ///
-    /// A resource receives a whole map whose values are not in the code. Check that none is "true" or
-    /// "false".
+    /// A map whose values are not in the code, or one of its values, is used as text. Check that none is
+    /// "true" or "false".
     ///
     /// ## When it is manual
     ///
@@ -97,7 +98,66 @@ impl Transform for WholeAttributes {
                 }
             }
         }
+        for used in cx.uses().filter(|used| used.need == Need::Text && !used.value.is_known()) {
+            for member in cx.origins(used.node, |_| None) {
+                if !seen.contains(&member) && check_map_member(cx, member, findings) {
+                    seen.insert(member);
+                }
+            }
+        }
     }
+}
+
+/// Handles `member` if it is read from a map that a provider fills in, and returns whether it is.
+fn check_map_member<'a>(cx: &Context<'a>, member: Node<'a>, findings: &mut Findings) -> bool {
+    let Some(whole) = member.children().first().copied().filter(|it| it.member_read() == Some(member)) else {
+        return false;
+    };
+    let maps = cx.origins(whole, |_| None);
+    if !maps.iter().all(|map| is_unknown_map(cx, *map)) || names_text(member) {
+        return false;
+    }
+    let sources: Vec<_> = maps.iter().filter_map(|map| cx.resource(&Reference::of(*map)?)).collect();
+    // The outputs of a remote state are checked where their root is migrated.
+    if sources.iter().any(|source| Address::of(source.block).is_some_and(Address::is_remote_state)) {
+        return false;
+    }
+    if sources.iter().any(|source| may_print_bool(cx, source)) {
+        findings.safe(member, with_digits(cx, whole));
+    } else {
+        let message = "this assumes that the values read from a provider's map are not \"true\" or \"false\", \
+            which 0.11 read as \"1\" and \"0\"";
+        findings.review(member, Fix::none(), message);
+    }
+    true
+}
+
+/// Whether the key that `member` reads shows that the value is no bool, as `Name` and `REDIS_URL` do.
+fn names_text(member: Node<'_>) -> bool {
+    const NOUNS: [&str; 13] = [
+        "address", "arn", "command", "filename", "host", "hostname", "id", "ip", "name", "owner", "path",
+        "url", "version",
+    ];
+    const FLAG_WORDS: [&str; 6] = ["allow", "enable", "has", "is", "use", "with"];
+    let key = member.children().get(1).and_then(|key| key.literal()).unwrap_or_default().to_lowercase();
+    let words: Vec<_> = key.split(['_', '-']).collect();
+    words.last().is_some_and(|word| NOUNS.contains(word))
+        && !words.iter().any(|word| FLAG_WORDS.contains(word))
+}
+
+/// Whether `source` runs a program whose command, script or query contains "true" or "false" in quotes.
+fn may_print_bool<'a>(cx: &Context<'a>, source: &Declaration<'a>) -> bool {
+    let Some(program) = source.get("program") else { return false };
+    let has_bool =
+        |text: &str| ["\"true", "\"false", "'true", "'false"].iter().any(|word| text.contains(word));
+    let is_in_word = |word: Node<'a>| {
+        cx.spellings(word).iter().any(|text| has_bool(text))
+            || cx.contents(word).any(|(_, script)| has_bool(&String::from_utf8_lossy(&script)))
+    };
+    let is_in_query = |query: Item<'a>| {
+        cx.value(query.value).members().flat_map(Value::texts).any(|text| matches!(text, "true" | "false"))
+    };
+    program.value.children().into_iter().any(is_in_word) || source.get("query").is_some_and(is_in_query)
 }
 
 /// Converts "true" and "false" to "1" and "0" in all elements of `whole`, or in the one that is read from it.

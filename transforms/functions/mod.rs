@@ -1,5 +1,6 @@
 //! Built-in functions whose name, arguments or result changed after 0.11.
 
+pub(super) mod element_types;
 pub(super) mod empty_coalesce;
 pub(super) mod file_hashes;
 pub(super) mod flatten_arguments;

@@ -1,8 +1,12 @@
+use rustc_hash::FxHashSet;
+
 use crate::analysis::flow::Hop;
-use crate::analysis::{Context, Slice};
+use crate::analysis::{Context, Module, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
+use crate::schema::TypeFacts;
 use crate::syntax::{Item, Node};
 use crate::terraform::version::Version;
+use crate::text::spell;
 
 transform! {
     name: "plan-timestamps",
@@ -23,8 +27,14 @@ transform! {
     ///  }
     /// ```
     ///
-    /// A `uuid()` that is passed only to `external` or `http` data sources is derived from `plantimestamp()`
-    /// too. After either rewrite, the module requires Terraform 1.5.
+    /// A `uuid()` is derived from `plantimestamp()` too if it names the file that a data source writes, or
+    /// if it only reaches data sources that must be read during the plan. After either rewrite, the module
+    /// requires Terraform 1.5.
+    ///
+    /// ## When it is manual
+    ///
+    /// A `uuid()` names an archive in a module that is called more than once. The calls would share the new
+    /// name. Build the name from a variable of the module instead.
     pub(crate) struct PlanTimestamps;
 }
 
@@ -39,31 +49,99 @@ impl Transform for PlanTimestamps {
                 Some("timestamp") if is_needed_to_plan(cx, call) => {
                     findings.safe(call, Fix::replace(call, "plantimestamp()").requiring(PLANTIMESTAMP));
                 }
-                Some("uuid") if only_forces_a_read(cx, call) => {
-                    findings.safe(
-                        call,
-                        Fix::replace(call, "uuidv5(\"oid\", plantimestamp())").requiring(PLANTIMESTAMP),
-                    );
-                }
+                Some("uuid") => replace_uuid(cx, call, findings),
                 _ => {}
             }
         }
     }
 }
 
-/// Whether the value reaches only `external` and `http` data sources, which do not need a unique one for each
-/// instance.
-fn only_forces_a_read<'a>(cx: &Context<'a>, random: Node<'a>) -> bool {
-    let mut ends = Vec::new();
-    cx.trace(random, |_, hop| {
+fn replace_uuid<'a>(cx: &Context<'a>, call: Node<'a>, findings: &mut Findings) {
+    let mut arguments = Vec::new();
+    let mut has_other_use = false;
+    cx.trace(call, |_, hop| {
         match hop {
             Hop::Into(_) | Hop::Read(_) => {}
-            Hop::Argument(item) => ends.push(item.parent().map_or("", |block| block.label(0))),
-            _ => ends.push(""),
+            Hop::Argument(item) if item.parent().is_some_and(|block| block.name() == "data") => {
+                arguments.push(item);
+            }
+            _ => has_other_use = true,
         }
         true
     });
-    !ends.is_empty() && ends.iter().all(|type_name| matches!(*type_name, "external" | "http"))
+    let blocks = || arguments.iter().filter_map(|argument| argument.parent());
+    let names_output = |argument: &Item<'a>| {
+        argument
+            .parent()
+            .is_some_and(|it| TypeFacts::of(it.label(0)).output_argument == Some(argument.name()))
+    };
+    // The value usually only keeps these from using a cached result.
+    let only_forces_a_read = blocks().all(|block| matches!(block.label(0), "external" | "http"));
+    let seed = if arguments.iter().any(names_output) {
+        if cx.modules_of(call).any(|module| is_called_twice(cx, module)) {
+            let message = "1.x does not know `uuid()` during the plan, so it delays writing this file and plans \
+                changes to everything that uses it. Build the name from a variable of the module instead";
+            return findings.manual(call, message);
+        }
+        own_seed(cx, call)
+    } else if has_other_use || arguments.is_empty() {
+        return;
+    } else if only_forces_a_read {
+        "plantimestamp()".to_owned()
+    } else if blocks().any(|block| is_compared_in_plan(cx, block)) {
+        own_seed(cx, call)
+    } else {
+        return;
+    };
+    findings.safe(call, Fix::replace(call, format!("uuidv5(\"oid\", {seed})")).requiring(PLANTIMESTAMP));
+}
+
+/// A string that differs for each plan, and from that of any other `uuid()` call or instance.
+fn own_seed<'a>(cx: &Context<'a>, call: Node<'a>) -> String {
+    let mut names = Vec::new();
+    for module in cx.modules_of(call).take(1).flat_map(|module| cx.lineage(module)) {
+        names.extend(module.callers.first().map(|(_, name)| *name));
+    }
+    names.reverse();
+    let Some(block) = call.top_item() else { return "plantimestamp()".to_owned() };
+    let mut items = call.ancestors().filter_map(Node::as_item);
+    let argument = items.find(|item| item.parent() == Some(block)).unwrap_or(block);
+    names.push(block.labels().next_back().and_then(Node::literal).unwrap_or(argument.name()));
+    let mut seed = spell::in_quotes(&names.join("-"));
+    let calls = block.value.descendants().filter(|node| node.function() == Some("uuid"));
+    let earlier = calls.take_while(|other| *other != call).count();
+    if earlier > 0 {
+        seed += &format!("-{earlier}");
+    }
+    if cx.enclosing_resource(call).is_some_and(|resource| resource.get("count").is_some()) {
+        seed += "-${count.index}";
+    }
+    format!("\"{seed}-${{plantimestamp()}}\"")
+}
+
+/// Whether one root has several instances of `module`.
+fn is_called_twice<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
+    cx.lineage(module).any(|module| {
+        let mut roots = FxHashSet::default();
+        let mut tops = module.callers.iter().flat_map(|(caller, _)| cx.tops(cx.module(*caller)));
+        tops.any(|root| !roots.insert(root.id))
+    })
+}
+
+/// Whether the result of the data source `block` reaches an argument whose changes show in the plan. As the
+/// 0.11 plan was empty, that result does not depend on the random value, and cannot hold it as a secret.
+fn is_compared_in_plan<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
+    let mut is_compared = false;
+    for reader in cx.resource_readers(block) {
+        cx.trace(reader.node, |_, hop| {
+            if let Hop::Argument(item) = hop {
+                is_compared |= !matches!(item.name(), "connection" | "provisioner")
+                    && item.parent().is_some_and(|user| !ignores_changes(user));
+            }
+            !is_compared
+        });
+    }
+    is_compared
 }
 
 fn is_needed_to_plan<'a>(cx: &Context<'a>, time: Node<'a>) -> bool {

@@ -11,6 +11,9 @@ transform! {
     /// These are the `atlas` block of `terraform push`, unknown settings in the `terraform` block, an empty
     /// `type` of a variable or port of a connection, and `lifecycle` on a data source or a remote state.
     ///
+    /// A local that refers to itself is removed too if no resource, module or output uses it. 0.11 silently
+    /// skipped such a local, but 1.x reports a cycle.
+    ///
     /// ```diff
     /// -atlas {
     /// -  name = "example/network"
@@ -34,6 +37,17 @@ impl Transform for IdleSettings {
         }
         for block in cx.blocks("terraform").filter(|block| cx.is_legacy(block.node)) {
             remove(&mut block.items().filter(|setting| !is_setting(setting.name())));
+        }
+        for module in cx.modules() {
+            let skipped = module.skipped_locals();
+            let is_skipped = |local: &Item<'_>| skipped.contains(local.name());
+            for block in module.documents.iter().flat_map(|document| document.whole().blocks("locals")) {
+                if block.items().next().is_some() && block.items().all(|local| is_skipped(&local)) {
+                    remove(&mut std::iter::once(block));
+                } else {
+                    remove(&mut block.items().filter(is_skipped));
+                }
+            }
         }
         let is_empty = |setting: &Item<'_>| setting.value.literal() == Some("");
         for block in cx.blocks("variable").filter(|block| cx.is_legacy(block.node)) {

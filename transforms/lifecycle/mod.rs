@@ -2,6 +2,7 @@
 
 pub(super) mod assertions;
 pub(super) mod deferred_reads;
+pub(super) mod disabled_resources;
 pub(super) mod idle_settings;
 pub(super) mod ignore_changes;
 pub(super) mod lifecycle_flags;

@@ -103,7 +103,8 @@ fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
             Some(source) if is_number(leaf) && cx.is_legacy(source) => {
                 findings.safe(source, Fix::coerce(cx, source, NewType::String));
             }
-            _ if is_legacy_spelling(leaf) => {
+            // `dynamic-blocks` converts the values that set a block.
+            _ if is_legacy_spelling(leaf) && !used.sets_blocks(cx) => {
                 let text = leaf.text().unwrap_or_default();
                 findings.manual(
                     used.node,

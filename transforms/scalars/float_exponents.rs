@@ -1,7 +1,7 @@
 use crate::analysis::Context;
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::rewrite::{Assumed, Findings, Fix, Transform, transform};
-use crate::syntax::{BinaryOperator, Kind, Node};
+use crate::syntax::Kind;
 
 transform! {
     name: "float-exponents",
@@ -9,7 +9,8 @@ transform! {
 
     /// Keeps the exponent notation that 0.11 used for floats of a million or more, or below 0.0001.
     ///
-    /// In 0.11, `pow`, `min`, `max`, `abs`, `log` and any arithmetic with a decimal point return a float.
+    /// In 0.11, `pow`, `min`, `max`, `abs`, `log` and any arithmetic with a decimal point return a float. The
+    /// rewrite also applies if the size of the float depends on a resource attribute or a file.
     ///
     /// ```diff
     ///  locals {
@@ -41,7 +42,7 @@ impl Transform for FloatExponents {
                     findings.safe(node, Fix::replace(node, format!("\"{text}\"")))
                 }
                 Some(_) => findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")")),
-                None if !used.value.is_known() && used.value.inputs().next().is_none() && may_grow(node) => {
+                None if cx.may_get_exponent(node) => {
                     findings.safe(node, Fix::wrap(node, "format(\"%g\", ", ")"));
                 }
                 None if used.need == Need::Text => assumed.about(&used.value),
@@ -54,15 +55,4 @@ impl Transform for FloatExponents {
              exponent",
         );
     }
-}
-
-/// Whether small operands, such as lengths, can give a result beyond the bounds.
-fn may_grow(node: Node<'_>) -> bool {
-    node.descendants().any(|part| match part.kind() {
-        Kind::Number => part.text().len() > 5,
-        Kind::Binary(BinaryOperator::Multiply, ..) => {
-            part.children().iter().any(|factor| factor.text().parse::<f64>().is_ok_and(|it| it >= 1000.0))
-        }
-        _ => part.function() == Some("pow"),
-    })
 }

@@ -8,6 +8,7 @@ pub(super) mod float_as_integer;
 pub(super) mod float_exponents;
 pub(super) mod float_rounding;
 pub(super) mod integer_division;
+pub(super) mod integer_overflow;
 pub(super) mod negative_zero;
 pub(super) mod number_spellings;
 pub(super) mod outside_values;

@@ -32,7 +32,10 @@ impl Transform for NumberSpellings {
         let candidates = cx.uses().filter(|used| used.need == Need::Int || used.value.may_be_collection());
         for used in candidates.filter(|used| old_type(used.node) == OldType::Text) {
             if used.value.may_be_collection() {
-                report_members(used, findings);
+                // `dynamic-blocks` converts the values that set a block.
+                if !used.sets_blocks(cx) {
+                    report_members(used, findings);
+                }
                 continue;
             }
             let Use { node, ref value, .. } = *used;

@@ -1,5 +1,5 @@
 use crate::analysis::legacy::{Need, Use};
-use crate::analysis::values::{NewType, Value};
+use crate::analysis::values::{Case, NewType, Value};
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 
@@ -82,6 +82,9 @@ fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
     }
     if used.value.may_be_collection() && has_one_shape(&used.value) {
         findings.safe(used.node, Fix::convert_members(used.node, &used.value, "item", "tostring(item)"));
+    } else if used.value.is_list() || used.value.is_map() {
+        let (before, after) = mixed_loop(&used.value, 1);
+        findings.safe(used.node, Fix::wrap(used.node, &before, &after));
     } else {
         findings.manual(
             used.node,
@@ -95,6 +98,33 @@ fn in_members<'a>(cx: &Context<'a>, used: &Use<'a>, findings: &mut Findings) {
 fn has_one_shape(value: &Value<'_>) -> bool {
     !value.may_be_collection()
         || (value.is_list() || value.is_map()) && has_one_shape(&Value::union(value.members().cloned()))
+}
+
+/// The text before and after a list or a map whose members differ in shape, to convert each scalar in it.
+fn mixed_loop(collection: &Value<'_>, depth: usize) -> (String, String) {
+    let name = if depth == 1 { "item".to_owned() } else { format!("item{depth}") };
+    let members = Value::union(collection.members().cloned());
+    let mut attempts = Vec::new();
+    // Maps come first, because a `for` expression for a list accepts a map too. `merge` accepts only maps.
+    let maps = Value::of(members.cases().iter().filter(|case| matches!(case, Case::Map(_))).cloned());
+    let lists = Value::of(members.cases().iter().filter(|case| matches!(case, Case::List(_))).cloned());
+    for (inner, source) in [(maps, format!("merge({name})")), (lists, name.clone())] {
+        if inner.may_be_collection() {
+            let (before, after) = mixed_loop(&inner, depth + 1);
+            attempts.push(format!("{before}{source}{after}"));
+        }
+    }
+    attempts.push(format!("tostring({name})"));
+    if members.cases().iter().any(|case| matches!(case, Case::Unknown)) {
+        attempts.push(name.clone());
+    }
+    let result =
+        if attempts.len() == 1 { attempts.concat() } else { format!("try({})", attempts.join(", ")) };
+    if collection.is_list() {
+        (format!("[for {name} in "), format!(" : {result}]"))
+    } else {
+        (format!("{{ for key, {name} in "), format!(" : key => {result} }}"))
+    }
 }
 
 fn has_unknown_members(value: &Value<'_>, depth: usize) -> bool {

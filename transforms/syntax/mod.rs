@@ -2,6 +2,7 @@
 
 pub(super) mod block_forms;
 pub(super) mod carriage_returns;
+pub(super) mod escaped_interpolations;
 pub(super) mod extra_labels;
 pub(super) mod heredocs;
 pub(super) mod json_files;

@@ -5,11 +5,13 @@
 
 pub(crate) mod convert;
 mod digits;
+mod exponents;
 mod mistakes;
 mod need;
 mod signature;
 pub(crate) mod sprintf;
 mod types;
+mod unevaluated;
 mod usage;
 
 pub(crate) use need::{Need, Use};

@@ -45,6 +45,13 @@ impl<'a> Use<'a> {
         leaves.found
     }
 
+    /// Whether the value sets a nested block, and so becomes the `for_each` of a `dynamic` block.
+    pub(crate) fn sets_blocks(&self, cx: &Context<'a>) -> bool {
+        let argument = self.node.enclosing_item();
+        matches!(self.need, Need::Object(_))
+            && argument.is_some_and(|it| matches!(cx.role(it), Role::Block(_)))
+    }
+
     /// Whether the value is used directly. A `"${ }"` around it would turn a float into a string first.
     pub(crate) fn is_direct(&self) -> bool {
         let outer = self.node.with_wrappers();

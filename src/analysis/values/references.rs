@@ -45,7 +45,12 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn stored_value(&self, local: crate::syntax::Item<'a>) -> Value<'a> {
-        if local.labels().len() == 0 { self.value(local.value) } else { self.item_value(local) }
+        let value = if local.labels().len() == 0 { self.value(local.value) } else { self.item_value(local) };
+        if self.may_get_exponent(local.value.peel()) {
+            // The `float-exponents` transform turns the number into a string.
+            return value.map_scalars(|scalar| Scalar { loose: true, ..scalar.clone() });
+        }
+        value
     }
 
     fn resource_reference(&self, reference: &Reference<'a>) -> Value<'a> {

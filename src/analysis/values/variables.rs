@@ -247,23 +247,40 @@ impl<'a> Context<'a> {
     }
 
     /// Whether an unused variable is given a value of the wrong shape. 0.11 accepted that, but 1.x does not.
-    fn is_unused_with_wrong_shape(&self, block: Item<'a>, shape: Shape) -> bool {
+    pub(crate) fn is_unused_with_wrong_shape(&self, block: Item<'a>) -> bool {
+        let name = block.label(0);
+        let shape = self.shape(block);
         let is_unread = |(module, _): (&Module<'a>, _)| {
-            !module.callers.is_empty() && module.references_to(Referent::Variable(block.label(0))).is_empty()
+            !module.callers.is_empty() && module.references_to(Referent::Variable(name)).is_empty()
         };
-        let has_wrong_shape = |case: &Case<'a>| match case {
-            Case::Scalar(_) => shape != Shape::Scalar,
-            Case::List(_) | Case::Map(_) => shape == Shape::Scalar,
-            _ => false,
+        if !self.declarations(block).all(is_unread) {
+            return false;
+        }
+        let has_wrong_shape = |argument: Item<'a>| {
+            let value = self.stored_value(argument);
+            let has_scalars = |value: &Value<'a>| value.scalars().next().is_some();
+            match shape {
+                Shape::Scalar => value.may_be_collection(),
+                // `map-brackets` adds brackets to a map in braces, and merges a list of maps.
+                Shape::List => has_scalars(&value) || value.is_map() && !argument.value.is_object(),
+                Shape::Map => {
+                    let mut elements = value.lists().flat_map(|list| &list.items);
+                    has_scalars(&value) || elements.any(|element| has_scalars(element) || element.is_list())
+                }
+                Shape::Any => false,
+            }
         };
-        self.declarations(block).all(is_unread) && self.given(block).cases().iter().any(has_wrong_shape)
+        let callers = self.declarations(block).flat_map(|(module, _)| &module.callers);
+        let mut arguments =
+            callers.filter_map(|(caller, call)| self.module(*caller).calls.get(call)?.get(name));
+        arguments.any(has_wrong_shape)
     }
 
     fn choose_type(&self, block: Item<'a>) -> Option<VariableType> {
         let shape = self.shape(block);
         let legacy = self.is_legacy(block.node);
         let declared = self.declared(block, "type").map(|ty| ty.value);
-        if legacy && self.is_unused_with_wrong_shape(block, shape) {
+        if legacy && self.is_unused_with_wrong_shape(block) {
             return declared.map(|_| VariableType::Any);
         }
         match declared.map(|ty| ty.literal()) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::sharing::{Mentions, is_only_rendered};
-use super::{Renderer, Template};
+use super::{Renderer, Template, read_back};
 use crate::analysis::Context;
 use crate::analysis::templates::TemplateSource;
 use crate::rewrite::{FileChange, Fix};
@@ -26,9 +26,15 @@ pub(super) fn write<'a>(
         TemplateSource::File { call, path } => Some((renderer, call, path)),
         _ => None,
     });
-    let is_own = |call: Node<'a>| call.document().writable && is_only_rendered(cx, call, &blocks);
+    let is_read_back = template.uses.iter().any(|(renderer, _)| !read_back::readers(cx, renderer).is_empty());
+    let is_own = |call: Node<'a>, path: Node<'a>| {
+        let readers = readers_of_file(cx, call, path);
+        !is_read_back
+            && path.document().writable
+            && readers.into_iter().all(|reader| is_only_rendered(cx, reader, &blocks))
+    };
     let own: FxHashSet<_> =
-        calls.clone().filter(|(_, call, _)| is_own(*call)).map(|(.., path)| path).collect();
+        calls.clone().filter(|(_, call, path)| is_own(*call, *path)).map(|(.., path)| path).collect();
     // A file outside these modules may be used by other modules, whose migration would translate it again.
     let is_inside = cx.modules().any(|module| file.starts_with(&module.folder.path));
     let write = |path, before| Fix::file(FileChange::Write { path, before, after: new.into() });
@@ -48,6 +54,13 @@ pub(super) fn write<'a>(
         Some(Fix::replace(place.peel(), text).and(write(copy, None)))
     };
     calls.map(redirect).collect()
+}
+
+/// The expressions that get the file at `path`: the `call` of `file`, or all uses of the data source that reads it.
+fn readers_of_file<'a>(cx: &Context<'a>, call: Node<'a>, path: Node<'a>) -> Vec<Node<'a>> {
+    let Some(data) = path.top_item().filter(|_| call.function().is_none()) else { return vec![call] };
+    let readers = cx.resource_readers(data);
+    readers.iter().map(|reader| reader.attribute_read().map_or(reader.node, |(whole, _)| whole)).collect()
 }
 
 /// Chooses the path of the copy: beside the file if that is inside the module's `folder`, and never in a

@@ -1,13 +1,16 @@
 //! Finds the templates that `template_file` blocks render.
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashMap;
 
 use super::inline::Inline;
 use super::{Location, Renderer, Template};
-use crate::analysis::templates::{TemplateProvider, TemplateSource};
+use crate::analysis::templates::{TemplateProvider, TemplateSource, parse_template};
+use crate::analysis::values::Map;
 use crate::analysis::{Context, Reference, Referent};
 use crate::rewrite::{Findings, Fix};
-use crate::syntax::Node;
+use crate::syntax::{Language, Node};
 
 const DIFFERENCES: &str = "template provider 2.x reads `$$`, `%{`, `/` and `==` differently";
 
@@ -30,16 +33,13 @@ pub(super) fn templates<'c, 'a>(
             let texts: Vec<_> = match source {
                 TemplateSource::File { path, .. } => {
                     let paths = cx.paths(path);
-                    let found: Vec<_> = cx.contents(path).collect();
-                    is_unseen |= !paths.complete
+                    let mut found: Vec<_> = cx.contents(path).filter_map(as_text).collect();
+                    let likely = likely_files(cx, &renderer, path);
+                    is_unseen |= !paths.complete && likely.is_empty()
                         || cx.value(path).inputs().next().is_some()
                         || found.is_empty() && paths.known.iter().any(|it| !it.starts_with("/dev"));
+                    found.extend(likely);
                     found
-                        .into_iter()
-                        .filter_map(|(path, bytes)| {
-                            Some((Location::File(path), String::from_utf8(bytes).ok()?))
-                        })
-                        .collect()
                 }
                 TemplateSource::Inline(string) => {
                     vec![(Location::String(string), Inline::new(string).text())]
@@ -68,6 +68,32 @@ pub(super) fn templates<'c, 'a>(
         }
     }
     templates
+}
+
+fn as_text<'a>((path, bytes): (PathBuf, Vec<u8>)) -> Option<(Location<'a>, String)> {
+    Some((Location::File(path), String::from_utf8(bytes).ok()?))
+}
+
+/// The files that fit a partly unknown `path`, and that `renderer` has all the variables for.
+fn likely_files<'a>(
+    cx: &Context<'a>,
+    renderer: &Renderer<'_, 'a>,
+    path: Node<'a>,
+) -> Vec<(Location<'a>, String)> {
+    let vars = renderer.declaration.get("vars").map(|vars| cx.value(vars.value));
+    let is_given = |name: &str| {
+        let may_have = |map: &Map<'_>| map.others.is_some() || map.entries.contains_key(name);
+        vars.as_ref().is_some_and(|vars| !vars.is_map() || vars.maps().any(may_have))
+    };
+    let can_render = |text: &str| {
+        parse_template(text, Language::Legacy).is_some_and(|template| {
+            template.nodes().filter(|node| node.as_reference().is_some()).all(|var| is_given(var.text()))
+        })
+    };
+    let mut files = cx.matching_files(path);
+    files.retain(|file| file.extension().is_none_or(|it| it != "tf" && it != "tfvars"));
+    let texts = files.iter().filter_map(|file| as_text(cx.disk.read(file)?));
+    texts.filter(|(_, text)| can_render(text)).collect()
 }
 
 /// Whether `origin` may supply a whole template whose text is unknown. Most resource attributes are plain

@@ -2,11 +2,13 @@ mod files;
 mod folders;
 mod gather;
 mod inline;
+mod read_back;
 pub(super) mod scanner;
 mod sharing;
 mod translate;
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use inline::Inline;
@@ -14,7 +16,7 @@ use sharing::Mentions;
 use translate::{Translation, is_modern, new_name, translate};
 
 use crate::analysis::templates::{TemplateProvider, TemplateSource};
-use crate::analysis::{Context, Declaration, Reference};
+use crate::analysis::{Context, Declaration};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::text::{Precedence, spell};
@@ -52,7 +54,11 @@ transform! {
     /// written as `\u0024` or `\u0025`.
     ///
     /// A file that is also hashed, archived or uploaded, or that is outside the migrated modules, is not
-    /// changed. The data source renders a translated `.tftpl` copy instead.
+    /// changed. The data source renders a translated `.tftpl` copy instead. Code that reads the data source's
+    /// `template` attribute gets the old text.
+    ///
+    /// If a part of the path is unknown, as in `"env/${terraform.workspace}.tpl"`, each file that fits is
+    /// translated, provided that `vars` sets all its variables.
     ///
     /// ## When to review
     ///
@@ -64,7 +70,7 @@ transform! {
     /// ## When it is manual
     ///
     /// - A module runs under both provider versions.
-    /// - A template string or the `template` attribute is also used as plain text.
+    /// - A computed template string is also used as plain text.
     /// - The `template_file` is a resource, and a new template would replace it.
     pub(crate) struct Templates;
 }
@@ -75,17 +81,6 @@ struct Renderer<'c, 'a> {
     declaration: &'c Declaration<'a>,
     argument: Item<'a>,
     provider: TemplateProvider,
-}
-
-impl<'a> Renderer<'_, 'a> {
-    /// Whether the `template` attribute is used for anything other than a check that it is empty.
-    fn is_read_back(&self, cx: &Context<'a>) -> bool {
-        let reads_text = |reader: &Reference<'a>| {
-            let attribute = reader.attribute_steps().first().map(|step| reader.name(step));
-            attribute == Some("template") && !sharing::is_only_rendered(cx, reader.node, &[])
-        };
-        cx.resource_readers(self.declaration.block).iter().any(reads_text)
-    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -153,6 +148,7 @@ impl<'a> Template<'_, 'a> {
             Ok(new) => new,
             Err((line, cause)) => return findings.manual(at, format!("line {line} of {name}: {cause}")),
         };
+        let old_texts: Option<Fix> = renderers().map(|renderer| read_back::redirect(cx, renderer)).collect();
         let fix = match &self.location {
             _ if lines.is_empty() => Ok(Fix::none()),
             _ if has(TemplateProvider::Mixed) => {
@@ -162,7 +158,7 @@ impl<'a> Template<'_, 'a> {
             _ if renderers().any(|renderer| renderer.declaration.block.name() != "data") => {
                 Err("changing it would replace the resource; turn the resource into a data source")
             }
-            _ if renderers().any(|renderer| renderer.is_read_back(cx)) => {
+            _ if old_texts.is_none() => {
                 Err("its data source's `template` attribute is also used as plain text; translate it by \
                     hand, and keep the old text for that use")
             }
@@ -173,11 +169,12 @@ impl<'a> Template<'_, 'a> {
                 .rewrite(cx, *string, &new.text)
                 .ok_or("the same string is also used elsewhere; give the data source a translated copy"),
         };
+        let old_texts = old_texts.filter(|_| !lines.is_empty()).unwrap_or_default();
         let renames =
             renderers().map(|renderer| rename_vars(renderer.declaration, &new)).collect::<Option<Fix>>();
         let renames =
             renames.ok_or("tflift cannot rename a key in `vars` that 2.x rejects; rename it by hand");
-        match fix.and_then(|fix| Ok(fix.and(renames?))) {
+        match fix.and_then(|fix| Ok(fix.and(old_texts).and(renames?))) {
             Ok(fix) => findings.safe(at, fix),
             Err(cause) => {
                 let lines = list(&lines);
@@ -209,29 +206,35 @@ impl<'a> Template<'_, 'a> {
     }
 }
 
-/// Renames the keys of `vars` that 2.x rejects. Returns `None` if a new name is taken or cannot be
-/// computed.
+/// Renames the keys of `vars` that 2.x rejects. Returns `None` if a new name is taken.
 fn rename_vars(renderer: &Declaration<'_>, new: &Translation) -> Option<Fix> {
     let Some(vars) = renderer.get("vars").filter(|_| !new.renamed.is_empty()) else {
         return Some(Fix::none());
     };
     if !vars.value.is_object() {
         let vars = vars.value.peel();
-        let only_dots = new.renamed.iter().all(|it| it.replace('.', "_") == new_name(it));
-        let renamed = pieces![
-            "{ for name, value in ",
-            vars.operand(Precedence::Or),
-            r#" : replace(name, ".", "_") => value }"#
-        ];
-        return only_dots.then(|| Fix::expression(vars, Precedence::Term, renamed));
+        let mut key = r#"replace(name, ".", "_")"#.to_owned();
+        let others: BTreeSet<_> =
+            new.renamed.iter().filter(|it| it.replace('.', "_") != new_name(it)).collect();
+        for name in others {
+            key = format!("name == {} ? {} : {key}", spell::quoted(name), spell::quoted(&new_name(name)));
+        }
+        let renamed =
+            pieces!["{ for name, value in ", vars.operand(Precedence::Or), format!(" : {key} => value }}")];
+        return Some(Fix::expression(vars, Precedence::Term, renamed));
     }
-    let invalid = vars.items().filter(|var| new.renamed.iter().any(|name| name == var.name()));
+    let invalid = vars.items().filter(|var| new.renamed.iter().any(|name| name == var_name(*var)));
     let rename = |var: Item<'_>| {
-        let name = new_name(var.name());
-        let is_free = vars.items().all(|other| other.name() == var.name() || new_name(other.name()) != name);
-        is_free.then(|| Fix::rename(var.key(), &name))
+        let name = new_name(var_name(var));
+        let mut others = vars.items().map(var_name).filter(|other| *other != var_name(var));
+        others.all(|other| new_name(other) != name).then(|| Fix::rename(var.key(), &name))
     };
     invalid.map(rename).collect()
+}
+
+/// The key of an entry in `vars`. An unquoted `null` is parsed as a value, but it is a name here.
+fn var_name(var: Item<'_>) -> &str {
+    var.key().literal().unwrap_or(var.key().text())
 }
 
 fn assumed(name: &str, lines: &[u32]) -> String {

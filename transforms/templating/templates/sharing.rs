@@ -37,9 +37,8 @@ impl<'a> Mentions<'a> {
                 }
                 _ => None,
             };
-            let paths =
-                path.into_iter().flat_map(|path| cx.paths(path).known.into_iter().map(move |it| (path, it)));
-            for (node, path) in paths {
+            let Some(node) = path else { continue };
+            for path in cx.paths(node).known.into_iter().chain(cx.matching_files(node)) {
                 let real = cx.disk.read(&path).map_or(path, |(real, _)| real);
                 mentions.paths.entry(real).or_default().push(node);
             }

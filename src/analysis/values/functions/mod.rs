@@ -52,7 +52,8 @@ impl Value<'_> {
 fn spreads_sensitivity(function: &str) -> bool {
     !matches!(
         function,
-        "chunklist"
+        "can"
+            | "chunklist"
             | "concat"
             | "element"
             | "flatten"

@@ -34,7 +34,11 @@ impl<'a> Context<'a> {
                 return Some(Value::of(lengths).marked(marks()));
             }
             ("index", _) => return Some(Value::from(count).marked(marks())),
-            ("contains" | "can" | "tobool", _) => return Some(Value::some(NewType::Bool).marked(marks())),
+            // `can` only tests for an error, so it passes on nothing of its argument.
+            ("can", _) => {
+                return Some(Value::some(NewType::Bool).marked(marks().filter(|it| *it != Mark::Sensitive)));
+            }
+            ("contains" | "tobool", _) => return Some(Value::some(NewType::Bool).marked(marks())),
             (
                 "abs" | "ceil" | "floor" | "log" | "max" | "min" | "pow" | "signum" | "tonumber" | "parseint",
                 _,

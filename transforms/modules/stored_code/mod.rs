@@ -1,10 +1,13 @@
+mod elsewhere;
+
 use std::path::{Path, PathBuf};
 
 use crate::analysis::flow::Hop;
 use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::TypeFacts;
-use crate::syntax::{Class, Document, Node};
+use crate::syntax::{Class, Document, Item, Node};
+use crate::text::spell;
 
 transform! {
     name: "stored-code",
@@ -22,10 +25,12 @@ transform! {
     ///  }
     /// ```
     ///
+    /// A file that the migration creates, such as `versions.tf`, is added to the `excludes` of an archive.
+    ///
     /// ## When to review
     ///
-    /// The file belongs to another root module, which is migrated separately. Check whether the diff changes
-    /// it.
+    /// The file belongs to another root module, which is migrated separately, and tflift sees no change to
+    /// it from here. Check whether the diff changes it.
     pub(crate) struct StoredCode;
 }
 
@@ -36,8 +41,11 @@ impl Transform for StoredCode {
         changed.sort_unstable();
         for module in cx.modules().filter(|_| !changed.is_empty()) {
             for path in paths_of_calls(module) {
-                let paths = cx.paths(path).known;
-                let file = paths.iter().find(|named| changed.binary_search(&named.as_path()).is_ok());
+                let mut paths = cx.paths(path).known;
+                let file =
+                    paths.iter().find(|named| changed.binary_search(&named.as_path()).is_ok()).cloned();
+                paths.retain(|file| elsewhere::is_migrated(cx, file));
+                let file = file.as_ref().or_else(|| elsewhere::first_changed(cx, &paths));
                 if let Some(file) = file.filter(|_| is_stored(cx, path)) {
                     findings.manual(path, changed_file_message(file));
                 }
@@ -73,12 +81,26 @@ fn check<'a>(
     }
     let paths = cx.paths(path).known;
     let is_folder = TypeFacts::of(resource.block.label(0)).folder_argument == Some(argument);
-    let mut files = paths.iter().flat_map(|named| {
+    let mut files = Vec::new();
+    let mut others = Vec::new();
+    for named in &paths {
         let from = &changed[changed.partition_point(|file| *file < named.as_path())..];
-        let holds = move |file: &&&Path| **file == named || is_folder && file.starts_with(named);
-        from.iter().take_while(holds).filter(move |file| !is_excluded(cx, resource, named, file))
-    });
-    match (files.next(), resource.block.name(), resource.block.label(0)) {
+        let inside =
+            from.iter().copied().take_while(|file| file == named || is_folder && file.starts_with(named));
+        files.extend(inside.filter(|file| !is_excluded(cx, resource, named, file)));
+        let below = if is_folder { cx.disk.files_below(named) } else { vec![named.clone()] };
+        let is_other =
+            |file: &PathBuf| elsewhere::is_migrated(cx, file) && !is_excluded(cx, resource, named, file);
+        others.extend(below.into_iter().filter(is_other));
+    }
+    if let [folder] = &paths[..]
+        && let Some(fix) = exclude_new_files(cx, resource, folder, &files).filter(|_| is_folder)
+    {
+        findings.safe(path, fix);
+        files.clear();
+    }
+    let file = files.first().copied().or_else(|| elsewhere::first_changed(cx, &others).map(PathBuf::as_path));
+    match (file, resource.block.name(), resource.block.label(0)) {
         (Some(file), "resource", "local_file") => {
             let message = format!(
                 "this resource writes {}, which the migration changes, so the next apply would undo the \
@@ -89,13 +111,11 @@ fn check<'a>(
         }
         (Some(file), ..) => findings.manual(path, changed_file_message(file)),
         (None, ..) => {
-            let below =
-                |named: &PathBuf| if is_folder { cx.disk.files_below(named) } else { vec![named.clone()] };
-            if let Some(file) = paths.iter().flat_map(below).find(|file| is_migrated_separately(cx, file)) {
+            if let Some(file) = others.first() {
                 let message = format!(
                     "this reads {}, which is migrated separately from this module. Check that the diff does \
                      not change that file",
-                    cx.disk.display(&file).display()
+                    cx.disk.display(file).display()
                 );
                 findings.review(path, Fix::none(), message);
             }
@@ -103,14 +123,41 @@ fn check<'a>(
     }
 }
 
-/// Whether `file` is Terraform code that this run migrates with other modules, so that its changes are not
-/// known here.
-fn is_migrated_separately(cx: &Context<'_>, file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "tf" || it == "tofu" || it == "tfvars")
-        && !file.iter().any(|name| name == ".terraform")
-        && cx.disk.exists(file)
-        && cx.disk.is_writable(file)
-        && cx.estate.documents.iter().all(|document| document.path != file)
+/// Adds `files` to the `excludes` of an archive of `folder`. `None` unless the migration creates all of them.
+fn exclude_new_files<'a>(
+    cx: &Context<'a>,
+    resource: &Declaration<'a>,
+    folder: &Path,
+    files: &[&Path],
+) -> Option<Fix> {
+    cx.schema(resource.block)?.field("excludes")?;
+    let excludes = resource.get("excludes");
+    let edited = excludes.unwrap_or(resource.block).node.document();
+    let is_new = |file: &&Path| cx.documents().any(|it| it.path == **file && it.original.is_none());
+    let packs_the_edit = edited.path.starts_with(folder) && !is_excluded(cx, resource, folder, &edited.path);
+    if files.is_empty() || !files.iter().all(is_new) || packs_the_edit {
+        return None;
+    }
+    let name =
+        |file: &&Path| Some(spell::quoted(&file.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/")));
+    let names = files.iter().map(name).collect::<Option<Vec<_>>>()?.join(", ");
+    Some(match excludes {
+        Some(excludes) => extend_list(excludes, &names),
+        None => {
+            let last = resource.block.items().rfind(|item| item.equals().is_some());
+            Fix::add_argument(resource.block, last, "excludes", &format!("[{names}]"))
+        }
+    })
+}
+
+fn extend_list(list: Item<'_>, elements: &str) -> Fix {
+    match list.value.as_list().and_then(|mut elements| elements.pop()) {
+        Some(last) => {
+            let gap = if list.value.text().contains('\n') { "\n" } else { " " };
+            Fix::insert(last, last.span().end(), format!(",{gap}{elements}"))
+        }
+        None => Fix::wrap(list.value.peel(), "concat(", &format!(", [{elements}])")),
+    }
 }
 
 fn changed_file_message(file: &Path) -> String {

@@ -1,0 +1,51 @@
+//! Whether a float whose value is unknown may be large enough for 0.11 to print it with an exponent.
+
+use super::convert::to_float;
+use super::{OldType, old_type};
+use crate::analysis::{Context, Reference, Referent};
+use crate::syntax::{BinaryOperator, Kind, Node};
+
+impl<'a> Context<'a> {
+    /// Whether `node` is an unknown 0.11 float that may reach a million with the variable values in the code.
+    pub(crate) fn may_get_exponent(&self, node: Node<'a>) -> bool {
+        if old_type(node) != OldType::Float || !self.is_legacy(node) {
+            return false;
+        }
+        let value = self.value(node);
+        !value.is_known() && (value.inputs().next().is_none() && may_grow(node) || self.is_unbounded(node))
+    }
+
+    /// Whether the size of the number `node` depends on an attribute, a remote module or a file.
+    fn is_unbounded(&self, node: Node<'a>) -> bool {
+        let is_small = |operand: &Node<'a>| {
+            self.value(*operand).likely_text().and_then(to_float).is_some_and(|number| number < 1e6)
+        };
+        let operands = |node: Node<'a>| match (node.kind(), node.function()) {
+            (Kind::Binary(BinaryOperator::Modulo, _, divisor), _) => Some(vec![node.at(divisor)]),
+            (Kind::Index { base, .. }, _) => Some(vec![node.at(base)]),
+            (Kind::Traversal { .. }, _) | (_, Some("file")) => None,
+            (_, Some("index" | "length" | "log" | "signum")) => Some(Vec::new()),
+            (_, Some("min")) if node.children().iter().any(is_small) => Some(Vec::new()),
+            _ => Some(node.children()),
+        };
+        let comes_from_outside = |origin: &Node<'a>| match Reference::of(*origin).map(|it| it.target) {
+            Some(Referent::Resource(_) | Referent::Call(_)) => {
+                old_type(*origin) == OldType::Text && !self.value(*origin).is_known()
+            }
+            Some(_) => false,
+            None => true,
+        };
+        self.origins(node, operands).iter().any(comes_from_outside)
+    }
+}
+
+/// Whether small operands, such as lengths, can give a result beyond the bounds.
+fn may_grow(node: Node<'_>) -> bool {
+    node.descendants().any(|part| match part.kind() {
+        Kind::Number => part.text().len() > 5,
+        Kind::Binary(BinaryOperator::Multiply, ..) => {
+            part.children().iter().any(|factor| factor.text().parse::<f64>().is_ok_and(|it| it >= 1000.0))
+        }
+        _ => part.function() == Some("pow"),
+    })
+}
