@@ -37,7 +37,7 @@ pub(super) struct Root {
 impl Root {
     /// `None` if the module in `folder` has no backend block.
     pub(super) fn read(folder: &Path, environment: &Environment) -> Option<Self> {
-        let (estate, _) = load::root(folder, &[], load::Reading::AsWritten);
+        let (estate, _) = load::root(folder, &[], load::Reading::AsWritten, crate::Target::Terraform);
         let module = Module::new(&estate, ModuleId(0));
         let block = module.setting("backend").last()?;
         let mentions = |word| estate.documents.iter().any(|document| document.text.contains(word));
