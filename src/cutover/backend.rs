@@ -187,3 +187,55 @@ impl Backend {
         json!({ "terraform": { "backend": { &self.kind: self.settings } } }).to_string()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn backend(kind: &str, settings: Value) -> Backend {
+        Backend::new(kind, settings.as_object().unwrap().clone())
+    }
+
+    #[test]
+    fn a_workspace_and_the_name_of_its_object_are_the_same_state() {
+        for (kind, stored, read) in [
+            ("s3", json!({ "bucket": "b", "key": "a//x" }), json!({ "bucket": "b", "key": "env:/prod/a/x" })),
+            ("s3", json!({ "key": "x", "workspace_key_prefix": "w" }), json!({ "key": "w/prod/x" })),
+            ("gcs", json!({ "prefix": "x/" }), json!({ "path": "x/prod.tfstate" })),
+            ("azure", json!({ "key": "x" }), json!({ "key": "xenv:prod" })),
+            (
+                "remote",
+                json!({ "workspaces": { "prefix": "x-" } }),
+                json!({ "workspaces": { "name": "x-prod" } }),
+            ),
+            ("local", json!({}), json!({ "path": "../app/terraform.tfstate.d/prod/terraform.tfstate" })),
+        ] {
+            let wanted = backend(kind, read).location(Path::new("/reader"), DEFAULT_WORKSPACE);
+            let stored = backend(kind, stored);
+            assert!(stored.location(Path::new("/app"), "prod").may_be(&wanted), "{stored:?}");
+            assert!(!stored.location(Path::new("/app"), "staging").may_be(&wanted), "{stored:?}");
+        }
+    }
+
+    #[test]
+    fn migrated_arguments_are_translated_back() {
+        let migrated = json!({
+            "key": "x",
+            "use_path_style": true,
+            "shared_credentials_files": ["/credentials"],
+            "endpoints": { "s3": "http://store" },
+            "assume_role": { "role_arn": "arn", "policy": "{}" },
+            "skip_s3_checksum": true,
+        });
+        let original = json!({
+            "key": "x",
+            "force_path_style": true,
+            "shared_credentials_file": "/credentials",
+            "endpoint": "http://store",
+            "role_arn": "arn",
+            "assume_role_policy": "{}",
+        });
+        assert_eq!(backend("s3", migrated).for_0_11(), backend("s3", original.clone()));
+        assert_eq!(backend("s3", original.clone()).for_0_11(), backend("s3", original));
+    }
+}

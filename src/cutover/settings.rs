@@ -39,7 +39,7 @@ impl Reader<'_> {
         for argument in arguments {
             match argument {
                 BackendConfig::File(path) => {
-                    let document = self.document(path, FileKind::Variables)?;
+                    let document = self.document(path, FileKind::BackendConfig)?;
                     backend.settings.extend(self.object(document.root())?);
                 }
                 BackendConfig::Setting { name, value } => {
@@ -64,7 +64,7 @@ impl Reader<'_> {
     /// The value in `-backend-config=NAME=VALUE`. It is text, unless it spells a list or an object.
     fn argument(&self, text: &str) -> Value {
         let assignment = format!("value = {text}\n");
-        let mut document = Document::new(Default::default(), FileKind::Variables, assignment.as_bytes());
+        let mut document = Document::new(Default::default(), FileKind::BackendConfig, assignment.as_bytes());
         // JSON, such as a policy or a key file, is meant as text.
         let is_collection =
             text.starts_with('[') || text.starts_with('{') && serde_json::from_str::<Value>(text).is_err();

@@ -106,12 +106,16 @@ pub(super) fn find(request: &Request, options: &Options, top: PathBuf) -> Result
     Ok((Estate { top, migration, stacks, selection }, rows))
 }
 
-/// Every module under `top` that the migration read, or failed to read.
+/// Every module under `top` that is not excluded, also one that the migration failed on or had to leave alone.
 fn modules(migration: &Migration, top: &Path, here: &WorkingFolder) -> Vec<Configuration> {
-    let read = migration.modules().iter().map(|module| here.locate(&module.path));
-    let failed = migration.failures().iter().map(|failure| folder_of(&here.locate(&failure.path)).to_owned());
-    let folders: BTreeSet<PathBuf> = read.chain(failed).filter(|folder| folder.starts_with(top)).collect();
-    folders.iter().map(|folder| Configuration::read(folder, &[])).collect()
+    let migrated = migration.modules().iter().map(|module| &module.path);
+    let failed = migration.failures().iter().map(|failure| &failure.path);
+    let left_alone = migration.notes.iter().map(|note| &note.path).filter(|path| path.is_dir());
+    let mut folders = BTreeSet::new();
+    for path in migrated.chain(failed).chain(left_alone) {
+        folders.insert(folder_of(&here.locate(path)).to_owned());
+    }
+    folders.iter().filter(|it| it.starts_with(top)).map(|folder| Configuration::read(folder, &[])).collect()
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -133,17 +137,21 @@ impl Finder<'_> {
         if module.documents.is_empty() {
             return Vec::new();
         }
-        let entries = self.config.states(root);
-        if !entries.is_empty() {
-            return entries.into_iter().map(|workspaces| self.stack(module, workspaces)).collect();
+        let mut entries = self.config.states(root);
+        let has_entry = !entries.is_empty();
+        if !has_entry {
+            entries.push(Workspaces::default());
         }
-        let found = self.stack(module, Workspaces::default());
-        let is_root = match &found {
-            Ok(stack) => settings::block(module).is_some() || has_local_state(stack),
-            // A module for reuse may have an empty `backend` block, or a file that does not parse.
-            Err(_) => !self.called.contains(&**root),
-        };
-        if is_root { vec![found] } else { Vec::new() }
+        let has_backend = settings::block(module).is_some();
+        let is_called = self.called.contains(&**root);
+        let mut found: Vec<_> =
+            entries.into_iter().map(|workspaces| self.stack(module, workspaces)).collect();
+        // A module for reuse may match the glob of an entry, have an empty `backend` block, or not parse.
+        found.retain(|found| match found {
+            Ok(stack) => has_backend || has_entry && !is_called || has_local_state(stack),
+            Err(_) => !is_called || has_entry && has_backend,
+        });
+        found
     }
 
     fn stack(&self, module: &Module<'_>, workspaces: Workspaces) -> Result<Stack, Box<Row>> {
@@ -154,9 +162,11 @@ impl Finder<'_> {
             workspace: workspaces.only.clone(),
         };
         let failed = |error| Box::new(Row::failed(name.clone(), error));
-        // The file that does not parse may be the one with the backend.
+        // The file that does not parse may be the one with the backend. Otherwise the rehearsal reports it.
         let mut failures = self.migration.failures().iter();
-        if let Some(failure) = failures.find(|it| folder_of(&self.here.locate(&it.path)) == root) {
+        if settings::block(module).is_none()
+            && let Some(failure) = failures.find(|it| folder_of(&self.here.locate(&it.path)) == root)
+        {
             let location = place(&failure.path, failure.line, failure.column);
             return Err(failed(Error::Unreadable { location, message: failure.message.clone() }));
         }

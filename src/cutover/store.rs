@@ -10,7 +10,7 @@ use crate::runner::Program;
 use crate::state::State;
 use crate::state::locate::DEFAULT_WORKSPACE;
 use crate::state::store::StateFile;
-use crate::verify::paths;
+use crate::verify::{check_workspace, paths};
 
 pub(super) struct Store<'a> {
     pub(super) stack: &'a Stack,
@@ -55,6 +55,7 @@ impl<'a> Store<'a> {
 
     /// The state as 0.11 sees it. If a later version wrote it, only its header can be trusted.
     pub(super) fn pull(&self, workspace: &str) -> Result<Option<Snapshot>, Error> {
+        check_workspace(workspace)?;
         if let Some(remote) = &self.remote {
             return remote.old.pull(workspace);
         }

@@ -6,6 +6,7 @@ use super::snapshot::Snapshot;
 use super::stacks::Stack;
 use super::store::Store;
 use super::{Action, Error, Run, schedule};
+use crate::state::locate::DEFAULT_WORKSPACE;
 use crate::terraform::state_location::ANYTHING;
 
 /// A state that was pulled.
@@ -185,8 +186,11 @@ impl<'a> Survey<'a> {
                 siblings.any(|other| other.workspaces.only.as_deref().is_none_or(|only| only == name))
             };
             // A backend lists the default workspace even if that has no state.
-            let left: Vec<&str> =
-                listed.iter().map(String::as_str).filter(|it| *it != "default" && !is_named(it)).collect();
+            let left: Vec<&str> = listed
+                .iter()
+                .map(String::as_str)
+                .filter(|it| *it != DEFAULT_WORKSPACE && !is_named(it))
+                .collect();
             let note = format!(
                 "the backend of `{}` has workspaces that tflift.toml does not name, and that were left out: `{}`",
                 stack.name.root.display(),

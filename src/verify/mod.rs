@@ -30,6 +30,7 @@ pub(crate) use error::Error;
 pub(crate) use migrated::scope;
 pub(crate) use plan::Output;
 pub(crate) use sandbox::Sandbox;
+pub(crate) use state_file::check_workspace;
 pub(crate) use verification::{Verdict, Verification};
 
 use crate::Options;

@@ -31,9 +31,7 @@ pub(super) fn find(
         .or_else(|| locator.workspace_at(given?))
         .or_else(|| locator.selected_workspace())
         .unwrap_or(DEFAULT_WORKSPACE.into());
-    if workspace.contains(['/', '\\']) || workspace.chars().all(|next| next == '.') {
-        return Err(Error::InvalidWorkspace(workspace));
-    }
+    check_workspace(&workspace)?;
 
     let mut states = locator.local_states();
     // 0.11 leaves an empty file behind when it moves a state to a backend.
@@ -46,6 +44,14 @@ pub(super) fn find(
         others: others.into_iter().map(|(name, _)| name).collect(),
         backend: locator.remote,
     })
+}
+
+/// Fails if a path that holds the name of this workspace could lead out of its folder.
+pub(crate) fn check_workspace(name: &str) -> Result<(), Error> {
+    if name.contains(['/', '\\']) || name.chars().all(|next| next == '.') {
+        return Err(Error::InvalidWorkspace(name.to_owned()));
+    }
+    Ok(())
 }
 
 /// The local state files of every workspace in `root`, at their default paths.

@@ -96,6 +96,23 @@ class States(ConsulEstate):
         self.assertIn("--old-terraform: cannot find `missing`", self.cutover(2, old="missing").err)
         self.assertIn("name Terraform 0.11.14", self.cutover(2, old=NEW).err)
 
+    def test_a_root_that_cannot_be_migrated_is_an_error_and_blocks_its_readers(self) -> None:
+        self.add("broken", PRODUCER)
+        self.add("reader", reader_of("broken"))
+        self.add("frozen", PRODUCER)
+        self.write({"broken/more.tf": 'resource "null_resource" {{\n'})
+        statuses = self.statuses(2, "--exclude", "frozen/main.tf")
+        self.assertEqual(statuses, {"broken": "error", "frozen": "error", "reader": "blocked"})
+
+    def test_roots_that_read_each_other_are_handed_over(self) -> None:
+        self.add("a", PRODUCER)
+        self.add("b", PRODUCER + reader_of("a"))
+        self.add("a", PRODUCER + reader_of("b"))
+        self.migrate()
+        states = self.states(0, "--write")
+        self.assertEqual([self.stored(path)["version"] for path in "ab"], [4, 4])
+        self.assertIn("cycle of reads", states["b"]["notes"][0])
+
     def test_a_provider_is_fetched_once(self) -> None:
         for root in ("a", "b", "c"):
             self.add(root, PRODUCER)
