@@ -30,12 +30,7 @@ impl Commands<'_> {
         backend::replace(&sandbox.folder(), sandbox.workspace, sandbox.mirror)?;
         self.init(sandbox)?;
         let mut arguments = vec!["validate".into(), "-no-color".into()];
-        // From these versions on, a module's source can read a variable. Before them, the flags are unknown.
-        let first =
-            if self.program.target == Target::OpenTofu { Version(1, 8, 0) } else { Version(1, 15, 0) };
-        if self.program.version >= first {
-            arguments.extend(variable_flags(sandbox));
-        }
+        arguments.extend(self.source_variable_flags(sandbox));
         self.announce("validate");
         self.run(sandbox, &arguments).map(drop)
     }
@@ -116,7 +111,18 @@ impl Commands<'_> {
         flags.extend(variable_flags(sandbox));
         self.announce(title);
         self.run(sandbox, &arguments(Step::Plan, flags))?;
-        Plan::parse(&self.run(sandbox, &["show".into(), "-no-color".into(), "-json".into(), file.into()])?)
+        let mut show = vec!["show".into(), "-no-color".into(), "-json".into()];
+        show.extend(self.source_variable_flags(sandbox));
+        show.push(file.into());
+        Plan::parse(&self.run(sandbox, &show)?)
+    }
+
+    /// The variables for `validate` and `show`, which need them in versions where a module's source can read one.
+    /// Earlier versions reject the flags.
+    fn source_variable_flags(&self, sandbox: &Sandbox<'_>) -> Vec<OsString> {
+        let first =
+            if self.program.target == Target::OpenTofu { Version(1, 8, 0) } else { Version(1, 15, 0) };
+        if self.program.version >= first { variable_flags(sandbox) } else { Vec::new() }
     }
 
     fn announce(&self, title: &str) {

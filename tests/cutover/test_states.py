@@ -7,16 +7,15 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from harness import CONSUL, NEW, PRODUCER, TOOLCHAIN, ConsulEstate, backend, reader_of, run, tflift
+from harness import CONSUL, NEW, OLD, PRODUCER, TOOLCHAIN, ConsulEstate, backend, reader_of, run, tflift
 
 
 class Denial(BaseHTTPRequestHandler):
-    """A Consul that rejects every token, and quotes it."""
+    """A Consul that rejects every token."""
 
     def do_GET(self) -> None:
         self.send_response(403)
         self.end_headers()
-        self.wfile.write(f"ACL not found: {self.headers['X-Consul-Token']}".encode())
 
     def log_message(self, *_: object) -> None:
         pass
@@ -27,6 +26,8 @@ class States(ConsulEstate):
         self.add("network", PRODUCER)
         self.add("app", reader_of("network"))
         self.add("other", PRODUCER)
+        # Outside git, this file marks the top of the estate.
+        self.write({"tflift.toml": ""})
         self.migrate()
         self.assertEqual(self.statuses(1, "--write", "--only", "app"), {"app": "blocked", "network": "ready"})
         self.assertEqual(self.statuses(0, "--write", "--only", "network"), {"network": "done"})
@@ -90,8 +91,11 @@ class States(ConsulEstate):
             states = self.states(2)
         statuses = {name: row["status"] for name, row in states.items()}
         self.assertEqual(statuses, {"denied": "error", "fine": "ready", "partial": "manual", "reader": "blocked"})
-        self.assertIn("ACL not found: (sensitive)", states["denied"]["error"]["output"])
-        self.assertNotIn("s3cr3t-value", json.dumps(states))
+        self.assertIn("403", states["denied"]["error"]["output"])
+        talkative = self.wrap(OLD, "init", "cat backend.tf.json >&2; exit 1")
+        report = self.cutover(2, "--only", "denied", old=talkative).out
+        self.assertIn('"access_token":"(sensitive)"', report)
+        self.assertNotIn("s3cr3t-value", report)
         self.assertIn('`roots = ["partial"]`', states["partial"]["notes"][0])
         self.assertIn("--old-terraform: cannot find `missing`", self.cutover(2, old="missing").err)
         self.assertIn("name Terraform 0.11.14", self.cutover(2, old=NEW).err)
