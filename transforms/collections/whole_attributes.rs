@@ -1,5 +1,6 @@
 use rustc_hash::FxHashSet;
 
+use crate::analysis::flow::Hop;
 use crate::analysis::legacy::{Need, Use};
 use crate::analysis::values::Value;
 use crate::analysis::{Address, Context, Declaration, Reference, Referent, Slice};
@@ -47,27 +48,14 @@ transform! {
 
 impl Transform for WholeAttributes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for (call, arguments) in slice.legacy_calls(cx, &["jsonencode", "keys", "length", "lookup"]) {
-            let Some(map) = arguments.first().and_then(|map| whole_attribute(cx, map.peel())) else {
-                continue;
-            };
-            let map = cx.value(map.node);
-            let wanted = arguments.get(1).map(|key| cx.value(*key));
-            let keys: Vec<&str> = match &wanted {
-                Some(key) => key.texts().collect(),
-                None => map.maps().flat_map(|map| map.entries.keys()).map(|key| &**key).collect(),
-            };
-            // `length` differs only if two keys match up to their first dot. The keys are sorted.
-            let shares_prefix =
-                || keys.windows(2).any(|pair| pair[0].split('.').next() == pair[1].split('.').next());
-            let dotted = keys.iter().find(|key| key.contains('.'));
-            if let Some(key) = dotted.filter(|_| call.function() != Some("length") || shares_prefix()) {
-                let message = format!(
-                    "0.11 split the key \"{key}\" at its dots into nested maps, but 1.x does not, so this \
-                     call can return a different value. Rewrite it to give the old value, or accept the \
-                     change"
-                );
-                findings.manual(call, message);
+        for call in slice.legacy_calls(cx, &["lookup"]).map(|(call, _)| call) {
+            if call.children().first().is_some_and(|map| whole_attribute(cx, map.peel()).is_some()) {
+                report_dotted_key(cx, call, findings);
+            }
+        }
+        for reference in slice.references().filter(|it| whole_attribute(cx, it.node).is_some()) {
+            if cx.value(reference.node).nested().flat_map(keys).any(|key| key.contains('.')) {
+                follow_dotted_keys(cx, reference.node, findings);
             }
         }
     }
@@ -158,6 +146,44 @@ fn may_print_bool<'a>(cx: &Context<'a>, source: &Declaration<'a>) -> bool {
         cx.value(query.value).members().flat_map(Value::texts).any(|text| matches!(text, "true" | "false"))
     };
     program.value.children().into_iter().any(is_in_word) || source.get("query").is_some_and(is_in_query)
+}
+
+/// Reports each call that sees the keys of the attribute `whole`, also through locals, modules and functions.
+fn follow_dotted_keys<'a>(cx: &Context<'a>, whole: Node<'a>, findings: &mut Findings) {
+    cx.trace(whole, |from, hop| {
+        let (Hop::Into(next) | Hop::Read(next)) = hop else { return false };
+        let is_reported = next.function() == Some("lookup") && from == whole;
+        let sees_keys =
+            matches!(next.function(), Some("jsonencode" | "keys" | "length" | "lookup" | "values"));
+        if sees_keys && !is_reported && cx.is_legacy(next) && next.children().first() == Some(&from) {
+            report_dotted_key(cx, next, findings);
+        }
+        cx.value(next).may_be_collection()
+    });
+}
+
+fn report_dotted_key<'a>(cx: &Context<'a>, call: Node<'a>, findings: &mut Findings) {
+    let arguments: Vec<_> = call.children().into_iter().map(|argument| cx.value(argument)).collect();
+    let keys: Vec<&str> = match &arguments[..] {
+        [map] if call.function() == Some("jsonencode") => map.nested().flat_map(keys).collect(),
+        [map] => keys(map),
+        [_, wanted, ..] => wanted.texts().collect(),
+        [] => return,
+    };
+    // `length` differs only if two keys match up to their first dot. The keys are sorted.
+    let shares_prefix = || keys.windows(2).any(|pair| pair[0].split('.').next() == pair[1].split('.').next());
+    let dotted = keys.iter().find(|key| key.contains('.'));
+    if let Some(key) = dotted.filter(|_| call.function() != Some("length") || shares_prefix()) {
+        let message = format!(
+            "0.11 split the key \"{key}\" at its dots into nested maps, but 1.x does not, so this call can return \
+             a different value. Rewrite it to give the old value, or accept the change"
+        );
+        findings.manual(call, message);
+    }
+}
+
+fn keys<'v>(value: &'v Value<'_>) -> Vec<&'v str> {
+    value.maps().flat_map(|map| map.values()).filter_map(|(key, _)| key).collect()
 }
 
 /// Converts "true" and "false" to "1" and "0" in all elements of `whole`, or in the one that is read from it.

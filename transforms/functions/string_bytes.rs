@@ -177,10 +177,14 @@ fn padded<'a>(call: Node<'a>, [text, offset, length]: [Node<'a>; 3], value: &Val
     let wider = WIDER.iter().filter(|(limit, _)| occurs(*limit));
     let mut paddings: Vec<_> =
         wider.map(|(_, limit)| format!(r#", "/[^\\x00-{limit}]/", "\u0000$0")"#)).collect();
+    let mut restorings = vec![r#", "\u0000", "")"#];
+    // 1.x cannot cut between a CR and its LF, so another control character stands in for the CR.
     if value.texts().any(|text| text.contains("\r\n")) {
-        paddings.push(r#", "\r\n", "\u0000\r\n")"#.to_owned());
+        paddings.push(r#", "\r", "\u0001")"#.to_owned());
+        restorings.push(r#", "\u0001", "\r")"#);
     }
+    let start = pieces!["replace(".repeat(restorings.len()), "substr("];
     let padded = pieces!["replace(".repeat(paddings.len()), text, paddings.concat()];
-    let rest = pieces![", ", offset, ", ", length, r#"), "\u0000", "")"#];
-    Fix::expression(call, Precedence::Term, [pieces!["replace(substr("], padded, rest].concat())
+    let rest = pieces![", ", offset, ", ", length, ")", restorings.concat()];
+    Fix::expression(call, Precedence::Term, [start, padded, rest].concat())
 }
