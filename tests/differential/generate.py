@@ -10,14 +10,17 @@ from functools import cache
 from random import Random
 
 from grammar import BRANCHES, CHOICES, LEAVES, LISTS, MAPS, VALUES
-from program import CALLS, CHILD, ROOT, TFVARS, Definition, Piece, Probe, call_opening
+from program import CALLS, CHILD, NETWORK, REMOTE, ROOT, TFVARS, Definition, Piece, Probe, call_opening
 
 NASTY_SHARE = 0.12
-# The expressions of one resource share their definitions, so that one value is put to several uses.
-PROBES_IN_A_RESOURCE = 10
+# This many expressions share their definitions, so that one value is put to several uses.
+PROBES_THAT_SHARE = 10
+# In a program with two roots, this share of the new definitions are outputs of the other root.
+REMOTE_SHARE = 0.6
 LONGEST_CHAIN = 3
 
 HOLE = re.compile(r"<([@=]?)([a-z_]+)>")
+BARE_NUMBER = re.compile(r"^[\[{].*(?<=[\[ ])-?\d")
 OPERATORS = [("?",), ("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%")]
 UNARY, TERM = len(OPERATORS), len(OPERATORS) + 1
 
@@ -87,20 +90,23 @@ class Context:
 class Generator:
     def __init__(self, seed: str) -> None:
         self.random = Random(seed)
+        self.two_roots = False
         self.numbers = itertools.count(1)
         self.known: dict[tuple[str, str], list[tuple[str, Definition]]] = defaultdict(list)
 
-    def probes(self, count: int) -> list[Probe]:
+    def probes(self, count: int, two_roots: bool = False) -> list[Probe]:
+        """The expressions of one program. Terraform's time grows with the resources, so there are few."""
+        self.two_roots = two_roots
+        resources: dict[tuple[str, bool], str] = defaultdict(lambda: self.name("r"))
         probes: list[Probe] = []
         while len(probes) < count:
             self.known.clear()
-            resource = self.name("r")
             file = CHILD if self.chance(0.25) else ROOT
             counted = self.chance(0.2)
-            for _ in range(PROBES_IN_A_RESOURCE):
+            for _ in range(PROBES_THAT_SHARE):
                 context = Context(file, LONGEST_CHAIN, counted)
                 text = self.value("probe", context, depth=self.random.choice([1, 1, 2, 2, 3]))
-                probes.append(Probe(self.name("e"), text, file, resource, counted, context.reads))
+                probes.append(Probe(self.name("e"), text, file, resources[file, counted], counted, context.reads))
         return probes[:count]
 
     def name(self, letter: str) -> str:
@@ -149,7 +155,11 @@ class Generator:
         if known and self.chance(0.6):
             reference, definition = self.random.choice(known)
         else:
-            if context.file == ROOT:
+            if context.file == NETWORK:
+                kinds, weights = [self.root_variable, self.local], [6, 4]
+            elif self.two_roots and self.chance(REMOTE_SHARE):
+                kinds, weights = [self.remote_output], [1]
+            elif context.file == ROOT:
                 kinds, weights = [self.root_variable, self.local, self.output], [5, 3, 2]
             else:
                 kinds, weights = [self.child_variable, self.local], [7, 3]
@@ -176,13 +186,14 @@ class Generator:
         body += f"  default = {default}\n" if default else ""
         return Piece(file, "", f'variable "{name}" {{\n{body}}}\n' if body else f'variable "{name}" {{}}\n')
 
-    def root_variable(self, sort: str, _: Context) -> tuple[str, Definition]:
+    def root_variable(self, sort: str, outer: Context) -> tuple[str, Definition]:
         name = self.name("v")
         default = self.constant(sort) if self.chance(0.8) else None
-        pieces = [self.declaration(ROOT, name, sort, default)]
+        pieces = [self.declaration(outer.file, name, sort, default)]
         if default is None or self.chance(0.2):
             merged = sort == "map" and default is not None and self.chance(0.6)
-            pieces.append(Piece(TFVARS, "", f"{name} = {self.constant('partial_map' if merged else sort)}\n"))
+            text = self.constant("partial_map" if merged else sort)
+            pieces.append(Piece(TFVARS[outer.file], "", f"{name} = {text}\n"))
         return f"var.{name}", Definition(name, pieces, [])
 
     def child_variable(self, sort: str, outer: Context) -> tuple[str, Definition]:
@@ -206,8 +217,21 @@ class Generator:
     def output(self, sort: str, outer: Context) -> tuple[str, Definition]:
         name = self.name("o")
         text, reads = self.inner(sort, CHILD, outer)
-        # 0.11 takes no bare bool or number as an output.
-        if text[0] not in '"[{':
-            text = '"' + {"true": "1", "false": "0"}.get(text, text) + '"'
-        piece = Piece(CHILD, "", f'output "{name}" {{\n  value = {text}\n}}\n')
-        return f"module.{self.random.choice(CALLS)}.{name}", Definition(name, [piece], reads)
+        return f"module.{self.random.choice(CALLS)}.{name}", Definition(name, [output_block(CHILD, name, text)], reads)
+
+    def remote_output(self, sort: str, outer: Context) -> tuple[str, Definition]:
+        name = self.name("o")
+        text, reads = self.inner(sort, NETWORK, outer)
+        # A number that is written out in a root's output crashes a 0.11 reader, so it goes through a local.
+        if BARE_NUMBER.search(text) or self.chance(0.3):
+            local = self.name("l")
+            reads = [Definition(local, [Piece(NETWORK, "locals {\n", f"  {local} = {text}\n")], reads)]
+            text = f'"${{local.{local}}}"'
+        return f"{REMOTE}.{name}", Definition(name, [output_block(NETWORK, name, text)], reads)
+
+
+def output_block(file: str, name: str, text: str) -> Piece:
+    # 0.11 takes no bare bool or number as an output.
+    if text[0] not in '"[{':
+        text = '"' + {"true": "1", "false": "0"}.get(text, text) + '"'
+    return Piece(file, "", f'output "{name}" {{\n  value = {text}\n}}\n')

@@ -9,14 +9,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT, CHILD = "main.tf", "child/main.tf"
-TFVARS = "terraform.tfvars"
+# A second root, whose outputs the other two modules read through a remote state.
+NETWORK = "network/main.tf"
+REMOTE = "data.terraform_remote_state.network"
+REMOTE_BLOCK = """data "terraform_remote_state" "network" {
+  backend = "local"
+
+  config {
+    path = "network/terraform.tfstate"
+  }
+}
+"""
+TFVARS = {ROOT: "terraform.tfvars", NETWORK: "network/terraform.tfvars"}
 CALLS = ("first", "second")
 DATA_FILES = {"plain.txt": b"one\ntwo\n", "accents.txt": "cafe\u0301\n".encode(), "binary.dat": b"\x00\xff\xfe\x80"}
 
 # Each part is named by a letter and a number: expression, variable, local, output or resource.
 NAME = r"[evlor]\d+"
 PART_START = re.compile(rf'(?:variable|output|resource "null_resource") "({NAME})"|\s*({NAME})\s*=(?!=)')
-OTHER_BLOCK = re.compile(r"(locals|module|terraform)\b.*\{$")
+OTHER_BLOCK = re.compile(r"(data|locals|module|terraform)\b.*\{$")
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,8 @@ def render(probes: list[Probe]) -> dict[str, str]:
     pieces += [probe.piece() for probe in probes]
     if any(piece.file == CHILD for piece in pieces):
         pieces += [Piece(ROOT, call_opening(call), "") for call in CALLS]
+    readers = {piece.file for piece in pieces if REMOTE in piece.text}
+    pieces += [Piece(file, "", REMOTE_BLOCK) for file in sorted(readers)]
 
     blocks: dict[tuple[str, str], list[str]] = defaultdict(list)
     for piece in pieces:
@@ -96,8 +109,9 @@ def write(folder: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
-    for name, content in DATA_FILES.items():
-        (folder / name).write_bytes(content)
+    for root in (folder, folder / "network") if NETWORK in files else (folder,):
+        for name, content in DATA_FILES.items():
+            (root / name).write_bytes(content)
 
 
 def read(folder: Path, names: Iterable[str]) -> dict[str, str]:
@@ -130,3 +144,10 @@ class Owners:
         """The lines of each file that belong to `names`."""
         kept = {file: [line for owner, line in lines if owner in names] for file, lines in self.files.items()}
         return {file: "\n".join(lines).rstrip() + "\n" for file, lines in kept.items() if lines}
+
+    def without(self, names: set[str]) -> dict[str, str]:
+        """The text of each file, with blank lines in place of those that belong to `names`."""
+        return {
+            file: "\n".join("" if owner in names else line for owner, line in lines)
+            for file, lines in self.files.items()
+        }

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Does a migration keep the value of every expression?
 
-Generates random 0.11 modules from a seed, and applies each with Terraform 0.11 and, once $TFLIFT has migrated
+Generates random 0.11 modules from a seed, and plans each with Terraform 0.11 and, once $TFLIFT has migrated
 it, with Terraform 1.x. Every expression is a trigger of a null_resource, and must hold the same text in both.
+Some modules also read the outputs of a second root through a remote state. 1.x plans those twice: on the state
+that 0.11 wrote, and after `apply -refresh-only` in the second root.
 An expression that 0.11 rejects is dropped; one that 1.x rejects, or that stops tflift, is a mismatch.
 
 A mismatch is reported if a manual finding stands at the expression or at a definition that it reads. The
@@ -24,24 +26,34 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parent.parent / "oracle"))
 from compare import Batch, Mismatch, Outcome  # noqa: E402
+from engines import Setup  # noqa: E402
 from generate import Generator  # noqa: E402
-from program import ROOT, Probe  # noqa: E402
+from program import CHILD, Probe  # noqa: E402
 from runner import go_offline  # noqa: E402
 
-BATCH_SIZE = 200
+# 0.11 takes longer for each expression in a larger program. In a smaller one, starting Terraform costs most.
+PROGRAM_SIZE = 200
+# A batch is the work of one job. The first of its programs has two roots.
+BATCH_SIZE = 1000
 
 
-def check_setup(work: Path) -> None:
-    """Stops at once where nothing works, rather than halving every batch down to single expressions."""
-    outcome = Batch(work / "setup").judge([Probe("e1", '"text"', ROOT, "r2", counted=False)])
+def check_setup(work: Path, setup: Setup) -> None:
+    """Runs `init`, and stops at once if nothing works, rather than halving each batch down to single expressions."""
+    outcome = Batch(work / "setup", setup).judge([[Probe("e1", '"text"', CHILD, "r2", counted=False)]])
     for problem in outcome.dropped + [mismatch.after for mismatch in outcome.mismatches]:
         sys.exit(f"a module with one constant does not survive: {problem}")
 
 
-def explore(work: Path, options: argparse.Namespace) -> list[Outcome]:
+def pieces(total: int, size: int) -> list[int]:
+    return [min(size, total - done) for done in range(0, total, size)]
+
+
+def explore(work: Path, setup: Setup, options: argparse.Namespace) -> list[Outcome]:
     def judge(number: int, size: int) -> Outcome:
         folder = work / f"batch-{number}"
-        outcome = Batch(folder).judge(Generator(f"{options.seed}/{number}").probes(size))
+        generator = Generator(f"{options.seed}/{number}")
+        programs = [generator.probes(count, two_roots=at == 0) for at, count in enumerate(pieces(size, PROGRAM_SIZE))]
+        outcome = Batch(folder, setup).judge(programs)
         if not options.keep:
             shutil.rmtree(folder)
         return outcome
@@ -50,7 +62,7 @@ def explore(work: Path, options: argparse.Namespace) -> list[Outcome]:
     with ThreadPoolExecutor(options.jobs) as pool:
         # Further rounds make up for what 0.11 rejected.
         while (missing := options.expressions - sum(outcome.expressions for outcome in outcomes)) > 0:
-            sizes = [min(BATCH_SIZE, missing - done) for done in range(0, missing, BATCH_SIZE)]
+            sizes = pieces(missing, BATCH_SIZE)
             outcomes += pool.map(judge, range(len(outcomes), len(outcomes) + len(sizes)), sizes)
     return outcomes
 
@@ -78,11 +90,16 @@ def main() -> int:
     go_offline()
     # Terraform otherwise spends a quarter of these short runs collecting garbage.
     os.environ.setdefault("GOGC", "400")
+    # The batches fill the cores, and threads that look for work would only add to the cost.
+    os.environ.setdefault("GOMAXPROCS", "1")
+    # 1.x otherwise makes a key pair each time that it starts the provider.
+    os.environ.setdefault("TF_DISABLE_PLUGIN_TLS", "1")
 
     work = Path(tempfile.mkdtemp(prefix="differential-"))
     try:
-        check_setup(work)
-        outcomes = explore(work, options)
+        setup = Setup(work / "init")
+        check_setup(work, setup)
+        outcomes = explore(work, setup, options)
     finally:
         if not options.keep:
             shutil.rmtree(work)
