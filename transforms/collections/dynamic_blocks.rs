@@ -141,7 +141,7 @@ impl BlockWriter {
     fn content(self, iterator: &str, body: &Block, maps: &Value<'_>, is_open: bool, depth: usize) -> String {
         let is_open = is_open || maps.may_be_anything() || maps.maps().any(|map| map.others.is_some());
         let entries = |field: &Field| {
-            maps.maps().filter_map(|map| map.entries.get(&*field.name).cloned()).collect::<Vec<_>>()
+            maps.maps().filter_map(|map| map.entries.get(&field.name).cloned()).collect::<Vec<_>>()
         };
         let is_wanted = |field: &&Field| {
             let may_be_passed = is_open && (field.body().is_none() || depth < MAX_UNSEEN_DEPTH);
