@@ -7,6 +7,8 @@
 # folder_argument  An argument that names a folder whose files are all read. `stored-code` checks each of them.
 # output_argument  An argument that names a file which the data source writes. `plan-timestamps` keeps that name unique.
 # file_content     The attribute of the data source that holds the text of `file_argument`. `templates` follows it.
+# number_in_id     A number attribute that `id` holds as a string, in a type that exists only in the state. The
+#                  provider rounds the large numbers of such a type, so `large-integers` reads `id` instead.
 # host             The address that the provider gave to provisioners in 0.11. `connection-hosts` writes it as `host`.
 # likely_host      Used in place of `host` if the provider chose among several addresses, or also supplied a user or
 #                  a password. The rewrite is then reported for review.
@@ -63,6 +65,7 @@ type "opentelekomcloud_compute_bms_server_v2" { likely_host = "coalesce(self.acc
 type "opentelekomcloud_compute_instance_v2" { likely_host = "coalesce(self.access_ip_v4, self.access_ip_v6)" }
 type "packet_device" { host = "self.access_public_ipv4" }
 type "profitbricks_server" { likely_host = "self.primary_ip" }
+type "random_integer" { number_in_id = "result" }
 type "scaleway_instance_server" { likely_host = "self.public_ip" }
 type "scaleway_server" { likely_host = "self.public_ip" }
 type "softlayer_virtual_guest" { likely_host = "coalesce(self.ipv4_address, self.ipv4_address_private)" }

@@ -32,33 +32,72 @@ impl<'a> Context<'a> {
         found
     }
 
-    /// Whether any of `nodes` depends on `resource`, directly or through other objects in its module.
+    /// Whether any of `nodes` depends on `resource`, directly or through other objects. That includes the
+    /// objects of a calling module, which reads an output and passes a value back in through a variable.
     pub(crate) fn waits_for(&self, nodes: &[Node<'a>], resource: Item<'a>) -> bool {
-        let mut pending = nodes.to_vec();
-        let mut seen = FxHashSet::default();
         let is_read = !self.resource_readers(resource).is_empty();
-        while let Some(node) = pending.pop().filter(|_| is_read) {
-            let targets = node.descendants().filter_map(Reference::of).map(|reference| reference.target);
-            for target in targets.filter(|target| seen.insert(*target)) {
-                if Address::of(resource).map(Referent::Resource) == Some(target) {
+        let mut homes = self.modules_of(resource.node);
+        homes.any(|home| (is_read || !home.callers.is_empty()) && self.reaches(home, nodes, resource))
+    }
+
+    fn reaches(&self, home: &Module<'a>, nodes: &[Node<'a>], resource: Item<'a>) -> bool {
+        // Each node comes with the calls that lead from its module down to `home`, the outermost last. They
+        // tell the instance of `home` that is being searched from its other instances.
+        let mut pending: Vec<(Node<'a>, Vec<Call<'a>>)> =
+            nodes.iter().map(|node| (*node, Vec::new())).collect();
+        let mut seen = FxHashSet::default();
+        while let Some((node, calls)) = pending.pop() {
+            let module = calls.last().map_or(home, |(caller, _)| self.module(*caller));
+            for reference in node.descendants().filter_map(Reference::of) {
+                let output = reference.rest.first().map(|step| reference.name(step));
+                if !seen.insert((calls.first().copied(), calls.last().copied(), reference.target, output)) {
+                    continue;
+                }
+                if calls.is_empty() && Address::of(resource).map(Referent::Resource) == Some(reference.target)
+                {
                     return true;
                 }
-                for module in self.modules_of(node) {
-                    let declaration = match target {
-                        Referent::Resource(address) => module.resources.get(&address),
-                        Referent::Call(name) => module.calls.get(name),
-                        Referent::Local(name) => {
-                            pending.extend(module.locals.get(name).map(|local| local.value));
-                            None
+                match (reference.target, calls.split_last()) {
+                    (Referent::Call(name), Some(((_, call), inner_calls))) if name == *call => {
+                        let inner = inner_calls.last().map_or(home, |(caller, _)| self.module(*caller));
+                        // Without an output, the reference stands for everything in the module.
+                        let Some(output) = output.and_then(|name| inner.outputs.get(name)) else {
+                            return true;
+                        };
+                        pending.extend(output.blocks().map(|block| (block.value, inner_calls.to_vec())));
+                    }
+                    (Referent::Variable(name), _) => {
+                        for &(caller, call) in &module.callers {
+                            let argument =
+                                self.module(caller).calls.get(call).and_then(|call| call.get(name));
+                            let outer_calls = || [&calls[..], &[(caller, call)]].concat();
+                            pending.extend(argument.map(|argument| (argument.value, outer_calls())));
                         }
-                        _ => None,
-                    };
-                    pending.extend(declaration.into_iter().flat_map(|it| it.blocks()).map(|it| it.value));
+                    }
+                    (target, _) => {
+                        pending.extend(definitions(module, target).into_iter().map(|it| (it, calls.clone())));
+                    }
                 }
             }
         }
         false
     }
+}
+
+/// A calling module, and the name of its `module` block.
+type Call<'a> = (ModuleId, &'a str);
+
+/// The code that defines a local, a resource or a module call.
+fn definitions<'a>(module: &Module<'a>, target: Referent<'a>) -> Vec<Node<'a>> {
+    let declaration = match target {
+        Referent::Local(name) => {
+            return module.locals.get(name).map(|local| local.value).into_iter().collect();
+        }
+        Referent::Resource(address) => module.resources.get(&address),
+        Referent::Call(name) => module.calls.get(name),
+        _ => None,
+    };
+    declaration.into_iter().flat_map(|it| it.blocks()).map(|block| block.value).collect()
 }
 
 fn cycle_among_locals<'a>(module: &Module<'a>) -> Option<(Node<'a>, String)> {

@@ -1,7 +1,7 @@
 //! Whether an expression must be a scalar, a list or a map, according to a schema or a variable's type.
 
 use super::values::Shape;
-use super::{Context, Role};
+use super::{Address, Context, Role};
 use crate::schema::Type;
 use crate::syntax::{FileKind, Item, Node};
 
@@ -24,6 +24,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn wanted_shape(&self, node: Node<'a>) -> Shape {
         match self.expected_type(node) {
+            _ if is_remote_state_map(node) => Shape::Map,
             Some(Type::List(_) | Type::Set(_)) => Shape::List,
             Some(Type::Map(_) | Type::Object(_)) => Shape::Map,
             Some(Type::Any) => Shape::Any,
@@ -48,4 +49,17 @@ impl<'a> Context<'a> {
             matches!(ty.value.text(), "list(string)" | "set(string)" | "list(number)" | "set(number)")
         })
     }
+}
+
+/// Whether `node` is a remote state's `config`, `defaults` or `config.workspaces`. The schema allows any type
+/// there, but 1.x accepts only a map.
+fn is_remote_state_map(node: Node<'_>) -> bool {
+    let Some(item) = node.with_wrappers().parent().and_then(Node::as_item) else { return false };
+    let argument = match item.name() {
+        "config" | "defaults" => Some(item),
+        "workspaces" => item.parent().filter(|outer| outer.name() == "config"),
+        _ => None,
+    };
+    let block = argument.and_then(Item::parent).filter(|block| block.parent().is_none());
+    block.and_then(Address::of).is_some_and(Address::is_remote_state)
 }

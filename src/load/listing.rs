@@ -15,6 +15,7 @@ use crate::Target;
 use crate::analysis::InitEvidence;
 use crate::syntax::{Document, FileKind};
 use crate::terraform::file_names;
+use crate::terraform::module_source::ModuleSource;
 use crate::text::Form;
 
 #[derive(Clone, Debug)]
@@ -165,9 +166,17 @@ impl Listing {
         sources.sort_unstable();
         sources.dedup();
         for source in sources.into_iter().filter(|source| !source.is_empty() && !source.contains("${")) {
-            match links.folder(&self.path.join(source)) {
-                Some(folder) => self.sources.push((source.to_owned(), folder)),
-                None => self.remote_sources.push(source.to_owned()),
+            let as_url = || {
+                let path = ModuleSource(source).legacy_path().filter(|path| path != source)?;
+                Some((links.folder(&self.path.join(&path))?, path))
+            };
+            if let Some(folder) = links.folder(&self.path.join(source)) {
+                self.sources.push((source.to_owned(), folder));
+            } else if let Some((folder, path)) = as_url() {
+                // The `module-sources` transform changes the first spelling into the second.
+                self.sources.extend([(source.to_owned(), folder.clone()), (path, folder)]);
+            } else {
+                self.remote_sources.push(source.to_owned());
             }
         }
     }

@@ -6,6 +6,7 @@ mod diagnostic;
 mod doc;
 mod findings;
 mod fix;
+mod ignored;
 mod items;
 pub(crate) mod placement;
 mod removal;

@@ -20,6 +20,7 @@ pub(crate) struct TypeFacts {
     pub(crate) folder_argument: Option<&'static str>,
     pub(crate) output_argument: Option<&'static str>,
     pub(crate) file_content: Option<&'static str>,
+    pub(crate) number_in_id: Option<&'static str>,
     pub(crate) host: Option<&'static str>,
     pub(crate) likely_host: Option<&'static str>,
 }
@@ -42,6 +43,7 @@ impl TypeFacts {
             folder_argument: text("folder_argument"),
             output_argument: text("output_argument"),
             file_content: text("file_content"),
+            number_in_id: text("number_in_id"),
             host: text("host"),
             likely_host: text("likely_host"),
         }
@@ -70,6 +72,7 @@ mod tests {
                 it.folder_argument,
                 it.output_argument,
                 it.file_content,
+                it.number_in_id,
                 it.host.or(it.likely_host),
             ];
             assert_eq!(read.iter().flatten().count(), block.items().count(), "{}", block.label(0));

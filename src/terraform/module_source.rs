@@ -47,6 +47,25 @@ impl<'a> ModuleSource<'a> {
         }
     }
 
+    /// The path that Terraform 0.11 reads if it takes the source for a relative one. It reads the source as a URL,
+    /// so `file::`, a query and a fragment are not part of the path. 1.x takes the text literally.
+    pub(crate) fn legacy_path(self) -> Option<String> {
+        let (package, folder) = relative_package(self.0.strip_prefix("file::").unwrap_or(self.0))?;
+        Some(format!("{}{folder}", percent_decoded(package)))
+    }
+
+    /// The path of the archive or repository, if the source can be read as a relative path to one. Terraform 0.11
+    /// unpacks or clones it, and 1.x does not.
+    pub(crate) fn relative_archive_or_repository(self) -> Option<&'a str> {
+        const ARCHIVES: [&str; 7] = [".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
+        let (getter, address) = self.0.split_once("::").unwrap_or(("file", self.0));
+        let (package, _) = relative_package(address)?;
+        let format = address.split(['?', '&']).skip(1).find_map(|pair| pair.strip_prefix("archive="));
+        let has_extension = || ARCHIVES.iter().any(|extension| package.ends_with(extension));
+        let is_archive = format.map_or_else(has_extension, |format| format != "false");
+        (is_archive || matches!(getter, "git" | "hg")).then_some(package)
+    }
+
     /// The `ref=...` or `rev=...` parameter that selects a revision.
     pub(crate) fn revision(self) -> Option<&'a str> {
         let (_, query) = self.0.split_once('?')?;
@@ -93,6 +112,18 @@ impl<'a> ModuleSource<'a> {
     }
 }
 
+/// Splits an address that is no URL and no absolute path into its path and its `//FOLDER`, which may be empty.
+fn relative_package(address: &str) -> Option<(&str, &str)> {
+    let before_folder = without_folder(address);
+    let package = before_folder.split(['?', '#']).next().filter(|path| !path.is_empty())?;
+    let folder = address[before_folder.len()..].split('?').next()?;
+    (!package.starts_with('/') && !package.contains([':', '$'])).then_some((package, folder))
+}
+
+fn percent_decoded(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
 fn without_folder(text: &str) -> &str {
     text.split("//").next().unwrap_or_default()
 }
@@ -110,6 +141,20 @@ mod tests {
             ("modules/vpc", SourceKind::Other),
         ] {
             assert_eq!(ModuleSource(source).kind(), kind, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_relative_source_is_read_as_a_url() {
+        for (source, path) in [
+            ("./m?ref=x", Some("./m")),
+            ("file::./a%20b#c", Some("./a b")),
+            ("./all?ref=x//m", Some("./all//m")),
+            ("all//m?ref=x", Some("all//m")),
+            ("git::https://example.com/m", None),
+            ("file::/srv/m", None),
+        ] {
+            assert_eq!(ModuleSource(source).legacy_path().as_deref(), path, "{source}");
         }
     }
 

@@ -79,8 +79,15 @@ impl Transform for DynamicBlocks {
 fn blocks<'a>(cx: &Context<'a>, item: Item<'a>, body: &Block, sources: &[Node<'a>]) -> Fix {
     let writer = BlockWriter { is_json: item.node.document().is_json, is_legacy: cx.is_legacy(item.node) };
     let name = item.name();
+    // In JSON, 1.x reads a plain object for such a field as an argument, which excludes `dynamic` blocks.
+    let must_all_be_dynamic =
+        writer.is_json && matches!(cx.role(item), Role::Block(Some(field)) if !field.is_block);
     let mut wraps = Fix::none();
     let mut block = |source: Node<'a>| {
+        if source.is_object() && must_all_be_dynamic {
+            let opening = format!("\"dynamic\": {{ \"{name}\": {{ \"for_each\": [1], \"content\": ");
+            return pieces![opening, source.span(), " } }"];
+        }
         if source.is_object() {
             return pieces![writer.opening(name), source.span()];
         }

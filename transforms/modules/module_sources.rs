@@ -1,4 +1,4 @@
-use crate::analysis::{Context, Module};
+use crate::analysis::{Context, Folder, Module};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 use crate::terraform::module_source::{ModuleSource, SourceKind};
@@ -8,10 +8,11 @@ transform! {
     name: "module-sources",
     stage: Repair,
 
-    /// Puts `./` before a module source that is a local path.
+    /// Puts `./` before a module source that is a local path, and removes what 0.11 ignored in it.
     ///
     /// 0.11 treats any source that it does not recognize as a path, and ignores `version` on a local
-    /// module. 1.x rejects both, so that `version` is removed.
+    /// module. 1.x rejects both, so that `version` is removed. 0.11 also reads the path as a URL, so `file::`
+    /// and a query such as `?ref=v1` are removed too.
     ///
     /// ```diff
     ///  module "network" {
@@ -20,6 +21,11 @@ transform! {
     /// +  source = "./modules/network"
     ///  }
     /// ```
+    ///
+    /// ## When it is manual
+    ///
+    /// The source is a relative path to an archive or a repository, such as `./vpc.zip` or `git::../library.git`.
+    /// 1.x unpacks and clones only from a URL or an absolute path, and an absolute path fits only one machine.
     pub(crate) struct ModuleSources;
 }
 
@@ -28,7 +34,11 @@ impl Transform for ModuleSources {
         for module in cx.modules() {
             for call in module.calls.values() {
                 for source in call.blocks().filter_map(|block| block.get("source")) {
-                    if let Some(path) = explicit_path(cx, module, source) {
+                    if is_local_package(cx, module, source) {
+                        let message = "1.x cannot unpack an archive or clone a repository from a relative path. Put \
+                            the module's files in a folder and name that folder, or name a URL";
+                        findings.manual(source.value, message);
+                    } else if let Some(path) = explicit_path(cx, module, source) {
                         let value = source.value;
                         findings.safe(value, Fix::text(value, value.span(), spell::quoted(&path)));
                     }
@@ -43,18 +53,31 @@ impl Transform for ModuleSources {
     }
 }
 
+fn is_local_package(cx: &Context<'_>, module: &Module<'_>, source: Item<'_>) -> bool {
+    let Some(text) = source.value.literal() else { return false };
+    let Some(path) = ModuleSource(text).relative_archive_or_repository() else { return false };
+    // A folder can be named like an archive.
+    let is_folder = module.folder.sources.contains_key(Folder::source_key(text)) && path == text;
+    !is_folder && (ModuleSource(path).is_relative_path() || cx.disk.exists(&module.folder.path.join(path)))
+}
+
 fn explicit_path(cx: &Context<'_>, module: &Module<'_>, source: Item<'_>) -> Option<String> {
     let text = source.value.literal()?;
-    if matches!(text, "." | "..") {
-        return Some(format!("{text}/"));
+    let exists = |path: &str| cx.disk.exists(&module.folder.path.join(path));
+    let path = ModuleSource(text).legacy_path().filter(|path| path == text || !exists(text));
+    let path = path.as_deref().unwrap_or(text);
+    if matches!(path, "." | "..") {
+        return Some(format!("{path}/"));
     }
-    if !ModuleSource(text).may_be_bare_path() {
+    if ModuleSource(path).is_relative_path() {
+        return (path != text).then(|| path.to_owned());
+    }
+    if !ModuleSource(path).may_be_bare_path() {
         return None;
     }
     // 0.11 uses the local folder if the registry has no such module, unless the call sets a version.
     let has_version = source.parent()?.get("version").is_some();
-    let is_folder = || cx.disk.exists(&module.folder.path.join(text));
-    (!ModuleSource(text).may_be_remote() || !has_version && is_folder()).then(|| format!("./{text}"))
+    (!ModuleSource(path).may_be_remote() || !has_version && exists(path)).then(|| format!("./{path}"))
 }
 
 /// Only a registry module takes a `version`. An interpolated source could be one.

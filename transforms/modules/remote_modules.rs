@@ -54,7 +54,10 @@ const NEEDS_RELEASE: &str = "may still be 0.11 code; use a version of it that 1.
 
 /// 0.11 treated a source as local whenever a folder of that name existed.
 fn is_remote(cx: &Context<'_>, module: &Module<'_>, source: &str) -> bool {
-    ModuleSource(source).kind() != SourceKind::Local && !cx.disk.exists(&module.folder.path.join(source))
+    let source = ModuleSource(source);
+    let path = source.relative_archive_or_repository().map(str::to_owned).or_else(|| source.legacy_path());
+    let is_local = |path: String| path.starts_with('.') || cx.disk.exists(&module.folder.path.join(path));
+    source.kind() != SourceKind::Local && !path.is_some_and(is_local)
 }
 
 fn is_modern<'a>(cx: &Context<'a>, module: &Module<'a>, call: &Declaration<'a>) -> bool {

@@ -44,7 +44,8 @@ transform! {
     /// ## When it is manual
     ///
     /// A call passes a default provider to a module that configures its own. 0.11 picks one of the two at
-    /// random on each run, and 1.x rejects the call.
+    /// random on each run, and 1.x rejects the call. Or a module uses an alias that neither it nor a module above
+    /// it defines, which every Terraform version rejects.
     pub(crate) struct InheritedAliases;
 }
 
@@ -53,6 +54,11 @@ impl Transform for InheritedAliases {
         let mut search = Search { cx, findings, needs: BTreeMap::new() };
         for module in cx.all_modules() {
             let needs = search.needs(module);
+            let has_state =
+                module.folder.init_evidence.initialized || module.setting("backend").next().is_some();
+            if has_state && module.is_root() && module.folder.writable && module.was_legacy() {
+                search.report_undefined_in_root(module, &needs);
+            }
             if let Some(name) = needs.first()
                 && module.folder.writable
                 && module.was_legacy()
@@ -133,10 +139,33 @@ impl<'a> Search<'_, 'a> {
             if let Some(outer) = self.above(caller, callee, name) {
                 read.push(outer.clone());
                 change.added.push((name.clone(), outer));
+            } else if self.sees_all_callers(caller) && caller.was_legacy() && callee.was_legacy() {
+                let message = format!(
+                    "the called module uses the provider `{name}`, which no module above it defines; add a \
+                     `provider` block with that alias, and pass it in this call's `providers` map"
+                );
+                self.findings.manual(at, message);
             }
         }
         self.findings.safe(at, change.fix(self.cx, caller, call));
         read
+    }
+
+    fn sees_all_callers(&self, module: &Module<'a>) -> bool {
+        let is_seen = |above: &Module<'a>| {
+            !above.folder.has_unread_caller && (!above.callers.is_empty() || above.is_root())
+        };
+        module.folder.writable && self.cx.lineage(module).all(is_seen)
+    }
+
+    fn report_undefined_in_root(&mut self, root: &Module<'a>, names: &Names<'a>) {
+        for name in names.iter() {
+            if let Some(first_use) = root.wiring().uses.get(name).and_then(|nodes| nodes.first()) {
+                let message =
+                    format!("the provider `{name}` is not defined; add a `provider` block with that alias");
+                self.findings.manual(*first_use, message);
+            }
+        }
     }
 
     fn report_conflict(&mut self, pass: &Pass<'a>, is_conflict: bool) {

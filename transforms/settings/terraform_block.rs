@@ -5,6 +5,7 @@ use crate::rewrite::placement::{free_file, is_own, start_of};
 use crate::rewrite::{FileChange, Fix, pieces};
 use crate::syntax::{Document, Item};
 use crate::terraform::version::{Constraint, Version};
+use crate::text::Span;
 
 /// Whether `module` gets the version constraints that mark it as migrated. A module that was only guessed
 /// to be 0.11 gets them only if it has to change anyway.
@@ -21,6 +22,29 @@ pub(super) fn is_marked_migrated(cx: &Context<'_>, module: &Module<'_>) -> bool 
 /// Whether the constraint in `item` allows `first` or a later release.
 pub(super) fn allows(item: Item<'_>, first: Version) -> bool {
     item.value.literal().and_then(Constraint::parse).is_none_or(|constraint| constraint.allows_from(first))
+}
+
+/// The settings with this name outside override files, in the order in which Terraform loads them.
+pub(super) fn base_settings<'a>(module: &Module<'a>, name: &str) -> Vec<Item<'a>> {
+    module.setting(name).filter(|setting| !setting.node.document().is_override()).collect()
+}
+
+/// Removes a nested block from a `terraform` block, and the `terraform` block too if nothing else is in it.
+pub(super) fn remove_setting(setting: Item<'_>) -> Fix {
+    if setting.node.document().is_json {
+        return Fix::cut(setting.node, json_property(setting));
+    }
+    let emptied = setting.parent().filter(|block| block.items().count() == 1);
+    Fix::remove(emptied.unwrap_or(setting).node)
+}
+
+/// The whole property that declares a block in JSON, where labels and arrays add brackets around the body.
+fn json_property(block: Item<'_>) -> Span {
+    let text = &block.node.document().text;
+    let opened = block.key().span().until(block.value.span()).of(text).matches(['{', '[']).count();
+    let body_end = block.value.span().end();
+    let last_closed = text[body_end..].match_indices(['}', ']']).take(opened).last();
+    Span::new(block.key().span().start(), last_closed.map_or(body_end, |(at, _)| body_end + at + 1))
 }
 
 /// Where a new setting goes.

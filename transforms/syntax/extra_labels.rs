@@ -29,7 +29,6 @@ impl Transform for ExtraLabels {
         for kind in ["module", "output", "provider"] {
             cx.blocks(kind).for_each(|block| keep(1, block));
         }
-        cx.blocks("terraform").for_each(|block| keep(0, block));
         for resource in cx.blocks("resource") {
             resource.all("lifecycle").chain(resource.all("connection")).for_each(|block| keep(0, block));
             for provisioner in resource.all("provisioner") {

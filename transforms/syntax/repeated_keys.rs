@@ -62,7 +62,9 @@ fn repeats<'a>(cx: &Context<'a>, body: Node<'a>) -> Vec<Vec<Item<'a>>> {
     let mut seen = FxHashSet::default();
     let must_be_unique = |item: &Item<'a>| match cx.role(*item) {
         Role::Section(_) => false,
-        Role::Block(field) => field.is_some_and(|field| field.ty.object().is_some()),
+        // In JSON, 1.x reads only a real block several times.
+        Role::Block(field) => field
+            .is_some_and(|field| field.ty.object().is_some() || !field.is_block && body.document().is_json),
         Role::MetaBlock => item.name() == "connection",
         _ => item.key().literal().is_some_and(|name| name != "//"),
     };

@@ -165,6 +165,10 @@ impl<'a> Evaluator<'_, 'a> {
             ("abspath", [path]) => {
                 Ok(Value::of_text(normalize(&root.join(&*path.text()?)).to_string_lossy()))
             }
+            // `destroy-provisioners` writes this for a trigger that reads a resource whose `count` is 0.
+            ("try", [Value::Unknown(_), Value::Null]) if self.reads_empty_resource(node, scope) => {
+                Ok(Value::Null)
+            }
             ("file", [path]) => read(path).map(Value::of_text),
             ("templatefile", [path, vars]) => {
                 let bound = vars.map()?.clone().into_iter().collect();

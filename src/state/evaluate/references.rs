@@ -138,6 +138,15 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
+    /// Whether `node` refers to a resource that has `count` and no instances.
+    pub(super) fn reads_empty_resource(&self, node: Node<'_>, scope: &Scope<'a>) -> bool {
+        node.descendants().filter_map(Reference::of).any(|reference| {
+            let Referent::Resource(address) = reference.target else { return false };
+            let instances = self.resource(&scope.instance, address.into());
+            matches!(instances, Ok(Value::List(instances)) if instances.is_empty())
+        })
+    }
+
     fn resource(&self, instance: &Rc<Instance<'a>>, name: ResourceName) -> Evaluated<Value<'a>> {
         let address = name.within(&instance.path);
         let Some(block) = declared(code(instance)?, &name) else { return undeclared(&address) };

@@ -50,29 +50,6 @@ fn ignore(resource: &Declaration<'_>, triggers: &[Trigger]) -> Fix {
     let path = |trigger: &Trigger| format!("triggers[\"{}\"]", trigger.key);
     let paths: Vec<_> =
         triggers.iter().map(path).map(|it| if is_json { spell::quoted(&it) } else { it }).collect();
-    let list = if is_json || paths.len() <= 2 {
-        format!("[{}]", paths.join(", "))
-    } else {
-        format!("[\n{},\n]", paths.join(",\n"))
-    };
-    let Some(lifecycle) = block.get("lifecycle") else {
-        let reason = "# A new value here must not replace the resource, which would run the provisioner.";
-        let text = if is_json {
-            format!("\"lifecycle\": {{\"ignore_changes\": {list}}}")
-        } else {
-            format!("\n{reason}\nlifecycle {{\nignore_changes = {list}\n}}")
-        };
-        return Fix::append(block.value, pieces![text]);
-    };
-    let Some(present) = lifecycle.get("ignore_changes").map(|item| item.value) else {
-        return Fix::add_argument(lifecycle, lifecycle.items().next_back(), "ignore_changes", &list);
-    };
-    match present.as_list().as_deref() {
-        Some([]) => Fix::text(present, present.span(), list),
-        Some(entries @ [first, ..]) if entries.iter().all(|it| it.text().trim_matches('"') != "triggers") => {
-            let separator = if present.text().contains('\n') { ",\n" } else { ", " };
-            Fix::insert(present, first.span().start(), format!("{}{separator}", paths.join(separator)))
-        }
-        _ => Fix::none(),
-    }
+    let reason = "A new value here must not replace the resource, which would run the provisioner.";
+    Fix::ignore_changes(block, &paths, reason)
 }

@@ -22,7 +22,8 @@ transform! {
     /// In 1.x, such a provisioner and the resource's `connection` may refer only to `self`, `count.index`,
     /// `each.key`, `path` and `terraform.workspace`. A value that the resource stores is read through
     /// `self`, and a constant local is inlined. A `null_resource` gets a new trigger for any other value.
-    /// Expressions that read the whole `triggers` map filter the new triggers out.
+    /// Expressions that read the whole `triggers` map filter the new triggers out. A trigger is null if it
+    /// reads a resource whose `count` is 0, so that only the destroy fails, as it did in 0.11.
     ///
     /// ```diff
     ///  variable "service" {}

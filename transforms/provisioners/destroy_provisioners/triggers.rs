@@ -37,6 +37,8 @@ pub(super) fn for_references<'a>(
             continue;
         }
         let expression = if is_text { as_hcl(node) } else { format!("jsonencode({})", as_hcl(node)) };
+        let may_fail = node.descendants().any(|part| reads_missing_instance(cx, resource, part, node));
+        let expression = if may_fail { format!("try({expression}, null)") } else { expression };
         let key = keys.entry(expression.clone()).or_insert_with(|| {
             let key = names::free(&key_for(reference), |key| taken.contains(key));
             taken.insert(key.clone());
@@ -48,6 +50,32 @@ pub(super) fn for_references<'a>(
         substitutes.push(Substitute::new(node, text, Precedence::Term));
     }
     (triggers, substitutes)
+}
+
+/// Whether `part` of the `stored` expression picks an instance of a resource that may have none while `owner`
+/// has some. 0.11 failed on that only when it destroyed `owner`, but a trigger is evaluated in every plan.
+fn reads_missing_instance<'a>(
+    cx: &Context<'a>,
+    owner: &Declaration<'a>,
+    part: Node<'a>,
+    stored: Node<'a>,
+) -> bool {
+    let Some(reference) = Reference::of(part) else { return false };
+    let Some(other) = cx.resource(&reference) else { return false };
+    let count = |resource: &Declaration<'a>| resource.get("count").map(|count| count.value.text());
+    let around = || part.ancestors().take_while(|outer| Some(*outer) != stored.parent());
+    let picks =
+        |outer: Node<'_>| matches!(outer.kind(), Kind::Index { .. }) || outer.function() == Some("element");
+    let has_index = reference.rest.first().is_some_and(|step| reference.name(step).parse::<usize>().is_ok());
+    let is_guarded = around().any(|outer| is_guard(&outer) || outer.function() == Some("concat"));
+    count(other) != count(owner)
+        && (has_index || around().any(picks))
+        && !is_guarded
+        && cx.count(other).texts().any(|count| count == "0")
+}
+
+fn is_guard(node: &Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Conditional(..)) || matches!(node.function(), Some("try" | "can"))
 }
 
 /// Chooses the expression around `reference` to store, and says whether it is a string. A trigger must be a
@@ -64,9 +92,6 @@ fn stored_part<'a>(cx: &Context<'a>, reference: Node<'a>) -> (Node<'a>, bool) {
         std::iter::once(reference).chain(reference.ancestors().skip(1).take_while(can_move)).collect();
     let whole = around.windows(2).take_while(|pair| reads_from(pair[1], pair[0])).count();
     // An index into a list that may be empty must be stored together with the condition that guards it.
-    let is_guard = |node: &Node<'_>| {
-        matches!(node.kind(), Kind::Conditional(..)) || matches!(node.function(), Some("try" | "can"))
-    };
     let least = around.iter().rposition(is_guard).filter(|_| whole > 0).unwrap_or(whole);
     let is_text = |node: &&Node<'a>| {
         let in_string =
