@@ -11,7 +11,8 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import parse_qs
 
-from harness import PRODUCER, Estate, run
+from harness import PRODUCER, Estate
+from runner import run
 
 ROLE = "arn:aws:iam::123456789012:role/states"
 ROLE_KEY = "ASIAROLEKEY"

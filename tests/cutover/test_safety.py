@@ -6,7 +6,8 @@ import json
 import signal
 from typing import Any
 
-from harness import CONSUL, NEW, OLD, PRODUCER, ConsulEstate, init, reader_of, run
+from harness import CONSUL, NEW, OLD, PRODUCER, ConsulEstate, reader_of
+from runner import init, run
 
 # 1.x cannot read a state with this module's name, so its hand-over takes two pushes.
 UNREADABLE = 'module "3tier" {\n  source = "./tier"\n}\n'

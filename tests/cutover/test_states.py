@@ -7,7 +7,8 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from harness import CONSUL, NEW, OLD, PRODUCER, TOOLCHAIN, ConsulEstate, backend, reader_of, run, tflift
+from harness import CONSUL, NEW, OLD, PRODUCER, ConsulEstate, backend, reader_of
+from runner import TOOLCHAIN, run, tflift
 
 
 class Denial(BaseHTTPRequestHandler):
