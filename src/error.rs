@@ -23,6 +23,14 @@ pub enum Error {
         /// What is wrong with its value.
         reason: String,
     },
+    /// The folder for the copies of remote modules cannot be used.
+    #[error("{}: {reason}", path.display())]
+    Vendor {
+        /// The folder, relative to the working folder.
+        path: PathBuf,
+        /// What is wrong, and what to do.
+        reason: String,
+    },
     /// A `tflift.toml` cannot be used.
     #[error("{}{}: {reason}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
     Config {

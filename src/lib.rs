@@ -44,6 +44,7 @@ mod terraform;
 mod text;
 #[path = "../transforms/mod.rs"]
 mod transforms;
+mod vendor;
 mod verify;
 mod write;
 

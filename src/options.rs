@@ -47,6 +47,9 @@ pub struct Options {
     pub skip: Vec<String>,
     /// Globs of files and folders to leave alone.
     pub exclude: Vec<String>,
+    /// The folder into which remote 0.11 modules are copied, to be migrated with their callers. With this
+    /// option, planning may run `git` to fetch them.
+    pub vendor: Option<PathBuf>,
     /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
     pub(crate) exclude_below: Vec<(PathBuf, Vec<String>)>,
 }

@@ -19,6 +19,7 @@ const LAYERS: &[&str] = &[
     "migration",
     "analysis",
     "load",
+    "vendor",
     "rewrite",
     "advice",
     "transforms",

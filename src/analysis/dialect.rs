@@ -126,6 +126,27 @@ pub(crate) fn legacy_code<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<S
     module.documents.iter().all(|it| it.read_as(Language::Legacy).is_ok()).then(|| describe(usage))
 }
 
+/// Describes 0.11 code in the module that 1.x rejects.
+pub(crate) fn why_rejected<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
+    legacy_code(cx, module)
+        .or_else(|| rejected_by_modern(cx.estate, module))
+        .or_else(|| removed_usage(module))
+}
+
+/// Describes 0.11 code that 0.12 still accepted, but 1.x does not. It says nothing about the module's dialect.
+pub(crate) fn removed_usage(module: &Module<'_>) -> Option<String> {
+    let mut types = module.variables.values().filter_map(|variable| variable.get("type"));
+    if let Some(quoted) = types.find(|it| it.value.literal().is_some() && !it.node.document().is_json) {
+        return Some(format!("1.x rejects the quoted `type` at {}", location(quoted.node)));
+    }
+    let mut nodes = module.documents.iter().flat_map(|document| document.nodes());
+    let call = nodes.find(|node| {
+        matches!(node.function(), Some("list" | "map"))
+            && node.top_item().is_some_and(|it| it.name() != "variable")
+    })?;
+    Some(format!("1.x does not have the function `{}`, at {}", call.function()?, location(call)))
+}
+
 fn rejected_by_modern(estate: &Estate, module: &Module<'_>) -> Option<String> {
     let mut documents = module.folder.files.iter().map(|file| &estate.documents[file.0]);
     let rejected =

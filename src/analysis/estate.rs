@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::StateInputs;
 use super::remote_states::RemoteStates;
-use crate::Dialect;
+use crate::migration::Message;
 use crate::syntax::{Document, FileId};
+use crate::{Dialect, Level};
 
 /// A module's index in [`Estate::folders`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +50,17 @@ pub(crate) struct Folder {
     pub(crate) guessed: bool,
     pub(crate) init_evidence: InitEvidence,
     pub(crate) state_inputs: StateInputs,
+    pub(crate) call_remarks: Vec<CallRemark>,
+}
+
+/// What `--vendor` has found out about the calls with this `source` and `version`.
+#[derive(Clone, Debug)]
+pub(crate) struct CallRemark {
+    pub(crate) source: String,
+    pub(crate) version: Option<String>,
+    /// [`Level::Safe`] means that 1.x can load the remote module, so that there is nothing to report.
+    pub(crate) level: Level,
+    pub(crate) message: Message,
 }
 
 /// What a module's state, lock file, version file and `.terraform` folder reveal.
@@ -96,6 +108,7 @@ impl Folder {
             guessed: false,
             init_evidence: InitEvidence::default(),
             state_inputs: StateInputs::default(),
+            call_remarks: Vec::new(),
         }
     }
 

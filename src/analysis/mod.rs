@@ -29,7 +29,7 @@ pub(crate) mod values;
 mod wanted;
 
 pub(crate) use context::Context;
-pub(crate) use estate::{Disk, Estate, Folder, InitEvidence, ModuleId};
+pub(crate) use estate::{CallRemark, Disk, Estate, Folder, InitEvidence, ModuleId};
 pub(crate) use module::{Address, Declaration, Module};
 pub(crate) use reference::{Reference, Referent};
 pub(crate) use releases::Versioned;

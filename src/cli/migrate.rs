@@ -108,13 +108,15 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<Reader> {
-    let is_below_top = git::enclosing_repository(base).is_some_and(|top| top != base);
-    let headers = if is_below_top { Headers::Plain } else { Headers::Git };
+    let from_top = git::enclosing_repository(base).and_then(|top| base.strip_prefix(top).ok());
+    let headers = from_top.filter(|path| !path.as_os_str().is_empty()).map_or(Headers::Git, Headers::Plain);
     match format {
+        Format::Diff if console::colors_enabled() || io::stdout().is_terminal() => {
+            let mut diffs = diff::for_terminal(&report.migration, headers);
+            output::stream(|out| diffs.try_for_each(|diff| out.write_all(&diff)))
+        }
         Format::Diff => {
-            let is_for_terminal = console::colors_enabled() || io::stdout().is_terminal();
-            let finish = if is_for_terminal { diff::for_terminal } else { std::convert::identity };
-            let mut diffs = diff::of_changes(&report.migration.changes, headers, finish);
+            let mut diffs = diff::patch(&report.migration, headers);
             output::stream(|out| diffs.try_for_each(|diff| out.write_all(&diff)))
         }
         Format::Json => output::stream(|out| json::write(out, report, headers)),

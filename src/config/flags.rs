@@ -52,6 +52,10 @@ pub(crate) struct MigrationFlags {
     /// Do not change the files and folders that match
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+
+    /// Copy remote 0.11 modules into this folder, and migrate them with their callers
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    vendor: Option<PathBuf>,
 }
 
 impl MigrationFlags {
@@ -68,6 +72,7 @@ impl MigrationFlags {
             enable: given_or(&self.enable, &file.enable),
             skip: given_or(&self.skip, &file.skip),
             exclude: self.exclude.clone(),
+            vendor: self.vendor.clone().or_else(|| file.vendor.as_ref().map(|it| config.top.join(it))),
             exclude_below: Vec::new(),
         };
         let kept = file.var.iter().filter(|it| self.var.iter().all(|given| given.name != it.name));
@@ -148,7 +153,7 @@ impl MigrationFlags {
         match error {
             Error::Option { .. } => true,
             Error::Read { path, .. } => self.var_file.contains(path) || self.schema.contains(path),
-            Error::Config { .. } => false,
+            Error::Config { .. } | Error::Vendor { .. } => false,
         }
     }
 

@@ -112,7 +112,7 @@ fn modules(migration: &Migration, top: &Path, here: &WorkingFolder) -> Vec<Confi
     let failed = migration.failures().iter().map(|failure| &failure.path);
     let left_alone = migration.notes.iter().map(|note| &note.path).filter(|path| path.is_dir());
     let mut folders = BTreeSet::new();
-    for path in migrated.chain(failed).chain(left_alone) {
+    for path in migrated.chain(failed).chain(left_alone).filter(|path| !migration.is_in_copy(path)) {
         folders.insert(folder_of(&here.locate(path)).to_owned());
     }
     folders.iter().filter(|it| it.starts_with(top)).map(|folder| Configuration::read(folder, &[])).collect()

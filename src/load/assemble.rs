@@ -125,6 +125,7 @@ fn index_files<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)
             installed: listing.path.iter().any(|name| name == ".terraform"),
             init_evidence: listing.init_evidence.clone(),
             state_inputs: listing.configured.inputs(|file| id_of(file, backend_kind(file))),
+            call_remarks: scope.overlay.remarks.get(&listing.path).cloned().unwrap_or_default(),
             ..Folder::new(listing.path.clone())
         });
     }

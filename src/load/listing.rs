@@ -8,9 +8,9 @@ use std::sync::{Arc, LazyLock};
 use memchr::memmem::Finder;
 
 use super::configured::Configured;
-use super::init_evidence;
 use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
+use super::{Overlay, init_evidence};
 use crate::Target;
 use crate::analysis::InitEvidence;
 use crate::syntax::{Document, FileKind};
@@ -81,6 +81,10 @@ impl File {
             (path.clone(), Err(format!("cannot read this file: {error}")))
         });
         let bytes = bytes.and_then(super::encrypted::refuse);
+        Self::new(name, path, bytes)
+    }
+
+    fn new(name: String, path: PathBuf, bytes: Result<Vec<u8>, String>) -> Self {
         let text: Option<Arc<str>> = bytes.as_deref().ok().and_then(Form::plain).map(Arc::from);
         let bytes = bytes.map(|bytes| text.clone().map_or_else(|| bytes.into(), Arc::from));
         Self { name, path, bytes, text }
@@ -96,16 +100,23 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, links: &Links, target: Target) -> Self {
+    pub(super) fn read(
+        path: &Path,
+        pins: &init_evidence::Pins,
+        links: &Links,
+        overlay: &Overlay,
+        target: Target,
+    ) -> Self {
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
-            Ok(entries) => entries.flatten(),
+            Ok(entries) => Some(entries.flatten()),
+            Err(_) if overlay.is_in_copy(path) => None,
             Err(error) => {
                 return Self { problem: Some(format!("cannot read this folder: {error}")), ..listing };
             }
         };
         let mut names = Vec::new();
-        for entry in entries {
+        for entry in entries.into_iter().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             // Terraform skips hidden files and editors' leftovers.
             let is_plain = || entry.file_type().is_ok_and(|kind| kind.is_file());
@@ -129,6 +140,7 @@ impl Listing {
             }
         }
         listing.has_config = names.iter().any(|name| name == crate::config::FILE_NAME);
+        listing.cover_with(overlay);
         if target == Target::OpenTofu {
             let is_hidden = |name: &str| names.contains(&file_names::opentofu_twin(name));
             listing
@@ -142,8 +154,9 @@ impl Listing {
         listing.automatic_variables =
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
-            listing.init_evidence = init_evidence::read(path, &names, pins);
-            listing.find_sources(links);
+            listing.init_evidence =
+                overlay.evidence(path).cloned().unwrap_or_else(|| init_evidence::read(path, &names, pins));
+            listing.find_sources(links, overlay);
         }
         listing
     }
@@ -156,7 +169,23 @@ impl Listing {
         self.sources.iter().map(|(_, folder)| &**folder)
     }
 
-    fn find_sources(&mut self, links: &Links) {
+    /// Takes the overlay's version of each configuration file, and adds those that only the overlay has.
+    fn cover_with(&mut self, overlay: &Overlay) {
+        for file in &mut self.configuration {
+            if let Some(planned) = overlay.files.0.get(&file.path) {
+                *file = File::new(file.name.clone(), file.path.clone(), Ok(planned.bytes.to_vec()));
+            }
+        }
+        for (path, planned) in overlay.files.below(&self.path) {
+            let is_own = path.parent() == Some(&self.path) && is_configuration(path);
+            if is_own && self.configuration.iter().all(|file| file.path != *path) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                self.configuration.push(File::new(name, path.clone(), Ok(planned.bytes.to_vec())));
+            }
+        }
+    }
+
+    fn find_sources(&mut self, links: &Links, overlay: &Overlay) {
         let mut sources: Vec<&str> = self
             .configuration
             .iter()
@@ -166,11 +195,18 @@ impl Listing {
         sources.sort_unstable();
         sources.dedup();
         for source in sources.into_iter().filter(|source| !source.is_empty() && !source.contains("${")) {
+            // A download has no say in how the user's own modules are migrated.
+            let is_in_reach =
+                |folder: &PathBuf| !overlay.is_in_copy(&self.path) || overlay.is_in_copy(folder);
+            let folder_at = |relative: &str| {
+                let path = self.path.join(relative);
+                overlay.folder(&path).or_else(|| links.folder(&path)).filter(is_in_reach)
+            };
             let as_url = || {
                 let path = ModuleSource(source).legacy_path().filter(|path| path != source)?;
-                Some((links.folder(&self.path.join(&path))?, path))
+                Some((folder_at(&path)?, path))
             };
-            if let Some(folder) = links.folder(&self.path.join(source)) {
+            if let Some(folder) = folder_at(source) {
                 self.sources.push((source.to_owned(), folder));
             } else if let Some((folder, path)) = as_url() {
                 // The `module-sources` transform changes the first spelling into the second.
@@ -180,6 +216,12 @@ impl Listing {
             }
         }
     }
+}
+
+/// Whether Terraform would load a file of this name as part of its folder's module.
+pub(crate) fn is_configuration(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with(['.', '#']) && name.trim_end_matches(".json").ends_with(".tf")
 }
 
 fn load_order(name: &str) -> u8 {

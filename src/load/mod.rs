@@ -2,12 +2,14 @@
 
 mod assemble;
 mod configured;
-mod downloads;
+pub(crate) mod downloads;
 mod encrypted;
+mod file_tree;
 mod group;
 mod init_evidence;
 mod links;
 mod listing;
+mod overlay;
 mod producers;
 mod remote_reads;
 mod root;
@@ -15,7 +17,10 @@ mod scope;
 mod variable_files;
 
 pub(crate) use assemble::{Assembled, LoadFailure, assemble};
+pub(crate) use file_tree::{FileTree, TreeFile};
 pub(crate) use group::{Group, discover, folders};
+pub(crate) use listing::is_configuration;
+pub(crate) use overlay::Overlay;
 pub(crate) use root::{Reading, root};
 pub(crate) use scope::Scope;
 

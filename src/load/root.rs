@@ -29,7 +29,8 @@ pub(crate) fn root(
 ) -> (Estate, Vec<LoadFailure>) {
     let pins = super::init_evidence::Pins::default();
     let links = super::links::Links::default();
-    let mut listings = vec![Listing::read(folder, &pins, &links, target)];
+    let overlay = super::Overlay::default();
+    let mut listings = vec![Listing::read(folder, &pins, &links, &overlay, target)];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let mut estate = Estate::default();
     let mut problems = Vec::new();
@@ -42,7 +43,7 @@ pub(crate) fn root(
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
         for (source, path) in listing.sources {
             let id = *ids.entry(path).or_insert_with_key(|path| {
-                listings.push(Listing::read(path, &pins, &links, target));
+                listings.push(Listing::read(path, &pins, &links, &overlay, target));
                 ModuleId(listings.len() - 1)
             });
             module.sources.insert(Folder::source_key(&source).to_owned(), id);

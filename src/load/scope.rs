@@ -1,10 +1,12 @@
 //! The part of the disk that a migration may change.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::Overlay;
 use super::links::Links;
 use crate::analysis::Disk;
 use crate::system::paths;
@@ -20,9 +22,11 @@ pub(crate) struct Scope {
     /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
     excluded_below: Vec<(PathBuf, GlobSet)>,
     pub(super) links: Links,
+    pub(super) overlay: Overlay,
 }
 
 /// One of the paths that the caller named, with links resolved.
+#[derive(Clone)]
 pub(super) struct ScopePath {
     pub(super) given: PathBuf,
     pub(super) folder: PathBuf,
@@ -51,7 +55,25 @@ impl Scope {
             excluded: glob_set(&options.exclude)?,
             excluded_below: options.exclude_below.iter().map(below).collect::<Result<_, Error>>()?,
             links: Links::default(),
+            overlay: Overlay::default(),
         })
+    }
+
+    /// This scope, with the files of `overlay` in front of those on disk. The copies in it are migrated too.
+    pub(crate) fn with_overlay(&self, overlay: Overlay) -> Self {
+        Self {
+            working_folder: self.working_folder.clone(),
+            paths: self.paths.clone(),
+            excluded: self.excluded.clone(),
+            excluded_below: self.excluded_below.clone(),
+            links: Links::default(),
+            overlay,
+        }
+    }
+
+    /// The real folder of each path that the caller named.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(|path| &*path.folder)
     }
 
     /// Whether an `--exclude` glob matches `path` or a parent folder, relative to a given path or to the
@@ -81,7 +103,7 @@ impl Scope {
             Ok(below) => !below.iter().any(|name| name == ".terraform" || name == ".terragrunt-cache"),
             Err(_) => false,
         };
-        self.paths.iter().any(holds) && !self.is_excluded(folder)
+        (self.paths.iter().any(holds) || self.overlay.is_in_copy(folder)) && !self.is_excluded(folder)
     }
 }
 
@@ -100,19 +122,24 @@ fn glob_set(globs: &[String]) -> Result<GlobSet, Error> {
 
 impl Disk for Scope {
     fn read(&self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
+        if let Some((real, file)) = self.overlay.file(path) {
+            return Some((real.clone(), file.bytes.to_vec()));
+        }
         let (real, _) =
             self.links.resolve(path).filter(|(_, it)| it.is_file() && it.len() <= MAX_FILE_SIZE)?;
         fs::read(&real).ok().map(|bytes| (real, bytes))
     }
 
     fn exists(&self, path: &Path) -> bool {
-        fs::symlink_metadata(path).is_ok()
+        fs::symlink_metadata(path).is_ok() || self.overlay.resolve(path).is_some()
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
         let walk =
             ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_path(Path::cmp).build();
-        walk.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file()).collect()
+        let on_disk = walk.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file());
+        let files: BTreeSet<PathBuf> = on_disk.chain(self.overlay.files_below(folder)).collect();
+        files.into_iter().collect()
     }
 
     fn is_writable(&self, path: &Path) -> bool {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::system::files::FileMode;
+
 /// A file that the migration edits, creates or renames.
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -16,6 +18,8 @@ pub struct Change {
     /// Changes with the same number are written together or not at all.
     pub(crate) group: usize,
     pub(crate) rewrites: Vec<Rewrite>,
+    /// Set for a new file in the copy of a remote module.
+    pub(crate) copied: Option<FileMode>,
 }
 
 /// A file that needed no change. It is checked again before writing, because an edit in the meantime would
@@ -37,6 +41,17 @@ pub(crate) struct Rewrite {
 }
 
 impl Change {
+    /// A change that creates a plain file.
+    pub(crate) fn create(path: PathBuf, content: Vec<u8>, group: usize) -> Self {
+        let after = Some(content);
+        Self { path, renamed_from: None, before: None, after, group, rewrites: Vec::new(), copied: None }
+    }
+
+    /// The mode of a new file. A file that exists keeps its mode.
+    pub(crate) fn mode(&self) -> FileMode {
+        self.copied.unwrap_or_default()
+    }
+
     /// Where the file is after the migration.
     pub fn path(&self) -> &Path {
         &self.path
@@ -52,7 +67,8 @@ impl Change {
         self.before.as_deref()
     }
 
-    /// The file's content after the migration, or `None` if it is removed.
+    /// The file's content after the migration, or `None` if it is removed. For a link in the copy of a remote
+    /// module, it is the link's target.
     pub fn after(&self) -> Option<&[u8]> {
         self.after.as_deref()
     }

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use super::Message;
 
+/// The start of the comment that marks manual work. The transform's name follows.
+pub(crate) const TODO_MARK: &str = "TFLIFT-TODO(";
+
 /// How much attention a finding needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

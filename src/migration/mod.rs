@@ -1,6 +1,7 @@
 //! A planned migration: the library's result, and what every report is made from.
 
 mod change;
+mod copy;
 mod finding;
 mod message;
 mod roots;
@@ -9,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 pub use change::Change;
 pub(crate) use change::{Rewrite, UnchangedFile};
-pub(crate) use finding::Excerpt;
+pub(crate) use copy::ModuleCopy;
+pub(crate) use finding::{Excerpt, TODO_MARK};
 pub use finding::{Failure, Finding, Level};
 pub(crate) use message::{Detail, Message};
 pub(crate) use roots::index_of;
@@ -35,6 +37,8 @@ pub struct Migration {
     pub(crate) unchanged: Vec<UnchangedFile>,
     /// The names of the variables that the modules declare. Only collected if `--var` is given.
     pub(crate) variables: Vec<String>,
+    pub(crate) copies: Vec<ModuleCopy>,
+    pub(crate) calls: Vec<ModuleCall>,
 }
 
 /// A module that was read.
@@ -47,6 +51,15 @@ pub struct Module {
     pub dialect: Dialect,
     /// Why tflift chose that language.
     pub evidence: String,
+}
+
+/// A call that may lead to another repository, as it was written before the migration.
+#[derive(Clone, Debug)]
+pub(crate) struct ModuleCall {
+    /// The folder of the calling module.
+    pub(crate) caller: PathBuf,
+    pub(crate) source: String,
+    pub(crate) version: Option<String>,
 }
 
 /// A remark about a whole file or folder.
@@ -105,6 +118,8 @@ impl Migration {
             self.read_only.extend(part.read_only);
             self.unchanged.extend(part.unchanged);
             self.variables.extend(part.variables);
+            self.copies.extend(part.copies);
+            self.calls.extend(part.calls);
         }
         self.modules.sort_by(|left, right| left.path.cmp(&right.path));
         self.changes.sort_by(|left, right| left.path.cmp(&right.path));

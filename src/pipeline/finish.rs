@@ -10,7 +10,7 @@ use super::location::Location;
 use super::roots;
 use crate::analysis::{Disk, Estate};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure, Scope};
-use crate::migration::{PathNote, Rewrite, UnchangedFile};
+use crate::migration::{ModuleCall, PathNote, Rewrite, UnchangedFile};
 use crate::rewrite::TransformDoc;
 use crate::syntax::{Document, Tree};
 use crate::text::{Edit, LineIndex, Span};
@@ -22,6 +22,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let roots = roots::of(&run);
     let variables =
         if run.settings.options.vars.is_empty() { Vec::new() } else { variables(&run.input.estate) };
+    let calls = outward_calls(&run);
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
     let modules = modules(&input.estate, scope);
@@ -34,12 +35,8 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         .map(|(document, file)| finish_file(document, file, scope, group))
         .unzip();
     let other_files = written.into_iter().map(|(path, before, after)| Change {
-        path: scope.display(&path),
-        renamed_from: None,
         before: before.map(Arc::from),
-        after: Some(after),
-        group,
-        rewrites: Vec::new(),
+        ..Change::create(scope.display(&path), after, group)
     });
     Migration {
         modules,
@@ -48,6 +45,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         failures: input.problems.into_iter().map(|problem| failure(problem, scope)).collect(),
         notes: input.notes,
         roots,
+        calls,
         read_only,
         unchanged,
         variables,
@@ -69,6 +67,21 @@ fn modules(estate: &Estate, scope: &Scope) -> Vec<Module> {
             evidence: it.evidence.clone(),
         })
         .collect()
+}
+
+/// The calls of the migrated modules, apart from those to a folder below the caller.
+fn outward_calls(run: &Run<'_>) -> Vec<ModuleCall> {
+    let cx = run.context();
+    let mut calls = Vec::new();
+    for module in cx.modules() {
+        for call in module.calls.values() {
+            let Some(source) = call.literal("source").filter(|it| !it.starts_with("./")) else { continue };
+            let caller = run.settings.scope.display(&module.folder.path);
+            let version = call.literal("version").map(str::to_owned);
+            calls.push(ModuleCall { caller, source: source.to_owned(), version });
+        }
+    }
+    calls
 }
 
 fn unchanged_files(input: &Assembled, scope: &Scope, group: usize) -> Vec<UnchangedFile> {
@@ -143,6 +156,7 @@ fn finish_file(
         after: after.filter(|after| !after.trim_ascii().is_empty() || file.owners > 1),
         before: file.before,
         group,
+        copied: None,
         rewrites: file
             .rewrites
             .iter()

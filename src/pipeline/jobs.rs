@@ -68,9 +68,21 @@ fn inputs(jobs: &[Job]) -> Vec<Vec<PathBuf>> {
         let reads = job.migration.roots.iter().flat_map(|root| &root.unmatched_reads);
         let writers = reads.flat_map(|read| index.writers(read));
         let folders = writers.filter_map(|writer| std::fs::canonicalize(&roots[writer].path).ok());
-        folders.chain(job.migration.read_only.iter().cloned()).collect()
+        folders
+            .chain(job.migration.read_only.iter().cloned())
+            .chain(first_to_vendor_with(job, jobs))
+            .collect()
     };
     jobs.iter().map(of_job).collect()
+}
+
+/// The real path of a PATH of the first job that puts copies into the same folder as `job`. That happens outside
+/// git, where all PATHs share one `--vendor` folder.
+fn first_to_vendor_with(job: &Job, jobs: &[Job]) -> Option<PathBuf> {
+    let folder = |job: &Job| job.migration.copies.first()?.folder.parent().map(Path::to_owned);
+    let own = folder(job)?;
+    let first = jobs.iter().find(|other| folder(other).as_ref() == Some(&own))?;
+    std::fs::canonicalize(&first.batch.members.first()?.given).ok()
 }
 
 /// Waits for all results, so that the reported error does not depend on thread timing.

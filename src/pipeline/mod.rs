@@ -10,6 +10,8 @@
 //! 5. [`finish`] formats the edited lines, restores each file's encoding and line endings, and merges the
 //!    results of all groups in order of path.
 //!
+//! With `--vendor`, `vendor` first plans the copies of remote modules, and these steps see them as local.
+//!
 //! The command line can take many unrelated paths. [`batch`] and [`jobs`] plan those separately, so that an
 //! error under one path does not stop the others.
 
@@ -41,7 +43,7 @@ use crate::schema::Schemas;
 use crate::system::files;
 use crate::system::threads::on_deep_stacks;
 use crate::text::did_you_mean;
-use crate::{Error, Migration, Options, transforms};
+use crate::{Error, Migration, Options, transforms, vendor};
 
 /// The options and data that all groups of a migration share.
 struct Settings<'a> {
@@ -67,20 +69,28 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     regions_flag::check(options)?;
     let scope = Scope::new(paths, options)?;
     let schemas = read_schemas(options)?;
-    let settings =
-        Settings { scope: &scope, options, schemas: &schemas, transforms: chosen_transforms(options)? };
-    on_deep_stacks(|| {
-        let (groups, notes) = load::discover(&scope, options, &schemas)?;
-        // Start with the largest groups, so that the run does not end with one thread working on a large one.
-        let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
-        groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));
-        let work = |(number, group)| (number, migrate(&group, number, &settings));
-        let mut parts: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
-        parts.sort_by_key(|(number, _)| *number);
-        let mut migration = finish::merge(parts.into_iter().map(|(_, it)| it), notes, options);
-        migration.notes.extend(submodules::notes(&migration.changes, &scope.working_folder));
-        regions_flag::check_result(migration, options)
+    let transforms = chosen_transforms(options)?;
+    let plan_scope = |scope: &Scope| {
+        migrate_all(&Settings { scope, options, schemas: &schemas, transforms: transforms.clone() })
+    };
+    on_deep_stacks(|| match &options.vendor {
+        Some(folder) => vendor::migrate(folder, &scope, options, &schemas, plan_scope),
+        None => plan_scope(&scope),
     })
+}
+
+fn migrate_all(settings: &Settings<'_>) -> Result<Migration, Error> {
+    let Settings { scope, options, schemas, .. } = *settings;
+    let (groups, notes) = load::discover(scope, options, schemas)?;
+    // Start with the largest groups, so that the run does not end with one thread working on a large one.
+    let mut groups: Vec<_> = groups.into_iter().enumerate().collect();
+    groups.sort_by_cached_key(|(_, group)| Reverse(group.size()));
+    let work = |(number, group)| (number, migrate(&group, number, settings));
+    let mut parts: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
+    parts.sort_by_key(|(number, _)| *number);
+    let mut migration = finish::merge(parts.into_iter().map(|(_, it)| it), notes, options);
+    migration.notes.extend(submodules::notes(&migration.changes, &scope.working_folder));
+    regions_flag::check_result(migration, options)
 }
 
 /// Migrates one group. If a module fails, the group starts again without it, so broken output is never

@@ -3,17 +3,16 @@
 
 use super::apply::{PlacedDiagnostic, Run};
 use crate::Level;
+use crate::migration::TODO_MARK;
 use crate::rewrite::Diagnostic;
 use crate::syntax::Document;
 use crate::text::{Edit, Span, line_end, line_start};
-
-const MARK: &str = "TFLIFT-TODO(";
 
 /// The edit that adds the diagnostic's comment, or `None` if a comment with that name is already there.
 pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Edit> {
     let text = &*document.text;
     let at = diagnostic.comment_at?;
-    let mark = format!("{MARK}{})", diagnostic.doc.name);
+    let mark = format!("{TODO_MARK}{})", diagnostic.doc.name);
     let line = format!("{mark}: {}", diagnostic.message.to_string().replace(['\n', '\r'], " "));
     if document.is_json {
         let comma = if text[at..].trim_start().starts_with('}') { "" } else { "," };
@@ -31,7 +30,7 @@ impl Run<'_> {
     pub(super) fn report_old_todos(&mut self) {
         for document in self.input.estate.documents.iter().filter(|document| document.writable) {
             let text = &*document.text;
-            for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+            for at in memchr::memmem::find_iter(text.as_bytes(), TODO_MARK) {
                 let span = Span::new(at, line_end(text, at));
                 let opening = text[line_start(text, at)..at].trim_end();
                 let line = if opening.ends_with("\"//\": \"") {
@@ -40,7 +39,7 @@ impl Run<'_> {
                     (opening.ends_with('#') || opening.ends_with("//")).then(|| span.of(text).to_owned())
                 };
                 let Some((name, message)) =
-                    line.as_deref().and_then(|line| line[MARK.len()..].split_once("):"))
+                    line.as_deref().and_then(|line| line[TODO_MARK.len()..].split_once("):"))
                 else {
                     continue;
                 };

@@ -1,4 +1,4 @@
-//! Creates the single commit on tflift's branch, and detects commits that a person added.
+//! Creates the commits on tflift's branch, and detects commits that a person added.
 
 use super::repository::{Heads, Repository};
 use super::{Error, process};
@@ -30,16 +30,21 @@ pub(super) fn state(repository: &Repository, heads: &Heads, tree: &str) -> Resul
     // A commit with the same edits on an older base also counts as current. Pushing again would only rerun
     // the checks and dismiss the approvals.
     let current = edits(repository, &heads.base, tree)?;
-    let is_current = |commit: &(&str, &str)| {
-        commit.0.split_once(' ').is_some_and(|(parent, own)| {
-            own == tree || is_ours(commit) && edits(repository, parent, own).is_ok_and(|then| then == current)
-        })
+    let is_current = |at: usize| {
+        // With `--vendor`, the edits start at the commit of the plain copies, which comes before.
+        let first = commits.get(at + 1).filter(|earlier| is_ours(earlier)).unwrap_or(&commits[at]);
+        let (Some((start, _)), Some((_, own))) = (first.0.split_once(' '), commits[at].0.split_once(' '))
+        else {
+            return false;
+        };
+        own == tree
+            || is_ours(&commits[at]) && edits(repository, start, own).is_ok_and(|then| then == current)
     };
     Ok(match commits.first() {
         None => State::Replaceable,
-        Some(last) if is_ours(last) && is_current(last) => State::Current,
+        Some(last) if is_ours(last) && is_current(0) => State::Current,
         Some(last) if is_ours(last) => State::Replaceable,
-        Some(_) if commits.iter().any(is_current) => State::Extended,
+        Some(_) if (0..commits.len()).any(is_current) => State::Extended,
         Some(_) => State::Diverged,
     })
 }
@@ -52,10 +57,10 @@ fn edits(repository: &Repository, from: &str, to: &str) -> Result<String, Error>
     )
 }
 
-/// Commits `tree` on top of the default branch, and gives the commit's id. No ref moves.
+/// Commits `tree` on top of `parent`, and gives the commit's id. No ref moves.
 pub(super) fn commit(
     repository: &Repository,
-    heads: &Heads,
+    parent: &str,
     tree: &str,
     message: &str,
 ) -> Result<String, Error> {
@@ -64,8 +69,8 @@ pub(super) fn commit(
     if ask(&["var", "GIT_AUTHOR_IDENT"]).and_then(|_| ask(&["var", "GIT_COMMITTER_IDENT"])).is_none() {
         commit.args(["-c", "user.name=tflift", "-c", "user.email=tflift@localhost"]);
     }
-    let message = format!("{message}\n\n{TRAILER}: {} {tree}", heads.base);
-    commit.args(["commit-tree", tree, "-p", &heads.base, "-m", &message]);
+    let message = format!("{message}\n\n{TRAILER}: {parent} {tree}");
+    commit.args(["commit-tree", tree, "-p", parent, "-m", &message]);
     if ask(&["config", "--type=bool", "commit.gpgSign"]).as_deref() == Some("true") {
         commit.arg("--gpg-sign");
     }

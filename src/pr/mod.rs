@@ -1,8 +1,8 @@
 //! Opens a pull request with the migration of a repository, and keeps it up to date.
 //!
 //! The default branch is migrated in a temporary [`worktree`], and the result is one commit on a fixed
-//! [`branch`]. The [`forge`] is contacted before anything is pushed, so that a missing client or login leaves
-//! no branch behind.
+//! [`branch`]. With `--vendor`, a commit of the plain copies comes before it. The [`forge`] is contacted before
+//! anything is pushed, so that a missing client or login leaves no branch behind.
 
 mod address;
 mod branch;
@@ -30,6 +30,9 @@ use crate::config::MigrationFlags;
 use crate::report::{Report, Verdict, markdown, runbook};
 
 pub(crate) const BRANCH: &str = "tflift/migrate";
+
+const COPY_MESSAGE: &str = "Copy the remote modules into the repository\n\n\
+                            Made by `tflift pr`. The files are as they were downloaded. The next commit migrates them.";
 
 pub(crate) struct Settings {
     /// The migration's flags. The paths in them must be absolute.
@@ -77,7 +80,7 @@ pub(crate) fn propose(
 ) -> Result<Proposal, Error> {
     let repository = Repository::open(top, settings.remote.as_deref())?;
     let heads = repository.fetch()?;
-    let (migration, tree) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.flags)?;
+    let (migration, trees) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.flags)?;
     let report = Report { migration, ..Report::default() };
     // A fresh checkout has no ignored file whose text could leak.
     let body = markdown::render(&report, &HashSet::new());
@@ -104,7 +107,7 @@ pub(crate) fn propose(
             }
             found => found?,
         };
-    let state = branch::state(&repository, &heads, &tree)?;
+    let state = branch::state(&repository, &heads, &trees.migrated)?;
     let title = format!("Migrate to {}", runbook::product(proposal.report.migration.target));
     let mut content = Content { title, body: proposal.body.clone(), base: heads.base_name.clone(), draft };
     proposal.url = request.as_ref().map(|request| request.url.clone());
@@ -124,7 +127,11 @@ pub(crate) fn propose(
     if state == State::Replaceable {
         let message =
             format!("{}\n\nMade by `tflift pr`. The pull request lists what to review.", content.title);
-        repository.push(&branch::commit(&repository, &heads, &tree, &message)?, &heads)?;
+        let parent = match &trees.copied {
+            Some(tree) => branch::commit(&repository, &heads.base, tree, COPY_MESSAGE)?,
+            None => heads.base.clone(),
+        };
+        repository.push(&branch::commit(&repository, &parent, &trees.migrated, &message)?, &heads)?;
     }
     match request {
         Some(request) => {

@@ -38,6 +38,10 @@ impl Repository {
         Ok(Self { top: top.to_owned(), remote: remote.to_owned() })
     }
 
+    pub(super) fn top(&self) -> &Path {
+        &self.top
+    }
+
     pub(super) fn git(&self) -> Command {
         let mut command = git::command(&self.top);
         // A password prompt would block all the remaining repositories.

@@ -6,9 +6,12 @@ use std::path::Path;
 
 use console::Style;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::align::{self, Replacement};
-use crate::system::escape;
+use super::copy_line;
+use crate::system::files::FileMode;
+use crate::system::{escape, paths};
 use crate::{Change, Migration};
 
 const CONTEXT: usize = 3;
@@ -17,13 +20,16 @@ const BATCH_BYTES: usize = 2 << 20;
 
 /// How a diff names its files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Headers {
+pub(crate) enum Headers<'a> {
     /// `diff --git`, which can state a rename.
     #[default]
     Git,
     /// Only `---` and `+++` lines. In a subfolder of a repository, `git apply` resolves these paths from the
     /// working folder. It resolves `diff --git` paths from the top, and would silently skip them.
-    Plain,
+    ///
+    /// Only `diff --git` can state a mode or an empty file. Those get their path from the top, so the variant
+    /// holds the working folder's path from there.
+    Plain(&'a Path),
 }
 
 impl Migration {
@@ -31,20 +37,68 @@ impl Migration {
     ///
     /// It is bytes, as the files need not be UTF-8. Applying it gives what [`Migration::write`] gives.
     pub fn diff(&self) -> Vec<u8> {
-        of_changes(&self.changes, Headers::Git, |diff| diff).collect::<Vec<_>>().concat()
+        patch(self, Headers::Git).collect::<Vec<_>>().concat()
     }
 }
 
-/// The diff of each change, after `finish`. Renames come first, as a new file may take a name that one
-/// of them frees.
-pub(crate) fn of_changes(
-    changes: &[Change],
-    headers: Headers,
-    finish: fn(Vec<u8>) -> Vec<u8>,
+/// The patch for `git apply`, in pieces. It first creates each copy of a remote module as it was downloaded,
+/// and then migrates it, so that a reader can tell the two steps apart.
+pub(crate) fn patch<'a>(migration: &'a Migration, headers: Headers<'a>) -> impl Iterator<Item = Vec<u8>> {
+    let downloaded: FxHashMap<&Path, &Change> =
+        migration.copies.iter().flat_map(|copy| &copy.files).map(|file| (&*file.path, file)).collect();
+    // Git cannot rename or remove a file that the same patch creates, so those files take one step.
+    let is_edit =
+        |edit: &&Change| edit.before.is_some() && edit.after.is_some() && edit.renamed_from.is_none();
+    let edits: FxHashMap<&Path, &Change> = migration
+        .copies
+        .iter()
+        .flat_map(|copy| &copy.edits)
+        .filter(is_edit)
+        .map(|it| (&*it.path, it))
+        .collect();
+
+    let mut changes = Vec::new();
+    let mut later = Vec::new();
+    for change in &migration.changes {
+        match (downloaded.get(&*change.path), edits.get(&*change.path)) {
+            (Some(file), Some(edit)) => {
+                changes.push(*file);
+                later.push(*edit);
+            }
+            (Some(_), None) => changes.push(change),
+            (None, _) => later.push(change),
+        }
+    }
+    changes.extend(renames_first(later));
+    // An empty file has no `---` line of its own, so git would take that of the next file for it.
+    if headers != Headers::Git {
+        changes.sort_by_key(|change| is_new_and_empty(change));
+    }
+    in_batches(changes, move |change| of_change(change, headers))
+}
+
+/// The diff for a terminal, in pieces. A copy of a remote module takes one line, followed by its migration.
+pub(crate) fn for_terminal<'a>(
+    migration: &'a Migration,
+    headers: Headers<'a>,
 ) -> impl Iterator<Item = Vec<u8>> {
-    let mut changes: Vec<&Change> = changes.iter().collect();
+    let shown =
+        move |changes| in_batches(renames_first(changes), move |change| styled(&of_change(change, headers)));
+    let copies = migration.copies.iter().flat_map(move |copy| {
+        let line = format!("{}\n", console::style(escape::terminal(&copy_line(copy))).bold());
+        std::iter::once(line.into_bytes()).chain(shown(copy.edits.iter().collect()))
+    });
+    shown(migration.changes.iter().filter(|change| change.copied.is_none()).collect()).chain(copies)
+}
+
+/// A new file may take a name that a rename frees.
+fn renames_first(mut changes: Vec<&Change>) -> Vec<&Change> {
     changes.sort_by_key(|change| change.renamed_from.is_none());
-    in_batches(changes, move |change| finish(of_change(change, headers)))
+    changes
+}
+
+fn is_new_and_empty(change: &Change) -> bool {
+    change.before.is_none() && change.after().is_some_and(<[u8]>::is_empty)
 }
 
 /// Maps the changes in parallel and in order, a batch at a time, so that the whole diff is never in memory.
@@ -67,7 +121,7 @@ pub(super) fn in_batches<'a, T: Send>(
     std::iter::from_fn(next_batch).flatten()
 }
 
-pub(super) fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
+pub(super) fn of_change(change: &Change, headers: Headers<'_>) -> Vec<u8> {
     let new_path = change.path.as_path();
     let old_path = change.renamed_from.as_deref().unwrap_or(new_path);
     let old = change.before().map(|text| (old_path, text));
@@ -78,11 +132,15 @@ pub(super) fn of_change(change: &Change, headers: Headers) -> Vec<u8> {
             git_header(&mut out, change, old_path);
             body(&mut out, old, new);
         }
-        Headers::Plain if old_path != new_path => {
+        Headers::Plain(from_top) if change.mode() != FileMode::Plain || is_new_and_empty(change) => {
+            let path = paths::normalize(&from_top.join(new_path));
+            return of_change(&Change { path, ..change.clone() }, Headers::Git);
+        }
+        Headers::Plain(_) if old_path != new_path => {
             body(&mut out, old, None);
             body(&mut out, None, new);
         }
-        Headers::Plain => body(&mut out, old, new),
+        Headers::Plain(_) => body(&mut out, old, new),
     }
     out
 }
@@ -91,7 +149,7 @@ fn git_header(out: &mut Vec<u8>, change: &Change, old_path: &Path) {
     let mut line = |parts: &[&[u8]]| out.extend(parts.concat().into_iter().chain(*b"\n"));
     line(&[b"diff --git ", &quoted("a/", old_path), b" ", &quoted("b/", &change.path)]);
     if change.before.is_none() {
-        line(&[b"new file mode 100644"]);
+        line(&[b"new file mode ", change.mode().in_git().as_bytes()]);
     } else if change.after.is_none() {
         line(&[b"deleted file mode 100644"]);
     } else if old_path != change.path {
@@ -180,10 +238,10 @@ fn marked(out: &mut Vec<u8>, mark: u8, lines: &[&[u8]]) {
 }
 
 /// The diff of one change for a terminal, with control characters escaped, and coloured if colour is on.
-pub(crate) fn for_terminal(diff: Vec<u8>) -> Vec<u8> {
+fn styled(diff: &[u8]) -> Vec<u8> {
     let mut out = Vec::with_capacity(diff.len() * 2);
     let mut in_header = true;
-    for line in String::from_utf8_lossy(&diff).lines() {
+    for line in String::from_utf8_lossy(diff).lines() {
         in_header &= !line.starts_with("@@");
         let style = match line.as_bytes().first() {
             _ if in_header => Style::new().bold(),

@@ -15,13 +15,13 @@ use crate::migration::Root;
 use crate::system::escape::{self, slashed};
 use crate::{Change, Dialect, Finding, Module};
 
-pub(crate) fn write(out: &mut dyn Write, report: &Report, headers: Headers) -> io::Result<()> {
+pub(crate) fn write(out: &mut dyn Write, report: &Report, headers: Headers<'_>) -> io::Result<()> {
     escape::json(out, &Document { report, headers })
 }
 
 struct Document<'a> {
     report: &'a Report,
-    headers: Headers,
+    headers: Headers<'a>,
 }
 
 impl Serialize for Document<'_> {
@@ -92,7 +92,7 @@ fn module(module: &Module) -> Value {
     json!({ "path": slashed(&module.path), "dialect": dialect, "evidence": module.evidence })
 }
 
-fn change(change: &Change, headers: Headers) -> Value {
+fn change(change: &Change, headers: Headers<'_>) -> Value {
     let action = match change {
         Change { before: None, .. } => "create",
         Change { after: None, .. } => "remove",

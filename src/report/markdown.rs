@@ -37,6 +37,11 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
         Section::list("Assumptions to review", "- ", listed(Level::Review)),
         state_steps::for_markdown(migration),
         Section::list("Possible problems", "- ", listed(Level::Advice)),
+        Section::list(
+            "Copied modules",
+            "- ",
+            migration.copies.iter().map(|it| sentence(&super::copy_line(it))),
+        ),
         Section::list("Notes", "- Note: ", migration.notes.iter().map(|note| sentence(&note.message))),
         paths(&report.rows),
         transforms(migration),

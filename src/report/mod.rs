@@ -12,6 +12,7 @@ mod repair_text;
 pub(crate) mod runbook;
 pub(crate) mod sarif;
 mod section;
+mod sharing;
 mod state_steps;
 pub(crate) mod summary;
 pub(crate) mod table;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use counts::{Counts, Verdict};
 
+use crate::migration::ModuleCopy;
 use crate::system::escape;
 use crate::text::listing;
 use crate::write::Written;
@@ -96,6 +98,16 @@ pub(crate) fn level_name(level: Level) -> &'static str {
 pub(crate) fn place(path: &Path, line: u32, column: u32) -> String {
     let path = escape::slashed(path);
     if line == 0 { path.into_owned() } else { format!("{path}:{line}:{}", column.max(1)) }
+}
+
+/// The one line that stands for the files of a copied module.
+fn copy_line(copy: &ModuleCopy) -> String {
+    format!(
+        "{} is a copy of {}: {}",
+        escape::slashed(&copy.folder),
+        copy.origin,
+        plural(copy.files.len(), "file")
+    )
 }
 
 /// Removes the `(os error 2)` that Rust appends to system errors, since it does not help the user.

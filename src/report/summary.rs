@@ -7,7 +7,7 @@ use console::style;
 
 use super::causes::{self, Cause};
 use super::wrap::hanging;
-use super::{Counts, Mode, Report, level_name, place, plural, state_steps, table};
+use super::{Counts, Mode, Report, level_name, place, plural, sharing, state_steps, table};
 use crate::system::escape;
 use crate::{Level, Migration};
 
@@ -21,6 +21,10 @@ pub(crate) fn render(report: &Report) -> String {
         notes(report),
         totals(report, &counts),
         next_steps(report, &counts),
+        section(
+            "Calls between repositories:",
+            sharing::lines(report).iter().map(|line| hanging("  - ", &escape::terminal(line))),
+        ),
         if report.rows.len() > 1 { table::of_paths(&report.rows) } else { String::new() },
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
@@ -56,6 +60,9 @@ fn section(title: &str, items: impl Iterator<Item = String>) -> String {
 
 fn notes(report: &Report) -> String {
     let mut out = String::new();
+    for copy in &report.migration.copies {
+        let _ = writeln!(out, "{}", escape::terminal(&super::copy_line(copy)));
+    }
     for note in &report.migration.notes {
         let _ = writeln!(out, "{}: {}", style("note").for_stderr().bold(), escape::terminal(&note.message));
     }
@@ -65,7 +72,7 @@ fn notes(report: &Report) -> String {
         let _ = writeln!(out, "git cannot restore {file}, so its old content was saved in {backup}");
     }
     if report.mode == Mode::Check {
-        for change in &report.migration.changes {
+        for change in report.migration.changes.iter().filter(|change| change.copied.is_none()) {
             let _ = writeln!(out, "Would change {}", escape::path(&change.path));
         }
     }

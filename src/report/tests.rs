@@ -38,6 +38,7 @@ fn estate() -> Report {
     let module =
         |path: &str| Module { path: path.into(), dialect: Dialect::Legacy, evidence: "a quoted type".into() };
     let edit = Change {
+        copied: None,
         path: "app/main.tf".into(),
         renamed_from: None,
         before: Some(b"a {\n  b = \"${c}\"\n}\n"[..].into()),
@@ -159,7 +160,8 @@ fn no_format_lets_a_file_steer_the_terminal() {
 
     for text in [
         terminal(&report),
-        String::from_utf8(diff::for_terminal(report.migration.diff())).unwrap(),
+        String::from_utf8(diff::for_terminal(&report.migration, diff::Headers::Git).flatten().collect())
+            .unwrap(),
         json(&report),
         sarif(&report),
         markdown::render(&report, &HashSet::new()),

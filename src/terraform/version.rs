@@ -72,6 +72,12 @@ impl Constraint {
         }
     }
 
+    pub(crate) fn allows(&self, version: Version) -> bool {
+        self.lowest <= version
+            && self.limit.is_none_or(|limit| version < limit)
+            && !self.excluded.contains(&version)
+    }
+
     /// Whether the constraint allows `first` or any later release.
     pub(crate) fn allows_from(&self, first: Version) -> bool {
         let mut lowest = self.lowest.max(first);

@@ -1,6 +1,7 @@
 //! Source text and edits to it. Nothing here depends on a syntax tree.
 
 mod edit;
+mod fingerprint;
 mod form;
 mod history;
 mod json;
@@ -13,6 +14,7 @@ pub(crate) mod spare_commas;
 pub(crate) mod spell;
 
 pub(crate) use edit::{Edit, Embedding, Piece, Precedence, Shape};
+pub(crate) use fingerprint::fingerprint;
 pub(crate) use form::{Form, is_raw_byte, text_of_bytes};
 pub(crate) use history::History;
 pub(crate) use likeness::did_you_mean;

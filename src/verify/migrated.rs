@@ -44,7 +44,10 @@ pub(super) fn apply(
         if change.renamed_from.is_some() {
             mirror.write(&source(change), None)?;
         }
-        mirror.write(&here.locate(&change.path), change.after())?;
+        match change.copied.zip(change.after()) {
+            Some((mode, content)) => mirror.create(&here.locate(&change.path), mode, content)?,
+            None => mirror.write(&here.locate(&change.path), change.after())?,
+        }
     }
     let var_file = |path: &PathBuf| {
         let change = changes.iter().find(|change| source(change) == *path);
@@ -53,9 +56,11 @@ pub(super) fn apply(
     let var_files = given.iter().map(var_file).collect();
 
     let files: HashSet<&Path> = configuration.documents().map(|document| &*document.path).collect();
+    let copies = whole.copies_used_by(|caller| folders.contains(&*here.locate(caller)));
     let concerns = |shown: &Path| {
         let path = here.locate(shown);
-        files.contains(&*path) || folders.contains(&*path) || in_module(&path)
+        let is_in_copy = copies.iter().any(|copy| shown.starts_with(copy));
+        files.contains(&*path) || folders.contains(&*path) || in_module(&path) || is_in_copy
     };
     let is_template = |shown: &Path| {
         let path = here.locate(shown);

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::{env, fs, io};
 
 use super::{Error, paths};
-use crate::system::files;
+use crate::system::files::{self, FileMode};
 
 /// A folder that is only guessed to be needed is left out if it holds more than this.
 const MAX_GUESSED_BYTES: u64 = 256 << 20;
@@ -108,6 +108,16 @@ impl Mirror {
             old.map_or(Ok(()), |old| fs::set_permissions(&place, old.permissions()))
         };
         write().map_err(Error::io("write", &place))
+    }
+
+    /// Adds a file or link of a module that `--vendor` copies. No such link leads out of that module's folder.
+    pub(super) fn create(&self, path: &Path, mode: FileMode, content: &[u8]) -> Result<(), Error> {
+        let place = self.copy_of(path);
+        let create = || {
+            place.parent().map_or(Ok(()), fs::create_dir_all)?;
+            files::create(&place, mode, content).map(drop)
+        };
+        create().map_err(Error::io("write", &place))
     }
 
     pub(super) fn remove(self) -> Result<(), Error> {

@@ -14,7 +14,7 @@ use crate::state::locate::{STATE, WORKSPACES};
 use crate::state::{self, Assumption, ProcessInputs, Repair, State};
 use crate::system::{git, threads};
 use crate::terraform::names;
-use crate::{Level, Migration, Options, Target};
+use crate::{Level, Migration, Options, Target, vendor};
 
 pub(crate) struct Sandbox<'a> {
     pub(super) request: &'a Request,
@@ -201,6 +201,11 @@ fn copy(
     let root = &configuration.root().folder.path;
     mirror.withheld = [".terraform", STATE, WORKSPACES].map(|name| root.join(name)).to_vec();
     mirror.add(entered)?;
+    if let Some(given) = &request.options.vendor {
+        // The migration may point a call at a copy that an earlier run made.
+        let working_folder = paths::real(Path::new("."))?;
+        mirror.add_if_small(&vendor::locate(given, &working_folder, git::enclosing_repository(root)))?;
+    }
     for module in configuration.modules() {
         // Copy the source as it is written, so that the links on the way to the module are copied too.
         let local_calls = module.calls.values().filter(|call| module.callee(call).is_some());

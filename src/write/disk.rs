@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::Fault;
+use crate::system::escape;
+use crate::system::files::{self, FileMode};
 
 pub(super) struct Disk<'a> {
     /// Called before each operation. If it returns an error, the operation fails with that error.
@@ -35,6 +37,11 @@ impl Disk<'_> {
             }
             Ok(file)
         })
+    }
+
+    /// Creates a new file or link with `content`.
+    pub(super) fn create_as(&self, path: &Path, mode: FileMode, content: &[u8]) -> Result<(), Fault> {
+        self.step(path, || files::create(path, mode, content)?.map_or(Ok(()), |file| file.sync_all()))
     }
 
     /// Writes `text` and syncs it, since a full disk may not be reported before the sync.
@@ -89,6 +96,11 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Fault> {
         Ok(metadata) if !metadata.is_file() => Err(Fault::Changed(path.to_owned())),
         _ => fs::read(path).map(Some).map_err(|source| Fault::io("read", path, source)),
     }
+}
+
+/// The target of a link, or `None` if `path` is not a link.
+pub(super) fn read_link(path: &Path) -> Option<Vec<u8>> {
+    fs::read_link(path).ok().map(|target| escape::path_bytes(&target).into_owned())
 }
 
 /// Syncs a folder so that its renames survive a power cut. Not every system supports this.

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::Fault;
 use super::disk::{self, Disk};
 use crate::system::journal_name::Id;
+use crate::text::fingerprint;
 
 /// The content of a marker file. Its paths are relative to its folder, so that the tree can be moved.
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +35,9 @@ pub(super) struct Entry {
     pub(super) name: OsString,
     pub(super) before: Option<u64>,
     pub(super) after: Option<u64>,
+    /// Whether the write creates a link, whose text is its target. Older journals lack this field.
+    #[serde(default)]
+    pub(super) is_link: bool,
 }
 
 impl Marker {
@@ -42,13 +46,6 @@ impl Marker {
         let is_bare = |entry: &Entry| Path::new(&entry.name).file_name() == Some(&entry.name);
         serde_json::from_slice(text).ok().filter(|marker: &Self| marker.entries.iter().all(is_bare))
     }
-}
-
-/// Uses FNV-1a, because the standard library's hashers may differ between the build that wrote a journal and
-/// the build that reads it.
-pub(super) fn fingerprint(text: &[u8]) -> u64 {
-    text.iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 pub(super) struct Folder {
@@ -107,7 +104,9 @@ impl Journal {
         if disk::exists(&self.id.new_text(folder, number)) {
             return Ok(()); // The write stopped before it replaced this file.
         }
-        let now = disk::read(&file)?.as_deref().map(fingerprint);
+        let target = disk::read_link(&file).filter(|_| entry.is_link);
+        let text = if target.is_some() { target } else { disk::read(&file)? };
+        let now = text.as_deref().map(fingerprint);
         match (entry.before, entry.after) {
             (before, _) if now == before => Ok(()),
             (None, after) if now == after => disk.remove(&file),

@@ -6,11 +6,13 @@ use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
 use super::disk::{self, Disk, Locked};
-use super::journal::{Entry, Folder, Journal, Marker, fingerprint};
+use super::journal::{Entry, Folder, Journal, Marker};
 use super::{Fault, folder_of};
 use crate::Change;
 use crate::migration::UnchangedFile;
+use crate::system::files::FileMode;
 use crate::system::journal_name::Id;
+use crate::text::fingerprint;
 
 /// The content of one path before and after the write. A rename takes two slots.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +21,8 @@ struct Slot<'a> {
     after: Option<&'a [u8]>,
     /// The file whose mode and owner the new file takes.
     like: Option<&'a Path>,
+    /// The mode of a new file that is not like another.
+    mode: FileMode,
 }
 
 pub(super) struct Transaction<'a> {
@@ -56,6 +60,7 @@ impl<'a> Transaction<'a> {
         }
         if let Some(text) = change.after() {
             self.put(change.path.clone(), text, change.before().map(|_| source));
+            self.slots.entry(change.path.clone()).or_default().mode = change.mode();
         }
     }
 
@@ -98,6 +103,7 @@ impl<'a> Transaction<'a> {
                 name,
                 before: slot.before.map(fingerprint),
                 after: slot.after.map(fingerprint),
+                is_link: slot.mode == FileMode::Link,
             });
         }
         let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !disk::exists(folder);
@@ -145,6 +151,10 @@ fn swap(journal: &Journal, files: &[StagedFile<'_>], disk: &Disk<'_>) -> Result<
             disk.duplicate(&staged.file, &staged.old)?;
         }
         if let Some(text) = staged.slot.after {
+            if staged.slot.mode != FileMode::Plain {
+                disk.create_as(&staged.new, staged.slot.mode, text)?;
+                continue;
+            }
             let like =
                 staged.slot.like.map(|path| fs::metadata(path).map_err(|_| Fault::Changed(path.to_owned())));
             disk.fill(&staged.new, &disk.create(&staged.new, like.transpose()?.as_ref())?, text)?;

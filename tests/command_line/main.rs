@@ -15,6 +15,8 @@ mod several_paths;
 mod suggest;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod vendoring;
 mod writing;
 
 use std::process::Command;

@@ -2,12 +2,13 @@
 
 import json
 import os
+import subprocess
 import urllib.request
 from pathlib import Path
 from typing import Any
 
 import contract
-from contract import BRANCH, READY, Pull, commit, git
+from contract import BRANCH, READY, Pull, commit, git, tip
 
 
 def api(method: str, path: str, **fields: object) -> Any:
@@ -15,7 +16,7 @@ def api(method: str, path: str, **fields: object) -> Any:
     data = json.dumps(fields).encode() if fields else None
     request = urllib.request.Request(f"{os.environ['GITEA_URL']}/api/v1/{path}", data, headers, method=method)
     with urllib.request.urlopen(request) as answer:
-        return json.load(answer)
+        return json.loads(answer.read() or "null")
 
 
 class Gitea(contract.Contract):
@@ -55,3 +56,36 @@ class Gitea(contract.Contract):
         first_page = api("GET", f"repos/bot/{clone.name}/pulls?state=open&limit=50")
         self.assertNotIn(BRANCH, [pull["head"]["ref"] for pull in first_page])
         self.assertIn("up to date", self.pr(0, clone))
+
+    def terraform(self, program: str, folder: Path, *args: str) -> None:
+        done = subprocess.run([program, *args], cwd=folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr + done.stdout)
+
+    def test_a_vendored_branch_works_without_the_module_repository(self) -> None:
+        library = self.clone("library", READY)
+        git(library, "push", "-q", "origin", "HEAD:refs/tags/v1")
+        source = f"git::{git(library, 'remote', 'get-url', 'origin')}?ref=v1"
+        call = f'module "label" {{\n  source = "{source}"\n  name   = "${{terraform.workspace}}"\n}}\n'
+        clone = self.clone("caller", call)
+        self.assertIn("opened", self.pr(0, "--vendor", "vendor", clone))
+
+        branch = tip(clone)
+        copy = f"vendor/{library.name}-v1"
+        self.assertEqual(git(clone, "rev-parse", f"{branch}~2"), git(clone, "rev-parse", "trunk"))
+        copied = git(clone, "diff", "--name-only", "trunk", f"{branch}~1").split()
+        self.assertEqual(copied, [f"{copy}/ORIGIN.md", f"{copy}/main.tf"])
+        self.assertEqual(git(clone, "show", f"{branch}~1:{copy}/main.tf"), READY.strip())
+        self.assertIn("Copied modules", self.pulls(clone)[0].body)
+
+        # From here on, only the clone's .terraform/modules has the module.
+        self.terraform("terraform-0.11", clone, "get")
+        api("DELETE", f"repos/bot/{library.name}")
+        commit(clone, "README.md", "A change elsewhere.")
+        git(clone, "push", "-q", "origin", "trunk")
+        before = contract.checkout_state(clone)
+        self.assertIn("up to date", self.pr(0, "--vendor", "vendor", clone))
+        self.assertEqual((tip(clone), contract.checkout_state(clone)), (branch, before))
+
+        git(self.home, "clone", "-q", "-b", BRANCH, git(clone, "remote", "get-url", "origin"), "review")
+        self.terraform("terraform-1", self.home / "review", "init")
+        self.terraform("terraform-1", self.home / "review", "validate")

@@ -1,4 +1,5 @@
 use crate::analysis::{Context, Folder, Module};
+use crate::migration::{Detail, Message};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::Item;
 use crate::terraform::module_source::{ModuleSource, SourceKind};
@@ -26,6 +27,7 @@ transform! {
     ///
     /// The source is a relative path to an archive or a repository, such as `./vpc.zip` or `git::../library.git`.
     /// 1.x unpacks and clones only from a URL or an absolute path, and an absolute path fits only one machine.
+    /// `--vendor DIR` unpacks such a module into the repository.
     pub(crate) struct ModuleSources;
 }
 
@@ -35,9 +37,9 @@ impl Transform for ModuleSources {
             for call in module.calls.values() {
                 for source in call.blocks().filter_map(|block| block.get("source")) {
                     if is_local_package(cx, module, source) {
-                        let message = "1.x cannot unpack an archive or clone a repository from a relative path. Put \
-                            the module's files in a folder and name that folder, or name a URL";
-                        findings.manual(source.value, message);
+                        let problem = "1.x cannot unpack an archive or clone a repository from a relative path";
+                        let help = "pass `--vendor DIR` to unpack and migrate the module, or name a URL";
+                        findings.manual(source.value, Message::from(problem).with(Detail::Help, help));
                     } else if let Some(path) = explicit_path(cx, module, source) {
                         let value = source.value;
                         findings.safe(value, Fix::text(value, value.span(), spell::quoted(&path)));

@@ -152,5 +152,5 @@ fn holds_code(cx: &Context<'_>, folder: &Path) -> bool {
 fn is_local_folder(source: &str) -> bool {
     let parsed = ModuleSource(source);
     let is_path = parsed.kind() == SourceKind::Local || parsed.may_be_bare_path() && !parsed.may_be_remote();
-    is_path && !source.contains(['?', '$', '\\']) && parsed.relative_archive_or_repository().is_none()
+    is_path && parsed.archive_format().is_none() && !source.contains(['?', '$', '\\'])
 }

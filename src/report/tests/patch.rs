@@ -7,7 +7,7 @@ use crate::report::diff::{self, Headers};
 use crate::write::tests::PlannedTree;
 
 /// Applies the diff in `folder` of one tree that `plan` has filled, and writes another.
-fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut PlannedTree)) {
+fn assert_same_as_write(folder: &str, headers: Headers<'_>, plan: impl Fn(&mut PlannedTree)) {
     let (mut patched, mut written) = (PlannedTree::new(), PlannedTree::new());
     plan(&mut patched);
     plan(&mut written);
@@ -21,11 +21,7 @@ fn assert_same_as_write(folder: &str, headers: Headers, plan: impl Fn(&mut Plann
     }
     patched.git(&["init", "-q"]);
     let file = patched.path(".git/migration.diff");
-    fs::write(
-        &file,
-        diff::of_changes(&patched.migration.changes, headers, |diff| diff).flatten().collect::<Vec<u8>>(),
-    )
-    .unwrap();
+    fs::write(&file, diff::patch(&patched.migration, headers).flatten().collect::<Vec<u8>>()).unwrap();
     patched.git(&["-C", folder, "apply", file.to_str().unwrap()]);
     assert_eq!(patched.contents(), written.contents());
 }
@@ -66,12 +62,12 @@ fn at_the_top_of_a_repository() {
 
 #[test]
 fn below_the_top_of_a_repository() {
-    assert_same_as_write("infra", Headers::Plain, every_kind_of_change);
+    assert_same_as_write("infra", Headers::Plain("infra".as_ref()), every_kind_of_change);
 }
 
 #[test]
 fn a_new_file_takes_the_name_that_a_rename_frees() {
-    for (folder, headers) in [("", Headers::Git), ("infra", Headers::Plain)] {
+    for (folder, headers) in [("", Headers::Git), ("infra", Headers::Plain("infra".as_ref()))] {
         assert_same_as_write(folder, headers, |tree| {
             tree.plan("infra/versions.tf", None, Some(b"stamp\n"));
             tree.rename("infra/versions.tf", "infra/versions.tf.json", b"{}\n");

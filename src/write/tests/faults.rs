@@ -231,3 +231,42 @@ fn modes_and_links_are_kept() {
     assert!(tree.path("child/linked.tf").is_symlink());
     assert_eq!(tree.text("child/linked.tf"), "new\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_kill_at_any_step_leaves_a_copied_link_and_script_whole_or_absent() {
+    use crate::system::files::FileMode;
+
+    for step in 0.. {
+        let mut tree = PlannedTree::new();
+        tree.edit("main.tf");
+        tree.plan("copy/link", None, Some(b"script")).copied = Some(FileMode::Link);
+        tree.plan("copy/script", None, Some(b"exit\n")).copied = Some(FileMode::Executable);
+        let before = tree.contents();
+        let (result, _) = write(&tree, kill_at(step));
+        recover(&[tree.path("")]).unwrap();
+        if tree.text("main.tf") == "old\n" {
+            assert_eq!(tree.contents(), before, "step {step}");
+        } else {
+            assert_eq!(fs::read_link(tree.path("copy/link")).unwrap(), Path::new("script"));
+            assert_eq!(FileMode::of(&fs::metadata(tree.path("copy/script")).unwrap()), FileMode::Executable);
+        }
+        if result.is_ok() {
+            return;
+        }
+    }
+}
+
+#[test]
+fn a_journal_of_the_first_release_is_recovered() {
+    let tree = half_written();
+    let mut markers = 0;
+    for path in tree.files().into_keys().filter(|path| is_journal(path.file_name().unwrap())) {
+        let text = fs::read_to_string(tree.path(&path)).unwrap();
+        markers += usize::from(text.contains("is_link"));
+        fs::write(tree.path(path), text.replace(",\"is_link\":false", "")).unwrap();
+    }
+    assert_eq!(markers, 3);
+    recover(&[tree.path("")]).unwrap();
+    assert_eq!(tree.contents(), outcomes().0);
+}

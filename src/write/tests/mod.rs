@@ -45,6 +45,7 @@ impl PlannedTree {
             after: after.map(<[u8]>::to_vec),
             group: 0,
             rewrites: Vec::new(),
+            copied: None,
         };
         self.migration.changes.push_mut(change)
     }
