@@ -4,7 +4,7 @@
 # Where it is reported:
 # on            The blocks to check: "resource TYPE", "data TYPE", "provider NAME" (the provider block), "uses NAME" (any
 #               resource or data source of that provider), "backend TYPE" (also in `terraform_remote_state`),
-#               "provisioner TYPE", "connection TYPE", or "variable-file KEY".
+#               "provisioner TYPE", or "connection TYPE".
 # sets          Report each of these arguments that is set.
 # value         With `sets`: report the argument only if one of its possible values matches this pattern.
 # value_reads   With `value`: also report the argument if its value is this attribute of a resource.
@@ -301,33 +301,6 @@ advisory "s3-backend-dynamodb" {
         dynamodb_table = "locks"
         use_lockfile   = true
       }
-    }
-  EOT
-}
-
-advisory "terragrunt-in-variable-file" {
-  summary = "Marks a `terragrunt` block in a variable file, and leaves its content as it is."
-  on      = ["variable-file terragrunt"]
-  manual  = true
-  problem = "this variable file contains Terragrunt settings"
-  help    = "move the settings to `terragrunt.hcl`, which Terragrunt 0.19 and later read"
-
-  release ">= 0.12.0" {
-    effect = "a variable file can only assign constant values to variables"
-    source = "https://github.com/gruntwork-io/terragrunt/blob/1bd68b384fe37da517e3a52189b0bc0f7f4ea053/_docs/migration_guides/upgrading_to_terragrunt_0.19.x.md"
-  }
-
-  example = <<-EOT
-    terragrunt = {
-      include {
-        path = "$${find_in_parent_folders()}"
-      }
-    }
-  EOT
-
-  look_alike = <<-EOT
-    tools = {
-      terragrunt = "0.18.7"
     }
   EOT
 }

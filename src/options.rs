@@ -52,4 +52,6 @@ pub struct Options {
     pub vendor: Option<PathBuf>,
     /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
     pub(crate) exclude_below: Vec<(PathBuf, Vec<String>)>,
+    /// The `terragrunt-sources` of `tflift.toml`: a path in a container, and the folder that is mounted there.
+    pub(crate) terragrunt_sources: Vec<(PathBuf, PathBuf)>,
 }

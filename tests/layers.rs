@@ -48,6 +48,7 @@ const FAMILIES: &[&str] = &[
     "provisioners",
     "providers",
     "settings",
+    "terragrunt",
     "tests",
 ];
 

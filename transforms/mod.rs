@@ -12,12 +12,15 @@ mod scalars;
 mod settings;
 mod syntax;
 mod templating;
+mod terragrunt;
 #[cfg(test)]
 mod tests;
 
 use crate::rewrite::{Transform, TransformDoc};
 
 const TRANSFORMS: &[&dyn Transform] = &[
+    // First, so that no other transform sees a `terragrunt` block among the values.
+    &terragrunt::new_files::NewFiles,
     // Functions, paths and templates. They replace whole calls, which the conversions below may wrap.
     &functions::format::FormatVerbs,
     &functions::string_bytes::StringBytes,
@@ -126,6 +129,11 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &settings::required_version::RequiredVersion,
     &settings::required_providers::RequiredProviders,
     &providers::proxy_providers::ProxyProviders,
+    // Terragrunt's settings, once the modules have their final names.
+    &terragrunt::settings::TerragruntSettings,
+    &terragrunt::flags::TerragruntFlags,
+    &terragrunt::sources::TerragruntSource,
+    &terragrunt::working_folder::WorkingFolder,
     // Repairs of code that was written for 0.12 or later.
     &collections::for_each_splat::ForEachSplat,
     &functions::flatten_arguments::FlattenArguments,

@@ -13,7 +13,6 @@ pub(super) enum Subject {
     Backend(&'static str),
     Provisioner(&'static str),
     Connection(&'static str),
-    VariableFile(&'static str),
 }
 
 impl Subject {
@@ -26,7 +25,6 @@ impl Subject {
             ("backend", name) => Self::Backend(name),
             ("provisioner", name) => Self::Provisioner(name),
             ("connection", name) => Self::Connection(name),
-            ("variable-file", name) => Self::VariableFile(name),
             _ => return None,
         })
     }
@@ -38,9 +36,7 @@ impl Subject {
                 Versioned::Provider(Address { mode, type_name, name: "" }.provider())
             }
             Self::Provider(name) | Self::Uses(name) => Versioned::Provider(name),
-            Self::Backend(_) | Self::Provisioner(_) | Self::Connection(_) | Self::VariableFile(_) => {
-                Versioned::Terraform
-            }
+            Self::Backend(_) | Self::Provisioner(_) | Self::Connection(_) => Versioned::Terraform,
         }
     }
 }
@@ -118,10 +114,6 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
             let types = owners.filter_map(|owner| owner.get("connection")?.get("type"));
             let is_of_kind = |it: &Item<'a>| cx.value(it.value).texts().any(|text| text == kind);
             types.filter(is_of_kind).map(|it| site(it.key(), kind, Vec::new())).collect()
-        }
-        Subject::VariableFile(key) => {
-            let assignments = module.assignments.get(key).into_iter().flatten();
-            assignments.filter(|it| it.value.is_object()).map(|it| site(it.key(), key, Vec::new())).collect()
         }
     }
 }

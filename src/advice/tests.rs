@@ -3,7 +3,6 @@
 use std::fs;
 
 use super::catalog::{ADVISORIES, FILE, text};
-use super::sites::Subject;
 use crate::{Dialect, Finding, Level, Migration, Options, Target};
 
 const GOOGLE: &str = "google-service-attachment-target";
@@ -58,9 +57,7 @@ fn every_block_of_the_file_is_a_whole_advisory() {
 fn each_fires_on_its_example_but_not_on_its_look_alike_or_when_skipped() {
     for (advisory, block) in ADVISORIES.iter().zip(FILE.items()) {
         let name = advisory.name;
-        let path =
-            if matches!(advisory.on[0], Subject::VariableFile(_)) { "terraform.tfvars" } else { "main.tf" };
-        let files = |field| [("empty.tf", "\n"), (path, text(block, field).unwrap())];
+        let files = |field| [("empty.tf", "\n"), ("main.tf", text(block, field).unwrap())];
         let options = Options {
             from: advisory.migrated.then_some(Dialect::Legacy),
             target: advisory.only_for.unwrap_or_default(),

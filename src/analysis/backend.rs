@@ -71,6 +71,10 @@ impl<'a> Context<'a> {
 
     /// Where `root` stores its states. Empty if neither the backend block nor `tflift.toml` names one.
     pub(crate) fn own_states(&self, root: &Module<'a>) -> Vec<StateLocation> {
+        let of_units: Vec<_> = self.units_of(root).filter_map(|unit| self.settings(unit).state()).collect();
+        if !of_units.is_empty() {
+            return of_units;
+        }
         let block = root.setting("backend").last();
         let backend = block.map_or("local", |block| block.label(0));
         let with =

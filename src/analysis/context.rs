@@ -12,7 +12,7 @@ use super::values::Memo;
 use super::{Disk, Estate, Module, ModuleId, Slice};
 use crate::Options;
 use crate::schema::Schemas;
-use crate::syntax::{Document, Item, Language, Node};
+use crate::syntax::{Document, FileKind, Item, Language, Node};
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -88,9 +88,9 @@ impl<'a> Context<'a> {
         self.owners[node.document().id.0].iter().map(|id| self.module(*id))
     }
 
-    /// The documents that are being migrated.
+    /// The documents that are being migrated, apart from Terragrunt's settings.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &'a Document> + use<'a> {
-        self.estate.documents.iter().filter(|document| document.writable)
+        self.estate.documents.iter().filter(|it| it.writable && it.kind != FileKind::Terragrunt)
     }
 
     /// Whether `node` still has the meaning that 0.11 gives it.

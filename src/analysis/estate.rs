@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::StateInputs;
 use super::remote_states::RemoteStates;
+use super::terragrunt::Unit;
 use crate::migration::Message;
 use crate::syntax::{Document, FileId};
 use crate::{Dialect, Level};
@@ -20,6 +21,7 @@ pub(crate) struct Estate {
     pub(crate) folders: Vec<Folder>,
     pub(crate) documents: Vec<Document>,
     pub(crate) remote_states: Arc<RemoteStates>,
+    pub(crate) units: Vec<Unit>,
 }
 
 /// The facts about a module that do not change between passes.
@@ -29,6 +31,10 @@ pub(crate) struct Folder {
     pub(crate) path: PathBuf,
     /// The configuration files, in Terraform's load order. A symlinked file belongs to several folders.
     pub(crate) files: Vec<FileId>,
+    /// Those of `files` that Terragrunt copies here from a unit or with a hook.
+    pub(crate) joined_files: Vec<FileId>,
+    /// Whether a Terragrunt unit runs the module.
+    pub(crate) is_run_by_unit: bool,
     /// The files that Terraform loads automatically come first, in its load order.
     pub(crate) variable_files: Vec<FileId>,
     /// How many of the variable files Terraform loads automatically.
@@ -96,6 +102,8 @@ impl Folder {
         Self {
             path,
             files: Vec::new(),
+            joined_files: Vec::new(),
+            is_run_by_unit: false,
             variable_files: Vec::new(),
             automatic_variable_files: 0,
             sources: FxHashMap::default(),

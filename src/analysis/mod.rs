@@ -25,6 +25,7 @@ pub(crate) mod spellings;
 mod state_inputs;
 mod table;
 pub(crate) mod templates;
+pub(crate) mod terragrunt;
 pub(crate) mod values;
 mod wanted;
 

@@ -209,7 +209,9 @@ impl<'a> Module<'a> {
     /// Whether this is a root module. An uncalled module is one, unless it looks written for reuse.
     pub(crate) fn is_root(&self) -> bool {
         *self.is_root.get_or_init(|| {
-            let has_state = self.folder.init_evidence.initialized || self.setting("backend").next().is_some();
+            let has_state = self.folder.init_evidence.initialized
+                || self.folder.is_run_by_unit
+                || self.setting("backend").next().is_some();
             let configured = |provider: &Item<'_>| {
                 provider.items().any(|item| !matches!(item.name(), "alias" | "version"))
             };

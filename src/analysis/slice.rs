@@ -25,7 +25,8 @@ impl<'a> Slice<'a> {
     pub(super) fn all_of(estate: &'a Estate) -> Vec<Self> {
         let mut slices = Vec::<Self>::new();
         let mut nodes = NODES;
-        for stretch in estate.documents.iter().filter(|it| it.writable).flat_map(|it| it.stretches(NODES)) {
+        let documents = estate.documents.iter().filter(|it| it.writable && it.kind != FileKind::Terragrunt);
+        for stretch in documents.flat_map(|it| it.stretches(NODES)) {
             if nodes >= NODES {
                 slices.push(Self::default());
                 nodes = 0;

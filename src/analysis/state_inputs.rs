@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
     ) -> impl Iterator<Item = &'a (String, String)> + use<'a> {
         let flags = &self.options.vars;
         let kept = root.folder.state_inputs.vars.iter().filter(|it| flags.iter().all(|flag| flag.0 != it.0));
-        kept.chain(flags)
+        self.units_of(root).flat_map(|unit| &unit.values).chain(kept).chain(flags)
     }
 
     /// Whether the `[[states]]` entries of `root` show every value of this variable.

@@ -62,6 +62,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
     old_terraform: Option<PathBuf>,
 
+    /// Terragrunt 1.x, for Terragrunt units [default: terragrunt on PATH]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    terragrunt: Option<PathBuf>,
+
     /// Take providers from this folder, and download none
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     plugin_dir: Vec<PathBuf>,
@@ -100,6 +104,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         envs: args.env,
         program: args.terraform,
         old_program: args.old_terraform,
+        terragrunt: args.terragrunt,
         plugin_dirs: args.plugin_dir,
         includes: args.include,
         refresh: args.refresh,

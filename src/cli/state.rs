@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     file: PathBuf,
 
-    /// The migrated root module that the state belongs to
+    /// The migrated root module or Terragrunt unit that the state belongs to
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     config: PathBuf,
 
@@ -47,8 +47,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let flags = MigrationFlags::of_state(args.target, args.var.clone(), args.var_file);
-    let Options { target, vars, var_files, .. } = flags.options(&[&args.config])?;
-    let mut options = Options { target, vars, var_files, ..Options::default() };
+    let Options { target, vars, var_files, terragrunt_sources, .. } = flags.options(&[&args.config])?;
+    let mut options = Options { target, vars, var_files, terragrunt_sources, ..Options::default() };
     let file = StateFile::read(&args.file)?;
     clean_up(&file, args.write)?;
     let state = State::parse(&file.bytes).with_context(|| escape::path(&args.file))?;
@@ -103,6 +103,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             && repair.changes.is_empty()
             && !file.is_ready_for_legacy_push(&state),
         home: &home,
+        is_unit: configuration.is_unit(),
         workspace: inputs.workspace.as_deref(),
         backend_config: settings.as_ref().map(|settings| &*settings.backend_config),
         options: &Options { target: configuration.target(), ..options },

@@ -73,6 +73,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         folder: args.folder,
         state: args.state,
         program: args.terraform,
+        terragrunt: None,
         plugin_dirs: args.plugin_dir,
         includes: args.include,
         refresh: args.refresh,

@@ -74,6 +74,7 @@ impl MigrationFlags {
             exclude: self.exclude.clone(),
             vendor: self.vendor.clone().or_else(|| file.vendor.as_ref().map(|it| config.top.join(it))),
             exclude_below: Vec::new(),
+            terragrunt_sources: config.terragrunt_sources.clone(),
         };
         let kept = file.var.iter().filter(|it| self.var.iter().all(|given| given.name != it.name));
         options.vars = kept.chain(&self.var).map(|it| (it.name.clone(), it.value.clone())).collect();

@@ -3,6 +3,7 @@
 //! The file is a stored format. docs/configuration.md describes it.
 
 mod flags;
+mod mounts;
 mod pattern;
 mod source;
 mod states;
@@ -31,6 +32,7 @@ pub(crate) struct Config {
     /// The key of each option that the file sets, with its line.
     flag_lines: Vec<(String, u32)>,
     entries: Vec<Entry>,
+    terragrunt_sources: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Config {
@@ -55,16 +57,18 @@ impl Config {
 
         let mut table = source.parse()?;
         let keys = MigrationFlags::keys();
-        source.check_keys(table.get_ref(), keys.iter().map(String::as_str).chain(["states"]))?;
+        source.check_keys(table.get_ref(), keys.iter().map(String::as_str).chain(["states", mounts::KEY]))?;
         let entries = match table.get_mut().remove("states") {
             Some(states) => Entry::read_all(states, &source)?,
             None => Vec::new(),
         };
+        let mounts = table.get_mut().remove(mounts::KEY).map(|table| mounts::read(table, top, &source));
+        let terragrunt_sources = mounts.transpose()?.unwrap_or_default();
         let keys = table.get_ref().keys();
         let flag_lines = keys.map(|key| (key.get_ref().to_string(), source.line(key.span()))).collect();
         let mut flags: MigrationFlags = source.deserialize(table)?;
         flags.start_paths_from(&paths::relative_to(&working_folder, top));
-        Ok(Self { top: top.to_owned(), shown: source.shown, flags, flag_lines, entries })
+        Ok(Self { top: top.to_owned(), shown: source.shown, flags, flag_lines, entries, terragrunt_sources })
     }
 
     /// The states of the root module in `root`, a path with links resolved. Empty if no entry names that root.

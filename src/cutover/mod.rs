@@ -30,6 +30,7 @@ mod store;
 mod survey;
 mod tools;
 mod undo;
+mod units;
 
 use std::path::PathBuf;
 
@@ -66,6 +67,7 @@ pub(crate) struct Request {
     pub(crate) envs: Vec<String>,
     pub(crate) program: Option<PathBuf>,
     pub(crate) old_program: Option<PathBuf>,
+    pub(crate) terragrunt: Option<PathBuf>,
     pub(crate) plugin_dirs: Vec<PathBuf>,
     /// Paths to copy beyond those that a configuration names.
     pub(crate) includes: Vec<PathBuf>,
@@ -103,7 +105,7 @@ pub(crate) fn cutover(request: &Request, progress: Progress<'_>) -> Result<Outco
     let options = Options { target: program.target, ..request.options.clone() };
 
     progress("Reading the configuration");
-    let (estate, mut rows) = stacks::find(request, &options, top)?;
+    let (estate, mut rows) = stacks::find(request, &options, &tools, top)?;
     let has_remote = estate.stacks.iter().any(|stack| !stack.written.is_local());
     let old_program =
         has_remote.then(|| tools.runner().find_old(request.old_program.as_deref())).transpose()?;

@@ -24,7 +24,7 @@ use crate::verify::{self, Sandbox};
 /// Writes the override files. `init` must have run, so that remote modules are included.
 pub(super) fn install(sandbox: &Sandbox<'_>, reads: &[Read], target: Target) -> Result<(), Error> {
     let table = Table::new(sandbox, reads);
-    let root = verify::paths::real(&sandbox.folder())?;
+    let root = verify::paths::real(&sandbox.working_folder())?;
     threads::on_deep_stacks(|| {
         let (estate, _) = load::root(&root, &[], Reading::Migrated, target);
         for module in (0..estate.folders.len()).map(|id| Module::new(&estate, ModuleId(id))) {

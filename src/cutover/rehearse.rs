@@ -50,7 +50,13 @@ pub(super) fn rehearse(
     let stack = state.stack();
     let mut options = run.options.clone();
     stack.workspaces.state(&state.workspace).add_variables_to(&mut options);
-    let configuration = threads::on_deep_stacks(|| Configuration::read(&stack.root, &options.var_files));
+    let mut terragrunt = None;
+    let configuration = if stack.unit.is_some() {
+        terragrunt = Some(run.tools.runner().find_terragrunt(run.request.terragrunt.as_deref())?);
+        Configuration::read_unit(&stack.root, &options)?
+    } else {
+        threads::on_deep_stacks(|| Configuration::read(&stack.root, &options.var_files))
+    };
     // 0.11 ignores a variable that the root does not declare, and 1.x stops.
     let root = configuration.root();
     options.vars.retain(|(given, _)| {
@@ -58,6 +64,7 @@ pub(super) fn rehearse(
     });
     let request = verify::Request {
         folder: stack.name.root.clone(),
+        terragrunt,
         plugin_dirs: run.request.plugin_dirs.clone(),
         includes: run.request.includes.clone(),
         refresh: run.request.refresh,

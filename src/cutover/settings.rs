@@ -36,6 +36,16 @@ impl Reader<'_> {
             Some(block) => self.read_block(block)?,
             None => Backend::new("local", Map::new()),
         };
+        self.add_arguments(&mut backend, arguments)?;
+        backend.resolve_files(&root.folder.path);
+        Ok(backend)
+    }
+
+    pub(super) fn add_arguments(
+        &self,
+        backend: &mut Backend,
+        arguments: &[BackendConfig],
+    ) -> Result<(), Error> {
         for argument in arguments {
             match argument {
                 BackendConfig::File(path) => {
@@ -47,8 +57,7 @@ impl Reader<'_> {
                 }
             }
         }
-        backend.resolve_files(&root.folder.path);
-        Ok(backend)
+        Ok(())
     }
 
     fn read_block(&self, written: Item<'_>) -> Result<Backend, Error> {

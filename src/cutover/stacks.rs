@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::backend::Backend;
 use super::outcome::{Name, Row, Status};
 use super::settings::{self, Reader};
-use super::{Error, Request};
+use super::units::{Unit, Units};
+use super::{Error, Request, Tools};
 use crate::analysis::Module;
 use crate::config::{Config, FILE_NAME, Workspaces};
 use crate::report::place;
@@ -27,6 +28,15 @@ pub(super) struct Stack {
     pub(super) written: Backend,
     /// The backend as the migration leaves it.
     pub(super) migrated: Backend,
+    /// Set if `root` is a Terragrunt unit.
+    pub(super) unit: Option<Unit>,
+}
+
+impl Stack {
+    pub(super) fn depends_on(&self, other: &Self) -> bool {
+        self.root != other.root
+            && self.unit.as_ref().is_some_and(|unit| unit.dependencies.contains(&other.root))
+    }
 }
 
 pub(super) struct Estate {
@@ -57,7 +67,12 @@ impl Selection {
 }
 
 /// Returns the estate, and a row for each selected stack whose backend is not known.
-pub(super) fn find(request: &Request, options: &Options, top: PathBuf) -> Result<(Estate, Vec<Row>), Error> {
+pub(super) fn find(
+    request: &Request,
+    options: &Options,
+    tools: &Tools,
+    top: PathBuf,
+) -> Result<(Estate, Vec<Row>), Error> {
     let here = WorkingFolder::read()?;
     let selection = Selection {
         folder: paths::real(&request.folder)?,
@@ -84,12 +99,20 @@ pub(super) fn find(request: &Request, options: &Options, top: PathBuf) -> Result
     let mut stacks = Vec::new();
     let mut rows = Vec::new();
     let mut roots = BTreeSet::new();
+    let units = Units { request, options, tools, config: &config, migration: &migration, here: &here };
+    let (mut by_folder, run_by_units) = units.find(&top)?;
     for module in modules.iter().map(Configuration::root) {
-        for found in finder.stacks(&module) {
-            roots.insert(module.folder.path.clone());
+        // Without its unit, a module lacks its values and its backend.
+        if !run_by_units.contains(&module.folder.path) {
+            by_folder.entry(module.folder.path.clone()).or_insert_with(|| finder.stacks(&module));
+        }
+    }
+    for (folder, all) in by_folder {
+        for found in all {
+            roots.insert(folder.clone());
             match found {
                 Ok(stack) => stacks.push(stack),
-                Err(row) if selection.includes(&module.folder.path, &row.name) => rows.push(*row),
+                Err(row) if selection.includes(&folder, &row.name) => rows.push(*row),
                 Err(_) => {}
             }
         }
@@ -179,7 +202,7 @@ impl Finder<'_> {
             return Err(Box::new(Row::new(name, Status::Skipped, detail)));
         }
         match &*written.missing_arguments() {
-            [] => Ok(Stack { root, name, workspaces, written, migrated }),
+            [] => Ok(Stack { root, name, workspaces, written, migrated, unit: None }),
             missing => Err(Box::new(self.not_located(name, &root, missing))),
         }
     }

@@ -20,6 +20,8 @@ pub(super) struct State<'a> {
     /// The whole content of a state that 1.x has written. It is pulled only if it may be needed.
     pub(super) whole: Option<Snapshot>,
     pub(super) reads: Vec<Read>,
+    /// The index of each state whose Terragrunt unit this one lists in `dependencies`.
+    dependencies: Vec<usize>,
     /// A state that this one reads, and that could not be pulled.
     pub(super) missing_source: Option<Name>,
 }
@@ -41,9 +43,10 @@ impl State<'_> {
         self.pulled.is_legacy()
     }
 
-    /// The index of each state that this one reads.
+    /// The index of each state that this one reads or depends on.
     pub(super) fn sources(&self) -> Vec<usize> {
         let mut sources: Vec<usize> = self.reads.iter().filter_map(|read| read.source).collect();
+        sources.extend(&self.dependencies);
         sources.sort_unstable();
         sources.dedup();
         sources
@@ -107,6 +110,7 @@ impl<'a> Survey<'a> {
                     name,
                     pulled,
                     whole: None,
+                    dependencies: Vec::new(),
                     missing_source: None,
                 }),
                 Ok(_) => {}
@@ -168,10 +172,14 @@ impl<'a> Survey<'a> {
             let state = &self.states[reader];
             let is_read = |stack: &Stack, name: &Name| {
                 let mut unknown = reads.iter().filter(|read| read.source.is_none());
-                unknown.any(|read| may_hold(stack, name.workspace.as_deref(), state, read))
+                state.stack().depends_on(stack)
+                    || unknown.any(|read| may_hold(stack, name.workspace.as_deref(), state, read))
             };
             let failed =
                 self.rows.iter().find(|(stack, row)| row.status.is_problem() && is_read(stack, &row.name));
+            let is_dependency = |index: &usize| state.stack().depends_on(self.states[*index].stack());
+            let dependencies = (0..self.states.len()).filter(is_dependency).collect();
+            self.states[reader].dependencies = dependencies;
             self.states[reader].missing_source = failed.map(|(_, row)| row.name.clone());
             self.states[reader].reads = reads;
         }
@@ -205,7 +213,8 @@ impl<'a> Survey<'a> {
 }
 
 fn may_read(reader: &State<'_>, stack: &Stack) -> bool {
-    reader.reads.iter().any(|read| may_hold(stack, stack.workspaces.only.as_deref(), reader, read))
+    reader.stack().depends_on(stack)
+        || reader.reads.iter().any(|read| may_hold(stack, stack.workspaces.only.as_deref(), reader, read))
 }
 
 /// Whether `read` can be of `workspace` in `stack`. With no workspace, whether it can be of any.

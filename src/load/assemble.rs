@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::listing::{File, Listing};
-use super::{Group, Scope};
+use super::{Group, Scope, terragrunt};
 use crate::analysis::{Context, Disk, Estate, Folder, ModuleId, StateInputs, dialect};
 use crate::migration::PathNote;
 use crate::schema::Schemas;
@@ -22,6 +22,8 @@ pub(crate) struct Assembled {
     pub(crate) bytes: Vec<Arc<[u8]>>,
     pub(crate) problems: Vec<LoadFailure>,
     pub(crate) notes: Vec<PathNote>,
+    /// The folders of the Terragrunt units whose settings have an error.
+    pub(crate) stopped_units: Vec<PathBuf>,
 }
 
 /// An error in a file or folder. The modules that contain it are not migrated.
@@ -61,6 +63,9 @@ pub(crate) fn assemble(
             is_faulty(&folder.path) || folder.all_files().any(|file| is_faulty(&documents[file.0].path))
         })
         .collect();
+    for (unread, listing) in unread.iter_mut().zip(&group.listings) {
+        *unread |= listing.terragrunt.is_stopped;
+    }
     let migrated = |path: &Path| {
         let holds = |folder: &&Folder| {
             folder.path == path || folder.all_files().any(|file| documents[file.0].path == path)
@@ -72,12 +77,15 @@ pub(crate) fn assemble(
         folders.iter().zip(&unread).map(|(folder, unread)| *unread && folder.writable).collect();
     hide_unread(&mut folders, &mut unread);
 
-    let mut estate = Estate { folders, documents, remote_states: group.remote_states.clone() };
-    decide_dialects(&mut estate, scope, options, schemas);
+    let mut estate =
+        Estate { folders, documents, remote_states: group.remote_states.clone(), units: Vec::new() };
+    decide_dialects(&mut estate, group, scope, options, schemas);
     freeze_incomplete_modules(&mut estate, group, &files, &stopped);
     let notes = unused_variable_files(&estate, group, scope);
     let bytes = files.iter().map(|(file, _)| file.bytes.clone().unwrap_or_default()).collect();
-    Assembled { estate, bytes, problems, notes }
+    let mut assembled = Assembled { estate, bytes, problems, notes, stopped_units: Vec::new() };
+    terragrunt::add_to_estate(&mut assembled, group, scope);
+    assembled
 }
 
 /// Lists each file once, even if several folders link to it, and builds the folders that refer to the list.
@@ -119,6 +127,13 @@ fn index_files<'g>(group: &'g Group, scope: &Scope) -> (Vec<(&'g File, FileKind)
                 .chain(given)
                 .map(|file| id_of(file, FileKind::Variables))
                 .collect(),
+            joined_files: (listing
+                .configuration
+                .iter()
+                .filter(|it| listing.terragrunt.joined.contains(&it.path)))
+            .map(|file| id_of(file, FileKind::Configuration))
+            .collect(),
+            is_run_by_unit: listing.terragrunt.is_run,
             automatic_variable_files: listing.automatic_variables,
             sources: listing.sources.iter().filter_map(source).collect(),
             writable: scope.holds_folder(&listing.path),
@@ -158,7 +173,7 @@ fn hide_unread(folders: &mut [Folder], unread: &mut [bool]) {
     folders.iter_mut().for_each(|folder| folder.sources.retain(|_, callee| !unread[callee.0]));
 }
 
-fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schemas: &Schemas) {
+fn decide_dialects(estate: &mut Estate, group: &Group, scope: &Scope, options: &Options, schemas: &Schemas) {
     // Mark modules that parse only as HCL 2 first, so that detection uses the right provider schemas for
     // them.
     for folder in &mut estate.folders {
@@ -168,7 +183,7 @@ fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
     }
     let decisions = dialect::decide(&Context::new(estate, options, schemas, scope));
     let mut legacy = vec![false; estate.documents.len()];
-    for (folder, decision) in estate.folders.iter_mut().zip(decisions) {
+    for ((folder, decision), listing) in estate.folders.iter_mut().zip(decisions).zip(&group.listings) {
         folder.dialect = decision.dialect;
         folder.evidence = decision.evidence;
         folder.guessed = decision.guessed;
@@ -177,7 +192,10 @@ fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
         let requested = |file: &FileId| {
             options.from == Some(Dialect::Legacy) && scope.is_named(&estate.documents[file.0].path)
         };
-        if folder.files.is_empty()
+        if listing.terragrunt.has_lone_values {
+            folder.dialect = Dialect::Legacy;
+            folder.guessed = false;
+        } else if folder.files.is_empty()
             || folder.dialect != Dialect::Legacy && folder.variable_files.iter().any(requested)
         {
             let wanted = |file: &FileId| {
@@ -189,8 +207,7 @@ fn decide_dialects(estate: &mut Estate, scope: &Scope, options: &Options, schema
             let mut dialect = Dialect::Legacy;
             let mut evidence = "--from says so".to_owned();
             if files.is_empty() {
-                // A Terragrunt folder has no module. Its `terragrunt` block gets a comment, and nothing else
-                // changes.
+                // These values reach no unit, so only the `terragrunt` block leaves the file.
                 let for_terragrunt = |file: &FileId| {
                     let document = &estate.documents[file.0];
                     document.items().any(|it| it.name() == "terragrunt")

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{File, Listing};
-use super::{Scope, configured, downloads, producers, variable_files};
+use super::{Scope, configured, downloads, producers, terragrunt, variable_files};
 use crate::analysis::Disk;
 use crate::analysis::remote_states::RemoteStates;
 use crate::migration::PathNote;
@@ -51,6 +51,8 @@ pub(crate) fn discover(
     let read = |folder: PathBuf| Listing::read(&folder, &pins, &scope.links, &scope.overlay, options.target);
     // Folders are read in parallel while the walk is still finding more.
     let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();
+    let units = terragrunt::Finder::new(scope, options, None).find_all(&new);
+    new.extend(units.folders_beyond(&new).into_iter().map(read));
     while !new.is_empty() {
         let called: Vec<_> =
             new.iter().flat_map(|listing| &listing.sources).map(|(_, folder)| folder.clone()).collect();
@@ -61,15 +63,19 @@ pub(crate) fn discover(
         }
         new = pending.into_par_iter().map(read).collect();
     }
-    variable_files::adopt(&mut listings);
+    let settled = terragrunt::join(units, &mut listings, scope);
+    variable_files::adopt(&mut listings, &settled);
     let mut notes = configured::attach(&mut listings, scope)?;
-    listings.retain(|_, listing| listing.files().next().is_some() || listing.problem.is_some());
+    listings.retain(|_, listing| {
+        listing.files().next().is_some() || listing.problem.is_some() || listing.terragrunt.has_settings()
+    });
 
     let holds_files = |folder: &Path| {
-        listings
-            .values()
-            .flat_map(Listing::files)
-            .any(|file| file.path.starts_with(folder) && scope.is_writable(&file.path))
+        listings.values().any(|it| it.path.starts_with(folder) && it.terragrunt.has_settings())
+            || listings
+                .values()
+                .flat_map(Listing::files)
+                .any(|file| file.path.starts_with(folder) && scope.is_writable(&file.path))
     };
     let empty = scope.paths.iter().filter(|path| !holds_files(&path.folder));
     notes.extend(empty.map(|path| PathNote::new(path.given.clone(), "holds no Terraform files")));
@@ -137,8 +143,8 @@ fn connected(listings: Vec<Listing>) -> Vec<Vec<Listing>> {
     let mut holders: FxHashMap<&Path, usize> =
         listings.iter().enumerate().map(|(at, listing)| (&*listing.path, at)).collect();
     for (at, listing) in listings.iter().enumerate() {
-        let called: Vec<usize> =
-            listing.sources.iter().filter_map(|(_, folder)| holders.get(&**folder).copied()).collect();
+        let linked = listing.called_folders().chain(listing.terragrunt.linked_folders());
+        let called: Vec<usize> = linked.filter_map(|folder| holders.get(folder).copied()).collect();
         let sharing = listing.files().map(|file| *holders.entry(&file.path).or_insert(at));
         for other in called.into_iter().chain(sharing) {
             let left = leader(&mut leaders, at);

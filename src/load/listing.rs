@@ -10,9 +10,9 @@ use memchr::memmem::Finder;
 use super::configured::Configured;
 use super::links::Links;
 use super::scope::MAX_FILE_SIZE;
-use super::{Overlay, init_evidence};
+use super::{Overlay, Scope, init_evidence, terragrunt};
 use crate::Target;
-use crate::analysis::InitEvidence;
+use crate::analysis::{Disk, InitEvidence};
 use crate::syntax::{Document, FileKind};
 use crate::terraform::file_names;
 use crate::terraform::module_source::ModuleSource;
@@ -47,6 +47,7 @@ pub(super) struct Listing {
     /// Whether the folder holds a `tflift.toml`.
     pub(super) has_config: bool,
     pub(super) configured: Configured,
+    pub(super) terragrunt: terragrunt::Part,
     /// Why the module cannot be migrated.
     pub(super) problem: Option<String>,
 }
@@ -54,6 +55,14 @@ pub(super) struct Listing {
 impl File {
     pub(super) fn read(path: PathBuf) -> Self {
         Self::of(path, false)
+    }
+
+    /// Reads the file at the real `path` as the migration sees it.
+    pub(super) fn read_in(path: PathBuf, scope: &Scope) -> Self {
+        match scope.read(&path) {
+            Some((_, bytes)) => Self { bytes: Ok(bytes.into()), text: None, ..Self::read(path) },
+            None => Self::read(path),
+        }
     }
 
     /// Reads a file. `is_plain` means that it is known to be a regular file, which saves two system calls.
@@ -139,6 +148,8 @@ impl Listing {
                 _ => names.push(name),
             }
         }
+        listing.terragrunt.file_names =
+            names.iter().filter(|it| terragrunt::is_settings_name(it)).cloned().collect();
         listing.has_config = names.iter().any(|name| name == crate::config::FILE_NAME);
         listing.cover_with(overlay);
         if target == Target::OpenTofu {
@@ -159,6 +170,17 @@ impl Listing {
             listing.find_sources(links, overlay);
         }
         listing
+    }
+
+    pub(super) fn read_alone(path: &Path, scope: &Scope, target: Target) -> Self {
+        Self::read(path, &init_evidence::Pins::default(), &scope.links, &scope.overlay, target)
+    }
+
+    /// Finds the sources after files were added to the configuration.
+    pub(super) fn find_sources_again(&mut self, scope: &Scope) {
+        self.sources.clear();
+        self.remote_sources.clear();
+        self.find_sources(&scope.links, &scope.overlay);
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &File> {
@@ -224,7 +246,7 @@ pub(crate) fn is_configuration(path: &Path) -> bool {
     !name.starts_with(['.', '#']) && name.trim_end_matches(".json").ends_with(".tf")
 }
 
-fn load_order(name: &str) -> u8 {
+pub(super) fn load_order(name: &str) -> u8 {
     match name.trim_end_matches(".json") {
         "terraform.tfvars" => 0,
         name if name.ends_with(".auto.tfvars") => 1,

@@ -14,6 +14,7 @@ mod producers;
 mod remote_reads;
 mod root;
 mod scope;
+mod terragrunt;
 mod variable_files;
 
 pub(crate) use assemble::{Assembled, LoadFailure, assemble};
@@ -23,6 +24,7 @@ pub(crate) use listing::is_configuration;
 pub(crate) use overlay::Overlay;
 pub(crate) use root::{Reading, root};
 pub(crate) use scope::Scope;
+pub(crate) use terragrunt::root_or_unit;
 
 /// For fewer files than this, handing the work to another thread costs more than doing it.
 pub(crate) const FILES_PER_TASK: usize = 16;

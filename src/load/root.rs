@@ -27,10 +27,21 @@ pub(crate) fn root(
     reading: Reading,
     target: Target,
 ) -> (Estate, Vec<LoadFailure>) {
+    let root = Listing::read(folder, &Default::default(), &Default::default(), &Default::default(), target);
+    root_of(root, given, reading, target)
+}
+
+pub(super) fn root_of(
+    root: Listing,
+    given: &[PathBuf],
+    reading: Reading,
+    target: Target,
+) -> (Estate, Vec<LoadFailure>) {
+    let folder = &root.path.clone();
     let pins = super::init_evidence::Pins::default();
     let links = super::links::Links::default();
     let overlay = super::Overlay::default();
-    let mut listings = vec![Listing::read(folder, &pins, &links, &overlay, target)];
+    let mut listings = vec![root];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
     let mut estate = Estate::default();
     let mut problems = Vec::new();

@@ -96,6 +96,11 @@ impl Scope {
             || !self.excluded.is_empty() && self.paths.iter().any(matches)
     }
 
+    /// The real path of a folder, or `None` if `path` is not a folder.
+    pub(super) fn real_folder(&self, path: &Path) -> Option<PathBuf> {
+        self.links.folder(path)
+    }
+
     /// Whether the module in `folder` is to be migrated.
     pub(super) fn holds_folder(&self, folder: &Path) -> bool {
         let holds = |scope: &ScopePath| match folder.strip_prefix(&scope.folder) {

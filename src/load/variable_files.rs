@@ -1,7 +1,7 @@
 //! Finds the modules that a variable file belongs to when it lies in a folder of its own, as
 //! `envs/prod.tfvars` does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,10 +10,11 @@ use super::listing::{File, Listing};
 
 /// Assigns each variable file outside a module to the nearest module above it that declares any of its
 /// variables. Failing that, it goes to the root modules that declare the most of them, if that is at least
-/// half.
-pub(super) fn adopt(listings: &mut BTreeMap<PathBuf, Listing>) {
+/// half. The `settled` files are left where they are.
+pub(super) fn adopt(listings: &mut BTreeMap<PathBuf, Listing>, settled: &BTreeSet<PathBuf>) {
     let strays: Vec<(PathBuf, File)> = (listings.values().filter(|listing| listing.configuration.is_empty()))
         .flat_map(|listing| listing.variables.iter().map(|file| (listing.path.clone(), file.clone())))
+        .filter(|(_, file)| !settled.contains(&file.path))
         .collect();
     if strays.is_empty() {
         return;

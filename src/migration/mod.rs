@@ -31,6 +31,8 @@ pub struct Migration {
     pub(crate) notes: Vec<PathNote>,
     /// The migrated roots, each before those that read its state.
     pub(crate) roots: Vec<Root>,
+    /// The folder of each Terragrunt unit, whether or not it changes.
+    pub(crate) units: Vec<PathBuf>,
     pub(crate) target: Target,
     /// The real paths of the files that were only read.
     pub(crate) read_only: Vec<PathBuf>,
@@ -82,6 +84,10 @@ impl PathNote {
 pub struct Root {
     pub(crate) path: PathBuf,
     pub(crate) needs_repair: bool,
+    /// Whether `path` is a Terragrunt unit, in which Terraform must run through Terragrunt.
+    pub(crate) is_unit: bool,
+    /// The folders that the unit lists in `dependencies`.
+    pub(crate) dependencies: Vec<PathBuf>,
     /// The other roots whose state this root reads.
     pub(crate) reads: Vec<PathBuf>,
     /// The top of the git repository that holds it, if one does.
@@ -115,6 +121,7 @@ impl Migration {
             self.failures.extend(part.failures);
             self.notes.extend(part.notes);
             self.roots.extend(part.roots);
+            self.units.extend(part.units);
             self.read_only.extend(part.read_only);
             self.unchanged.extend(part.unchanged);
             self.variables.extend(part.variables);

@@ -274,6 +274,8 @@ fn edit(document: &mut Document, edits: &[&Edit], language: Option<Language>) ->
     let language =
         language.or(document.original.is_none().then_some(Language::Modern)).unwrap_or(document.language);
     let changed = revise(document, edits);
+    // The first edit of Terragrunt's settings turns them into HCL 2.
+    let language = if changed && document.kind == FileKind::Terragrunt { Language::Modern } else { language };
     if changed {
         let closed = if document.is_json {
             spare_commas::drop_all(&document.text)

@@ -12,7 +12,8 @@ use crate::analysis::{Disk, Estate};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure, Scope};
 use crate::migration::{ModuleCall, PathNote, Rewrite, UnchangedFile};
 use crate::rewrite::TransformDoc;
-use crate::syntax::{Document, Tree};
+use crate::syntax::{Document, FileKind, Tree};
+use crate::terraform::terragrunt::DOT_FILE;
 use crate::text::{Edit, LineIndex, Span};
 use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, advice, layout};
 
@@ -26,6 +27,8 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
     let modules = modules(&input.estate, scope);
+    let units = input.estate.units.iter().map(|unit| &unit.folder).chain(&input.stopped_units);
+    let units = units.map(|folder| scope.display(folder)).collect();
     let unchanged = unchanged_files(&input, scope, group);
     let read_only = documents.iter().filter(|it| !it.writable).map(|it| it.path.clone()).collect();
 
@@ -46,6 +49,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         notes: input.notes,
         roots,
         calls,
+        units,
         read_only,
         unchanged,
         variables,
@@ -149,12 +153,15 @@ fn finish_file(
         return (None, findings);
     }
     let after = edited.or_else(|| file.before.as_deref().map(<[u8]>::to_vec));
+    // Settings that shared a file with values make a new file, because the old file stays.
+    let is_settings = document.kind == FileKind::Terragrunt;
+    let is_new = is_settings && document.new_path.is_some() && !document.path.ends_with(DOT_FILE);
     let change = Change {
         path: document.new_path.as_ref().map_or_else(|| path.clone(), |new| scope.display(new)),
-        renamed_from: document.new_path.is_some().then_some(path),
+        renamed_from: (document.new_path.is_some() && !is_new).then_some(path),
         // An emptied file is removed, unless that would leave another module's link dangling.
-        after: after.filter(|after| !after.trim_ascii().is_empty() || file.owners > 1),
-        before: file.before,
+        after: after.filter(|after| !after.trim_ascii().is_empty() || file.owners > 1 || is_settings),
+        before: file.before.filter(|_| !is_new),
         group,
         copied: None,
         rewrites: file
@@ -178,7 +185,9 @@ fn final_bytes(document: &mut Document, was_legacy: bool) -> Option<Vec<u8>> {
         document.tree = Tree::empty();
     }
     if !document.is_json {
-        let tidied = layout::tidy(&document.text, document.history.touched());
+        let whole = [Span::new(0, document.text.len())];
+        let is_moved = document.kind == FileKind::Terragrunt && document.new_path.is_some();
+        let tidied = layout::tidy(&document.text, if is_moved { &whole } else { document.history.touched() });
         let edits: Vec<Edit> = tidied.into_iter().map(|(span, text)| Edit::text(span, text)).collect();
         if revise(document, &edits.iter().collect::<Vec<_>>()) && keeps_lf {
             document.parse(document.language).ok()?;

@@ -52,6 +52,7 @@ pub(super) fn run_all(run: &mut Run<'_>) -> Result<(), SetAside> {
             _ => needs_repair |= changed,
         }
     }
+    run.forget_removed_todos();
     Ok(())
 }
 

@@ -22,7 +22,9 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
         module.documents.iter().any(|document| !document.history.is_empty())
     };
     let roots = cx.modules().filter(|module| {
-        module.is_root() && (module.was_legacy() && changed(module) || affected.contains(&module.id))
+        module.is_root()
+            && !module.folder.is_run_by_unit
+            && (module.was_legacy() && changed(module) || affected.contains(&module.id))
     });
     let new_root = |module| {
         let states_read = cx.states_read(module);
@@ -30,12 +32,33 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
         Root {
             path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
-            reads: Vec::new(),
             repository: git::enclosing_repository(&module.folder.path).map(Path::to_owned),
             own_states: cx.own_states(module),
             unmatched_reads: unmatched.cloned().collect(),
             states_read,
+            ..Root::default()
         }
     };
-    roots.map(new_root).collect()
+    let mut roots: Vec<Root> = roots.map(new_root).collect();
+    for unit in &cx.estate.units {
+        let settings = cx.settings(unit);
+        let module = unit.module.map(|module| cx.module(module));
+        let is_changed = |module: &crate::analysis::Module<'_>| {
+            module.was_legacy() && changed(&module) || affected.contains(&module.id)
+        };
+        if settings.is_skipped() || settings.own.new_path.is_none() && !module.is_some_and(is_changed) {
+            continue;
+        }
+        let shown = |path: &std::path::PathBuf| run.settings.scope.display(path);
+        let of_module = module.map(new_root).unwrap_or_default();
+        roots.push(Root {
+            path: shown(&unit.folder),
+            is_unit: true,
+            repository: git::enclosing_repository(&unit.folder).map(Path::to_owned),
+            dependencies: settings.dependencies().iter().map(shown).collect(),
+            own_states: settings.state().map_or(of_module.own_states.clone(), |state| vec![state]),
+            ..of_module
+        });
+    }
+    roots
 }

@@ -6,6 +6,7 @@ use crate::Level;
 use crate::migration::TODO_MARK;
 use crate::rewrite::Diagnostic;
 use crate::syntax::Document;
+use crate::terraform::terragrunt::{MOVE_TRANSFORM, SOURCE_TRANSFORM};
 use crate::text::{Edit, Span, line_end, line_start};
 
 /// The edit that adds the diagnostic's comment, or `None` if a comment with that name is already there.
@@ -26,6 +27,17 @@ pub(super) fn comment(document: &Document, diagnostic: &Diagnostic) -> Option<Ed
 }
 
 impl Run<'_> {
+    /// Drops the findings of old comments that this run removed, because it did the work that they asked for.
+    pub(super) fn forget_removed_todos(&mut self) {
+        let documents = &self.input.estate.documents;
+        self.records.retain(|record| {
+            let document = &documents[record.file.0];
+            let comment = record.span.of(document.original.as_deref().unwrap_or_default());
+            let is_removable = [MOVE_TRANSFORM, SOURCE_TRANSFORM].contains(&&*record.name);
+            !(is_removable && comment.starts_with(TODO_MARK) && !document.text.contains(comment))
+        });
+    }
+
     /// Reports again the manual work that an earlier run marked.
     pub(super) fn report_old_todos(&mut self) {
         for document in self.input.estate.documents.iter().filter(|document| document.writable) {

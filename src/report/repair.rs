@@ -27,6 +27,8 @@ pub(crate) struct RepairReport<'a> {
     /// Whether a push of the file by 0.11 could overwrite an apply, because no repair has lowered its serial.
     pub(crate) is_unsafe_to_push: bool,
     pub(crate) home: &'a StateHome,
+    /// Whether Terraform runs through Terragrunt.
+    pub(crate) is_unit: bool,
     pub(crate) workspace: Option<&'a str>,
     /// The `-backend-config` arguments of this state, if `tflift.toml` gives them.
     pub(crate) backend_config: Option<&'a [BackendConfig]>,
@@ -101,6 +103,12 @@ impl RepairReport<'_> {
                  backend yet, pull the state again and repair that copy.\n"
                     .to_owned(),
             ),
+            StateHome::Remote(backend) if self.is_unit && self.repair.is_legacy => Some(format!(
+                "In the checkout of the old code, push it to the {} backend with Terragrunt 0.18 and Terraform \
+                 0.11{unless_done}:\n{}",
+                escape::terminal(backend),
+                push("terragrunt-0.18")
+            )),
             StateHome::Remote(backend) if self.repair.is_legacy => Some(format!(
                 "In the checkout of the old code, push it to the {} backend with Terraform 0.11{unless_done}:\n{}",
                 escape::terminal(backend),
@@ -108,7 +116,7 @@ impl RepairReport<'_> {
             )),
             StateHome::Remote(_) => Some(format!(
                 "In the root's folder, push it{unless_done}:\n{}",
-                push(runbook::program(self.options.target))
+                push(if self.is_unit { "terragrunt" } else { runbook::program(self.options.target) })
             )),
         }
     }
@@ -142,7 +150,7 @@ impl RepairReport<'_> {
             (StateHome::InPlace { .. }, _) | (_, Some(_)) => "",
             _ => ", and with TF_WORKSPACE set if the workspace is not the default",
         };
-        let init_flags = self.init_flags();
+        let init_flags = if self.is_unit { Some(Vec::new()) } else { self.init_flags() };
         // `.terraform` holds the only record of those flags.
         let reminder =
             if repair.is_legacy && init_flags.is_none() && matches!(self.home, StateHome::Remote(_)) {
@@ -155,6 +163,10 @@ impl RepairReport<'_> {
         if self.config != Path::new(".") {
             out += &line(&format!("cd {}", shell_path(self.config)), "");
         }
+        if self.is_unit {
+            out += &line(&runbook::choose_program(self.options.target), "");
+        }
+        let command = if self.is_unit { runbook::unit_command } else { runbook::command };
         let absolute = |path| std::path::absolute(path).unwrap_or_else(|_| Path::to_owned(path));
         let files: Vec<String> = self
             .options
@@ -168,8 +180,9 @@ impl RepairReport<'_> {
         let vars = if self.options.vars.is_empty() { "" } else { "; add your -var flags here and below" };
         let plan_remark = format!("{expected}{vars}");
         for step in handover::steps(repair.is_legacy, &repair.providers) {
-            let command = |flags| runbook::command(step, self.options.target, flags);
+            let command = |flags| command(step, self.options.target, flags);
             out += &match step {
+                Step::RemoveDataDir if self.is_unit => line(&command(Vec::new()), runbook::CACHE_REMARK),
                 Step::RemoveDataDir => line(&command(Vec::new()), ""),
                 Step::FirstInit => self.command(&command(init_flags.clone()), runbook::FIRST_INIT_REMARK),
                 Step::ReplaceProvider { .. } => self.command(&command(vec!["-auto-approve".to_owned()]), ""),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::migration::Root;
 use crate::system::escape;
 use crate::terraform::handover::Step;
+use crate::terraform::terragrunt::CACHE;
 use crate::{Migration, Target};
 
 /// The program that runs the migrated code.
@@ -80,6 +81,7 @@ pub(super) fn cutover_folders(migration: &Migration) -> Vec<PathBuf> {
     folders.into_values().collect()
 }
 
+pub(super) const CACHE_REMARK: &str = "first move out any state that lies in the cache";
 pub(super) const FIRST_INIT_REMARK: &str = "go on only if it works, or fails on a legacy provider address";
 
 /// The shell command for `step`. `flags` must already be quoted for the shell.
@@ -94,6 +96,27 @@ pub(super) fn command(step: Step<'_>, target: Target, flags: Vec<String>) -> Str
         Some(arguments) => format!("{} {}", program(target), arguments.join(" ")),
         None => "rm -rf .terraform".to_owned(),
     }
+}
+
+/// The shell command for `step` in a Terragrunt unit. `flags` must already be quoted for the shell.
+pub(super) fn unit_command(step: Step<'_>, target: Target, flags: Vec<String>) -> String {
+    match step {
+        Step::RemoveDataDir => format!("rm -rf .terraform {CACHE}"),
+        // Terragrunt would run `init` first, which fails. It also spoils the `--` that a bare `-/NAME` needs.
+        Step::ReplaceProvider { old, new } => {
+            let host =
+                if target == Target::OpenTofu { "registry.opentofu.org" } else { "registry.terraform.io" };
+            let old = if old.starts_with("-/") { format!("{host}/{old}") } else { old.to_owned() };
+            let words = [flags, [&*old, new].map(escape::shell_word).to_vec()].concat();
+            format!("terragrunt run --no-auto-init -- state replace-provider {}", words.join(" "))
+        }
+        _ => format!("terragrunt {}", step.arguments(flags).unwrap_or_default().join(" ")),
+    }
+}
+
+/// The command that makes Terragrunt run the target. By itself it prefers OpenTofu.
+pub(super) fn choose_program(target: Target) -> String {
+    format!("export TG_TF_PATH={}", program(target))
 }
 
 /// One line of a script, with `remark` as its comment.

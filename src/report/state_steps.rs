@@ -96,9 +96,19 @@ fn by_hand(migration: &Migration) -> String {
 
 fn last_step(migration: &Migration) -> String {
     let program = runbook::program(migration.target);
-    format!(
-        "In each root, delete `.terraform` and run `{program} init`. Then `{program} plan` shows no changes."
-    )
+    let mut sentences = Vec::new();
+    if migration.roots.iter().any(|root| !root.is_unit) {
+        sentences.push(format!(
+            "In each root, delete `.terraform` and run `{program} init`. Then `{program} plan` shows no changes."
+        ));
+    }
+    if migration.roots.iter().any(|root| root.is_unit) {
+        sentences.push(format!(
+            "In each Terragrunt unit, delete `.terraform` and `.terragrunt-cache`, unless a state lies there. Then \
+             `terragrunt plan --tf-path {program}` shows no changes."
+        ));
+    }
+    sentences.join(" ")
 }
 
 /// Whether a root reads a state that may belong to any of the others.

@@ -6,9 +6,14 @@ use crate::syntax::{Document, Item};
 use crate::text::Span;
 
 /// Whether module-specific code can be added to `document`: a writable HCL file that is neither an override
-/// file nor linked into other modules.
+/// file nor linked into other modules, and that Terragrunt does not copy in from elsewhere.
 pub(crate) fn is_own(cx: &Context<'_>, document: &Document) -> bool {
-    document.writable && !document.is_json && !document.is_override() && !cx.is_linked(document.root())
+    let is_joined = cx.modules_of(document.root()).any(|it| it.folder.joined_files.contains(&document.id));
+    !is_joined
+        && document.writable
+        && !document.is_json
+        && !document.is_override()
+        && !cx.is_linked(document.root())
 }
 
 /// The offset at which to insert a block before `item`: above its comments, unless they start the file.

@@ -22,6 +22,8 @@ pub(crate) enum Error {
     OldNotOnPath,
     #[error("neither `terraform` nor `tofu` is on PATH; name one with --terraform")]
     NotOnPath,
+    #[error("cannot find `{}`, which plans the Terragrunt units; name it with --terragrunt", .0.display())]
+    NoTerragrunt(PathBuf),
     #[error(
         "`{command}` says `{version}`, which is too old; name Terraform 1.x or OpenTofu with --terraform"
     )]

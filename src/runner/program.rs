@@ -59,6 +59,13 @@ impl Runner<'_> {
         self.search(named, &usual, Generation::Old).unwrap_or(Err(Error::OldNotOnPath))
     }
 
+    /// The program that the user named, or else the `terragrunt` on PATH.
+    pub(crate) fn find_terragrunt(&self, named: Option<&Path>) -> Result<PathBuf, Error> {
+        let name = named.unwrap_or(Path::new("terragrunt"));
+        let path = self.look_up(name).ok_or_else(|| Error::NoTerragrunt(name.to_owned()))?;
+        std::path::absolute(&path).map_err(Error::io("read", &path))
+    }
+
     /// Returns `None` if no program is named and none of the `usual` ones exists.
     fn search(
         &self,

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use super::locate::Locator;
 use crate::analysis::providers::ProviderName;
+use crate::analysis::terragrunt::Settings;
 use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
 use crate::load::{self, LoadFailure, Reading, Scope};
 use crate::runner::Environment;
 use crate::schema::Schemas;
 use crate::syntax::Language;
+use crate::system::process;
 use crate::terraform::names;
 use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
@@ -37,8 +39,13 @@ impl Configuration {
         if !real(folder)?.is_dir() {
             return Err(Error::NoConfiguration(folder.to_owned()));
         }
-        let (estate, problems) = load::root(&real(folder)?, &given, Reading::Migrated, options.target);
         let scope = Scope::new(&[folder], &Options::default())?;
+        let environment = process::environment();
+        let (estate, problems) =
+            load::root_or_unit(&real(folder)?, &given, Reading::Migrated, &scope, options, &environment);
+        if estate.units.iter().any(|unit| unit.module.is_none()) {
+            return Err(Error::NoModule(folder.to_owned()));
+        }
         let mut configuration = Self { estate, options: options.clone(), schemas: Schemas::default(), scope };
         for id in configuration.check(&problems)? {
             configuration.estate.folders[id.0].files.clear();
@@ -93,12 +100,23 @@ impl Configuration {
     }
 
     pub(crate) fn locator(&self, environment: &Environment) -> Locator {
-        Locator::new(self.context().module(ROOT), environment)
+        let cx = self.context();
+        let locator = Locator::new(cx.module(ROOT), environment);
+        let variables = process::environment();
+        match self.estate.units.first() {
+            Some(unit) => locator.in_unit(Settings { environment: Some(&variables), ..cx.settings(unit) }),
+            None => locator,
+        }
     }
 
-    /// The root's folder, with links resolved.
+    /// Whether Terraform runs through Terragrunt.
+    pub(crate) fn is_unit(&self) -> bool {
+        !self.estate.units.is_empty()
+    }
+
+    /// The folder of the root or of its unit, with links resolved.
     pub(crate) fn folder(&self) -> &Path {
-        &self.estate.folders[ROOT.0].path
+        self.estate.units.first().map_or(&self.estate.folders[ROOT.0].path, |unit| &unit.folder)
     }
 
     /// The names given with `--var` that the root does not declare.

@@ -46,6 +46,12 @@ pub(crate) enum Error {
     Options(#[from] crate::Error),
     #[error("{} holds no Terraform configuration; --config takes the root module's folder", .0.display())]
     NoConfiguration(PathBuf),
+    #[error(
+        "the `source` of the Terragrunt unit {} is not a folder on this machine; point it at a copy of the module, \
+         or map its path with `terragrunt-sources` in tflift.toml",
+        .0.display()
+    )]
+    NoModule(PathBuf),
     /// `position` is `:LINE:COLUMN`, or empty if the whole file is at fault.
     #[error("{}{position}: {cause}", path.display())]
     Configuration { path: PathBuf, position: String, cause: String },
@@ -59,6 +65,7 @@ impl Error {
         match self {
             Self::Options(_) => None,
             Self::NoConfiguration(path)
+            | Self::NoModule(path)
             | Self::Configuration { path, .. }
             | Self::NotMigrated { folder: path, .. } => Some(path),
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::analysis::Module;
+use crate::analysis::terragrunt::Settings;
 use crate::runner::Environment;
 use crate::syntax::Item;
 use crate::system::files;
@@ -50,6 +51,18 @@ impl Locator {
             default_state: path("path", STATE),
             workspace_dir: path("workspace_dir", WORKSPACES),
             data_dir,
+        }
+    }
+
+    /// Takes in the `remote_state` of a Terragrunt unit, which wins over the `backend` block.
+    pub(crate) fn in_unit(self, unit: Settings<'_>) -> Self {
+        let Some(kind) = unit.backend_kind() else { return self };
+        let path = |name| Some(unit.folder.join(unit.text(unit.backend_argument(name)?.value)));
+        Self {
+            remote: (kind != "local").then_some(kind),
+            default_state: path("path").unwrap_or(self.default_state),
+            workspace_dir: path("workspace_dir").unwrap_or(self.workspace_dir),
+            ..self
         }
     }
 

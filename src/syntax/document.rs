@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::index::Index;
 use super::tree::NodeId;
-use super::{Item, Kind, Mixing, Node, Parsed, Tree, hcl1, hcl2, hil, json, mixed};
+use super::{Item, Kind, Mixing, Node, Parsed, TerragruntBlock, Tree, hcl1, hcl2, hil, json};
 use crate::terraform::file_names;
 use crate::terraform::version::Version;
 use crate::text::{Form, History};
@@ -22,6 +22,8 @@ pub(crate) enum FileKind {
     Variables,
     /// A file that `init` gets with `-backend-config`.
     BackendConfig,
+    /// Terragrunt's settings. Those of 0.18 may share their file with values, which are a document of their own.
+    Terragrunt,
     /// A file that a template provider renders.
     Template,
 }
@@ -106,8 +108,12 @@ impl Document {
 
     /// Parses the current text as `language`, without changing the document.
     pub(crate) fn read_as(&self, language: Language) -> Parsed<Tree> {
-        let hidden =
-            (self.kind == FileKind::Variables).then(|| mixed::without_terragrunt(&self.text)).flatten();
+        let block = || TerragruntBlock::find(&self.text);
+        let hidden = match (self.kind, language) {
+            (FileKind::Variables, _) => block().map(|block| block.values(&self.text)),
+            (FileKind::Terragrunt, Language::Legacy) => block().map(|block| block.settings(&self.text)),
+            _ => None,
+        };
         let hcl = hidden.as_deref().unwrap_or(&self.text);
         match (self.kind, language) {
             (FileKind::Template, Language::Legacy) => hil::parse(&self.text),

@@ -10,7 +10,11 @@ use crate::text::Span;
 
 pub(super) fn parse(text: &str, kind: FileKind, mixing: Option<Mixing>) -> Parsed<Tree> {
     let mut parser = Parser { text, mixing, tree: Tree::for_text(text.len()), ..Parser::default() };
-    let items = parser.items(None, kind != FileKind::Configuration)?;
+    // Terragrunt has a `terraform` block too, but interpolates in it.
+    if kind == FileKind::Terragrunt {
+        parser.keys.push("terragrunt");
+    }
+    let items = parser.items(None, !matches!(kind, FileKind::Configuration | FileKind::Terragrunt))?;
     parser.tree.push(Span::new(0, text.len()), Kind::Object(&items));
     Ok(parser.tree)
 }

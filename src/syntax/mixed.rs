@@ -3,7 +3,7 @@
 
 use super::hcl1::Parser;
 use super::mask::Enclosure;
-use super::tokens::{Token, skip_trivia, token};
+use super::tokens::skip_trivia;
 use super::tree::NodeId;
 use super::{Document, Kind, Parsed, hcl2};
 use crate::text::Span;
@@ -96,33 +96,5 @@ impl Parser<'_> {
             parts.truncate(parts.partition_point(|part| part.start() < span.start()));
             parts.push(span);
         }
-    }
-}
-
-/// Blanks out the body of a variable file's `terragrunt` block; `None` if there is no such block. The block
-/// is in Terragrunt's language, so transforms must not see it.
-pub(super) fn without_terragrunt(text: &str) -> Option<String> {
-    memchr::memmem::find(text.as_bytes(), b"terragrunt")?;
-    let mut at = 0;
-    let mut depth = 0_usize;
-    let mut named = false;
-    let mut inside = None;
-    loop {
-        let (next, span) = token(text, skip_trivia(text, at).ok()?).ok()?;
-        match next {
-            Token::End => return None,
-            Token::Mark(b'{') if named && depth == 0 => {
-                depth = 1;
-                inside = Some(span.end());
-            }
-            Token::Mark(b'{' | b'[') => depth += 1,
-            Token::Mark(b'}' | b']') => depth = depth.checked_sub(1)?,
-            _ => {}
-        }
-        if let Some(start) = inside.filter(|_| depth == 0) {
-            return Some([&text[..start], &" ".repeat(span.start() - start), &text[span.start()..]].concat());
-        }
-        named = matches!(span.of(text), "terragrunt" | "\"terragrunt\"") || named && span.of(text) == "=";
-        at = span.end();
     }
 }

@@ -15,6 +15,7 @@ mod mask;
 mod mixed;
 mod node;
 mod precedence;
+mod terragrunt;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -31,6 +32,7 @@ pub(crate) use item::Item;
 pub(crate) use kind::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Text, UnaryOperator};
 pub(crate) use mixed::Mixing;
 pub(crate) use node::Node;
+pub(crate) use terragrunt::TerragruntBlock;
 pub(crate) use tokens::{comma_after, comments, line_break};
 pub(crate) use tree::Tree;
 

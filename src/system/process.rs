@@ -43,3 +43,11 @@ fn ask_to_stop(child: &Child) {
 
 #[cfg(not(unix))]
 fn ask_to_stop(_child: &Child) {}
+
+/// The environment variables of this process, apart from those that are not UTF-8.
+pub(crate) fn environment() -> std::collections::BTreeMap<String, String> {
+    let variables = std::env::vars_os();
+    variables
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect()
+}

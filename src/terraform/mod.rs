@@ -8,4 +8,5 @@ pub(crate) mod module_source;
 pub(crate) mod names;
 pub(crate) mod state_index;
 pub(crate) mod state_location;
+pub(crate) mod terragrunt;
 pub(crate) mod version;

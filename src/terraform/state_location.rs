@@ -51,7 +51,8 @@ impl StateLocation {
     }
 }
 
-fn fits(pattern: &str, text: &str) -> bool {
+/// Whether `text` is `pattern`, with any text in place of each [`ANYTHING`].
+pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let Some((first, others)) = pattern.split_once(ANYTHING) else { return pattern == text };
     let (middle, last) = others.rsplit_once(ANYTHING).unwrap_or(("", others));
     let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::plan::Plan;
-use super::{Error, Sandbox, backend, paths, relocate, state_file};
+use super::{Error, Sandbox, backend, paths, relocate, state_file, terragrunt};
 use crate::Target;
 use crate::runner::{self, Program, Runner, flag};
 use crate::state::Repair;
@@ -67,6 +67,9 @@ impl Commands<'_> {
     pub(crate) fn load(&self, sandbox: &Sandbox<'_>, state: &[u8]) -> Result<PathBuf, Error> {
         let file = backend::replace(&sandbox.folder(), sandbox.workspace, sandbox.mirror)?;
         fs::write(&file, state).map_err(Error::io("write", &file))?;
+        if sandbox.request.terragrunt.is_some() {
+            terragrunt::confine(sandbox)?;
+        }
         self.init(sandbox)?;
         // A data source may read the state of another workspace. Those states are copied only now, because
         // `init` would offer to migrate them.
@@ -100,8 +103,8 @@ impl Commands<'_> {
         flags.extend(variable_flags(sandbox));
         let _turn = request.environment.plugin_cache(sandbox.tree()).map(|_| PLUGIN_CACHE.lock());
         self.announce("init");
-        self.run(sandbox, &arguments(Step::Init, flags))?;
-        backend::confirm(&sandbox.folder(), sandbox.mirror)
+        self.run_as_user(sandbox, &arguments(Step::Init, flags))?;
+        backend::confirm(&sandbox.working_folder(), sandbox.mirror)
     }
 
     fn plan_once(&self, sandbox: &Sandbox<'_>, title: &str) -> Result<Plan, Error> {
@@ -110,7 +113,7 @@ impl Commands<'_> {
         let mut flags = vec!["-input=false".into(), refresh, flag("out", &file)];
         flags.extend(variable_flags(sandbox));
         self.announce(title);
-        self.run(sandbox, &arguments(Step::Plan, flags))?;
+        self.run_as_user(sandbox, &arguments(Step::Plan, flags))?;
         let mut show = vec!["show".into(), "-no-color".into(), "-json".into()];
         show.extend(self.source_variable_flags(sandbox));
         show.push(file.into());
@@ -130,7 +133,15 @@ impl Commands<'_> {
     }
 
     fn run(&self, sandbox: &Sandbox<'_>, arguments: &[OsString]) -> Result<Vec<u8>, Error> {
-        Ok(sandbox.with_runner(sandbox.folder(), |runner| runner.run(&self.program.path, arguments))?)
+        Ok(sandbox
+            .with_runner(sandbox.working_folder(), |runner| runner.run(&self.program.path, arguments))?)
+    }
+
+    /// Runs a command as the user would: through Terragrunt for a unit, so that its values and its hooks apply.
+    fn run_as_user(&self, sandbox: &Sandbox<'_>, arguments: &[OsString]) -> Result<Vec<u8>, Error> {
+        let Some(program) = &sandbox.request.terragrunt else { return self.run(sandbox, arguments) };
+        let arguments = terragrunt::arguments(sandbox, self.program, arguments);
+        Ok(sandbox.with_runner(sandbox.folder(), |runner| runner.run(program, &arguments))?)
     }
 
     /// Runs a `state` command on a file that [`lone_state`] wrote.

@@ -1,20 +1,51 @@
 //! The root module and the local modules below it, as the user wrote them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::paths;
+use super::{Error, paths};
+use crate::Options;
 use crate::Target;
+use crate::analysis::terragrunt::Settings;
 use crate::analysis::{Estate, Module, ModuleId};
-use crate::load::{self, Reading};
-use crate::syntax::Document;
+use crate::load::{self, Reading, Scope};
+use crate::syntax::{Document, FileKind};
+use crate::system::{process, threads};
 
 /// A file that does not parse is empty here. The migration reports it.
-pub(crate) struct Configuration(Estate);
+pub(crate) struct Configuration(Estate, Option<Surroundings>);
+
+/// What the settings of a Terragrunt unit can read.
+struct Surroundings {
+    disk: Scope,
+    environment: BTreeMap<String, String>,
+}
 
 impl Configuration {
     pub(crate) fn read(root: &Path, var_files: &[PathBuf]) -> Self {
         let var_files: Vec<_> = var_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Self(load::root(root, &var_files, Reading::AsWritten, Target::Terraform).0)
+        Self(load::root(root, &var_files, Reading::AsWritten, Target::Terraform).0, None)
+    }
+
+    /// The module that the Terragrunt unit in `folder` runs, with the unit's own files and values.
+    pub(crate) fn read_unit(folder: &Path, options: &Options) -> Result<Self, Error> {
+        let var_files: Vec<_> =
+            options.var_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let disk = Scope::new(&[folder], &Options::default())?;
+        let environment = process::environment();
+        let read =
+            || load::root_or_unit(folder, &var_files, Reading::AsWritten, &disk, options, &environment).0;
+        Ok(Self(threads::on_deep_stacks(read), Some(Surroundings { disk, environment })))
+    }
+
+    pub(crate) fn unit(&self) -> Option<Settings<'_>> {
+        let Surroundings { disk, environment } = self.1.as_ref()?;
+        Some(Settings { environment: Some(environment), ..self.0.units.first()?.settings(&self.0, disk) })
+    }
+
+    /// The folder in which the user runs Terraform or Terragrunt.
+    pub(crate) fn folder(&self) -> &Path {
+        self.0.units.first().map_or(&self.0.folders[0].path, |unit| &unit.folder)
     }
 
     pub(super) fn module(&self, id: ModuleId) -> Module<'_> {
@@ -47,7 +78,12 @@ impl Configuration {
     }
 
     pub(super) fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.modules().into_iter().flat_map(|module| module.documents).chain(self.variable_files())
+        let settings = self.0.documents.iter().filter(|document| document.kind == FileKind::Terragrunt);
+        self.modules()
+            .into_iter()
+            .flat_map(|module| module.documents)
+            .chain(self.variable_files())
+            .chain(settings)
     }
 
     /// The real path of each module and each file.

@@ -33,6 +33,8 @@ pub(crate) enum Error {
          if --terraform names a wrapper script, name Terraform itself"
     )]
     BackendNotReplaced,
+    #[error("the unit includes {} by an absolute path, so tflift cannot plan a copy of it; use a relative path", .0.display())]
+    SettingsOutsideCopy(PathBuf),
     #[error("tflift cannot read the plan that `show -json` printed (line {line}, column {column})")]
     UnreadablePlan { line: usize, column: usize },
     #[error("the plan is in JSON format {0}, which this tflift cannot read; upgrade tflift")]

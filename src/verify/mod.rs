@@ -16,6 +16,7 @@ pub(crate) mod report;
 mod sandbox;
 mod state_file;
 mod steps;
+mod terragrunt;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -43,6 +44,8 @@ pub(crate) struct Request {
     pub(crate) folder: PathBuf,
     pub(crate) state: Option<PathBuf>,
     pub(crate) program: Option<PathBuf>,
+    /// The Terragrunt that runs `init` and `plan`, if `folder` is a unit.
+    pub(crate) terragrunt: Option<PathBuf>,
     pub(crate) plugin_dirs: Vec<PathBuf>,
     /// Paths to copy beyond those that the configuration names.
     pub(crate) includes: Vec<PathBuf>,

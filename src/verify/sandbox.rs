@@ -7,7 +7,7 @@ use super::mirror::Mirror;
 use super::paths::{self, WorkingFolder};
 use super::plan::Plan;
 use super::trace::Tracer;
-use super::{Configuration, Error, Request, Verification, migrated, named_paths};
+use super::{Configuration, Error, Request, Verification, migrated, named_paths, terragrunt};
 use crate::runner::secrets::Secrets;
 use crate::runner::{Program, Runner};
 use crate::state::locate::{STATE, WORKSPACES};
@@ -43,7 +43,7 @@ impl Sandbox<'_> {
         work: impl FnOnce(&mut Sandbox<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let here = WorkingFolder::read()?;
-        let entered = paths::as_entered(&request.folder, &configuration.root().folder.path);
+        let entered = paths::as_entered(&request.folder, configuration.folder());
         let mut mirror = Mirror::new()?;
         copy(request, configuration, &entered, &mut mirror)?;
         for (path, reason) in &mirror.left_out {
@@ -70,7 +70,7 @@ impl Sandbox<'_> {
 
     /// The user's root module, with links resolved.
     pub(super) fn root(&self) -> &Path {
-        &self.configuration.root().folder.path
+        self.configuration.folder()
     }
 
     /// The user's repository, or the root module if it is in none.
@@ -81,6 +81,13 @@ impl Sandbox<'_> {
     /// The copy of the root module.
     pub(crate) fn folder(&self) -> PathBuf {
         self.mirror.copy_of(&self.entered)
+    }
+
+    /// The folder in which Terraform has run `init`. For a Terragrunt unit, that is in the unit's cache.
+    pub(crate) fn working_folder(&self) -> PathBuf {
+        let cached =
+            self.request.terragrunt.as_ref().and_then(|_| terragrunt::working_folder(&self.folder()));
+        cached.unwrap_or_else(|| self.folder())
     }
 
     /// A path beside the copied tree, which is removed with it.
@@ -122,6 +129,9 @@ impl Sandbox<'_> {
         self.migration = migrated.migration;
         self.options.var_files = migrated.var_files;
         self.options.target = target;
+        for (_, folder) in &mut self.options.terragrunt_sources {
+            *folder = self.mirror.copy_of(folder);
+        }
 
         self.verification.migrated_files = self.migration.changes.len();
         let findings = self.migration.findings.iter().filter(|it| it.level == Level::Manual || it.headline);
@@ -198,13 +208,16 @@ fn copy(
     entered: &Path,
     mirror: &mut Mirror,
 ) -> Result<(), Error> {
-    let root = &configuration.root().folder.path;
+    let root = configuration.folder();
     mirror.withheld = [".terraform", STATE, WORKSPACES].map(|name| root.join(name)).to_vec();
     mirror.add(entered)?;
     if let Some(given) = &request.options.vendor {
         // The migration may point a call at a copy that an earlier run made.
         let working_folder = paths::real(Path::new("."))?;
         mirror.add_if_small(&vendor::locate(given, &working_folder, git::enclosing_repository(root)))?;
+    }
+    if let Some(unit) = configuration.unit() {
+        terragrunt::copy(unit, configuration, mirror)?;
     }
     for module in configuration.modules() {
         // Copy the source as it is written, so that the links on the way to the module are copied too.

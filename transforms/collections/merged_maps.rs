@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::legacy::convert::bare_number_text;
+use crate::analysis::terragrunt::Unit;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
@@ -41,7 +42,7 @@ transform! {
     /// ## When it is manual
     ///
     /// Several modules read the file, and their defaults add different entries. Give each module its own
-    /// file.
+    /// file. The same holds for Terragrunt units whose earlier variable files add different entries.
     pub(crate) struct MergedMaps;
 }
 
@@ -53,9 +54,21 @@ impl Transform for MergedMaps {
             if module.documents.is_empty() {
                 report_unseen_defaults(cx, module, findings);
             }
+            let has_known_layers = cx.units_of(module).any(|unit| unit.was_legacy)
+                && cx.units_of(module).all(|unit| !unit.has_other_variable_files);
             for (name, variable) in module.variables.iter() {
                 let Some(assignments) = module.assignments.get(name) else { continue };
-                if !cx.is_legacy(variable.block.node) || cx.shape(variable.block) != Shape::Map {
+                if cx.shape(variable.block) != Shape::Map {
+                    continue;
+                }
+                if has_known_layers {
+                    let units = cx.units_of(module).filter(|unit| unit.was_legacy);
+                    let default = variable.get("default");
+                    completions
+                        .extend(units.filter_map(|unit| Completion::of_unit(unit, default, assignments)));
+                    continue;
+                }
+                if !cx.is_legacy(variable.block.node) {
                     continue;
                 }
                 // Roots that share their variable files and have the same default need the same entries.
@@ -71,6 +84,10 @@ impl Transform for MergedMaps {
             let [first, others @ ..] = of_one_map else { continue };
             if others.iter().all(|other| other.entries() == first.entries()) {
                 first.report(findings);
+            } else if cx.modules_of(first.map.node).any(|module| module.folder.is_run_by_unit) {
+                let message = "several Terragrunt units read this file last, and 0.11 merged this map with different \
+                    entries in each. Give each unit the complete map, in a variable file that comes after this one";
+                findings.manual(first.map.node, message);
             } else {
                 let message = "several modules read this file, and 0.11 merged this map with a different default in \
                     each. Give each module its own variable file with the complete map";
@@ -116,6 +133,18 @@ impl<'a> Completion<'a> {
             Self { map, missing, other_file_adds_keys }
         };
         automatic.last().into_iter().chain(&named).map(complete).collect()
+    }
+
+    /// The last map that `unit` passes to Terraform, which must take in all the others.
+    fn of_unit(unit: &Unit, default: Option<Item<'a>>, assignments: &[Item<'a>]) -> Option<Self> {
+        let in_file = |file| assignments.iter().copied().filter(move |item| item.node.document().id == file);
+        let mut layers: Vec<_> = unit.variable_files.iter().copied().flat_map(in_file).collect();
+        let map = layers.pop()?;
+        let mut keys: BTreeSet<_> = entries(map).map(Item::name).collect();
+        let below = layers.into_iter().rev().chain(default).flat_map(|layer| entries(layer).rev());
+        let mut missing: Vec<_> = below.filter(|entry| keys.insert(entry.name())).collect();
+        missing.reverse();
+        Some(Self { map, missing, other_file_adds_keys: false })
     }
 
     /// The missing entries, all in JSON syntax so that they can be compared.

@@ -37,7 +37,8 @@ impl Transform for ModuleSources {
             for call in module.calls.values() {
                 for source in call.blocks().filter_map(|block| block.get("source")) {
                     if is_local_package(cx, module, source) {
-                        let problem = "1.x cannot unpack an archive or clone a repository from a relative path";
+                        let problem =
+                            "1.x cannot unpack an archive or clone a repository from a relative path";
                         let help = "pass `--vendor DIR` to unpack and migrate the module, or name a URL";
                         findings.manual(source.value, Message::from(problem).with(Detail::Help, help));
                     } else if let Some(path) = explicit_path(cx, module, source) {

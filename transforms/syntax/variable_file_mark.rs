@@ -32,7 +32,7 @@ impl Transform for VariableFileMark {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let is_standalone = |document: &&Document| {
             cx.disk.is_named(&document.path)
-                || cx.modules_of(document.root()).all(|it| it.documents.is_empty())
+                || cx.modules_of(document.root()).any(|it| it.documents.is_empty())
         };
         let files = cx.documents().filter(|it| it.kind == FileKind::Variables && !it.is_json);
         for document in files.filter(|it| cx.is_legacy(it.root())).filter(is_standalone) {

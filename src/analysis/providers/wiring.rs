@@ -140,6 +140,7 @@ impl<'a> Context<'a> {
     pub(crate) fn has_unseen_callers(&self, module: &Module<'a>) -> bool {
         let has_state = module.folder.init_evidence.initialized || module.setting("backend").next().is_some();
         has_state
+            || module.folder.is_run_by_unit
             || module.folder.automatic_variable_files > 0
             || module.folder.has_unread_caller
             || self.is_published(module)

@@ -30,7 +30,7 @@ transform! {
     /// In a called module, `path.module` was a folder under `.terraform/modules` that 1.x does not create.
     /// If the state holds that path, the argument will change. For a Lambda function's `filename`, that
     /// means one more upload of the same code. With `ignore_changes` on the argument, the plan stays empty
-    /// and nothing is reported.
+    /// and nothing is reported. Under Terragrunt, a stored `path.root` or `path.cwd` changes too.
     ///
     /// ## When to review
     ///
@@ -42,15 +42,23 @@ transform! {
 impl Transform for ModulePaths {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for reference in slice.references().filter(|reference| cx.is_legacy(reference.node)) {
-            let Referent::Builtin("path", name @ ("module" | "root")) = reference.target else { continue };
+            let Referent::Builtin("path", name @ ("module" | "root" | "cwd")) = reference.target else {
+                continue;
+            };
             let node = reference.node;
+            let runs_in_cache = cx.modules_of(node).any(|module| cx.is_run_by_legacy_unit(module));
+            if name == "cwd" && !runs_in_cache {
+                continue;
+            }
             let usage = PathUsage::of(cx, node);
             let mut modules = cx.modules_of(node).filter(|_| name == "module");
             let is_called = modules.clone().any(|module| !module.is_uncalled());
             // In a root the bare path equals `path.cwd`, so code that strips `path.cwd` from it is in a
             // child.
             let is_made_relative = usage.relative_conversions.iter().any(|(_, path)| path.peel() == node);
-            let fix = if usage.needs_absolute_path && !is_made_relative {
+            let fix = if name == "cwd" {
+                Fix::none()
+            } else if usage.needs_absolute_path && !is_made_relative {
                 Fix::call(node, "abspath")
             } else if is_called || is_made_relative {
                 usage.relative_conversions.iter().map(|(call, path)| Fix::hoist(*call, *path)).collect()
@@ -66,6 +74,15 @@ impl Transform for ModulePaths {
                         "{place} stores this module's 0.11 path under .terraform/modules, and the path \
                          is different in 1.x; accept the change in the next plan, or add the argument \
                          to `ignore_changes`"
+                    );
+                    findings.manual(node, message);
+                }
+                Some(place) if runs_in_cache => {
+                    findings.safe(node, fix);
+                    let message = format!(
+                        "{place} stores `path.{name}`, which changes because today's Terragrunt runs Terraform \
+                         in a new folder under .terragrunt-cache; accept the change in the next plan, or add \
+                         the argument to `ignore_changes`"
                     );
                     findings.manual(node, message);
                 }
