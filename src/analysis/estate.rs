@@ -93,6 +93,9 @@ pub(crate) trait Disk: Sync {
     fn is_writable(&self, path: &Path) -> bool;
     /// Whether the user named this very file as a path to migrate.
     fn is_named(&self, path: &Path) -> bool;
+    /// Whether `path` enters a copy that `--vendor` makes, and climbs out of it with `..`. From the download,
+    /// it led somewhere else, so it does not name the user's file.
+    fn leaves_copy(&self, path: &Path) -> bool;
     /// The path as messages show it.
     fn display(&self, path: &Path) -> PathBuf;
 }

@@ -93,13 +93,17 @@ impl<'a> Context<'a> {
 
     /// The files that the expression `path` names.
     pub(crate) fn paths(&self, path: Node<'a>) -> Paths {
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            self.spellings(path).into_iter().partition(|text| !text.contains(HOLE) && !text.starts_with('~'));
+        let is_known = |text: &String| !text.contains(HOLE) && self.can_resolve(text);
+        let (known, unknown): (Vec<_>, Vec<_>) = self.spellings(path).into_iter().partition(is_known);
         let named = known.iter().filter(|text| !text.is_empty());
         let mut known: Vec<_> = named.flat_map(|text| self.resolve(path, text)).collect();
         known.sort_unstable();
         known.dedup();
         Paths { known, complete: unknown.is_empty() }
+    }
+
+    fn can_resolve(&self, text: &str) -> bool {
+        !text.starts_with('~') && !self.disk.leaves_copy(Path::new(text))
     }
 
     /// The absolute paths that `text`, a value of the expression `path`, stands for.
@@ -113,7 +117,7 @@ impl<'a> Context<'a> {
     /// The files that fit a partly unknown path, such as `"env/${terraform.workspace}.tpl"`.
     pub(crate) fn matching_files(&self, path: Node<'a>) -> Vec<PathBuf> {
         let spellings = self.spellings(path);
-        let partial = spellings.iter().filter(|text| text.contains(HOLE) && !text.starts_with([HOLE, '~']));
+        let partial = spellings.iter().filter(|text| text.contains(HOLE) && !text.starts_with(HOLE) && self.can_resolve(text));
         let patterns = partial.flat_map(|text| self.resolve(path, text));
         let mut files: Vec<_> = patterns.filter_map(|pattern| self.files_like(&pattern)).flatten().collect();
         files.sort_unstable();

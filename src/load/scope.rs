@@ -155,6 +155,11 @@ impl Disk for Scope {
         self.paths.iter().any(|given| given.file.as_deref() == Some(path))
     }
 
+    fn leaves_copy(&self, path: &Path) -> bool {
+        let leaves = |copy: &PathBuf| path.starts_with(copy) && !paths::normalize(path).starts_with(copy);
+        self.overlay.copies.keys().any(leaves)
+    }
+
     fn display(&self, path: &Path) -> PathBuf {
         paths::relative_to(&self.working_folder, path)
     }

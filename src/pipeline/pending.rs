@@ -34,6 +34,10 @@ impl Disk for Run<'_> {
         self.settings.scope.is_named(path)
     }
 
+    fn leaves_copy(&self, path: &Path) -> bool {
+        self.scope.leaves_copy(path)
+    }
+
     fn display(&self, path: &Path) -> PathBuf {
         self.settings.scope.display(path)
     }

@@ -16,11 +16,14 @@ transform! {
     /// and a query such as `?ref=v1` are removed too.
     ///
     /// ```diff
+    /// @@ main.tf @@
     ///  module "network" {
     /// -  source  = "modules/network"
     /// -  version = "1.0.0"
     /// +  source = "./modules/network"
     ///  }
+    /// @@ modules/network/main.tf @@
+    ///  resource "null_resource" "gateway" {}
     /// ```
     ///
     /// ## When it is manual

@@ -56,7 +56,6 @@ impl Transform for UnmigratedModules {
 fn check_callee<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<'a>, findings: &mut Findings) {
     let Some((item, source)) = call.get("source").zip(call.literal("source")) else { return };
     let folder = caller.folder.path.join(source);
-    let shown = || cx.disk.display(&normalize(&folder));
     let is_left_behind = match caller.callee(call).map(|id| cx.module(id)) {
         Some(callee) => is_left_behind(callee) && (caller.was_legacy() || legacy_code(cx, callee).is_some()),
         None if !caller.was_legacy() => false,
@@ -65,8 +64,7 @@ fn check_callee<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<'a
         None => {
             let is_archive = || cx.disk.files_below(&folder).contains(&folder);
             if is_local_folder(source) && !is_archive() {
-                let problem =
-                    format!("the module in {} is missing, so it was not migrated", shown().display());
+                let problem = format!("the module in `{source}` is missing, so it was not migrated");
                 let help = "restore it, with `git submodule update --init` if it is a submodule, and run tflift again";
                 findings.manual(item.value, Message::from(problem).with(Detail::Help, help));
             }
@@ -77,7 +75,7 @@ fn check_callee<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<'a
         let message = format!(
             "{} may still be 0.11 code, but is not migrated by this run; migrate it together with its callers \
              before the next plan",
-            shown().display()
+            cx.disk.display(&normalize(&folder)).display()
         );
         findings.review(item.value, Fix::none(), message).headline();
     }
