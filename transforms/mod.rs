@@ -133,6 +133,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &terragrunt::settings::TerragruntSettings,
     &terragrunt::flags::TerragruntFlags,
     &terragrunt::sources::TerragruntSource,
+    &terragrunt::source_top::SourceTop,
     &terragrunt::working_folder::WorkingFolder,
     // Repairs of code that was written for 0.12 or later.
     &collections::for_each_splat::ForEachSplat,

@@ -73,7 +73,7 @@ impl Units<'_> {
         if unit.is_skipped() {
             return Err(Box::new(Row::new(name, Status::Skipped, "Terragrunt skips it")));
         }
-        if let Some((detail, remedy)) = obstacle(configuration, unit) {
+        if let Some((detail, remedy)) = obstacle(unit, self.has_module(configuration)) {
             return Err(manual(detail, remedy.to_owned()));
         }
 
@@ -110,6 +110,12 @@ impl Units<'_> {
         let dependencies =
             unit.dependencies().into_iter().map(|it| it.canonicalize().unwrap_or(it)).collect();
         Ok(Stack { root, name, workspaces, written, migrated, unit: Some(Unit { dependencies }) })
+    }
+
+    /// Whether the unit's module is on disk, or in a copy that `--vendor` is going to make.
+    fn has_module(&self, configuration: &Configuration) -> bool {
+        let is_unit = |caller: &Path| self.here.locate(caller) == configuration.folder();
+        !configuration.root().documents.is_empty() || !self.migration.copies_used_by(is_unit).is_empty()
     }
 
     /// The unit's settings, unless one of its files has an error.
@@ -181,11 +187,11 @@ impl Units<'_> {
 }
 
 /// Why a plan of a copy could not prove this unit's state, and what to do.
-fn obstacle(configuration: &Configuration, unit: Settings<'_>) -> Option<(&'static str, &'static str)> {
+fn obstacle(unit: Settings<'_>, has_module: bool) -> Option<(&'static str, &'static str)> {
     let arguments = unit.named_blocks("extra_arguments").into_iter();
     let mut words = arguments.flat_map(|block| unit.texts(block, "arguments"));
-    if configuration.root().documents.is_empty() {
-        let remedy = "point a remote `source` at a copy of the module, or map a path in a container with \
+    if !has_module {
+        let remedy = "pass `--vendor DIR` to copy a remote `source`, or map a path in a container with \
                       `terragrunt-sources` in tflift.toml";
         Some(("its module is not on this machine", remedy))
     } else if unit.include_path().is_some() && unit.parent.is_none() {

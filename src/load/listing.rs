@@ -191,9 +191,9 @@ impl Listing {
         self.sources.iter().map(|(_, folder)| &**folder)
     }
 
-    /// Takes the overlay's version of each configuration file, and adds those that only the overlay has.
+    /// Takes the overlay's version of each file, and adds the configuration files that only the overlay has.
     fn cover_with(&mut self, overlay: &Overlay) {
-        for file in &mut self.configuration {
+        for file in self.configuration.iter_mut().chain(&mut self.variables) {
             if let Some(planned) = overlay.files.0.get(&file.path) {
                 *file = File::new(file.name.clone(), file.path.clone(), Ok(planned.bytes.to_vec()));
             }

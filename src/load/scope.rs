@@ -98,7 +98,7 @@ impl Scope {
 
     /// The real path of a folder, or `None` if `path` is not a folder.
     pub(super) fn real_folder(&self, path: &Path) -> Option<PathBuf> {
-        self.links.folder(path)
+        self.overlay.folder(path).or_else(|| self.links.folder(path))
     }
 
     /// Whether the module in `folder` is to be migrated.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use super::mirror::Mirror;
 use super::{Configuration, Error, Sandbox, paths};
-use crate::analysis::Module;
 use crate::analysis::terragrunt::{Settings, is_known, setting};
 use crate::runner::Program;
 use crate::syntax::{Document, Item, Kind};
@@ -22,7 +21,11 @@ pub(super) fn copy(
     configuration: &Configuration,
     mirror: &mut Mirror,
 ) -> Result<(), Error> {
-    mirror.add(&source_top(unit, &configuration.root()))?;
+    let module = configuration.root();
+    // A module that `--vendor` is going to copy comes with the migration.
+    if !module.documents.is_empty() {
+        mirror.add(unit.source_top(&module.folder.path))?;
+    }
     for path in configuration.paths() {
         mirror.add(&path)?;
     }
@@ -48,14 +51,6 @@ pub(super) fn copy(
     Ok(())
 }
 
-/// The folder that Terragrunt copies to its cache. It is the part of the `source` before `//`.
-fn source_top(unit: Settings<'_>, module: &Module<'_>) -> PathBuf {
-    let source = unit.source().map(|source| unit.text(source.value)).unwrap_or_default();
-    let below = source.trim_start_matches("file://").split_once("//").map_or("", |(_, below)| below);
-    let path = &module.folder.path;
-    path.ancestors().nth(Path::new(below).components().count()).unwrap_or(path).to_owned()
-}
-
 /// Makes the copied settings stay inside the copy. The migration must be in the copy already.
 pub(super) fn confine(sandbox: &Sandbox<'_>) -> Result<(), Error> {
     let copy = Configuration::read_unit(&paths::real(&sandbox.folder())?, &sandbox.options)?;
@@ -65,7 +60,7 @@ pub(super) fn confine(sandbox: &Sandbox<'_>) -> Result<(), Error> {
         let blocks = OUTSIDE.iter().filter_map(|name| setting(document, name));
         let mut edits: Vec<(Item<'_>, String)> = blocks.map(|block| (block, String::new())).collect();
         if let Some(source) = unit.source().filter(|it| it.node.document().id == document.id) {
-            let top = source_top(unit, &module);
+            let top = unit.source_top(&module.folder.path).to_owned();
             let below = module.folder.path.strip_prefix(&top).unwrap_or(Path::new("")).to_owned();
             let top = if sandbox.holds(&top) { top } else { sandbox.mirror.copy_of(&top) };
             let path = format!("{}//{}", top.display(), below.display());

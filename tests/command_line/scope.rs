@@ -115,9 +115,9 @@ fn a_module_that_is_skipped_for_a_linked_file_fails_the_run() {
 #[test]
 fn a_missing_local_module_fails_the_run() {
     let tree = Tree::new(&[("prod/main.tf", ROOT)]);
-    tree.tflift(&[]).exits(1).says("the module in app is missing");
+    tree.tflift(&[]).exits(1).says("the module in `../app` is missing");
     std::fs::create_dir(tree.path("app")).unwrap();
-    tree.tflift(&[]).exits(1).says("the module in app is missing");
+    tree.tflift(&[]).exits(1).says("the module in `../app` is missing");
     tree.put("app/main.tf", APP);
     tree.tflift(&[]).exits(0);
 }

@@ -69,7 +69,7 @@ fn check(fixture: &Path) -> Checked<String> {
     let report = tflift(&written, &["--write", "--format", "json"])?;
     require(report.status == diff.status, || "--write and the dry run end differently".into())?;
     let after = written.files_and_links()?;
-    let is_hcl = |path: &Path| path.extension().is_some_and(|it| it == "tf" || it == "tfvars");
+    let is_hcl = |path: &Path| path.extension().is_some_and(|it| it == "tf" || it == "tfvars" || it == "hcl");
     for (path, bytes) in after.iter().filter(|(path, bytes)| is_hcl(path) && before.get(*path) != Some(bytes))
     {
         let text = String::from_utf8_lossy(bytes);
@@ -80,7 +80,9 @@ fn check(fixture: &Path) -> Checked<String> {
     }
     let [had, has] = [&before, &after]
         .map(|files| comments::of(files.iter().filter(|(path, _)| is_hcl(path)).map(|file| file.1)));
-    let lost = had.iter().find(|(comment, count)| has.get(*comment).unwrap_or(&0) < count);
+    // tflift removes its own comment once it has done the work that the comment asked for.
+    let mut users = had.iter().filter(|(comment, _)| !comment.starts_with("# TFLIFT-TODO("));
+    let lost = users.find(|(comment, count)| has.get(*comment).unwrap_or(&0) < count);
     require(lost.is_none(), || format!("a comment is lost: {lost:?}"))?;
 
     if !diff.stdout.is_empty() {

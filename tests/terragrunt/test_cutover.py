@@ -142,3 +142,20 @@ class Cutover(unittest.TestCase):
         for unit in UNITS:
             plan = ["run", "--non-interactive", "--tf-path", "terraform-1", "--", "plan", "-detailed-exitcode"]
             self.expect(0, run(self.tree / unit, *terragrunt, *plan))
+
+    def test_a_module_in_git_is_rehearsed_and_handed_over_with_vendor(self) -> None:
+        remote = self.top / "remote"
+        shutil.move(self.tree / "modules", remote)
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Add the service"], ["tag", "v1"]):
+            self.expect(0, run(remote, "git", *command))
+        for unit in UNITS:
+            values = self.tree / unit / "terraform.tfvars"
+            values.write_text(values.read_text().replace("../modules//service", f"git::file://{remote}//service?ref=v1"))
+
+        self.assertEqual(set(self.statuses(1).values()), {"manual"})
+        self.assertEqual(self.statuses(0, "--vendor", "vendor"), {"network": "ready", "app": "ready"})
+        self.expect(0, run(self.tree, tflift(), "--write", "--vendor", "vendor", "."))
+        shutil.rmtree(remote)
+        self.assertEqual(self.statuses(0, "--write"), {"network": "done", "app": "done"})
+        self.assertEqual(versions(), [4, 4])

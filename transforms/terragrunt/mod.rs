@@ -3,6 +3,7 @@
 pub(super) mod flags;
 pub(super) mod new_files;
 pub(super) mod settings;
+pub(super) mod source_top;
 pub(super) mod sources;
 pub(super) mod working_folder;
 

@@ -1,4 +1,5 @@
 use super::todo_lines;
+use crate::Level;
 use crate::analysis::Context;
 use crate::analysis::terragrunt::{Settings, Unit, is_known};
 use crate::rewrite::{Findings, Fix, Transform, transform};
@@ -27,12 +28,16 @@ transform! {
     ///
     /// | The `source` | What to do |
     /// | --- | --- |
-    /// | Is remote | Pin a version that 1.x can load, or copy the module into the tree and name that copy |
+    /// | Is remote | Pass `--vendor DIR`, which copies the module and migrates it with the unit |
     /// | Is a path in a container | Map it to a folder with `terragrunt-sources` in `tflift.toml` |
     /// | Lies outside the paths of this run | Add it to the paths |
     /// | Depends on the environment or on a command | Write the path for one run |
     ///
     /// Until then, the unit's own `.tf` files stay as they are, because they are part of that module.
+    ///
+    /// ## When to review
+    ///
+    /// The `source` has no `ref`, or names a branch, so `--vendor` copied the newest commit.
     pub(crate) struct TerragruntSource;
 }
 
@@ -44,7 +49,16 @@ impl Transform for TerragruntSource {
             let settings = cx.settings(unit);
             let Some(source) = settings.source() else { continue };
             let document = source.node.document();
-            match obstacle(cx, unit, settings, source) {
+            let mut remarks = unit.source_remarks.iter();
+            let obstacle = obstacle(cx, unit, settings, source).map(|general| {
+                // `--vendor` knows better why the module is missing.
+                let remark = unit.module.is_none().then(|| remarks.next()).flatten();
+                remark.map_or(general.into(), |it| it.message.clone())
+            });
+            for remark in remarks.filter(|remark| remark.level == Level::Review) {
+                findings.review(source.value, Fix::none(), remark.message.clone()).headline();
+            }
+            match obstacle {
                 // One comment is enough for a `source` that many units inherit.
                 Some(_) if reported.contains(&document.id) => {}
                 Some(message) => {
@@ -84,8 +98,8 @@ fn obstacle<'a>(cx: &Context<'a>, unit: &Unit, settings: Settings<'a>, source: I
             "tflift could not read a module at this path. Correct the path or the module, and run tflift again".into()
         }
         None => format!(
-            "the remote module `{}` may still be 0.11 code. Pin a version that 1.x can load and that does not change \
-             the plan, or point `source` at a copy in this tree and run tflift again",
+            "the remote module `{}` may still be 0.11 code. Run tflift with `--vendor DIR` to copy and migrate it, \
+             or pin a version that 1.x can load and that does not change the plan",
             ModuleSource(&text).package()
         ),
     };

@@ -10,7 +10,7 @@ pub(crate) use inputs::{Flag, Input};
 pub(crate) use mistakes::first_mistake;
 pub(crate) use settings::{Settings, is_known, is_true, setting};
 
-use super::{Context, Disk, Estate, Module, ModuleId};
+use super::{CallRemark, Context, Disk, Estate, Module, ModuleId};
 use crate::syntax::{Document, FileId, FileKind};
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub(crate) struct Unit {
     pub(crate) values: Vec<(String, String)>,
     /// Whether the unit's state is still that of Terraform 0.11.
     pub(crate) was_legacy: bool,
+    /// What `--vendor` has found out about the unit's `source`.
+    pub(crate) source_remarks: Vec<CallRemark>,
 }
 
 impl Unit {
@@ -61,7 +63,7 @@ impl<'a> Context<'a> {
     /// Whether a 0.18 unit runs `module`, or a module that calls it.
     pub(crate) fn is_run_by_legacy_unit(&self, module: &Module<'a>) -> bool {
         let has_unit = |root: &Module<'a>| self.units_of(root).any(|unit| unit.was_legacy);
-        !self.estate.units.is_empty() && self.lineage(module).any(has_unit)
+        !self.estate.units.is_empty() && self.with_ancestors(module).any(has_unit)
     }
 
     /// The 0.18 units that are being migrated.

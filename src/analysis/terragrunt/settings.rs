@@ -59,6 +59,14 @@ impl<'a> Settings<'a> {
         source(self.own).filter(is_set).or_else(|| source(self.parent?).filter(is_set))
     }
 
+    /// The folder that Terragrunt copies to its cache to run `module`. It is the `source` up to its `//`.
+    pub(crate) fn source_top<'p>(&self, module: &'p Path) -> &'p Path {
+        let source = self.source().map(|source| self.text(source.value)).unwrap_or_default();
+        let below = source.trim_start_matches("file://").split_once("//").map_or("", |(_, below)| below);
+        let depth = Path::new(below).iter().filter(|name| *name != "." && *name != "/").count();
+        module.ancestors().nth(depth).unwrap_or(module)
+    }
+
     pub(crate) fn is_skipped(&self) -> bool {
         let exclusion = setting(self.own, "exclude").and_then(|block| block.get("if"));
         setting(self.own, "skip").or(exclusion).is_some_and(is_true)

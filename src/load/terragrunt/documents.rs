@@ -48,11 +48,16 @@ pub(in crate::load) fn add_to_estate(input: &mut Assembled, group: &Group, scope
         input.problems.extend(file.failure.clone().filter(|_| scope.is_writable(file.path())));
     }
     for unit in units {
-        add_unit(estate, &mut input.bytes, unit);
+        add_unit(estate, &mut input.bytes, unit, scope);
     }
 }
 
-pub(in crate::load) fn add_unit(estate: &mut Estate, bytes: &mut Vec<Arc<[u8]>>, found: &FoundUnit) {
+pub(in crate::load) fn add_unit(
+    estate: &mut Estate,
+    bytes: &mut Vec<Arc<[u8]>>,
+    found: &FoundUnit,
+    scope: &Scope,
+) {
     let file = add_file(estate, bytes, &found.own);
     let parent = found.parent.as_ref().map(|parent| add_file(estate, bytes, parent));
     let mut folders = estate.folders.iter();
@@ -69,6 +74,7 @@ pub(in crate::load) fn add_unit(estate: &mut Estate, bytes: &mut Vec<Arc<[u8]>>,
         files_left: found.files_left.clone(),
         values: found.values.clone(),
         was_legacy: found.was_legacy,
+        source_remarks: scope.overlay.remarks.get(&found.folder).cloned().unwrap_or_default(),
     };
     estate.units.push(unit);
 }

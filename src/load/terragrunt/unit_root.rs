@@ -42,7 +42,7 @@ pub(crate) fn root_or_unit(
         }
     }
     let (mut estate, mut failures) = root_of(listing, given, reading, options.target);
-    add_unit(&mut estate, &mut Vec::new(), &unit);
+    add_unit(&mut estate, &mut Vec::new(), &unit, scope);
     failures.extend(unit.parent.iter().chain([&unit.own]).filter_map(|file| file.failure.clone()));
     (estate, failures)
 }

@@ -102,7 +102,7 @@ fn local_archives_and_relative_git_sources_are_unpacked() {
     estate.publish("c", "v1");
     estate.own.git(&["clone", "-q", "--bare", estate.host.path("c.git").to_str().unwrap(), ".c"]);
 
-    assert_eq!(estate.tflift(&[]).exits(1).stderr.matches("from a relative path").count(), 3);
+    estate.tflift(&[]).exits(1).says("from a relative path").says("3 to do by hand");
     estate.write().exits(0);
     for module in ["a/inner", "b", "c-v1"] {
         assert!(estate.own.text("main.tf").contains(&format!("\"./vendor/{module}\"")));

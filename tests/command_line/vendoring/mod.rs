@@ -3,6 +3,7 @@
 mod copying;
 mod downloads;
 mod guards;
+mod terragrunt;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -17,7 +17,7 @@ pub(super) fn report<'a>(
     let inits = &module.folder.state_inputs.inits;
     let is_empty = backend.settings.is_some_and(|body| body.items().next().is_none());
     // Terragrunt passes the settings itself.
-    let is_run_by_hand = !module.assignments.contains_key("terragrunt");
+    let is_run_by_hand = !module.folder.is_run_by_unit && !module.assignments.contains_key("terragrunt");
     let is_legacy = module.was_legacy() && !module.folder.guessed;
     if inits.is_empty() && is_empty && kind != "local" && is_legacy && is_run_by_hand {
         let message = "this backend gets its settings from `-backend-config`, so tflift cannot check that 1.x accepts \

@@ -14,7 +14,7 @@ pub(super) fn update<'a>(cx: &Context<'a>, document: &'a Document, findings: &mu
 
     if let Some(skip) = setting(document, "skip") {
         let fix = if unit.is_some() && is_true(skip) {
-            Fix::text(skip.node, skip.node.span(), EXCLUDE)
+            Fix::text(skip.node, skip.node.span(), EXCLUDE).and(Fix::set_apart(skip))
         } else {
             Fix::remove(skip.node)
         };
