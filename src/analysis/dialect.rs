@@ -77,8 +77,9 @@ fn from_own_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decisi
     let constraints: Vec<_> = (module.setting("required_version"))
         .filter_map(|item| Some((item.value.text(), Constraint::parse(item.value.literal()?)?)))
         .collect();
-    let first_modern = Version(0, 12, 0);
-    if let Some((text, _)) = constraints.iter().find(|(_, constraint)| constraint.lowest >= first_modern) {
+    if let Some((text, _)) =
+        constraints.iter().find(|(_, constraint)| constraint.lowest >= Version::FIRST_MODERN)
+    {
         return proven(Dialect::Modern, format!("required_version = {text} excludes 0.11"));
     }
     if let Some(mixed) = module.documents.iter().find(|document| document.mixing.is_some()) {
@@ -92,7 +93,8 @@ fn from_own_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decisi
             None => proven(Dialect::Modern, rejected),
         };
     }
-    if let Some((text, _)) = constraints.iter().find(|(_, constraint)| !constraint.allows_from(first_modern))
+    if let Some((text, _)) =
+        constraints.iter().find(|(_, constraint)| !constraint.allows_from(Version::FIRST_MODERN))
     {
         return proven(Dialect::Legacy, format!("required_version = {text} excludes 0.12"));
     }
@@ -117,7 +119,10 @@ fn from_own_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<Decisi
 /// Describes the evidence that a module is written for 0.11, although it parses as 1.x too.
 pub(crate) fn legacy_code<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> {
     let excludes_modern = |item: &crate::syntax::Item<'_>| {
-        item.value.literal().and_then(Constraint::parse).is_some_and(|it| !it.allows_from(Version(0, 12, 0)))
+        item.value
+            .literal()
+            .and_then(Constraint::parse)
+            .is_some_and(|it| !it.allows_from(Version::FIRST_MODERN))
     };
     if let Some(item) = module.setting("required_version").find(excludes_modern) {
         return Some(format!("required_version = {} excludes 0.12", item.value.text()));

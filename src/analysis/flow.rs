@@ -145,12 +145,15 @@ impl<'a> Context<'a> {
     }
 
     /// The uncalled modules from which calls lead to `module`, or `module` itself if nothing calls it.
-    pub(crate) fn tops<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        self.lineage(module).filter(|module| module.callers.is_empty()).collect()
+    pub(crate) fn uncalled_ancestors<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
+        self.with_ancestors(module).filter(|module| module.callers.is_empty()).collect()
     }
 
     /// `module` and all its direct and indirect callers.
-    pub(crate) fn lineage<'m>(&'m self, module: &'m Module<'a>) -> impl Iterator<Item = &'m Module<'a>> {
+    pub(crate) fn with_ancestors<'m>(
+        &'m self,
+        module: &'m Module<'a>,
+    ) -> impl Iterator<Item = &'m Module<'a>> {
         let mut pending = vec![module];
         let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {

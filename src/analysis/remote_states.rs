@@ -191,7 +191,7 @@ impl<'a> Context<'a> {
         let source = self.enclosing_resource(block.node)?;
         let mut read = StateRead::default();
         for module in self.modules_of(block.node) {
-            for root in self.tops(module) {
+            for root in self.uncalled_ancestors(module) {
                 let from_root = self.state_read(source, root, module);
                 read.backend = from_root.backend;
                 let is_new = |location: &StateLocation| !read.locations.contains(location);

@@ -88,7 +88,7 @@ impl<'a> Context<'a> {
 
     /// The modules whose folder can be Terraform's working directory when it evaluates `node`.
     fn working_modules(&self, node: Node<'a>) -> Vec<&Module<'a>> {
-        self.modules_of(node).flat_map(|module| self.tops(module)).collect()
+        self.modules_of(node).flat_map(|module| self.uncalled_ancestors(module)).collect()
     }
 
     /// The files that the expression `path` names.
@@ -117,7 +117,9 @@ impl<'a> Context<'a> {
     /// The files that fit a partly unknown path, such as `"env/${terraform.workspace}.tpl"`.
     pub(crate) fn matching_files(&self, path: Node<'a>) -> Vec<PathBuf> {
         let spellings = self.spellings(path);
-        let partial = spellings.iter().filter(|text| text.contains(HOLE) && !text.starts_with(HOLE) && self.can_resolve(text));
+        let partial = spellings
+            .iter()
+            .filter(|text| text.contains(HOLE) && !text.starts_with(HOLE) && self.can_resolve(text));
         let patterns = partial.flat_map(|text| self.resolve(path, text));
         let mut files: Vec<_> = patterns.filter_map(|pattern| self.files_like(&pattern)).flatten().collect();
         files.sort_unstable();

@@ -58,7 +58,7 @@ enum Command {
     /// Repair a 0.11 state file to match the migrated configuration
     State(state::Args),
     /// Prove with real Terraform, on a copy, that the migration changes no resource
-    Verify(verify::Args),
+    Verify(Box<verify::Args>),
     /// Open a pull request with the migration, for each local clone
     Pr(Box<pr::Args>),
     /// Print the documentation of a transform, or list all transforms
@@ -84,7 +84,7 @@ pub fn run() -> ExitCode {
         None => migrate::run(cli.migrate),
         Some(Command::Cutover(args)) => cutover::run(*args),
         Some(Command::State(args)) => state::run(args),
-        Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Verify(args)) => verify::run(*args),
         Some(Command::Pr(args)) => pr::run(*args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Completions { shell }) => completions(shell),

@@ -105,12 +105,17 @@ impl Backups {
 
     /// Makes the folders, which only their owner can enter and which git ignores.
     fn create(&self) -> io::Result<()> {
+        let ignore = self.top.join(".gitignore");
+        let mut own = self.folder.ancestors().take_while(|it| it.starts_with(&self.top)).chain([&*ignore]);
+        if let Some(link) = own.find(|path| path.is_symlink()) {
+            let cause = format!("{} is a link, which could lead states out of this folder", link.display());
+            return Err(io::Error::other(cause));
+        }
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&self.folder)?;
-        let ignore = self.top.join(".gitignore");
-        if files::read(&ignore).is_ok_and(|text| text == b"*\n") { Ok(()) } else { fs::write(ignore, "*\n") }
+        if files::read(&ignore).is_ok_and(|text| text == b"*\n") { Ok(()) } else { fs::write(&ignore, "*\n") }
     }
 
     /// Runs `push`. If it is killed or fails, [`Self::was_push_unfinished`] tells the next run to look for a lock.

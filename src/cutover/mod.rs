@@ -36,7 +36,7 @@ use std::path::PathBuf;
 
 use backups::Backups;
 pub(crate) use error::Error;
-use outcome::{Outcome, Row, Status};
+use outcome::{Handovers, Row, Status};
 use progress::{Counter, Progress};
 use stacks::Estate;
 use store::Store;
@@ -96,7 +96,7 @@ impl Run<'_> {
 }
 
 /// Fails only if no state can be worked on. The error of a single state is in its row.
-pub(crate) fn cutover(request: &Request, progress: Progress<'_>) -> Result<Outcome, Error> {
+pub(crate) fn cutover(request: &Request, progress: Progress<'_>) -> Result<Handovers, Error> {
     let folder = paths::real(&request.folder)?;
     let repository = git::enclosing_repository(&folder);
     let top = Config::find(&folder).unwrap_or_else(|| repository.unwrap_or(&folder).to_owned());
@@ -129,7 +129,7 @@ pub(crate) fn cutover(request: &Request, progress: Progress<'_>) -> Result<Outco
     check_envs(request, &survey, &rows)?;
     rows.extend(act(&run, survey));
     rows.sort_by(|left, right| left.name.cmp(&right.name));
-    Ok(Outcome {
+    Ok(Handovers {
         action: request.action,
         is_write: request.write,
         program: program.title.clone(),

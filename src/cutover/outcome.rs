@@ -8,7 +8,7 @@ use crate::state::locate::DEFAULT_WORKSPACE;
 use crate::system::escape;
 use crate::verify::Verification;
 
-pub(crate) struct Outcome {
+pub(crate) struct Handovers {
     pub(super) action: Action,
     pub(super) is_write: bool,
     /// The name and version of the 1.x program, such as `Terraform v1.15.5`.
@@ -89,7 +89,7 @@ impl Status {
     }
 }
 
-impl Outcome {
+impl Handovers {
     pub(crate) fn exit_code(&self) -> u8 {
         self.rows.iter().map(|row| row.status.exit_code()).max().unwrap_or(0)
     }

@@ -6,9 +6,6 @@ use serde_json::Value;
 use super::Error;
 use crate::terraform::version::Version;
 
-/// The first version of Terraform whose states 0.11 cannot read.
-const FIRST_OF_FORMAT_4: Version = Version(0, 12, 0);
-
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub(super) bytes: Vec<u8>,
@@ -44,7 +41,8 @@ impl Snapshot {
     /// Whether 0.11 or an earlier version wrote this. The format does not tell: 0.11 pulls a later state as
     /// version 3, without its resources.
     pub(super) fn is_legacy(&self) -> bool {
-        let is_old = self.writer().map_or_else(|| self.has("resources"), |writer| writer < FIRST_OF_FORMAT_4);
+        let is_old =
+            self.writer().map_or_else(|| self.has("resources"), |writer| writer < Version::FIRST_MODERN);
         self.header.version <= 3 && is_old
     }
 

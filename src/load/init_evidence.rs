@@ -76,7 +76,7 @@ impl Pins {
             let text = has(name).then(|| files::read_to_string(folder.join(name)))?.ok()?;
             let version = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?))?;
             Some((
-                if version < Version(0, 12, 0) { Dialect::Legacy } else { Dialect::Modern },
+                if version < Version::FIRST_MODERN { Dialect::Legacy } else { Dialect::Modern },
                 name.to_owned(),
             ))
         };

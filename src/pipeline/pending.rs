@@ -35,7 +35,7 @@ impl Disk for Run<'_> {
     }
 
     fn leaves_copy(&self, path: &Path) -> bool {
-        self.scope.leaves_copy(path)
+        self.settings.scope.leaves_copy(path)
     }
 
     fn display(&self, path: &Path) -> PathBuf {

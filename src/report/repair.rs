@@ -50,8 +50,9 @@ pub(crate) fn render(report: &RepairReport<'_>) -> String {
     }
     let assumed: Vec<String> = repair.assumptions.iter().map(ToString::to_string).collect();
     let assumed = (!assumed.is_empty()).then(|| format!("the repair uses {}", assumed.join(", ")));
-    for note in assumed.iter().filter(|_| !repair.changes.is_empty()).chain(&repair.notes) {
-        let _ = writeln!(out, "{}: {}", style("note").bold(), escape::terminal(note));
+    let pending = repair.notes.iter().map(ToString::to_string);
+    for note in assumed.filter(|_| !repair.changes.is_empty()).into_iter().chain(pending) {
+        let _ = writeln!(out, "{}: {}", style("note").bold(), escape::terminal(&note));
     }
     if let Some(backup) = report.backup {
         let here = std::env::current_dir().unwrap_or_default();

@@ -3,11 +3,26 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::plural;
-use crate::state::{Assumption, Cause, Obstacle, StateChange};
+use crate::state::{Assumption, Cause, Condition, Obstacle, PendingChange, StateChange};
+use crate::text::listing;
 
 const FIX_ORPHAN: &str = "Put its block back with the right provider, or destroy it with 0.11 first";
 const FIX_REGION: &str = "Pass this state's region with --var or --var-file";
 const FIX_MODULE: &str = "at a release for 1.x, and run `terraform get` with 1.x first";
+
+/// The most objects that one note names.
+const LISTED: usize = 10;
+
+impl Display for PendingChange {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let consequence = match self.condition {
+            Condition::Tainted => "the plan will replace these tainted objects:",
+            Condition::Deposed => "the plan will destroy the deposed objects of:",
+            Condition::Orphaned => "these resources are not in the configuration, so the plan will destroy",
+        };
+        write!(out, "{consequence} {}", listing(self.addresses.iter().cloned(), LISTED))
+    }
+}
 
 impl Display for StateChange {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

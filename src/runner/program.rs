@@ -40,7 +40,7 @@ impl Generation {
     fn accepts(self, version: Version) -> bool {
         match self {
             // Earlier releases cannot pull a state that 1.x has written, so they cannot tell that it is done.
-            Self::Old => (Version(0, 11, 14)..Version(0, 12, 0)).contains(&version),
+            Self::Old => (Version(0, 11, 14)..Version::FIRST_MODERN).contains(&version),
             Self::New => version.0 >= 1,
         }
     }

@@ -160,6 +160,7 @@ fn legacy_evidence<'a>(cx: &Context<'a>, module: &Module<'a>) -> Option<String> 
     let invalid =
         aliases.map(ProviderName::to_string).chain(labels.filter(|it| !is_identifier(it)).map(String::from));
     let invalid = invalid.map(|name| format!("1.x rejects the name `{name}`")).next();
-    invalid
-        .or_else(|| dialect::legacy_code(cx, module).filter(|_| !excludes_legacy(module, Version(0, 12, 0))))
+    invalid.or_else(|| {
+        dialect::legacy_code(cx, module).filter(|_| !excludes_legacy(module, Version::FIRST_MODERN))
+    })
 }

@@ -29,7 +29,7 @@ mod wiring;
 pub(crate) use configuration::Configuration;
 pub(crate) use error::{Error, Malformed};
 pub(crate) use file::State;
-pub(crate) use repair::{Assumption, Cause, Obstacle, Repair, StateChange};
+pub(crate) use repair::{Assumption, Cause, Condition, Obstacle, PendingChange, Repair, StateChange};
 
 use crate::runner::Environment;
 use crate::system::threads::on_deep_stacks;

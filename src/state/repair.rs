@@ -1,5 +1,6 @@
 //! The result of a repair. `report::repair_text` puts it into words.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// What a state needs. Only `bytes` holds attribute values, so the other fields are safe to print.
@@ -10,14 +11,27 @@ pub(crate) struct Repair {
     pub(crate) changes: Vec<StateChange>,
     /// What a person must settle before the state can be repaired.
     pub(crate) obstacles: Vec<Obstacle>,
-    /// Tainted, deposed and orphaned objects, which the next plan will replace or destroy.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<PendingChange>,
     /// The values that the repair used although the command line did not give them.
     pub(crate) assumptions: Vec<Assumption>,
     /// The arguments of each `state replace-provider`, such as `-/aws` and `hashicorp/aws`.
     pub(crate) providers: Vec<(String, String)>,
     /// The state has the format of 0.11.
     pub(crate) is_legacy: bool,
+}
+
+/// Objects that the next plan replaces or destroys, as a 0.11 plan would.
+#[derive(Debug)]
+pub(crate) struct PendingChange {
+    pub(crate) condition: Condition,
+    pub(crate) addresses: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Condition {
+    Tainted,
+    Deposed,
+    Orphaned,
 }
 
 #[derive(Debug)]

@@ -4,6 +4,9 @@
 pub(crate) struct Version(pub(crate) u64, pub(crate) u64, pub(crate) u64);
 
 impl Version {
+    /// The first version of Terraform with today's language, and with states that 0.11 cannot read.
+    pub(crate) const FIRST_MODERN: Self = Self(0, 12, 0);
+
     /// Reads `1`, `1.2`, `v1.2.3` or `1.2.3-beta`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         Some(Self::parse_with_length(text)?.0)

@@ -169,7 +169,7 @@ impl Sandbox<'_> {
         }
 
         let verification = &mut *self.verification;
-        verification.notes.append(&mut repair.notes);
+        verification.notes.extend(repair.notes.iter().map(ToString::to_string));
         let assumptions = repair.assumptions.iter();
         verification.notes.extend(assumptions.map(|value| format!("the state repair used {value}")));
         verification.repairs = repair.changes.iter().map(ToString::to_string).collect();

@@ -95,6 +95,17 @@ class Safety(ConsulEstate):
         self.succeed(run(self.tree / "app", NEW, "force-unlock", "-force", lock))
         self.assertEqual(self.statuses(0, "--write"), {"app": "done"})
 
+    def test_backups_do_not_follow_a_link_out_of_the_tree(self) -> None:
+        self.add("app", PRODUCER)
+        self.migrate()
+        original = self.stored("app")
+        elsewhere = self.top / "elsewhere"
+        elsewhere.mkdir()
+        (self.tree / ".tflift").symlink_to(elsewhere)
+        self.assertIn(".tflift is a link", self.cutover(2, "--write").out)
+        self.assertEqual(list(elsewhere.iterdir()), [])
+        self.assertEqual(self.stored("app"), original)
+
     def test_a_lock_that_a_kill_left_after_the_push_is_reported(self) -> None:
         self.add("app", PRODUCER)
         self.migrate()

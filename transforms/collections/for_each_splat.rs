@@ -45,7 +45,8 @@ impl Transform for ForEachSplat {
                 continue;
             };
             let Some(block) = repeated(cx, &reference) else { continue };
-            let (node, attribute) = (reference.node, reference.name(step));
+            let node = reference.node;
+            let attribute = reference.name(step);
             if may_be_key(cx, block, attribute) || node.error_is_caught() {
                 continue;
             }

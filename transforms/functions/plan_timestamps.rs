@@ -99,7 +99,7 @@ fn replace_uuid<'a>(cx: &Context<'a>, call: Node<'a>, findings: &mut Findings) {
 /// A string that differs for each plan, and from that of any other `uuid()` call or instance.
 fn own_seed<'a>(cx: &Context<'a>, call: Node<'a>) -> String {
     let mut names = Vec::new();
-    for module in cx.modules_of(call).take(1).flat_map(|module| cx.lineage(module)) {
+    for module in cx.modules_of(call).take(1).flat_map(|module| cx.with_ancestors(module)) {
         names.extend(module.callers.first().map(|(_, name)| *name));
     }
     names.reverse();
@@ -121,9 +121,10 @@ fn own_seed<'a>(cx: &Context<'a>, call: Node<'a>) -> String {
 
 /// Whether one root has several instances of `module`.
 fn is_called_twice<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
-    cx.lineage(module).any(|module| {
+    cx.with_ancestors(module).any(|module| {
         let mut roots = FxHashSet::default();
-        let mut tops = module.callers.iter().flat_map(|(caller, _)| cx.tops(cx.module(*caller)));
+        let mut tops =
+            module.callers.iter().flat_map(|(caller, _)| cx.uncalled_ancestors(cx.module(*caller)));
         tops.any(|root| !roots.insert(root.id))
     })
 }

@@ -167,7 +167,9 @@ fn in_characters(
 ) -> Option<(i64, i64)> {
     let edges: Vec<_> = text.grapheme_indices(true).map(|(at, _)| at).chain([text.len()]).collect();
     let place = |byte| i64::try_from(edges.binary_search(&byte).ok()?).ok();
-    let (start, end, all) = (place(bytes.start)?, place(bytes.end)?, place(text.len())?);
+    let start = place(bytes.start)?;
+    let end = place(bytes.end)?;
+    let all = place(text.len())?;
     Some((if offset < 0 { start - all } else { start }, if length < 0 { length } else { end - start }))
 }
 

@@ -114,7 +114,7 @@ fn check_callers<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findi
 fn rejects_legacy(module: &Module<'_>) -> bool {
     let mut constraints =
         module.setting("required_version").filter_map(|it| Constraint::parse(it.value.literal()?));
-    constraints.any(|constraint| constraint.lowest >= Version(0, 12, 0))
+    constraints.any(|constraint| constraint.lowest >= Version::FIRST_MODERN)
 }
 
 fn report_skipped<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findings) {

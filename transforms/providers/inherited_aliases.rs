@@ -155,7 +155,7 @@ impl<'a> Search<'_, 'a> {
         let is_seen = |above: &Module<'a>| {
             !above.folder.has_unread_caller && (!above.callers.is_empty() || above.is_root())
         };
-        module.folder.writable && self.cx.lineage(module).all(is_seen)
+        module.folder.writable && self.cx.with_ancestors(module).all(is_seen)
     }
 
     fn report_undefined_in_root(&mut self, root: &Module<'a>, names: &Names<'a>) {
@@ -199,7 +199,7 @@ impl<'a> Search<'_, 'a> {
         name: &ProviderName<'a>,
     ) -> Option<ProviderName<'a>> {
         let mut may_have_unknown_caller = false;
-        for module in self.cx.lineage(caller) {
+        for module in self.cx.with_ancestors(caller) {
             let blocks = &module.wiring().blocks;
             let is_exact = blocks.contains_key(name) || module.declared_aliases().contains(name);
             let renamed = || blocks.keys().find(|other| other.is_same(name, module.is_mixed_with(callee)));

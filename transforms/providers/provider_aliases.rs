@@ -109,7 +109,7 @@ fn false_matches<'a>(cx: &Context<'a>, module: &Module<'a>, provider: &str) -> V
     if inherited.peek().is_none() {
         return Vec::new();
     }
-    let above: Vec<_> = cx.lineage(module).filter(|other| other.id != module.id).collect();
+    let above: Vec<_> = cx.with_ancestors(module).filter(|other| other.id != module.id).collect();
     let knows = |other: &Module<'a>, name: &ProviderName<'a>| {
         other.wiring().names().any(|known| known.is_same(name, other.is_mixed_with(module)))
     };

@@ -71,7 +71,7 @@ impl Transform for BareBools {
             match used.need {
                 // `equality` handles comparisons.
                 Need::Compared => {}
-                need if need.reads_digit() && cx.stays_switch(&used.value) => {
+                need if need.reads_digit() && cx.may_stay_bool(&used.value) => {
                     findings.safe(used.node, as_digit(used.node, need))
                 }
                 Need::Unknown => report_guess(cx, used.node, &mut reported_providers, findings),
@@ -81,7 +81,7 @@ impl Transform for BareBools {
         for module in cx.modules().filter(|module| module.was_legacy() && module.is_root()) {
             for value in module.outputs.values().filter_map(|output| Some(output.get("value")?.value.peel()))
             {
-                if cx.is_legacy(value) && cx.stays_switch(&cx.value(value)) {
+                if cx.is_legacy(value) && cx.may_stay_bool(&cx.value(value)) {
                     findings.safe(value, as_digit(value, Need::Text));
                 }
             }

@@ -85,7 +85,7 @@ impl<'a> Comparison<'_, 'a> {
         let is_misread =
             need == Need::Int && old_type(side) == OldType::Text && value.texts().any(is_misread);
         let is_truncated = need == Need::Int && old_type(side) == OldType::Float && side.peel().is_constant();
-        if self.cx.stays_switch(&value) || is_misread || is_truncated {
+        if self.cx.may_stay_bool(&value) || is_misread || is_truncated {
             return Fix::none();
         }
         Fix::coerce(self.cx, side, NewType::Number)
@@ -97,7 +97,7 @@ impl<'a> Comparison<'_, 'a> {
         let Some(text) = other.constant() else { return Fix::none() };
         let always = |ty| self.cx.always_ends_as(&value, ty);
         match text {
-            "1" | "0" if self.cx.stays_switch(&value) => self.as_condition(side, text == "1"),
+            "1" | "0" if self.cx.may_stay_bool(&value) => self.as_condition(side, text == "1"),
             "true" | "false"
                 if always(NewType::Bool) && !value.has_bare_bool() && constant.peel().literal().is_some() =>
             {
@@ -127,7 +127,7 @@ impl<'a> Comparison<'_, 'a> {
     }
 
     fn as_text(&self, side: Node<'a>) -> Fix {
-        if self.cx.stays_switch(&self.cx.value(side)) {
+        if self.cx.may_stay_bool(&self.cx.value(side)) {
             Fix::choose(side.peel(), "\"1\"", "\"0\"")
         } else {
             Fix::coerce(self.cx, side, NewType::String)

@@ -53,10 +53,10 @@ impl Transform for OutsideValues {
                 continue;
             }
             // Using the string "true" as a number was an error in 0.11, so no working caller passes it.
-            if used.need.is_number() && cx.stays_switch(&used.value) {
+            if used.need.is_number() && cx.may_stay_bool(&used.value) {
                 continue;
             }
-            if cx.stays_switch(&used.value) {
+            if cx.may_stay_bool(&used.value) {
                 as_text.about(&used.value);
             } else if used.value.has_bare_bool() || is_used_as_bool(cx, used, &mut conditions) {
                 as_bool.about(&used.value);

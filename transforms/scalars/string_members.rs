@@ -45,7 +45,7 @@ impl Transform for StringMembers {
             }
             if used.value.is_scalar() {
                 // `bare-bools` already turns such a bool into "1" or "0".
-                let fix = if cx.stays_switch(&used.value) {
+                let fix = if cx.may_stay_bool(&used.value) {
                     Fix::none()
                 } else {
                     Fix::coerce(cx, used.node, NewType::String)

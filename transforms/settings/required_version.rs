@@ -9,7 +9,7 @@ transform! {
     name: "required-version",
     stage: Stamp,
 
-    /// Sets `required_version` to 1.0 or later, which also must_mark the module as migrated.
+    /// Sets `required_version` to 1.0 or later, which also marks the module as migrated.
     ///
     /// The version is higher if the migration writes code that needs it: 1.1 for `moved` blocks, 1.2 for
     /// preconditions, 1.5 for `plantimestamp()`, up to 1.6.3 for the arguments of an `s3` backend, and OpenTofu 1.9 for

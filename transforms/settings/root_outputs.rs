@@ -39,7 +39,7 @@ fn report_lost_digits<'a>(cx: &Context<'a>, root: &Module<'a>, findings: &mut Fi
     let loses_digit = |value: &Value<'a>| {
         let mut bools = value.nested().flat_map(Value::scalars).filter_map(|scalar| scalar.bare_bool);
         // `bare-bools` keeps the digit of an output that is only a bool.
-        bools.any(|source| !cx.bools_read_as_digits().contains(&source)) && !cx.stays_switch(value)
+        bools.any(|source| !cx.bools_read_as_digits().contains(&source)) && !cx.may_stay_bool(value)
     };
     let Some((label, names)) = outputs_where(cx, root, loses_digit) else { return };
     let problem = format!(

@@ -176,7 +176,8 @@ fn map(map: Node<'_>) -> Fix {
 }
 
 fn list(list: Node<'_>) -> Fix {
-    let (open, close) = (list.span().start() + 1, list.span().end() - 1);
+    let open = list.span().start() + 1;
+    let close = list.span().end() - 1;
     let first = list.children().first().map_or(close, |first| first.span().start());
     let separated = |(gap, last): (Gap, bool)| match gap.commas.len() {
         0 if !last => Fix::insert(list, gap.span.start(), ","),

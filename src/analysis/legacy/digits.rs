@@ -80,7 +80,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether `value` is always a bool or a digit, and can still be a bool after the migration.
-    pub(crate) fn stays_switch(&self, value: &Value<'a>) -> bool {
+    pub(crate) fn may_stay_bool(&self, value: &Value<'a>) -> bool {
         value.is_bool_or_digit()
             && value
                 .scalars()

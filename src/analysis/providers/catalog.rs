@@ -8,7 +8,7 @@ use crate::Target;
 use crate::terraform::version::Version;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Facts {
+pub(crate) struct KnownProvider {
     /// The provider's registry address, such as `hashicorp/aws`.
     pub(crate) source: &'static str,
     /// Whether 1.x needs an explicit `source` to install the provider.
@@ -30,11 +30,11 @@ fn rows() -> impl Iterator<Item = &'static str> {
 }
 
 /// The facts in `row` as they hold for `target`. `None` if its registry lacks the provider.
-fn read(row: &'static str, target: Target) -> Option<(&'static str, Facts)> {
+fn read(row: &'static str, target: Target) -> Option<(&'static str, KnownProvider)> {
     let [name, source, first, last, opentofu] = row.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
     let opentofu = if target == Target::OpenTofu { opentofu } else { "-" };
     let mut last_numbers = last.trim_end_matches('?').split('.').map(|number| number.parse().ok());
-    let facts = Facts {
+    let facts = KnownProvider {
         source: source.trim_end_matches('*'),
         needs_source: !source.starts_with("hashicorp/") && !source.ends_with('*'),
         first: Version::parse(opentofu).or(Version::parse(first)),
@@ -47,7 +47,7 @@ fn read(row: &'static str, target: Target) -> Option<(&'static str, Facts)> {
 }
 
 /// The facts about the provider that 0.11 knew as `name`, if `target` can install it.
-pub(crate) fn facts(name: &str, target: Target) -> Option<Facts> {
+pub(crate) fn facts(name: &str, target: Target) -> Option<KnownProvider> {
     static ROWS: LazyLock<FxHashMap<&str, &str>> =
         LazyLock::new(|| rows().filter_map(|row| Some((row.split_once(' ')?.0, row))).collect());
     Some(read(ROWS.get(name)?, target)?.1)

@@ -9,10 +9,10 @@ mod route;
 mod wiring;
 
 pub(crate) use alias::Alias;
-pub(crate) use catalog::{Facts, facts, source};
+pub(crate) use catalog::{KnownProvider, facts, source};
 pub(crate) use name::ProviderName;
 pub(crate) use regional::{Regional, variables_read};
-pub(crate) use release::{Doubt, Requirement};
+pub(crate) use release::{Requirement, VersionRisk};
 pub(crate) use route::Route;
 pub(crate) use wiring::{Pass, Wiring};
 

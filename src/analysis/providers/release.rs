@@ -1,6 +1,6 @@
 //! Chooses the provider version constraint for a migrated module.
 
-use super::{Facts, facts};
+use super::{KnownProvider, facts};
 use crate::analysis::{Context, Module};
 use crate::terraform::version::{Constraint, Version};
 
@@ -8,12 +8,12 @@ use crate::terraform::version::{Constraint, Version};
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Requirement {
     terms: Vec<String>,
-    pub(crate) doubt: Option<Doubt>,
+    pub(crate) risk: Option<VersionRisk>,
 }
 
 /// Why 1.x may install a different provider version from the one that the code ran on.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Doubt {
+pub(crate) enum VersionRisk {
     /// 1.x cannot load the version that `from` describes, so the constraint was raised to `first`.
     Raised { from: String, first: Version, crosses_major: bool },
     /// The major version is unknown, so this one was assumed.
@@ -26,7 +26,10 @@ pub(crate) enum Doubt {
 
 impl Requirement {
     /// Combines `constraints`, and raises the result if it allows no version that 1.x can load.
-    pub(crate) fn joining<'t>(constraints: impl Iterator<Item = &'t str>, facts: Option<Facts>) -> Self {
+    pub(crate) fn joining<'t>(
+        constraints: impl Iterator<Item = &'t str>,
+        facts: Option<KnownProvider>,
+    ) -> Self {
         let mut joined = Self::default();
         for term in constraints.flat_map(|text| text.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
             if joined.terms.iter().all(|known| known.replace(' ', "") != term.replace(' ', "")) {
@@ -38,10 +41,12 @@ impl Requirement {
             Some(Some(first)) if !constraint.allows_from(first) && constraint.lowest < first => {
                 let crosses_major = highest_major(&constraint).is_some_and(|major| major < first.0);
                 let from = format!("\"{}\"", joined.text());
-                let doubt = Some(Doubt::Raised { from, first, crosses_major });
-                Self { terms: vec![format!("~> {}.{}", first.0, first.1)], doubt }
+                let risk = Some(VersionRisk::Raised { from, first, crosses_major });
+                Self { terms: vec![format!("~> {}.{}", first.0, first.1)], risk }
             }
-            Some(None) if constraint.limit.is_some() => Self { doubt: Some(Doubt::MayNotLoad), ..joined },
+            Some(None) if constraint.limit.is_some() => {
+                Self { risk: Some(VersionRisk::MayNotLoad), ..joined }
+            }
             _ => joined,
         }
     }
@@ -68,7 +73,7 @@ impl Requirement {
         let highest = highest_major(&allowed);
         let usual = facts.and_then(|facts| facts.last_major);
         let Some(ran_on) = installed.map(|it| it.0).or(usual).or(highest) else {
-            self.doubt = self.doubt.take().or(facts.map(|_| Doubt::Unbounded));
+            self.risk = self.risk.take().or(facts.map(|_| VersionRisk::Unbounded));
             return;
         };
         let floor = allowed.lowest.max(first.unwrap_or_default());
@@ -85,20 +90,20 @@ impl Requirement {
             self.limit_to(Version(major, minor, 0), limit);
         }
         let is_doubtful = root.folder.guessed || facts.is_some_and(|facts| facts.major_is_doubtful);
-        let doubt = match (installed, first) {
+        let risk = match (installed, first) {
             (Some(installed), Some(first)) if installed < first => {
                 let from = format!("the installed version, {installed},");
-                Some(Doubt::Raised { from, first, crosses_major: installed.0 < first.0 })
+                Some(VersionRisk::Raised { from, first, crosses_major: installed.0 < first.0 })
             }
-            (Some(_), None) => facts.map(|_| Doubt::MayNotLoad),
+            (Some(_), None) => facts.map(|_| VersionRisk::MayNotLoad),
             (None, Some(first)) if ran_on < first.0 && allowed.lowest.0 < first.0 => {
                 let from = format!("the usual version for 0.11, {ran_on}.x,");
-                Some(Doubt::Raised { from, first, crosses_major: true })
+                Some(VersionRisk::Raised { from, first, crosses_major: true })
             }
-            (None, _) if highest != Some(floor.0) && is_doubtful => Some(Doubt::Assumed(major)),
+            (None, _) if highest != Some(floor.0) && is_doubtful => Some(VersionRisk::Assumed(major)),
             _ => None,
         };
-        self.doubt = self.doubt.take().or(doubt);
+        self.risk = self.risk.take().or(risk);
     }
 
     /// Excludes `limit` and later versions. `lowest` is where the constraint starts, if it has no terms yet.
@@ -131,7 +136,10 @@ mod tests {
     fn only_a_pin_that_1_x_cannot_load_is_raised() {
         let aws = |pins: &[&str]| {
             let joined = Requirement::joining(pins.iter().copied(), facts("aws", crate::Target::Terraform));
-            (joined.text(), joined.doubt.map(|it| matches!(it, Doubt::Raised { crosses_major: true, .. })))
+            (
+                joined.text(),
+                joined.risk.map(|it| matches!(it, VersionRisk::Raised { crosses_major: true, .. })),
+            )
         };
         assert_eq!(aws(&["~> 2.0", "~>2.0, < 2.50"]), ("~> 2.0, < 2.50".into(), None));
         assert_eq!(aws(&["2.7.0"]), ("2.7.0".into(), None));

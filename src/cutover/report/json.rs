@@ -4,12 +4,12 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use crate::cutover::outcome::{Name, Outcome, Row};
+use crate::cutover::outcome::{Handovers, Name, Row};
 use crate::cutover::{Action, Error};
 use crate::system::escape::{self, slashed};
 use crate::verify::report::json::add_plan;
 
-pub(crate) fn render(outcome: &Outcome) -> io::Result<Vec<u8>> {
+pub(crate) fn render(outcome: &Handovers) -> io::Result<Vec<u8>> {
     let report = json!({
         "format_version": 1,
         "action": match outcome.action {

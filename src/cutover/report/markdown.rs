@@ -1,11 +1,11 @@
 //! `--format markdown`, for a pull request or the summary of a job.
 
 use super::{HEADER, counts, next_steps, remarks};
-use crate::cutover::outcome::{Outcome, Row};
+use crate::cutover::outcome::{Handovers, Row};
 use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
 use crate::verify::report::markdown::{changed, fenced, list};
 
-pub(crate) fn render(outcome: &Outcome) -> String {
+pub(crate) fn render(outcome: &Handovers) -> String {
     let mut table =
         vec![format!("| {} |", HEADER.join(" | ")), format!("|{}", " --- |".repeat(HEADER.len()))];
     table.extend(outcome.rows.iter().map(table_row));

@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 
 use super::Action;
 use super::backups::FOLDER;
-use super::outcome::{Outcome, Row, Status};
+use super::outcome::{Handovers, Row, Status};
 use crate::report::plural;
 use crate::verify;
 
 const HEADER: [&str; 4] = ["Root", "Environment", "Status", "Detail"];
 
 /// The number of states with each status, such as "3 states: 2 ready, 1 blocked."
-fn counts(outcome: &Outcome) -> String {
+fn counts(outcome: &Handovers) -> String {
     let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
     for row in &outcome.rows {
         *counts.entry(row.status).or_default() += 1;
@@ -27,7 +27,7 @@ fn counts(outcome: &Outcome) -> String {
 }
 
 /// What was written, and what to do next.
-fn next_steps(outcome: &Outcome) -> Vec<String> {
+fn next_steps(outcome: &Handovers) -> Vec<String> {
     let has = |test: fn(&Row) -> bool| outcome.rows.iter().any(test);
     let is_written = has(|row| row.is_written);
     let mut steps = Vec::new();

@@ -3,12 +3,12 @@
 use console::{Style, style};
 
 use super::{HEADER, counts, next_steps, remarks};
-use crate::cutover::outcome::{Outcome, Row, Status};
+use crate::cutover::outcome::{Handovers, Row, Status};
 use crate::report::table;
 use crate::system::escape::{self, terminal};
 use crate::verify::report::text::{changed, quoted};
 
-pub(crate) fn render(outcome: &Outcome) -> String {
+pub(crate) fn render(outcome: &Handovers) -> String {
     let mut paragraphs: Vec<String> = outcome.rows.iter().filter_map(details).collect();
     paragraphs.push(table::render(&HEADER, outcome.rows.iter().map(cells).collect()));
     let notes = outcome.notes.iter().map(|note| format!("note: {note}"));

@@ -105,7 +105,7 @@ impl<'a> State<'a> {
 
     /// 0.11 pulls a version 4 state as version 3 with no resources. Only the version of its `writer` tells.
     fn is_emptied_pull(&self, writer: Version) -> bool {
-        self.format == Format::Version3 && writer >= Version(0, 12, 0) && self.entries().next().is_none()
+        self.format == Format::Version3 && writer >= Version::FIRST_MODERN && self.entries().next().is_none()
     }
 
     /// Each entry, with the path of its module.

@@ -89,7 +89,9 @@ impl<'a> PathUsage<'a> {
         let ends_in_name =
             |text: &String| !matches!(text.trim_end_matches('/').rsplit('/').next(), Some("." | ".."));
         let is_folder = |text: &String| {
-            let tops = cx.modules_of(path).flat_map(|module| cx.tops(module).into_iter().chain([module]));
+            let tops = cx
+                .modules_of(path)
+                .flat_map(|module| cx.uncalled_ancestors(module).into_iter().chain([module]));
             tops.map(|module| &module.folder.path).any(|folder| folder.starts_with(text))
         };
         match (outer.kind(), outer.function()) {

@@ -7,7 +7,7 @@ use entry::Entry;
 
 use super::terraform_block::{InsertionPoint, is_marked_migrated};
 use crate::Target;
-use crate::analysis::providers::{self, Doubt, ProviderName, Requirement};
+use crate::analysis::providers::{self, ProviderName, Requirement, VersionRisk};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::is_own;
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
@@ -173,11 +173,11 @@ fn plan<'a>(
     let has_no_source = is_migrated && facts.is_none() && old_source.is_none();
     let first_use = at;
     let at = pins.first().map_or(at, |pin| pin.node);
-    if let Some(doubt) =
-        requirement.doubt.as_ref().filter(|it| is_migrated || matches!(it, Doubt::Raised { .. }))
+    if let Some(risk) =
+        requirement.risk.as_ref().filter(|it| is_migrated || matches!(it, VersionRisk::Raised { .. }))
     {
-        let note = findings.review(at, Fix::none(), pins::explain(provider, facts, doubt, &requirement));
-        note.headline = matches!(doubt, Doubt::Raised { crosses_major: true, .. });
+        let note = findings.review(at, Fix::none(), pins::explain(provider, facts, risk, &requirement));
+        note.headline = matches!(risk, VersionRisk::Raised { crosses_major: true, .. });
     }
     if is_migrated && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
         let message = "tflift cannot tell whether this is a root module, so its providers get no upper \
@@ -204,7 +204,7 @@ fn plan<'a>(
     // Modern code that already works with the implied `hashicorp/` source must keep that source.
     let source = facts.filter(|it| is_migrated || it.needs_source || it.source.starts_with("hashicorp/"));
     let aliases = new_aliases(cx, module, provider);
-    let is_raised = matches!(requirement.doubt, Some(Doubt::Raised { .. }));
+    let is_raised = matches!(requirement.risk, Some(VersionRisk::Raised { .. }));
     let blocks = || pinned.iter().flat_map(|it| it.blocks());
     let entry = Entry {
         provider,

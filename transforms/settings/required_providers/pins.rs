@@ -1,7 +1,7 @@
 //! Pins: the `version` arguments of provider blocks.
 
 use super::takes_entries;
-use crate::analysis::providers::{Doubt, Facts, Requirement};
+use crate::analysis::providers::{KnownProvider, Requirement, VersionRisk};
 use crate::analysis::{Context, Declaration, Module};
 use crate::rewrite::Fix;
 use crate::syntax::{self, Item, Kind};
@@ -67,35 +67,37 @@ pub(super) fn remove<'a>(cx: &Context<'a>, block: Item<'a>, with_comments: bool,
 
 pub(super) fn explain(
     provider: &str,
-    facts: Option<Facts>,
-    doubt: &Doubt,
+    facts: Option<KnownProvider>,
+    risk: &VersionRisk,
     requirement: &Requirement,
 ) -> String {
-    match doubt {
-        Doubt::Raised { from, first, .. } if facts.is_some_and(|it| it.first_is_for_opentofu) => format!(
-            "OpenTofu's registry has only version {first} or later of `{provider}`, so {from} was changed \
+    match risk {
+        VersionRisk::Raised { from, first, .. } if facts.is_some_and(|it| it.first_is_for_opentofu) => {
+            format!(
+                "OpenTofu's registry has only version {first} or later of `{provider}`, so {from} was changed \
              to \"{}\"; a newer provider can change the plan, so read its upgrade notes and check the plan",
-            requirement.text()
-        ),
-        Doubt::Assumed(0) => format!(
+                requirement.text()
+            )
+        }
+        VersionRisk::Assumed(0) => format!(
             "tflift cannot tell which version of `{provider}` is in use, and limited it to \"{}\"; \
              if you use another version, correct `required_providers`",
             requirement.text()
         ),
-        Doubt::Raised { from, first, .. } => format!(
+        VersionRisk::Raised { from, first, .. } => format!(
             "1.x needs version {first} or later of `{provider}`, so {from} was changed to \"{}\"; a \
              newer provider can change the plan, so upgrade it under 0.11 first",
             requirement.text()
         ),
-        Doubt::Assumed(major) => format!(
+        VersionRisk::Assumed(major) => format!(
             "tflift cannot tell which version of `{provider}` is in use, and limited it to {major}.x; \
              if you use another version, correct `required_providers`"
         ),
-        Doubt::Unbounded => format!(
+        VersionRisk::Unbounded => format!(
             "tflift cannot tell which version of `{provider}` is in use, and the newest can change \
              the plan; set its `version` in `required_providers`"
         ),
-        Doubt::MayNotLoad => format!(
+        VersionRisk::MayNotLoad => format!(
             "tflift does not know the first version of `{provider}` that 1.x can load; raise this \
              constraint if `terraform init` reports an incompatible API version"
         ),
