@@ -310,7 +310,7 @@ advisory "template-provider" {
   on      = ["uses template"]
   once    = true
   problem = "this module needs the template provider, which is archived"
-  help    = "replace `template_file` with `templatefile()`, which `--enable templatefile` does for you, and `template_cloudinit_config` with the cloudinit provider's `cloudinit_config`"
+  help    = "pass `--providers latest`, which moves to `templatefile()` and the cloudinit provider. `--enable templatefile` does only the first, and keeps your other providers"
 
   release "" {
     effect = "the provider has no build for Apple silicon"
@@ -393,7 +393,7 @@ advisory "random-id-b64" {
   on      = ["resource random_id"]
   read    = "b64"
   problem = "the `b64` attribute of `random_id` is removed in newer provider versions"
-  help    = "use `b64_url` and check that the plan shows no changes, or require provider version `< 3.0`"
+  help    = "pass `--providers latest`, which writes `b64_url` and repairs the state, or require provider version `< 3.0`"
 
   release ">= 3.0.0" {
     effect = "`b64` does not exist"
@@ -426,7 +426,7 @@ advisory "tls-key-algorithm" {
   on      = ["resource tls_cert_request", "resource tls_locally_signed_cert", "resource tls_self_signed_cert"]
   sets    = ["key_algorithm", "ca_key_algorithm"]
   problem = "this resource sets its key's algorithm, which newer provider versions detect themselves"
-  help    = "require provider version `< 4.0`, or require `>= 4.0` and delete `key_algorithm` and `ca_key_algorithm`"
+  help    = "pass `--providers latest`, which removes the argument and repairs the state so that no certificate is replaced, or require provider version `< 4.0`"
 
   release ">= 4.0.0" {
     effect = "the argument is read-only"
@@ -451,7 +451,7 @@ advisory "acm-validation-options" {
   on      = ["resource aws_acm_certificate"]
   indexed = "domain_validation_options"
   problem = "`domain_validation_options` is indexed like a list, but newer provider versions make it a set"
-  help    = "require provider version `< 3.0` during the migration, then create the records with `for_each`"
+  help    = "pass `--providers latest`, which rewrites this for a certificate with one domain, or require provider version `< 3.0`"
 
   release ">= 3.0.0" {
     effect = "the index is an error"
@@ -479,7 +479,7 @@ advisory "aws-subnet-ids" {
   summary = "Warns of the `aws_subnet_ids` data source, which version 5 of the aws provider removed."
   on      = ["data aws_subnet_ids"]
   problem = "the `aws_subnet_ids` data source is removed in newer provider versions"
-  help    = "use `aws_subnets` with a `vpc-id` filter, or require provider version `< 5.0`"
+  help    = "pass `--providers latest`, which writes `aws_subnets` with a `vpc-id` filter, or require provider version `< 5.0`"
 
   release ">= 5.0.0" {
     effect = "this data source does not exist"
@@ -612,7 +612,7 @@ advisory "apple-silicon-pin" {
   pinned  = true
   once    = true
   problem = "the `{name}` provider is pinned to a version that does not run on Apple silicon"
-  help    = "run the migration on an amd64 machine, or allow a newer provider version"
+  help    = "run Terraform on an amd64 machine, or allow a newer provider version. `--providers latest` does that for aws and the utility providers"
 
   release "< 2.1.0" {
     provider = "archive"

@@ -42,6 +42,7 @@ mod syntax;
 mod system;
 mod terraform;
 mod text;
+mod tooling;
 #[path = "../transforms/mod.rs"]
 mod transforms;
 mod vendor;
@@ -50,5 +51,5 @@ mod write;
 
 pub use error::Error;
 pub use migration::{Change, Failure, Finding, Level, Migration, Module, Root};
-pub use options::{Dialect, Options, Target};
+pub use options::{Dialect, Options, Providers, Target};
 pub use write::{WriteError, WriteOptions, Written};

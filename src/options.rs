@@ -25,6 +25,27 @@ pub enum Target {
     OpenTofu,
 }
 
+impl Target {
+    /// The host that the program assumes for a provider's source that names none.
+    pub(crate) fn default_host(self) -> &'static str {
+        match self {
+            Self::Terraform => "registry.terraform.io",
+            Self::OpenTofu => "registry.opentofu.org",
+        }
+    }
+}
+
+/// Which versions of the providers the migrated code requires.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Providers {
+    /// The major versions that the code runs on now.
+    #[default]
+    Keep,
+    /// Today's major versions of aws and of the utility providers, such as random and tls.
+    Latest,
+}
+
 /// The settings of a migration. Each field matches a command-line flag.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,6 +54,11 @@ pub struct Options {
     pub from: Option<Dialect>,
     /// The program that will run the migrated code.
     pub target: Target,
+    /// Which versions of the providers the migrated code requires.
+    pub providers: Providers,
+    /// The version to write into files such as `.terraform-version`. With `None`, it is the version of the target
+    /// that tflift was tested with.
+    pub terraform_version: Option<String>,
     /// Regions that each get a provider block and a conditional module call.
     pub regions: Vec<String>,
     /// Values of root variables that are set with `-var`, as name and value.

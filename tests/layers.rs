@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "vendor",
     "rewrite",
     "advice",
+    "tooling",
     "transforms",
     "pipeline",
     "runner",
@@ -49,6 +50,8 @@ const FAMILIES: &[&str] = &[
     "providers",
     "settings",
     "terragrunt",
+    "upgrade",
+    "idioms",
     "tests",
 ];
 

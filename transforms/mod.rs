@@ -4,6 +4,7 @@
 
 mod collections;
 mod functions;
+mod idioms;
 mod lifecycle;
 mod modules;
 mod providers;
@@ -15,8 +16,10 @@ mod templating;
 mod terragrunt;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
-use crate::rewrite::{Transform, TransformDoc};
+use crate::rewrite::{Described, Transform, TransformDoc};
+use crate::tooling;
 
 const TRANSFORMS: &[&dyn Transform] = &[
     // First, so that no other transform sees a `terragrunt` block among the values.
@@ -84,6 +87,15 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &provisioners::lone_commands::LoneCommands,
     &collections::splats::Splats,
     &functions::lookup_without_default::LookupWithoutDefault,
+    // Idioms. Each replaces a whole call or operator, and copies its parts.
+    &idioms::first_or_default::FirstOrDefault,
+    &idioms::element::Element,
+    &idioms::joined_splat::JoinedSplat,
+    &idioms::coalesce::Coalesce,
+    &idioms::flatten::Flatten,
+    &idioms::format::Format,
+    &idioms::bools::Bools,
+    &idioms::counts::Counts,
     // These must run after `templates`, and before the transforms that trace values through templates.
     &templating::templatefile::Templatefile,
     &provisioners::time_sleep::TimeSleep,
@@ -135,6 +147,17 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &terragrunt::sources::TerragruntSource,
     &terragrunt::source_top::SourceTop,
     &terragrunt::working_folder::WorkingFolder,
+    // Today's providers. Rules for attributes name the old types, and rules for arguments the new ones.
+    &upgrade::null_data_source::NullDataSource,
+    &upgrade::policy_text::PolicyText,
+    &upgrade::split::SplitResources,
+    &upgrade::attributes::Attributes,
+    &upgrade::types::Types,
+    &upgrade::arguments::Arguments,
+    &upgrade::template_provider::TemplateProvider,
+    &upgrade::lock_file::LockFile,
+    &upgrade::reach::Reach,
+    &upgrade::schema_check::SchemaCheck,
     // Repairs of code that was written for 0.12 or later.
     &collections::for_each_splat::ForEachSplat,
     &functions::flatten_arguments::FlattenArguments,
@@ -148,7 +171,12 @@ pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
     TRANSFORMS.iter().copied().chain(crate::advice::all())
 }
 
-/// The doc of every transform and advisory.
+/// The doc of every transform and advisory, and of the checks of what runs Terraform.
 pub(crate) fn docs() -> impl Iterator<Item = &'static TransformDoc> {
-    all().map(|transform| transform.doc())
+    all().map(|transform| transform.doc()).chain([&tooling::PINS, &tooling::SCRIPTS])
+}
+
+/// Whether `--providers latest` switches this optional transform on.
+pub(crate) fn is_implied_by_latest(doc: &TransformDoc) -> bool {
+    doc.name == templating::templatefile::Templatefile.doc().name
 }

@@ -17,7 +17,6 @@ pub(super) static ADVISORIES: LazyLock<Vec<Advisory>> =
     LazyLock::new(|| FILE.items().filter_map(read).collect());
 
 pub(super) struct Advisory {
-    pub(super) name: &'static str,
     pub(super) doc: &'static TransformDoc,
     pub(super) on: Vec<Subject>,
     pub(super) trigger: Trigger,
@@ -55,27 +54,19 @@ impl Release {
     }
 }
 
-pub(super) fn text(block: Item<'static>, name: &str) -> Option<&'static str> {
-    block.get(name)?.value.literal()
-}
-
-fn texts(block: Item<'static>, name: &str) -> Vec<&'static str> {
-    block.all(name).flat_map(|item| item.value.children()).filter_map(|element| element.literal()).collect()
-}
-
 fn read(block: Item<'static>) -> Option<Advisory> {
-    let flag = |name, default| block.get(name).map_or(default, |item| item.value.text() == "true");
+    let flag = |name, default| block.flag_of(name).unwrap_or(default);
     let exception = |item: Item<'static>| Some((item.name(), Pattern::new(item.value.literal()?)));
     let trigger = Trigger {
-        sets: texts(block, "sets"),
-        value: text(block, "value").map(Pattern::new),
-        value_reads: text(block, "value_reads"),
-        lacks: texts(block, "lacks"),
+        sets: block.texts_of("sets"),
+        value: block.text_of("value").map(Pattern::new),
+        value_reads: block.text_of("value_reads"),
+        lacks: block.texts_of("lacks"),
         unless: block.all("unless").flat_map(Item::items).map(exception).collect::<Option<_>>()?,
-        read: text(block, "read"),
-        indexed: text(block, "indexed"),
+        read: block.text_of("read"),
+        indexed: block.text_of("indexed"),
     };
-    let on = texts(block, "on").into_iter().map(Subject::parse).collect::<Option<Vec<_>>>()?;
+    let on = block.texts_of("on").into_iter().map(Subject::parse).collect::<Option<Vec<_>>>()?;
     let only_for = match (flag("terraform", true), flag("opentofu", true)) {
         (true, true) => None,
         (true, false) => Some(Target::Terraform),
@@ -83,31 +74,30 @@ fn read(block: Item<'static>) -> Option<Advisory> {
     };
     let releases = block.all("release").map(|block| release(block, only_for)).collect::<Option<Vec<_>>>()?;
     Some(Advisory {
-        name: block.label(0),
         doc: explain_page(block, on.first()?, &releases)?,
         on,
         trigger,
         releases,
         pinned: flag("pinned", false),
-        also_allows: text(block, "also_allows").and_then(Constraint::parse),
+        also_allows: block.text_of("also_allows").and_then(Constraint::parse),
         is_manual: flag("manual", false),
         once: flag("once", false),
         migrated: flag("migrated", false),
         only_for,
-        problem: text(block, "problem")?,
-        help: text(block, "help")?,
-        note: text(block, "note"),
+        problem: block.text_of("problem")?,
+        help: block.text_of("help")?,
+        note: block.text_of("note"),
     })
 }
 
 fn release(block: Item<'static>, only_for: Option<Target>) -> Option<Release> {
     Some(Release {
         is_of_opentofu: only_for == Some(Target::OpenTofu),
-        provider: text(block, "provider"),
+        provider: block.text_of("provider"),
         range: block.label(0),
         versions: Constraint::parse(block.label(0))?,
-        effect: text(block, "effect")?,
-        source: text(block, "source")?,
+        effect: block.text_of("effect")?,
+        source: block.text_of("source")?,
     })
 }
 
@@ -117,15 +107,15 @@ fn explain_page(
     subject: &Subject,
     releases: &[Release],
 ) -> Option<&'static TransformDoc> {
-    let summary = text(block, "summary")?;
-    let example = text(block, "example")?;
+    let summary = block.text_of("summary")?;
+    let example = block.text_of("example")?;
     let mut page = format!("{summary}\n\n```hcl\n{example}```\n\n");
     for release in releases {
         let versions = release.of(release.provider.map_or(subject.program(), Versioned::Provider));
         page += &format!("- With {versions}, {}: <{}>\n", release.effect, release.source);
     }
-    page += &format!("\nHelp: {}.", text(block, "help")?);
-    if let Some(note) = text(block, "note") {
+    page += &format!("\nHelp: {}.", block.text_of("help")?);
+    if let Some(note) = block.text_of("note") {
         page += &format!("\n\nNote: {note}.");
     }
     let lines: Vec<&str> = page.lines().map(|line| &*format!(" {line}").leak()).collect();

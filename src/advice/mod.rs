@@ -18,11 +18,6 @@ pub(crate) fn all() -> impl Iterator<Item = &'static dyn Transform> {
     ADVISORIES.iter().map(|advisory| advisory as &dyn Transform)
 }
 
-/// Whether the advisory `name` is reported once for a whole run, and not once for each folder.
-pub(crate) fn is_said_once(name: &str) -> bool {
-    ADVISORIES.iter().any(|advisory| advisory.once && advisory.name == name)
-}
-
 impl Described for Advisory {
     fn doc(&self) -> &'static TransformDoc {
         self.doc
@@ -46,6 +41,7 @@ impl Transform for Advisory {
                 }
                 for (at, name) in hits {
                     let message = self.message(&site, name, &affected);
+                    let message = if self.once { message.once() } else { message };
                     if self.is_manual { findings.manual(at, message) } else { findings.advice(at, message) }
                 }
             }

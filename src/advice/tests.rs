@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::catalog::{ADVISORIES, FILE, text};
+use super::catalog::{ADVISORIES, FILE};
 use crate::{Dialect, Finding, Level, Migration, Options, Target};
 
 const GOOGLE: &str = "google-service-attachment-target";
@@ -32,7 +32,7 @@ fn fires(name: &str, files: &[(&str, &str)]) -> bool {
 }
 
 fn example(name: &str) -> &'static str {
-    text(FILE.items().find(|block| block.label(0) == name).unwrap(), "example").unwrap()
+    FILE.items().find(|block| block.label(0) == name).unwrap().text_of("example").unwrap()
 }
 
 fn requiring(provider: &str, version: &str) -> String {
@@ -46,7 +46,7 @@ fn every_block_of_the_file_is_a_whole_advisory() {
     const FIELDS: &str = "summary on sets value value_reads lacks unless read indexed release pinned also_allows \
                           manual once migrated opentofu terraform problem help note example look_alike";
     assert!(!ADVISORIES.is_empty());
-    let names: Vec<_> = ADVISORIES.iter().map(|advisory| advisory.name).collect();
+    let names: Vec<_> = ADVISORIES.iter().map(|advisory| advisory.doc.name).collect();
     assert_eq!(names, FILE.items().map(|block| block.label(0)).collect::<Vec<_>>());
     for item in FILE.items().flat_map(|block| block.items()) {
         assert!(FIELDS.split(' ').any(|field| field == item.name()), "unknown field {}", item.name());
@@ -56,8 +56,8 @@ fn every_block_of_the_file_is_a_whole_advisory() {
 #[test]
 fn each_fires_on_its_example_but_not_on_its_look_alike_or_when_skipped() {
     for (advisory, block) in ADVISORIES.iter().zip(FILE.items()) {
-        let name = advisory.name;
-        let files = |field| [("empty.tf", "\n"), ("main.tf", text(block, field).unwrap())];
+        let name = advisory.doc.name;
+        let files = |field| [("empty.tf", "\n"), ("main.tf", block.text_of(field).unwrap())];
         let options = Options {
             from: advisory.migrated.then_some(Dialect::Legacy),
             target: advisory.only_for.unwrap_or_default(),

@@ -2,6 +2,7 @@
 //! computes each answer on first use.
 
 use std::cell::{OnceCell, RefCell};
+use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +14,7 @@ use super::{Disk, Estate, Module, ModuleId, Slice};
 use crate::Options;
 use crate::schema::Schemas;
 use crate::syntax::{Document, FileKind, Item, Language, Node};
+use crate::system::escape;
 
 pub(crate) struct Context<'a> {
     pub(crate) estate: &'a Estate,
@@ -86,6 +88,14 @@ impl<'a> Context<'a> {
     /// The modules that contain `node`: several if its file is symlinked, none if it is a template.
     pub(crate) fn modules_of(&self, node: Node<'_>) -> impl Iterator<Item = &Module<'a>> + Clone {
         self.owners[node.document().id.0].iter().map(|id| self.module(*id))
+    }
+
+    /// A folder as a message names it.
+    pub(crate) fn shown_folder(&self, folder: &Path) -> String {
+        match escape::slashed(&self.disk.display(folder)) {
+            path if path == "." => "this folder".to_owned(),
+            path => format!("`{path}`"),
+        }
     }
 
     /// The documents that are being migrated, apart from Terragrunt's settings.

@@ -1,6 +1,7 @@
 //! Works out what the code means: modules and their calls, the role of each item, and the values that flow
 //! between them. Analysis never edits, and may always answer "unknown".
 
+mod attribute_reads;
 pub(crate) mod backend;
 mod builtin;
 mod context;
@@ -26,9 +27,11 @@ mod state_inputs;
 mod table;
 pub(crate) mod templates;
 pub(crate) mod terragrunt;
+mod upgrade;
 pub(crate) mod values;
 mod wanted;
 
+pub(crate) use attribute_reads::AttributeRead;
 pub(crate) use context::Context;
 pub(crate) use estate::{CallRemark, Disk, Estate, Folder, InitEvidence, ModuleId};
 pub(crate) use module::{Address, Declaration, Module};
@@ -37,3 +40,4 @@ pub(crate) use releases::Versioned;
 pub(crate) use role::{Role, Section};
 pub(crate) use slice::Slice;
 pub(crate) use state_inputs::{InitArgument, StateInputs};
+pub(crate) use upgrade::Age;

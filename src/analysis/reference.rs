@@ -6,6 +6,7 @@ use super::values::Value;
 use super::{Address, Context, Declaration, Module};
 use crate::schema::Mode;
 use crate::syntax::{Class, Document, FileKind, Item, Kind, Language, Node, Step, StepKind};
+use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Referent<'a> {
@@ -60,6 +61,11 @@ impl<'a> Reference<'a> {
 
     pub(crate) fn all_in(document: &'a Document) -> impl Iterator<Item = Self> {
         document.whole().all(Class::Reference).filter_map(Self::of)
+    }
+
+    /// The span of `head`, without attributes or indexes.
+    pub(crate) fn head_span(&self) -> Span {
+        self.head.iter().fold(Span::at(self.node.span().start()), |head, step| head.through(step.span))
     }
 
     /// The text of a step.

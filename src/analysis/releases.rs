@@ -36,6 +36,16 @@ impl Releases {
         self.0.iter().any(|allowed| allowed.allows_from(first))
     }
 
+    /// Whether some root that uses the module allows nothing before `first`.
+    pub(crate) fn are_some_from(&self, first: Version) -> bool {
+        self.0.iter().any(|allowed| allowed.lowest >= first)
+    }
+
+    /// Whether some root that uses the module allows only versions before `first`.
+    pub(crate) fn are_some_before(&self, first: Version) -> bool {
+        self.0.iter().any(|allowed| !allowed.allows_from(first))
+    }
+
     pub(crate) fn are_all_from(&self, first: Version) -> bool {
         self.0.iter().all(|allowed| allowed.lowest >= first)
     }

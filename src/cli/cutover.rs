@@ -1,8 +1,8 @@
 //! `tflift cutover`: hands every state under a folder over to 1.x, or takes them back.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
+use std::{env, io};
 
 use clap::ValueHint;
 use console::style;
@@ -10,7 +10,7 @@ use console::style;
 use super::flags::{self, MigrationFlags};
 use super::verify::Format;
 use super::{interrupt, output};
-use crate::cutover::{self, Action, Request, report};
+use crate::cutover::{self, Action, Programs, Request, report};
 use crate::suggest;
 use crate::system::escape;
 
@@ -54,6 +54,24 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME")]
     env: Vec<String>,
 
+    #[command(flatten)]
+    programs: ProgramFlags,
+
+    #[command(flatten)]
+    migration: MigrationFlags,
+
+    /// What to print on standard output
+    #[arg(long, default_value = "text", help_heading = flags::OUTPUT)]
+    format: Format,
+
+    /// Do not print the progress on standard error
+    #[arg(long, short, help_heading = flags::OUTPUT)]
+    quiet: bool,
+}
+
+/// The flags that `pr --rehearse` shares.
+#[derive(clap::Args)]
+pub(super) struct ProgramFlags {
     /// Terraform 1.x or OpenTofu [default: terraform or tofu on PATH]
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
     terraform: Option<PathBuf>,
@@ -77,17 +95,26 @@ pub(super) struct Args {
     /// Read the real resources before planning, so that drift stops a hand-over too
     #[arg(long)]
     refresh: bool,
+}
 
-    #[command(flatten)]
-    migration: MigrationFlags,
-
-    /// What to print on standard output
-    #[arg(long, default_value = "text", help_heading = flags::OUTPUT)]
-    format: Format,
-
-    /// Do not print the progress on standard error
-    #[arg(long, short, help_heading = flags::OUTPUT)]
-    quiet: bool,
+impl ProgramFlags {
+    /// The paths become absolute, because `pr` changes the working folder. A bare program name stays.
+    pub(super) fn into_programs(self) -> io::Result<Programs> {
+        let program = |given: Option<PathBuf>| {
+            given
+                .map(|path| if path.components().count() > 1 { path::absolute(path) } else { Ok(path) })
+                .transpose()
+        };
+        let absolute = |paths: Vec<PathBuf>| paths.into_iter().map(path::absolute).collect::<io::Result<_>>();
+        Ok(Programs {
+            program: program(self.terraform)?,
+            old_program: program(self.old_terraform)?,
+            terragrunt: program(self.terragrunt)?,
+            plugin_dirs: absolute(self.plugin_dir)?,
+            includes: absolute(self.include)?,
+            refresh: self.refresh,
+        })
+    }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -102,12 +129,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         write: args.write,
         only: args.only,
         envs: args.env,
-        program: args.terraform,
-        old_program: args.old_terraform,
-        terragrunt: args.terragrunt,
-        plugin_dirs: args.plugin_dir,
-        includes: args.include,
-        refresh: args.refresh,
+        programs: args.programs.into_programs()?,
         environment: env::vars_os().collect(),
     };
     interrupt::defer("Stopping. The next run goes on from here.")?;

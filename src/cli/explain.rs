@@ -40,6 +40,7 @@ fn list() -> String {
             Switch::Always => "",
             Switch::Skippable => "--skip",
             Switch::Optional => "--enable",
+            Switch::Latest => "--providers",
         };
         let start = format!("{:width$}  {switch:8}  ", style(doc.name).bold());
         wrap::hanging_on(&Term::stdout(), &start, &doc.summary())
@@ -69,5 +70,6 @@ fn page(doc: &TransformDoc) -> String {
         Switch::Always => String::new(),
         Switch::Skippable => format!("\nTo skip this transform, pass `--skip {name}`.\n"),
         Switch::Optional => format!("\nIt runs only with `--enable {name}`.\n"),
+        Switch::Latest => "\nIt runs only with `--providers latest`.\n".to_owned(),
     }
 }

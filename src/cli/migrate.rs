@@ -17,7 +17,7 @@ use crate::report::{Mode, Report, diagnostics, json, markdown, sarif, summary};
 use crate::system::{escape, git, threads};
 use crate::terraform::names;
 use crate::text::did_you_mean;
-use crate::{Migration, WriteOptions, write};
+use crate::{Finding, Migration, WriteOptions, write};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -44,6 +44,10 @@ pub(super) struct Args {
     #[arg(long, help_heading = flags::OUTPUT)]
     format: Option<Format>,
 
+    /// Print only the counts, the verdicts and the next steps: no diff and no findings
+    #[arg(long, conflicts_with = "quiet", help_heading = flags::OUTPUT)]
+    summary: bool,
+
     /// Exit with 0 instead of 1. Errors still exit with 2
     #[arg(long, help_heading = flags::OUTPUT)]
     exit_zero: bool,
@@ -67,7 +71,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
         Mode::Preview
     };
     let format = match (mode, args.format) {
-        (Mode::Preview, None) => Some(Format::Diff),
+        (Mode::Preview, None) if !args.summary => Some(Format::Diff),
         (Mode::Check, Some(Format::Diff)) => None,
         (_, format) => format,
     };
@@ -78,7 +82,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     if mode == Mode::Write {
         // A later run cannot report these findings again, so print them before anything is written.
         for job in &jobs {
-            print_findings(&job.migration, args.quiet);
+            print_findings(&job.migration, args.quiet || args.summary);
         }
         // If no handler can be installed, a signal kills the process. The journal makes that safe too.
         let _ = interrupt::defer("Finishing the write, so that no module is left half migrated.");
@@ -89,7 +93,7 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     let reader = format.map(|format| print_report(&report, format, &base)).transpose()?;
     let quiet = args.quiet || (reader == Some(Reader::Gone) && mode != Mode::Write);
     if mode != Mode::Write {
-        print_findings(&report.migration, quiet);
+        print_findings(&report.migration, quiet || args.summary);
     }
     if !quiet {
         print_unknown_variables(&args.migration, &report.migration);
@@ -97,7 +101,8 @@ fn migrate(args: Args) -> anyhow::Result<ExitCode> {
     print_errors(&report);
     if !quiet && (report.errors.is_empty() || report.rows.len() > 1 || !report.written.files().is_empty()) {
         let gap = if report.errors.is_empty() { "" } else { "\n" };
-        output::stderr(&format!("{gap}{}", summary::render(&report)));
+        let findings = if args.summary { summary::Findings::LeftOut } else { summary::Findings::Printed };
+        output::stderr(&format!("{gap}{}", summary::render(&report, findings)));
     }
 
     let counts = report.counts();
@@ -122,9 +127,9 @@ fn print_report(report: &Report, format: Format, base: &Path) -> anyhow::Result<
         Format::Json => output::stream(|out| json::write(out, report, headers)),
         Format::Sarif => output::stream(|out| sarif::write(out, report)),
         Format::Markdown => {
-            let findings = report.migration.findings.iter().map(|finding| finding.path.as_path());
+            let findings = report.migration.findings.iter().flat_map(Finding::places).map(|(path, _)| path);
             let failures = report.migration.failures.iter().map(|failure| failure.path.as_path());
-            output::stdout(markdown::render(report, &write::ignored(findings.chain(failures))))
+            output::stdout(markdown::render(report, &write::ignored(findings.chain(failures)), None))
         }
     }
 }

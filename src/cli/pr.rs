@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::ValueHint;
 
+use super::cutover::ProgramFlags;
 use super::flags::{self, MigrationFlags};
 use super::{interrupt, output};
 use crate::pr::{self, Action, BRANCH, Proposal, Settings};
@@ -30,6 +31,13 @@ pub(super) struct Args {
     #[arg(long)]
     dry_run: bool,
 
+    /// Plan each state on a copy, as `tflift cutover` does, and put the table into the pull request
+    #[arg(long, help_heading = "Rehearsal")]
+    rehearse: bool,
+
+    #[command(flatten, next_help_heading = "Rehearsal")]
+    programs: ProgramFlags,
+
     #[command(flatten)]
     migration: MigrationFlags,
 
@@ -52,7 +60,9 @@ struct Job {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut flags = args.migration;
     flags.make_paths_absolute()?;
-    let settings = Settings { flags, forge: args.forge, remote: args.remote, dry_run: args.dry_run };
+    let rehearsal = args.rehearse.then(|| args.programs.into_programs()).transpose()?;
+    let settings =
+        Settings { flags, forge: args.forge, remote: args.remote, dry_run: args.dry_run, rehearsal };
     // Ctrl-C also ends the running git or client, after which the worktree is removed as on any error.
     interrupt::defer("Removing the temporary worktree.")?;
 
@@ -113,10 +123,8 @@ fn jobs(folders: Vec<PathBuf>) -> Vec<Job> {
 fn verdict(result: &Result<Proposal, pr::Error>) -> Verdict {
     match result {
         Ok(Proposal { forge_error: Some(_), .. }) => Verdict::Error,
-        Ok(proposal) if proposal.action == Action::Blocked => {
-            proposal.report.counts().verdict().max(Verdict::Manual)
-        }
-        Ok(proposal) => proposal.report.counts().verdict(),
+        Ok(proposal) if proposal.action == Action::Blocked => proposal.verdict().max(Verdict::Manual),
+        Ok(proposal) => proposal.verdict(),
         Err(_) => Verdict::Error,
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         output::stderr(&format!("{more}{} was not changed.\n", escape::path(&args.file)));
         return Ok(ExitCode::FAILURE);
     }
-    let is_for_legacy_push = repair.is_legacy && matches!(home, StateHome::Remote(_));
+    let is_for_legacy_push = repair.is_legacy && !repair.is_upgrade && matches!(home, StateHome::Remote(_));
     let mut backup = None;
     if let Some(mut bytes) = repair.bytes.take().filter(|_| args.write) {
         if is_for_legacy_push {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Config;
 use crate::system::paths;
-use crate::{Dialect, Error, Options, Target};
+use crate::{Dialect, Error, Options, Providers, Target};
 
 /// The flags that make up [`Options`]. A field that is not given must be `None`, empty or `false`, so a flag
 /// here takes no `default_value`.
@@ -24,6 +24,14 @@ pub(crate) struct MigrationFlags {
     /// The program that will run the migrated code [default: terraform]
     #[arg(long, value_name = "PROGRAM")]
     target: Option<Program>,
+
+    /// Stay on the providers' major versions, or move aws and the utility providers to today's [default: keep]
+    #[arg(long, value_name = "VERSIONS")]
+    providers: Option<ProviderVersions>,
+
+    /// The version to write into .terraform-version, .tool-versions and atlantis.yaml [default: the newest tested]
+    #[arg(long, value_name = "VERSION")]
+    terraform_version: Option<String>,
 
     /// Generate a provider block and a conditional module call for each of these regions
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = region)]
@@ -65,6 +73,8 @@ impl MigrationFlags {
         let mut options = Options {
             from: self.from.or(file.from).and_then(Language::dialect),
             target: self.target.or(file.target).map_or_else(Target::default, Target::from),
+            providers: self.providers.or(file.providers).map_or_else(Providers::default, Providers::from),
+            terraform_version: self.terraform_version.clone().or_else(|| file.terraform_version.clone()),
             regions: given_or(&self.regions, &file.regions),
             vars: Vec::new(),
             var_files: given_or(&self.var_file, &file.var_file),
@@ -234,6 +244,22 @@ impl From<Program> for Target {
         match program {
             Program::Terraform => Self::Terraform,
             Program::Opentofu => Self::OpenTofu,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum ProviderVersions {
+    Keep,
+    Latest,
+}
+
+impl From<ProviderVersions> for Providers {
+    fn from(versions: ProviderVersions) -> Self {
+        match versions {
+            ProviderVersions::Keep => Self::Keep,
+            ProviderVersions::Latest => Self::Latest,
         }
     }
 }

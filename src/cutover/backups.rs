@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::rehearse::Proof;
 use super::snapshot::Snapshot;
 use super::survey::State;
 use super::{Error, instances};
@@ -18,6 +19,7 @@ pub(super) const FOLDER: &str = ".tflift";
 const BEFORE: &str = "before.tfstate";
 const BRIDGE: &str = "repaired.tfstate";
 const AFTER: &str = "after.tfstate";
+const REFRESHED: &str = "refreshed.tfstate";
 /// This file exists from the start of a push until tflift knows that no lock was left.
 const PUSHING: &str = "pushing";
 
@@ -29,12 +31,14 @@ pub(super) struct Backups {
 /// The record of one hand-over.
 pub(super) struct Backup {
     folder: PathBuf,
-    /// The state as 0.11 left it.
+    /// The state as 0.11, or 1.x with the old providers, left it.
     pub(super) before: Snapshot,
     /// The repaired state that 0.11 pushes first, with the serial that it gets in the backend.
     bridge: Option<Snapshot>,
     /// The state that 1.x pushes.
     pub(super) after: Snapshot,
+    /// `after` as the rehearsal's refresh left it, if there was one.
+    pub(super) refreshed: Option<Snapshot>,
 }
 
 impl Backups {
@@ -67,20 +71,16 @@ impl Backups {
             Snapshot::parse(bytes).map_err(|_| Error::DamagedBackup(path))
         };
         let bridge = folder.join(BRIDGE).exists().then(|| read(BRIDGE)).transpose()?;
-        Ok(Some(Backup { before: read(BEFORE)?, bridge, after: read(AFTER)?, folder }))
+        let refreshed = folder.join(REFRESHED).exists().then(|| read(REFRESHED)).transpose()?;
+        Ok(Some(Backup { before: read(BEFORE)?, bridge, after: read(AFTER)?, refreshed, folder }))
     }
 
-    /// Records that `pulled` is about to be handed over. Returns the file that holds the 0.11 state.
-    pub(super) fn add(
-        &self,
-        pulled: &Snapshot,
-        bridge: Option<&Snapshot>,
-        after: &Snapshot,
-    ) -> Result<PathBuf, Error> {
+    /// Records that `pulled` is about to be handed over. Returns the file that holds the old state.
+    pub(super) fn add(&self, pulled: &Snapshot, proof: &Proof) -> Result<PathBuf, Error> {
         let latest = self.latest()?;
         // After a kill between the two pushes, the backend holds our own repair, which the old code cannot use.
         let before = latest.as_ref().filter(|it| it.is_halfway(pulled)).map_or(pulled, |it| &it.before);
-        let bridge = bridge.map(|it| it.with_serial(pulled.header.serial.saturating_add(1)));
+        let bridge = proof.bridge.as_ref().map(|it| it.with_serial(pulled.header.serial.saturating_add(1)));
         // If this run is killed before its push, the next one must still recognise that repair.
         let earlier_bridge = latest.as_ref().filter(|it| it.is_halfway(pulled)).map(|_| pulled.bytes.clone());
         let bridge = bridge.or(earlier_bridge);
@@ -91,7 +91,8 @@ impl Backups {
             self.create()?;
             let draft = tempfile::Builder::new().prefix("draft-").tempdir_in(&self.folder)?;
             write_new(&draft.path().join(BEFORE), &before.bytes)?;
-            write_new(&draft.path().join(AFTER), &after.bytes)?;
+            write_new(&draft.path().join(AFTER), &proof.converted.bytes)?;
+            proof.refreshed.iter().try_for_each(|it| write_new(&draft.path().join(REFRESHED), &it.bytes))?;
             bridge.map_or(Ok(()), |bytes| write_new(&draft.path().join(BRIDGE), &bytes))?;
             sync_folder(draft.path());
             // Renaming fails if another run has taken this number.
@@ -146,6 +147,11 @@ impl Backup {
                 && bridge.header.serial == pulled.header.serial
                 && instances::of(bridge) == instances::of(pulled)
         })
+    }
+
+    /// Whether `now` is the 1.x state from before this hand-over. A push changes only its header.
+    pub(super) fn is_restored(&self, now: &Snapshot) -> bool {
+        !self.before.is_legacy() && instances::of(&self.before) == instances::of(now)
     }
 
     /// Keeps the state that an undo is about to replace.

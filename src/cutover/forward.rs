@@ -22,7 +22,7 @@ struct Rehearsed {
 pub(super) fn run(run: &Run<'_>, states: &[State<'_>]) -> Vec<Row> {
     let sources: Vec<Vec<usize>> = states.iter().map(State::sources).collect();
     // A state that is done is planned too if a pending one reads it, to learn its outputs after a refresh.
-    let pending = (0..states.len()).filter(|index| states[*index].is_selected && states[*index].is_legacy());
+    let pending = (0..states.len()).filter(|index| states[*index].is_selected && states[*index].is_pending());
     let is_needed = schedule::reachable(&sources, pending);
     let counter = run.counter("Planned", is_needed.iter().filter(|it| **it).count());
     let rehearsed = schedule::in_order(&sources, |index, finished| {
@@ -56,10 +56,10 @@ pub(super) fn run(run: &Run<'_>, states: &[State<'_>]) -> Vec<Row> {
 fn first_row(state: &State<'_>) -> Row {
     let name = state.name.clone();
     let writer = &state.pulled.header.terraform_version;
-    if state.is_legacy() {
+    if state.is_pending() {
         return Row::new(name, Status::Ready, "not selected");
     }
-    if state.pulled.writer().is_some_and(|version| version.0 >= 1) {
+    if state.is_on_1_x() {
         return Row::new(name, Status::Done, format!("written by version {writer}"));
     }
     let mut row = Row::new(name, Status::Manual, format!("written by Terraform {writer}"));
@@ -85,14 +85,14 @@ fn plan(
         if result.is_some_and(|it| it.row.status.is_problem()) {
             blocker = Some(&states[source].name);
         }
-        if result.is_none() && state.is_legacy() {
+        if result.is_none() && state.is_pending() {
             let name = &states[source].name;
             row.notes.push(format!("`{name}` is in a cycle of reads with this state, so its outputs were taken as they are stored"));
         }
         let planned = result.and_then(|it| it.proof.as_ref()).map(|proof| proof.views.clone());
         views.insert(source, planned.unwrap_or_else(|| Views::stored_in(&states[source])));
     }
-    if !state.is_legacy() {
+    if !state.is_pending() {
         // Its plan may have changes by now. Its readers then see the stored outputs.
         if row.status == Status::Done && blocker.is_none() {
             *proof = rehearse(run, states, index, &views, &mut Verification::default()).unwrap_or_default();
@@ -106,7 +106,7 @@ fn plan(
     let result = result.and_then(|proof| state.store.connect(&state.workspace).map(|()| proof));
     match result {
         Ok(Some(found)) => {
-            row.set(Status::Ready, "the plan is empty");
+            row.set(if found.is_changed { Status::Ready } else { Status::Done }, "the plan is empty");
             *proof = Some(found);
         }
         Ok(None) if row.verification.verdict() == Verdict::Changes => {
@@ -188,6 +188,6 @@ fn push(run: &Run<'_>, state: &State<'_>, proof: &Proof, backup: &mut Option<Pat
     let State { store, workspace, pulled, .. } = state;
     store.check_unchanged(workspace, pulled)?;
     let backups = Backups::of(&run.estate.top, state);
-    *backup = Some(backups.add(pulled, proof.bridge.as_ref(), &proof.converted)?);
+    *backup = Some(backups.add(state.content(), proof)?);
     backups.while_pushing(|| store.hand_over(workspace, pulled, proof.bridge.as_ref(), &proof.converted))
 }

@@ -31,12 +31,14 @@ mod survey;
 mod tools;
 mod undo;
 mod units;
+mod upgrade;
 
 use std::path::PathBuf;
 
 use backups::Backups;
 pub(crate) use error::Error;
-use outcome::{Handovers, Row, Status};
+pub(crate) use outcome::Handovers;
+use outcome::{Row, Status};
 use progress::{Counter, Progress};
 use stacks::Estate;
 use store::Store;
@@ -65,6 +67,14 @@ pub(crate) struct Request {
     pub(crate) only: Vec<PathBuf>,
     /// The environments or workspaces to keep to. Empty for all.
     pub(crate) envs: Vec<String>,
+    pub(crate) programs: Programs,
+    pub(crate) options: Options,
+    pub(crate) environment: Environment,
+}
+
+/// What runs the plans, and what it needs.
+#[derive(Clone)]
+pub(crate) struct Programs {
     pub(crate) program: Option<PathBuf>,
     pub(crate) old_program: Option<PathBuf>,
     pub(crate) terragrunt: Option<PathBuf>,
@@ -72,8 +82,6 @@ pub(crate) struct Request {
     /// Paths to copy beyond those that a configuration names.
     pub(crate) includes: Vec<PathBuf>,
     pub(crate) refresh: bool,
-    pub(crate) options: Options,
-    pub(crate) environment: Environment,
 }
 
 /// What all steps of one run share.
@@ -101,14 +109,14 @@ pub(crate) fn cutover(request: &Request, progress: Progress<'_>) -> Result<Hando
     let repository = git::enclosing_repository(&folder);
     let top = Config::find(&folder).unwrap_or_else(|| repository.unwrap_or(&folder).to_owned());
     let tools = Tools::new(repository.unwrap_or(&top), request.environment.clone())?;
-    let program = tools.runner().find(request.program.as_deref(), request.options.target)?;
+    let program = tools.runner().find(request.programs.program.as_deref(), request.options.target)?;
     let options = Options { target: program.target, ..request.options.clone() };
 
     progress("Reading the configuration");
     let (estate, mut rows) = stacks::find(request, &options, &tools, top)?;
     let has_remote = estate.stacks.iter().any(|stack| !stack.written.is_local());
     let old_program =
-        has_remote.then(|| tools.runner().find_old(request.old_program.as_deref())).transpose()?;
+        has_remote.then(|| tools.runner().find_old(request.programs.old_program.as_deref())).transpose()?;
     let mut stores = Vec::new();
     for (index, stack) in estate.stacks.iter().enumerate() {
         stores.push(match old_program.as_ref().filter(|_| !stack.written.is_local()) {

@@ -23,7 +23,7 @@ pub(super) struct Views {
 impl Views {
     /// For a state that was not planned.
     pub(super) fn stored_in(state: &State<'_>) -> Self {
-        let outputs = Outputs::stored_in(state.whole.as_ref().unwrap_or(&state.pulled));
+        let outputs = Outputs::stored_in(state.content());
         Self { handed_over: outputs.clone(), refreshed: outputs }
     }
 }
@@ -34,6 +34,10 @@ pub(super) struct Proof {
     pub(super) converted: Snapshot,
     /// The repaired 0.11 state, if it must be pushed first because 1.x cannot read the stored one.
     pub(super) bridge: Option<Snapshot>,
+    /// `converted` after a refresh, if the plan had one. An undo compares with it.
+    pub(super) refreshed: Option<Snapshot>,
+    /// Whether the state must be pushed. One that is on 1.x may need no repair.
+    pub(super) is_changed: bool,
     pub(super) views: Views,
 }
 
@@ -52,7 +56,7 @@ pub(super) fn rehearse(
     stack.workspaces.state(&state.workspace).add_variables_to(&mut options);
     let mut terragrunt = None;
     let configuration = if stack.unit.is_some() {
-        terragrunt = Some(run.tools.runner().find_terragrunt(run.request.terragrunt.as_deref())?);
+        terragrunt = Some(run.tools.runner().find_terragrunt(run.request.programs.terragrunt.as_deref())?);
         Configuration::read_unit(&stack.root, &options)?
     } else {
         threads::on_deep_stacks(|| Configuration::read(&stack.root, &options.var_files))
@@ -65,9 +69,9 @@ pub(super) fn rehearse(
     let request = verify::Request {
         folder: stack.name.root.clone(),
         terragrunt,
-        plugin_dirs: run.request.plugin_dirs.clone(),
-        includes: run.request.includes.clone(),
-        refresh: run.request.refresh,
+        plugin_dirs: run.request.programs.plugin_dirs.clone(),
+        includes: run.request.programs.includes.clone(),
+        refresh: run.request.programs.refresh,
         options,
         environment: run.tools.environment.clone(),
         ..verify::Request::default()
@@ -76,15 +80,18 @@ pub(super) fn rehearse(
     Sandbox::with(&request, &configuration, &state.workspace, verification, |sandbox| {
         sandbox.migrate(&run.estate.migration, run.program.target)?;
         let is_migrated = sandbox.verification.migrated_files == 0 && stack.written == stack.migrated;
-        if run.request.write && state.is_legacy() && !is_migrated {
+        if run.request.write && state.is_pending() && !is_migrated {
             return Err(Error::NotMigrated);
         }
-        let stored = &state.whole.as_ref().unwrap_or(&state.pulled).bytes;
+        let stored = &state.content().bytes;
         let Some(repair) = sandbox.repair(Path::new("the state"), stored)? else { return Ok(None) };
         let commands = Commands { program: run.program, progress: &|_| {} };
         let converted = Snapshot::parse(commands.convert(sandbox, stored, &repair)?)?;
+        let is_changed = state.is_legacy() || repair.bytes.is_some();
         let mut bridge = None;
-        if let Some(repaired) = repair.bytes.filter(|_| run.request.write && state.store.is_remote())
+        let legacy_bytes = if repair.is_upgrade { repair.legacy_bytes } else { repair.bytes };
+        if let Some(repaired) =
+            legacy_bytes.filter(|_| run.request.write && state.store.is_remote() && state.is_legacy())
             && !commands.can_read(sandbox, stored)?
         {
             bridge = Some(Snapshot::parse(repaired)?);
@@ -110,7 +117,8 @@ pub(super) fn rehearse(
             refreshed = outputs;
         }
         let views = Views { handed_over: Outputs::stored_in(&converted), refreshed };
-        Ok(Some(Proof { converted, bridge, views }))
+        let refreshed = Commands::refreshed_state(sandbox).and_then(|bytes| Snapshot::parse(bytes).ok());
+        Ok(Some(Proof { converted, bridge, refreshed, is_changed, views }))
     })
 }
 

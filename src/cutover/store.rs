@@ -123,10 +123,13 @@ impl<'a> Store<'a> {
         remote.new.push(workspace, &converted.with_serial(stored.saturating_add(1)))
     }
 
-    /// Replaces `pulled` with the `backup` of a 0.11 state.
+    /// Replaces `pulled` with the `backup` of an earlier state.
     pub(super) fn restore(&self, workspace: &str, pulled: &Snapshot, backup: &Snapshot) -> Result<(), Error> {
         match &self.remote {
-            Some(remote) => remote.push_legacy(workspace, pulled.header.serial, backup),
+            Some(remote) if backup.is_legacy() => remote.push_legacy(workspace, pulled.header.serial, backup),
+            Some(remote) => {
+                remote.new.push(workspace, &backup.with_serial(pulled.header.serial.saturating_add(1)))
+            }
             None => self.replace_file(workspace, pulled, backup),
         }
     }

@@ -5,7 +5,7 @@ use super::reads::{self, Read};
 use super::snapshot::Snapshot;
 use super::stacks::Stack;
 use super::store::Store;
-use super::{Action, Error, Run, schedule};
+use super::{Action, Error, Run, schedule, upgrade};
 use crate::state::locate::DEFAULT_WORKSPACE;
 use crate::terraform::state_location::ANYTHING;
 
@@ -19,6 +19,8 @@ pub(super) struct State<'a> {
     pub(super) pulled: Snapshot,
     /// The whole content of a state that 1.x has written. It is pulled only if it may be needed.
     pub(super) whole: Option<Snapshot>,
+    /// Whether 1.x has written the state, but with older providers than the code requires.
+    needs_upgrade: bool,
     pub(super) reads: Vec<Read>,
     /// The index of each state whose Terragrunt unit this one lists in `dependencies`.
     dependencies: Vec<usize>,
@@ -43,6 +45,20 @@ impl State<'_> {
         self.pulled.is_legacy()
     }
 
+    pub(super) fn is_on_1_x(&self) -> bool {
+        self.pulled.writer().is_some_and(|version| version.0 >= 1)
+    }
+
+    /// Whether the state still has to be handed over.
+    pub(super) fn is_pending(&self) -> bool {
+        self.is_legacy() || self.needs_upgrade
+    }
+
+    /// All that is known of the state's content.
+    pub(super) fn content(&self) -> &Snapshot {
+        self.whole.as_ref().unwrap_or(&self.pulled)
+    }
+
     /// The index of each state that this one reads or depends on.
     pub(super) fn sources(&self) -> Vec<usize> {
         let mut sources: Vec<usize> = self.reads.iter().filter_map(|read| read.source).collect();
@@ -64,8 +80,11 @@ pub(super) fn survey<'a>(run: &Run<'_>, stores: &'a [Store<'a>]) -> Survey<'a> {
             survey.pull_whole();
             break;
         }
-        if survey.states.iter().any(State::is_legacy) {
+        if survey.states.iter().any(|state| state.is_legacy() || upgrade::may_be_needed(run, state)) {
             survey.pull_whole();
+        }
+        for state in survey.states.iter_mut().filter(|state| !state.is_legacy()) {
+            state.needs_upgrade = upgrade::is_needed(run, state);
         }
         let is_read = |store: &&Store<'_>| survey.states.iter().any(|state| may_read(state, store.stack));
         (wave, unopened) = unopened.into_iter().partition(is_read);
@@ -110,6 +129,7 @@ impl<'a> Survey<'a> {
                     name,
                     pulled,
                     whole: None,
+                    needs_upgrade: false,
                     dependencies: Vec::new(),
                     missing_source: None,
                 }),

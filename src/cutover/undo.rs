@@ -57,9 +57,16 @@ fn check(run: &Run<'_>, state: &State<'_>) -> Result<(Row, Option<Backup>), Erro
                 folder.display()
             ));
         }
+        (Some(now), Some(backup)) if backup.is_restored(now) => row.set(Status::Done, "as it was before"),
         (Some(now), Some(backup)) => {
             let configuration = threads::on_deep_stacks(|| Configuration::read(&state.stack().root, &[]));
-            row.notes = applied::changes(&backup.after, now, &Arguments::of(&configuration));
+            let arguments = Arguments::of(&configuration);
+            // A refresh by a newer provider changes IDs and arguments, so it only matches another refresh.
+            let known = [&backup.after].into_iter().chain(&backup.refreshed);
+            row.notes = known
+                .map(|it| applied::changes(it, now, &arguments))
+                .min_by_key(Vec::len)
+                .unwrap_or_default();
             if !row.notes.is_empty() {
                 row.set(Status::Refused, "resources have changed since the hand-over");
             }
@@ -98,6 +105,6 @@ fn restore(run: &Run<'_>, state: &State<'_>, backup: &Backup) -> Result<(), Erro
     let State { store, workspace, pulled, .. } = state;
     // `pulled` was read before the content that was checked. If it is unchanged, so is that content.
     store.check_unchanged(workspace, pulled)?;
-    backup.keep_undone(state.whole.as_ref().unwrap_or(pulled))?;
+    backup.keep_undone(state.content())?;
     Backups::of(&run.estate.top, state).while_pushing(|| store.restore(workspace, pulled, &backup.before))
 }

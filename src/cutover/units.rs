@@ -178,7 +178,7 @@ impl Units<'_> {
     /// The unit's settings as Terragrunt evaluates them, which may run commands and ask AWS for the account.
     fn render(&self, folder: &Path) -> Result<Value, Error> {
         let runner = Runner { folder: folder.to_owned(), ..self.tools.runner() };
-        let program = runner.find_terragrunt(self.request.terragrunt.as_deref())?;
+        let program = runner.find_terragrunt(self.request.programs.terragrunt.as_deref())?;
         let output = runner.run(&program, &["render", "--json", "--non-interactive", "--log-level=error"])?;
         // `run_cmd` prints its command's output first.
         let mut starts = (0..output.len()).filter(|at| output[*at] == b'{');

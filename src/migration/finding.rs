@@ -1,7 +1,7 @@
 //! The findings and failures that a migration reports.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Message;
 
@@ -43,9 +43,16 @@ pub struct Finding {
     /// `message` in the parts that a terminal prints.
     pub(crate) parts: Message,
     pub(crate) excerpt: Option<Excerpt>,
+    /// The other places with this cause, each as a file and a line, if the cause is reported once.
+    pub(crate) also: Vec<(PathBuf, u32)>,
 }
 
 impl Finding {
+    /// The file and the line of each place, starting with the finding's own.
+    pub(crate) fn places(&self) -> impl Iterator<Item = (&Path, u32)> {
+        std::iter::once((&*self.path, self.line)).chain(self.also.iter().map(|(path, line)| (&**path, *line)))
+    }
+
     /// Whether the finding must be read before the next plan. The summary and the pull request list these first.
     pub fn is_headline(&self) -> bool {
         self.headline

@@ -3,6 +3,7 @@
 mod change;
 mod copy;
 mod finding;
+mod location;
 mod message;
 mod roots;
 
@@ -13,7 +14,8 @@ pub(crate) use change::{Rewrite, UnchangedFile};
 pub(crate) use copy::ModuleCopy;
 pub(crate) use finding::{Excerpt, TODO_MARK};
 pub use finding::{Failure, Finding, Level};
-pub(crate) use message::{Detail, Message};
+pub(crate) use location::Location;
+pub(crate) use message::{Detail, Message, Repetition};
 pub(crate) use roots::index_of;
 
 use crate::terraform::state_index::StateRead;
@@ -36,8 +38,10 @@ pub struct Migration {
     pub(crate) target: Target,
     /// The real paths of the files that were only read.
     pub(crate) read_only: Vec<PathBuf>,
+    /// The real folders of the 0.11 modules that were only read.
+    pub(crate) left_behind: Vec<PathBuf>,
     pub(crate) unchanged: Vec<UnchangedFile>,
-    /// The names of the variables that the modules declare. Only collected if `--var` is given.
+    /// The names of the variables that the modules declare.
     pub(crate) variables: Vec<String>,
     pub(crate) copies: Vec<ModuleCopy>,
     pub(crate) calls: Vec<ModuleCall>,
@@ -123,6 +127,7 @@ impl Migration {
             self.roots.extend(part.roots);
             self.units.extend(part.units);
             self.read_only.extend(part.read_only);
+            self.left_behind.extend(part.left_behind);
             self.unchanged.extend(part.unchanged);
             self.variables.extend(part.variables);
             self.copies.extend(part.copies);

@@ -3,26 +3,23 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::apply::{PlacedDiagnostic, Run, revise};
-use super::location::Location;
-use super::roots;
-use crate::analysis::{Disk, Estate};
+use super::{repeats, roots};
+use crate::analysis::{Disk, Estate, Folder};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure, Scope};
-use crate::migration::{ModuleCall, PathNote, Rewrite, UnchangedFile};
+use crate::migration::{Location, ModuleCall, PathNote, Rewrite, UnchangedFile};
 use crate::rewrite::TransformDoc;
 use crate::syntax::{Document, FileKind, Tree};
 use crate::terraform::terragrunt::DOT_FILE;
 use crate::text::{Edit, LineIndex, Span};
-use crate::{Change, Dialect, Failure, Finding, Level, Migration, Module, Options, advice, layout};
+use crate::{Change, Dialect, Failure, Finding, Migration, Module, Options, layout};
 
 /// The part of the migration that one group of modules gives.
 pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let scope = run.settings.scope;
     let roots = roots::of(&run);
-    let variables =
-        if run.settings.options.vars.is_empty() { Vec::new() } else { variables(&run.input.estate) };
+    let variables = variables(&run.input.estate);
     let calls = outward_calls(&run);
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
@@ -30,6 +27,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let units = input.estate.units.iter().map(|unit| &unit.folder).chain(&input.stopped_units);
     let units = units.map(|folder| scope.display(folder)).collect();
     let unchanged = unchanged_files(&input, scope, group);
+    let left_behind = left_behind(&input.estate);
     let read_only = documents.iter().filter(|it| !it.writable).map(|it| it.path.clone()).collect();
 
     let files = file_results(&input, records, rewrites);
@@ -51,10 +49,17 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         calls,
         units,
         read_only,
+        left_behind,
         unchanged,
         variables,
         ..Migration::default()
     }
+}
+
+fn left_behind(estate: &Estate) -> Vec<std::path::PathBuf> {
+    let is_legacy =
+        |it: &&Folder| !it.writable && !it.installed && !it.files.is_empty() && it.dialect == Dialect::Legacy;
+    estate.folders.iter().filter(is_legacy).map(|folder| folder.path.clone()).collect()
 }
 
 fn variables(estate: &Estate) -> Vec<String> {
@@ -219,6 +224,7 @@ fn finding(
         message: message.to_string(),
         parts: message,
         headline,
+        also: Vec::new(),
         excerpt,
     }
 }
@@ -239,21 +245,6 @@ pub(super) fn merge(
 ) -> Migration {
     let mut all = Migration { notes, target: options.target, ..Migration::default() };
     all.absorb(parts);
-    all.findings.sort_by(|left, right| {
-        (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
-    });
-    // Report a repeated message once per folder, but report manual work at every line.
-    let mut seen = FxHashSet::default();
-    all.findings.retain(|finding| match finding.level {
-        Level::Manual => seen.insert((finding.path.clone(), finding.line, finding.message.clone())),
-        _ if advice::is_said_once(&finding.name) => {
-            seen.insert((Default::default(), 0, finding.message.clone()))
-        }
-        _ => seen.insert((
-            finding.path.parent().map(Into::into).unwrap_or_default(),
-            0,
-            finding.message.clone(),
-        )),
-    });
+    all.findings = repeats::fold(std::mem::take(&mut all.findings));
     all
 }

@@ -9,6 +9,7 @@
 //!    and the group starts again at step 2 without them. So a module changes completely or not at all.
 //! 5. [`finish`] formats the edited lines, restores each file's encoding and line endings, and merges the
 //!    results of all groups in order of path.
+//! 6. `tooling` updates the files that pin Terraform's version, and checks the scripts that run it.
 //!
 //! With `--vendor`, `vendor` first plans the copies of remote modules, and these steps see them as local.
 //!
@@ -21,11 +22,11 @@ mod blank_lines;
 mod finish;
 mod half_migrated;
 pub(crate) mod jobs;
-mod location;
 mod passes;
 mod pending;
 mod refusals;
 mod regions_flag;
+mod repeats;
 mod roots;
 mod submodules;
 mod todo;
@@ -43,7 +44,7 @@ use crate::schema::Schemas;
 use crate::system::files;
 use crate::system::threads::on_deep_stacks;
 use crate::text::did_you_mean;
-use crate::{Error, Migration, Options, transforms, vendor};
+use crate::{Error, Migration, Options, Providers, tooling, transforms, vendor};
 
 /// The options and data that all groups of a migration share.
 struct Settings<'a> {
@@ -73,10 +74,13 @@ fn plan(paths: &[&Path], options: &Options) -> Result<Migration, Error> {
     let plan_scope = |scope: &Scope| {
         migrate_all(&Settings { scope, options, schemas: &schemas, transforms: transforms.clone() })
     };
-    on_deep_stacks(|| match &options.vendor {
+    let versions = tooling::Versions::new(options)?;
+    let mut migration = on_deep_stacks(|| match &options.vendor {
         Some(folder) => vendor::migrate(folder, &scope, options, &schemas, plan_scope),
         None => plan_scope(&scope),
-    })
+    })?;
+    tooling::add_to(&mut migration, &scope, options, &versions);
+    Ok(migration)
 }
 
 fn migrate_all(settings: &Settings<'_>) -> Result<Migration, Error> {
@@ -127,12 +131,15 @@ fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, E
         [("--enable", &options.enable, Switch::Optional), ("--skip", &options.skip, Switch::Skippable)]
     {
         for name in names {
-            let reason = match transforms::docs().find(|doc| doc.name == name) {
+            let reason = match transforms::docs().find(|doc| doc.is_named(name)) {
                 None => {
                     let hint = did_you_mean(name, transforms::docs().map(|doc| doc.name));
                     format!("no transform is named `{name}`.{hint} `tflift explain` lists them all.")
                 }
-                Some(doc) if doc.switch == Switch::Always && allowed == Switch::Skippable => {
+                Some(doc)
+                    if matches!(doc.switch, Switch::Always | Switch::Latest)
+                        && allowed == Switch::Skippable =>
+                {
                     format!("`{name}` keeps the code valid or its values the same, so it cannot be skipped")
                 }
                 Some(_) => continue,
@@ -142,8 +149,14 @@ fn chosen_transforms(options: &Options) -> Result<Vec<&'static dyn Transform>, E
     }
     let is_on = |transform: &&'static dyn Transform| {
         let doc = transform.doc();
-        let named = |names: &[String]| names.iter().any(|name| name == doc.name);
-        !named(&options.skip) && (doc.switch != Switch::Optional || named(&options.enable))
+        let named = |names: &[String]| names.iter().any(|name| doc.is_named(name));
+        let is_latest = options.providers == Providers::Latest;
+        let is_wanted = match doc.switch {
+            Switch::Always | Switch::Skippable => true,
+            Switch::Optional => named(&options.enable) || is_latest && transforms::is_implied_by_latest(doc),
+            Switch::Latest => is_latest,
+        };
+        is_wanted && !named(&options.skip)
     };
     Ok(transforms::all().filter(is_on).collect())
 }

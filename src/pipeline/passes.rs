@@ -63,7 +63,9 @@ fn all_steps(transforms: &[&'static dyn Transform]) -> VecDeque<Step> {
     steps.extend(each_alone(Stage::Prepare));
     steps.push_back(Step::Lower);
     steps.extend(each_alone(Stage::Structure));
-    steps.extend([Step::Repair, Step::Polish]);
+    steps.push_back(Step::Repair);
+    steps.extend(each_alone(Stage::Upgrade));
+    steps.push_back(Step::Polish);
     steps.extend(each_alone(Stage::Stamp));
     steps
 }
@@ -99,7 +101,9 @@ fn next_pass(run: &Run<'_>, steps: &mut VecDeque<Step>, needs_repair: bool) -> R
                 together(&[Stage::Syntax, Stage::Meaning, Stage::Repair])
             }
             Step::Repair if needs_repair => together(&[Stage::Repair]),
-            Step::Polish if needs_repair => together(&[Stage::Polish]),
+            Step::Polish if needs_repair || !run.settings.options.enable.is_empty() => {
+                together(&[Stage::Polish])
+            }
             Step::Repair | Step::Polish => Diagnostics::default(),
         };
         // A `TFLIFT-TODO` comment counts as an edit, so that no later insertion separates it from its code.

@@ -7,6 +7,8 @@ use crate::WriteError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
+    #[error("cannot rehearse: {0}")]
+    Rehearsal(Box<crate::cutover::Error>),
     #[error("cannot run `{program}`: {source}. Install it, and put it on PATH")]
     Missing { program: String, source: io::Error },
     #[error("cannot {action}:\n{}", indented(output))]

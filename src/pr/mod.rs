@@ -9,6 +9,7 @@ mod branch;
 mod error;
 mod forge;
 mod process;
+mod rehearsal;
 mod repository;
 mod retry;
 mod worktree;
@@ -27,6 +28,7 @@ use retry::despite_rate_limit;
 use worktree::Worktree;
 
 use crate::config::MigrationFlags;
+use crate::cutover;
 use crate::report::{Report, Verdict, markdown, runbook};
 
 pub(crate) const BRANCH: &str = "tflift/migrate";
@@ -41,6 +43,8 @@ pub(crate) struct Settings {
     pub(crate) remote: Option<String>,
     /// Report what would be done, without pushing or opening anything.
     pub(crate) dry_run: bool,
+    /// With `--rehearse`, how to plan the states.
+    pub(crate) rehearsal: Option<cutover::Programs>,
 }
 
 /// What became of a repository's pull request, or would in a dry run.
@@ -62,10 +66,19 @@ pub(crate) struct Proposal {
     pub(crate) body: String,
     /// The migration's report, with paths relative to the top of the repository.
     pub(crate) report: Report,
+    /// What the rehearsal says of the states. Without one, it is [`Verdict::Ready`].
+    rehearsed: Verdict,
     /// Ignored variable files in the clone, which the pull request cannot migrate.
     pub(crate) left_behind: Vec<String>,
     /// Why a dry run could not reach the forge. The files and the body can still be shown.
     pub(crate) forge_error: Option<Error>,
+}
+
+impl Proposal {
+    pub(crate) fn verdict(&self) -> Verdict {
+        let of_code = self.report.counts().verdict();
+        if self.rehearsed >= Verdict::Manual { of_code.max(self.rehearsed) } else { of_code }
+    }
 }
 
 /// Opens or updates the pull request for `folders`, which are relative to `top`, the top of a clone.
@@ -82,15 +95,22 @@ pub(crate) fn propose(
     let heads = repository.fetch()?;
     let (migration, trees) = Worktree::add(&repository, &heads.base)?.migrate(folders, &settings.flags)?;
     let report = Report { migration, ..Report::default() };
+    let programs = settings.rehearsal.as_ref().filter(|_| !report.migration.changes.is_empty());
+    let rehearsal = programs.map(|it| rehearsal::run(&repository, &heads.base, folders, &settings.flags, it));
+    let (table, rehearsed) = rehearsal.transpose()?.unzip();
+    let rehearsed = rehearsed.unwrap_or(Verdict::Ready);
     // A fresh checkout has no ignored file whose text could leak.
-    let body = markdown::render(&report, &HashSet::new());
-    let draft = report.counts().verdict() >= Verdict::Manual;
+    let body = markdown::render(&report, &HashSet::new(), table);
+    // The body of one whose states need a repair says not to merge it yet.
+    let draft = report.counts().verdict().max(rehearsed) >= Verdict::Manual
+        || report.migration.roots.iter().any(|root| root.needs_repair);
     let mut proposal = Proposal {
         action: Action::None,
         draft,
         url: None,
         body,
         report,
+        rehearsed,
         left_behind: Vec::new(),
         forge_error: None,
     };

@@ -59,20 +59,38 @@ impl<'a> Worktree<'a> {
         Ok(())
     }
 
+    /// Copies the clone's local states and variable files that git does not track, which a plan needs.
+    pub(super) fn copy_local_files(&self) -> Result<(), Error> {
+        let mut list = self.repository.git();
+        list.args(["--no-literal-pathspecs", "ls-files", "-z", "--others", "--"]);
+        list.args(["*.tfstate", "*.tfvars", "*.tfvars.json", ":!*.terraform/*", ":!*.tflift*"]);
+        for name in process::text(&mut list, "list the local states")?.split_terminator('\0') {
+            let copy = self.path.join(name);
+            if copy.symlink_metadata().is_err() {
+                fs::create_dir_all(copy.with_file_name(""))?;
+                fs::copy(self.repository.top().join(name), copy)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `work` with the checkout as the working folder of the whole process. Paths in a migration's messages
+    /// and comments are relative to that folder.
+    pub(super) fn inside<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let home = env::current_dir()?;
+        env::set_current_dir(&self.path)?;
+        let result = work();
+        env::set_current_dir(home)?;
+        result
+    }
+
     /// Migrates `folders`, and returns the migration and the resulting git trees.
-    ///
-    /// Paths in a migration's messages and comments are relative to the working folder. So this temporarily
-    /// changes the working folder of the whole process.
     pub(super) fn migrate(
         &self,
         folders: &[PathBuf],
         flags: &MigrationFlags,
     ) -> Result<(Migration, Trees), Error> {
-        let home = env::current_dir()?;
-        env::set_current_dir(&self.path)?;
-        let result = self.plan_and_write(folders, flags);
-        env::set_current_dir(home)?;
-        result
+        self.inside(|| self.plan_and_write(folders, flags))
     }
 
     fn plan_and_write(

@@ -7,58 +7,80 @@ use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Render
 use console::{Color, Term, style};
 
 use super::causes::{self, Cause};
-use super::{level_name, place, without_error_number, wrap};
-use crate::migration::{Detail, Excerpt};
+use super::{level_name, place, plural, without_error_number, wrap};
+use crate::migration::{Detail, Excerpt, Message, Repetition};
 use crate::system::escape;
 use crate::{Failure, Finding, Level};
 
 /// How many columns of source to show on an `also` line.
 const SHORT_EXCERPT: usize = 60;
 
-/// Prints each cause once, with all its locations. The most severe come last, so they stay on screen.
+/// A cause lists at most this many further places, and this many subjects.
+const LISTED_PLACES: usize = 4;
+const LISTED_SUBJECTS: usize = 12;
+
+/// Prints each cause once. The most severe come last, so they stay on screen.
 pub(crate) fn findings(findings: &[Finding]) -> impl Iterator<Item = String> {
-    let mut causes = causes::of(findings);
+    let mut causes = causes::of(findings.iter().filter(|it| it.parts.repetition != Repetition::InSummary));
     causes.sort_by_key(|cause| cause.first.level);
-    causes.into_iter().map(cause)
+    causes.into_iter().map(|it| cause(&it))
 }
 
-fn cause(Cause { first, others }: Cause<'_>) -> String {
-    let mut out = finding(first);
-    out.pop();
-    for other in others {
-        let place = place(&other.path, other.line, other.column);
-        let source = other.excerpt.as_ref().map_or("", |excerpt| excerpt.text.trim());
+fn cause(cause: &Cause<'_>) -> String {
+    let mut out = with_message(cause.first, &cause.message());
+    let label = style("also").for_stderr().blue().bright().bold();
+    let places = cause.other_places();
+    // Manual work gets no comment in a script, so only this list shows where it is.
+    let listed = if cause.first.level == Level::Manual { LISTED_SUBJECTS } else { LISTED_PLACES };
+    for (path, line, finding) in places.iter().take(listed) {
+        let place = match finding {
+            Some(finding) => place(path, *line, finding.column),
+            None => format!("{}:{line}", escape::slashed(path)),
+        };
+        let source = finding.and_then(|it| it.excerpt.as_ref()).map_or("", |excerpt| excerpt.text.trim());
         let source = console::truncate_str(&escape::terminal(source), SHORT_EXCERPT, "...").into_owned();
-        let label = style("also").for_stderr().blue().bright().bold();
         out +=
             format!("{label} {}  {}", escape::terminal(&place), style(source).for_stderr().dim()).trim_end();
         out.push('\n');
     }
+    if places.len() > listed {
+        let more = plural(places.len() - listed, "more place");
+        out += &format!("{label} {more}, which `--format json` lists\n");
+    }
     out + "\n"
 }
 
-pub(crate) fn finding(finding: &Finding) -> String {
+fn with_message(finding: &Finding, message: &Message) -> String {
     let (severity, colour) = match finding.level {
         Level::Manual => (Severity::ERROR, Color::Red),
         Level::Review => (Severity::WARNING, Color::Yellow),
         Level::Advice | Level::Safe => (Severity::INFO, Color::Blue),
     };
     let label = format!("{}[{}]", level_name(finding.level), finding.name);
-    title(&label, colour, &finding.parts.problem)
+    let margin = if finding.excerpt.is_some() { finding.line.to_string().len() } else { 1 };
+    title(&label, colour, &message.problem)
         + &source(severity, &finding.path, (finding.line, finding.column), finding.excerpt.as_ref())
-        + &details(finding)
-        + "\n"
+        + &details(message, margin)
 }
 
-/// The `help:` and `note:` lines, aligned with the margin of the source line above them.
-fn details(finding: &Finding) -> String {
-    let margin = if finding.excerpt.is_some() { finding.line.to_string().len() } else { 1 };
+/// The subjects and the `help:` and `note:` lines, aligned with the `margin` of the source line above them.
+fn details(message: &Message, margin: usize) -> String {
     let mut out = String::new();
+    let bullet = format!("{:margin$} - ", "");
+    for subject in message.subjects.iter().take(LISTED_SUBJECTS) {
+        out += &wrap::hanging(&bullet, &escape::terminal(subject));
+    }
+    if message.subjects.len() > LISTED_SUBJECTS {
+        out += &format!(
+            "{bullet}and {} more, which `--format json` lists\n",
+            message.subjects.len() - LISTED_SUBJECTS
+        );
+    }
     for (kind, label, prefix) in
         [(Detail::Help, "help", ""), (Detail::Note, "note", ""), (Detail::Link, "note", "see ")]
     {
         let bullet = format!("{:margin$} = {}: ", "", style(label).for_stderr().bold());
-        for text in finding.parts.details(kind) {
+        for text in message.details(kind) {
             out += &wrap::hanging(&bullet, &format!("{prefix}{}", escape::terminal(text)));
         }
     }

@@ -113,6 +113,8 @@ fn change(change: &Change, headers: Headers<'_>) -> Value {
 fn finding(finding: &Finding) -> Value {
     let mut fields = finding_fields(finding);
     fields["headline"] = json!(finding.headline);
+    fields["also"] =
+        finding.also.iter().map(|(path, line)| json!({ "path": slashed(path), "line": line })).collect();
     fields
 }
 

@@ -20,7 +20,8 @@ const MESSAGE_LIMIT: usize = 800;
 const LISTED_PLACES: usize = 10;
 
 /// Renders the report. Messages about `private` files are left out, because they may quote the file.
-pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
+/// `rehearsal` has the result of planning each state.
+pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>, rehearsal: Option<Section>) -> String {
     let migration = &report.migration;
     let at_level = |level| migration.findings.iter().filter(move |it| it.level == level && !it.headline);
     let listed = |level| by_cause(at_level(level), private);
@@ -34,6 +35,7 @@ pub(crate) fn render(report: &Report, private: &HashSet<PathBuf>) -> String {
 
     let sections = [
         Section::list("Before you merge", "- [ ] ", to_do),
+        rehearsal.unwrap_or_default(),
         Section::list("Assumptions to review", "- ", listed(Level::Review)),
         state_steps::for_markdown(migration),
         Section::list("Possible problems", "- ", listed(Level::Advice)),
@@ -62,9 +64,12 @@ fn by_cause<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     private: &'a HashSet<PathBuf>,
 ) -> impl Iterator<Item = String> {
-    causes(findings, private).map(|Cause { first, others }| {
-        let item = item(first, private);
-        match listing(others.iter().map(|it| place(&it.path, it.line)), LISTED_PLACES) {
+    causes(findings, private).map(|cause| {
+        let item = item(&cause, private);
+        match listing(
+            cause.other_places().into_iter().map(|(path, line, _)| place(path, line)),
+            LISTED_PLACES,
+        ) {
             places if places.is_empty() => item,
             places => format!("{item}. Also at {places}"),
         }
@@ -76,10 +81,10 @@ fn by_place<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     private: &'a HashSet<PathBuf>,
 ) -> impl Iterator<Item = String> {
-    causes(findings, private).flat_map(|Cause { first, others }| {
+    causes(findings, private).flat_map(|cause| {
         let repeat =
             |it: &Finding| format!("{}: as above ({})", place(&it.path, it.line), markdown_code(&it.name));
-        iter::once(item(first, private)).chain(others.into_iter().map(repeat))
+        iter::once(item(&cause, private)).chain(cause.others.into_iter().map(repeat))
     })
 }
 
@@ -93,8 +98,9 @@ fn causes<'a>(
     causes::of(open).into_iter().chain(hidden.into_iter().map(|first| Cause { first, others: Vec::new() }))
 }
 
-fn item(finding: &Finding, private: &HashSet<PathBuf>) -> String {
-    let text = located(&finding.path, finding.line, &finding.message, private);
+fn item(cause: &Cause<'_>, private: &HashSet<PathBuf>) -> String {
+    let finding = cause.first;
+    let text = located(&finding.path, finding.line, &cause.message().to_string(), private);
     format!("{text} ({})", markdown_code(&finding.name))
 }
 
@@ -136,8 +142,11 @@ fn transforms(migration: &Migration) -> Section {
         format!("| {} | {} |\n", markdown_cell(name), cells(&numbers))
     });
     let head = "## Transforms\n\n| Transform | Safe | Review | Manual | Advice |\n| --- | ---: | ---: | ---: | ---: |\n";
-    let tail = "\n`tflift explain NAME` prints the documentation of a transform.\n";
-    Section { head: head.to_owned(), items: items.collect(), tail: tail.to_owned() }
+    let first = by_transform(migration).into_iter().next().map_or("", |(name, _)| name);
+    let command = markdown_code(&format!("tflift explain {first}"));
+    let tail =
+        format!("\nEach transform has a page of documentation. For example, {command} prints the first.\n");
+    Section { head: head.to_owned(), items: items.collect(), tail }
 }
 
 fn cells(numbers: &[usize]) -> String {

@@ -11,7 +11,7 @@ pub(crate) mod repair;
 mod repair_text;
 pub(crate) mod runbook;
 pub(crate) mod sarif;
-mod section;
+pub(crate) mod section;
 mod sharing;
 mod state_steps;
 pub(crate) mod summary;

@@ -104,6 +104,9 @@ impl RepairReport<'_> {
                  backend yet, pull the state again and repair that copy.\n"
                     .to_owned(),
             ),
+            StateHome::Remote(backend) if self.repair.is_legacy && self.repair.is_upgrade => {
+                Some(self.push_converted(backend))
+            }
             StateHome::Remote(backend) if self.is_unit && self.repair.is_legacy => Some(format!(
                 "In the checkout of the old code, push it to the {} backend with Terragrunt 0.18 and Terraform \
                  0.11{unless_done}:\n{}",
@@ -120,6 +123,24 @@ impl RepairReport<'_> {
                 push(if self.is_unit { "terragrunt" } else { runbook::program(self.options.target) })
             )),
         }
+    }
+
+    /// The step for a state that now has format 4. A push by 0.11 would erase its resources.
+    fn push_converted(&self, backend: &str) -> String {
+        let target = self.options.target;
+        let command = if self.is_unit { runbook::unit_command } else { runbook::command };
+        let program =
+            if self.is_unit { "terragrunt run --no-auto-init --" } else { runbook::program(target) };
+        let init = command(Step::FirstInit, target, self.init_flags().unwrap_or_default());
+        format!(
+            "In the root's folder, push it to the {} backend with {}, never with 0.11. If that cannot read the \
+             stored state, use `tflift cutover`:\n{}{}{}",
+            escape::terminal(backend),
+            runbook::product(target),
+            line(&command(Step::RemoveDataDir, target, Vec::new()), ""),
+            self.command(&init, runbook::FIRST_INIT_REMARK),
+            self.command(&format!("{program} state push {}", shell_path(self.file)), "")
+        )
     }
 
     /// A workspace of the `remote` backend has a Terraform version of its own.

@@ -35,6 +35,13 @@ impl Display for StateChange {
                 write!(out, "triggers  {resource} gets {}", keys.join(", "))
             }
             Self::Drop { address } => write!(out, "drop      {address}"),
+            Self::Type { objects } => {
+                write!(out, "convert   to format 4, with typed attributes for {}", plural(*objects, "object"))
+            }
+            Self::SetAttributes { resource, names } => {
+                write!(out, "update    {resource}: {}", names.join(", "))
+            }
+            Self::Adopt { address, from } => write!(out, "adopt     {address}, which was part of {from}"),
         }
     }
 }
@@ -117,6 +124,16 @@ impl Display for Cause {
             Self::UnknownTrigger { key, reason } => {
                 write!(out, "needs the trigger `{key}` to be destroyed, but {reason}")
             }
+            Self::UnknownTimeout { name, reason } => {
+                write!(
+                    out,
+                    "needs its `{name}` timeout to plan no change with today's provider, but {reason}"
+                )
+            }
+            Self::OnlyHashStored { argument, reason } => write!(
+                out,
+                "holds only a hash of `{argument}`, and today's provider needs the text, but {reason}"
+            ),
         }
     }
 }

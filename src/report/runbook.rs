@@ -104,8 +104,7 @@ pub(super) fn unit_command(step: Step<'_>, target: Target, flags: Vec<String>) -
         Step::RemoveDataDir => format!("rm -rf .terraform {CACHE}"),
         // Terragrunt would run `init` first, which fails. It also spoils the `--` that a bare `-/NAME` needs.
         Step::ReplaceProvider { old, new } => {
-            let host =
-                if target == Target::OpenTofu { "registry.opentofu.org" } else { "registry.terraform.io" };
+            let host = target.default_host();
             let old = if old.starts_with("-/") { format!("{host}/{old}") } else { old.to_owned() };
             let words = [flags, [&*old, new].map(escape::shell_word).to_vec()].concat();
             format!("terragrunt run --no-auto-init -- state replace-provider {}", words.join(" "))

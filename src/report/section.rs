@@ -6,10 +6,11 @@ const SHARE: usize = 4_000;
 const OMISSION: usize = 160;
 
 /// A heading, a list that may be cut short, and what follows it.
-pub(super) struct Section {
-    pub(super) head: String,
-    pub(super) items: Vec<String>,
-    pub(super) tail: String,
+#[derive(Default)]
+pub(crate) struct Section {
+    pub(crate) head: String,
+    pub(crate) items: Vec<String>,
+    pub(crate) tail: String,
 }
 
 impl Section {

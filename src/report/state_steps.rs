@@ -168,15 +168,15 @@ pub(super) fn for_markdown(migration: &Migration) -> Section {
         head += "**Do not plan or merge before `tflift cutover --write` has repaired the states.** ";
     }
     let mut folders = runbook::cutover_folders(migration);
-    if folders.len() > LISTED_ROOTS {
-        folders = vec!["DIR".into()];
-    }
+    let others = match folders.split_off(folders.len().min(LISTED_ROOTS)).len() {
+        0 => String::new(),
+        count => format!("Do the same in each of the other repositories ({count}). "),
+    };
     // An indented block, because a folder's name could end a fenced one.
     head += &format!(
-        "With the migrated code checked out, run:\n\n{}\n{}\n\n{} ",
+        "With the migrated code checked out, run:\n\n{}\n{others}{}\n\n",
         runbook::script(&folders, migration.target, "    "),
         last_step(migration),
-        by_hand(migration)
     );
     let is_ordered = runbook::is_ordered(migration);
     if is_ordered || has_unknown_order(migration) {

@@ -8,26 +8,37 @@ use console::style;
 use super::causes::{self, Cause};
 use super::wrap::hanging;
 use super::{Counts, Mode, Report, level_name, place, plural, sharing, state_steps, table};
+use crate::migration::Repetition;
 use crate::system::escape;
 use crate::{Level, Migration};
 
 /// The summary lists at most this many distinct messages for each transform.
 const LISTED: usize = 3;
 
-pub(crate) fn render(report: &Report) -> String {
+/// How much the run has printed above the summary.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Findings {
+    Printed,
+    /// `--summary` has left them out.
+    LeftOut,
+}
+
+pub(crate) fn render(report: &Report, findings: Findings) -> String {
     let counts = report.counts();
-    let sections = [
-        headlines(&report.migration),
-        notes(report),
-        totals(report, &counts),
-        next_steps(report, &counts),
-        section(
-            "Calls between repositories:",
-            sharing::lines(report).iter().map(|line| hanging("  - ", &escape::terminal(line))),
-        ),
-        if report.rows.len() > 1 { table::of_paths(&report.rows) } else { String::new() },
-    ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    let mut sections = Vec::new();
+    // After a write, no later run can show these.
+    if findings == Findings::Printed || report.mode == Mode::Write {
+        sections.extend([headlines(&report.migration), notes(report)]);
+    }
+    sections.extend([totals(report, &counts), next_steps(report, &counts, findings)]);
+    if findings == Findings::Printed {
+        let calls = sharing::lines(report);
+        let calls = calls.iter().map(|line| hanging("  - ", &escape::terminal(line)));
+        sections.push(section("Calls between repositories:", calls));
+    }
+    sections.extend((report.rows.len() > 1).then(|| table::of_paths(&report.rows)));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
 }
 
 fn headlines(migration: &Migration) -> String {
@@ -37,17 +48,27 @@ fn headlines(migration: &Migration) -> String {
     }
     let mut items = Vec::new();
     for (name, causes) in by_name {
-        for Cause { first, others } in causes.iter().take(LISTED) {
-            let place = place(&first.path, first.line, first.column);
-            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            items.push(format!("{place}{more}: {}", first.message));
-        }
+        items.extend(causes.iter().take(LISTED).map(in_one_line));
         if causes.len() > LISTED {
             let level = level_name(causes[LISTED].first.level);
             items.push(format!("and {} more like it, under `{level}[{name}]` above", causes.len() - LISTED));
         }
     }
     section("Before you plan or merge:", items.iter().map(|item| hanging("  - ", &escape::terminal(item))))
+}
+
+fn in_one_line(cause: &Cause<'_>) -> String {
+    let place = place(&cause.first.path, cause.first.line, cause.first.column);
+    let more = match cause.other_places().len() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let mut message = cause.message();
+    if message.subjects.len() > LISTED {
+        let left_out = message.subjects.split_off(LISTED).len();
+        message.subjects.push(format!("and {left_out} more"));
+    }
+    format!("{place}{more}: {message}")
 }
 
 /// A titled list, or an empty string if there are no items.
@@ -65,6 +86,15 @@ fn notes(report: &Report) -> String {
     }
     for note in &report.migration.notes {
         let _ = writeln!(out, "{}: {}", style("note").for_stderr().bold(), escape::terminal(&note.message));
+    }
+    let remarks = report.migration.findings.iter().filter(|it| it.parts.repetition == Repetition::InSummary);
+    for cause in causes::of(remarks) {
+        let _ = writeln!(
+            out,
+            "{}: {}",
+            style("note").for_stderr().bold(),
+            escape::terminal(&in_one_line(&cause))
+        );
     }
     for (file, backup) in report.written.backups() {
         let file = escape::path(file);
@@ -107,7 +137,7 @@ fn totals(report: &Report, counts: &Counts) -> String {
     hanging("", &format!("{}{colon}{}.", style(outcome).for_stderr().bold(), details.join(", ")))
 }
 
-fn next_steps(report: &Report, counts: &Counts) -> String {
+fn next_steps(report: &Report, counts: &Counts, findings: Findings) -> String {
     let migration = &report.migration;
     let first_name = |level| {
         let finding = migration.findings.iter().find(|finding| finding.level == level)?;
@@ -120,6 +150,9 @@ fn next_steps(report: &Report, counts: &Counts) -> String {
             "Fix the errors above and run tflift again. The modules with errors were not changed.".to_owned(),
         );
     }
+    if findings == Findings::LeftOut && is_pending && !migration.findings.is_empty() {
+        steps.push("To read the findings, run the same command without --summary.".to_owned());
+    }
     if let Some(name) = first_name(Level::Review) {
         steps.push(format!(
             "Check each assumption marked `review`. For details, run `tflift explain {name}`."
@@ -131,7 +164,7 @@ fn next_steps(report: &Report, counts: &Counts) -> String {
     }
     if let Some(name) = first_name(Level::Manual) {
         steps.push(format!(
-            "Make the changes marked `manual`, then delete their TFLIFT-TODO comments. For help, run `tflift explain {name}`."
+            "Make the changes marked `manual`, then delete any TFLIFT-TODO comments. For help, run `tflift explain {name}`."
         ));
     }
     if is_pending {

@@ -30,6 +30,7 @@ fn finding(name: &str, level: Level, line: u32, message: &str) -> Finding {
         message: message.into(),
         parts: message.into(),
         headline: false,
+        also: Vec::new(),
         excerpt,
     }
 }
@@ -87,7 +88,7 @@ fn estate() -> Report {
 fn terminal(report: &Report) -> String {
     let findings = diagnostics::findings(&report.migration.findings);
     let failures = report.migration.failures.iter().map(diagnostics::failure);
-    findings.chain(failures).collect::<String>() + &summary::render(report)
+    findings.chain(failures).collect::<String>() + &summary::render(report, summary::Findings::Printed)
 }
 
 fn json(report: &Report) -> String {
@@ -108,7 +109,7 @@ fn each_format_of_an_estate() {
     assert_snapshot("diff", &String::from_utf8(report.migration.diff()).unwrap());
     assert_snapshot("terminal", &terminal(&report));
     assert_snapshot("json", &json(&report));
-    assert_snapshot("markdown", &markdown::render(&report, &HashSet::new()));
+    assert_snapshot("markdown", &markdown::render(&report, &HashSet::new(), None));
     let version = concat!('"', env!("CARGO_PKG_VERSION"), '"');
     assert_snapshot("sarif", &sarif(&report).replace(version, "\"VERSION\""));
 }
@@ -117,7 +118,7 @@ fn each_format_of_an_estate() {
 fn the_summary_of_a_write_leads_to_cutover() {
     let mut report = Report { mode: Mode::Write, ..estate() };
     report.written.files = report.migration.changes.iter().map(|change| change.path.clone()).collect();
-    assert_snapshot("written", &summary::render(&report));
+    assert_snapshot("written", &summary::render(&report, summary::Findings::Printed));
 }
 
 #[test]
@@ -132,7 +133,7 @@ fn the_summary_of_a_dry_run_stays_short_however_many_roots_there_are() {
         }
         migration.roots.push(Root { path, ..migration.roots[1].clone() });
     }
-    let summary = summary::render(&report);
+    let summary = summary::render(&report, summary::Findings::Printed);
     assert!(
         summary.len() < 2000
             && summary.contains("and 499 more: one cause")
@@ -140,7 +141,8 @@ fn the_summary_of_a_dry_run_stays_short_however_many_roots_there_are() {
         "{summary}"
     );
     let findings: String = diagnostics::findings(&report.migration.findings).collect();
-    assert_eq!((findings.matches("one cause").count(), findings.matches("/main.tf:1:14").count()), (1, 1001));
+    assert_eq!((findings.matches("one cause").count(), findings.matches("/main.tf:1:14").count()), (1, 506));
+    assert!(findings.contains("495 more places, which `--format json` lists"), "{findings}");
 }
 
 #[test]
@@ -164,7 +166,7 @@ fn no_format_lets_a_file_steer_the_terminal() {
             .unwrap(),
         json(&report),
         sarif(&report),
-        markdown::render(&report, &HashSet::new()),
+        markdown::render(&report, &HashSet::new(), None),
     ] {
         assert!(!text.contains("\x1b]") && !text.contains(['\x07', '\u{9b}', '\u{202e}', '\r']), "{text:?}");
     }
@@ -177,7 +179,7 @@ fn help_and_notes_follow_the_source_and_the_link_comes_last() {
         .with(Detail::Note, "this is why")
         .with(Detail::Help, "fix \x07it");
     assert_eq!(parts.to_string(), "it is wrong. This is why. Fix \x07it (https://example.com)");
-    let shown = diagnostics::finding(&Finding { parts, ..finding("x", Level::Advice, 12, "") });
+    let shown = in_terminal(Finding { parts, ..finding("x", Level::Advice, 12, "") });
     let shown = console::strip_ansi_codes(&shown);
     assert!(shown.starts_with("advice[x]: it is wrong\n"), "{shown}");
     assert!(shown.contains("^\n   = help: fix ") && !shown.contains('\x07'), "{shown}");
@@ -189,7 +191,7 @@ fn a_place_is_right_whatever_the_excerpt() {
     for text in ["", "\tü = 1", "日本 = \"x\"", "a\r\n"] {
         for highlight in [0..0, 1..2, 2..4, 6..6, 7..99, 99..99] {
             let excerpt = Some(Excerpt { text: text.into(), highlight });
-            let shown = diagnostics::finding(&Finding { excerpt, ..finding("x", Level::Review, 12, "y") });
+            let shown = in_terminal(Finding { excerpt, ..finding("x", Level::Review, 12, "y") });
             assert!(console::strip_ansi_codes(&shown).contains("--> app/main.tf:12:14\n"), "{shown}");
         }
     }
@@ -204,7 +206,7 @@ fn markdown_fits_the_limit_and_accounts_for_every_finding() {
         })
     };
     report.migration.findings = many(Level::Manual).chain(many(Level::Review)).collect();
-    let body = markdown::render(&report, &HashSet::new());
+    let body = markdown::render(&report, &HashSet::new(), None);
 
     assert!((55_000..=60_000).contains(&body.len()), "{}", body.len());
     let counts = body.lines().filter_map(|line| line.strip_prefix("**")?.split_once(" more are left out"));
@@ -223,7 +225,7 @@ fn markdown_gives_a_line_only_to_the_unordered_roots_that_need_a_repair() {
     let root =
         |number| Root { path: format!("r{number}").into(), needs_repair: number == 50, ..plain.clone() };
     report.migration.roots = (0..100).map(root).collect();
-    let body = markdown::render(&report, &HashSet::new());
+    let body = markdown::render(&report, &HashSet::new(), None);
     assert!(
         body.contains("order:\n\n- `r50`, whose state needs a repair") && body.contains("`r4` and 94 more\n"),
         "{body}"
@@ -232,7 +234,7 @@ fn markdown_gives_a_line_only_to_the_unordered_roots_that_need_a_repair() {
 
 #[test]
 fn markdown_quotes_nothing_from_a_private_file() {
-    let body = markdown::render(&estate(), &HashSet::from(["app/main.tf".into()]));
+    let body = markdown::render(&estate(), &HashSet::from(["app/main.tf".into()]), None);
     assert!(
         body.contains("- [ ] `app/main.tf:9`: git ignores this file") && !body.contains("hash code"),
         "{body}"
@@ -259,4 +261,8 @@ fn json_says_when_a_diff_is_not_exact() {
     report.migration.changes[0].after = Some(b"# caf\xe9\n".to_vec());
     let value: Value = serde_json::from_str(&json(&report)).unwrap();
     assert_eq!([&value["changes"][0]["lossy"], &value["changes"][1]["lossy"]], [true, false]);
+}
+
+fn in_terminal(finding: Finding) -> String {
+    diagnostics::findings(&[finding]).collect()
 }

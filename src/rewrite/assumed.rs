@@ -1,12 +1,15 @@
-//! Reports an assumption about variables that callers outside the migrated code can set, once per module.
+//! Reports an assumption about variables that callers outside the migrated code can set, once for the tree.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 
 use super::{Findings, Fix};
+use crate::analysis::Context;
 use crate::analysis::values::{Mark, Value};
+use crate::migration::{Detail, Message};
 use crate::syntax::Item;
+use crate::text::listing;
 
 /// The variables that one assumption applies to, by folder and name.
 #[derive(Default)]
@@ -30,13 +33,15 @@ impl<'a> Assumed<'a> {
         }
     }
 
-    /// `assumption` ends the sentence "This assumes that nothing outside this tree sets `a` or `b` ...".
-    pub(crate) fn report(self, findings: &mut Findings, assumption: &str) {
-        for variables in self.0.into_values() {
-            let mut names: Vec<_> = variables.keys().map(|name| format!("`{name}`")).collect();
-            let (Some(last), Some(first)) = (names.pop(), variables.values().next()) else { continue };
-            let names = if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) };
-            let message = format!("this assumes that nothing outside this tree sets {names} {assumption}");
+    /// `assumption` ends the sentence "This assumes that nothing outside this tree sets these variables ...".
+    pub(crate) fn report(self, cx: &Context<'a>, findings: &mut Findings, assumption: &str, help: &str) {
+        let problem =
+            format!("this assumes that nothing outside this tree sets these variables {assumption}");
+        for (folder, variables) in self.0 {
+            let (Some(folder), Some(first)) = (folder, variables.values().next()) else { continue };
+            let names = listing(variables.keys().map(|name| format!("`{name}`")), usize::MAX);
+            let subject = format!("{names} in {}", cx.shown_folder(Path::new(folder)));
+            let message = Message::from(&*problem).with(Detail::Help, help).about(subject);
             findings.review(first.labels().next().unwrap_or(first.node), Fix::none(), message);
         }
     }

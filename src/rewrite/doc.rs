@@ -13,6 +13,8 @@ pub(crate) enum Stage {
     Repair,
     /// Edits HCL 2 across files. Each transform runs on the result of the previous one.
     Structure,
+    /// Moves HCL 2 to today's providers, with `--providers latest`. Each runs on the result of the previous one.
+    Upgrade,
     /// Cosmetic changes that no other transform depends on. These run with the first `Stamp` transform.
     Polish,
     /// Writes version constraints, and reports advice on the final text.
@@ -28,6 +30,8 @@ pub(crate) enum Switch {
     Skippable,
     /// The transform runs only when `--enable` names it.
     Optional,
+    /// The transform runs with `--providers latest`.
+    Latest,
 }
 
 /// What `tflift explain` and docs/transforms.md say about a transform.
@@ -41,6 +45,11 @@ pub(crate) struct TransformDoc {
 }
 
 impl TransformDoc {
+    /// Whether `name`, as given to `--skip` or `--enable`, means this transform. `idioms` means all of those.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name == name || name == "idioms" && self.name.starts_with("idiom-")
+    }
+
     /// The whole documentation, as Markdown.
     pub(crate) fn text(&self) -> String {
         self.lines.iter().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()

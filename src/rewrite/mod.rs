@@ -12,12 +12,14 @@ pub(crate) mod placement;
 mod removal;
 pub(crate) mod rename;
 pub(crate) mod template;
+mod unknown_provider;
 
 pub(crate) use assumed::Assumed;
 pub(crate) use diagnostic::{Diagnostic, Diagnostics};
 pub(crate) use doc::{Described, Stage, Switch, TransformDoc, transform};
 pub(crate) use findings::Findings;
 pub(crate) use fix::{FileChange, Fix, pieces};
+pub(crate) use unknown_provider::unknown_provider;
 
 use crate::analysis::{Context, Slice};
 

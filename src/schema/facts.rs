@@ -35,7 +35,7 @@ impl TypeFacts {
     }
 
     fn read(block: Item<'static>) -> Self {
-        let text = |name| block.get(name)?.value.literal();
+        let text = |name| block.text_of(name);
         Self {
             json_argument: text("json_argument"),
             never_empty: text("never_empty"),

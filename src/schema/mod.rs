@@ -7,12 +7,14 @@ mod notation;
 mod shape;
 #[cfg(test)]
 mod tests;
+pub(crate) mod upgrades;
 
 use rustc_hash::FxHashMap;
 
 pub(crate) use facts::TypeFacts;
 use index::{Index, Section};
 pub(crate) use shape::{Block, Field, Type};
+use upgrades::Subject;
 
 static LEGACY: Index = Index::new(include_str!("../../data/schemas/legacy.txt"));
 static CURRENT: Index = Index::new(include_str!("../../data/schemas/current.txt"));
@@ -60,6 +62,16 @@ impl Schemas {
     pub(crate) fn provider(&self, name: &str, era: Era) -> Option<&Block> {
         let find = |name| self.find(Section::Provider, name, era);
         find(name).or_else(|| find(schema_source(name)?))
+    }
+
+    /// The built-in schema of `subject` in `era`, with no fallback.
+    pub(crate) fn built_in(subject: Subject<'_>, era: Era) -> Option<&'static Block> {
+        let [index, _] = era.indexes();
+        match subject {
+            Subject::Type(Mode::Managed, type_name) => index.block(Section::Resource, type_name),
+            Subject::Type(Mode::Data, type_name) => index.block(Section::Data, type_name),
+            Subject::Provider(name) => index.block(Section::Provider, name),
+        }
     }
 
     /// The provider version that the built-in index has for `era`, with no fallback.

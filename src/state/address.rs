@@ -75,6 +75,12 @@ impl ProviderAddress {
         Self { module, name: name.to_owned(), alias: alias.map(str::to_owned) }
     }
 
+    /// The address as format 4 writes it, with the provider's `source`.
+    pub(super) fn with_source(&self, source: &str) -> String {
+        let alias = self.alias.as_ref().map(|alias| format!(".{alias}")).unwrap_or_default();
+        format!("{}provider[\"{source}\"]{alias}", module_prefix(&self.module))
+    }
+
     /// Whether 1.x can parse this address.
     pub(super) fn is_valid(&self) -> bool {
         self.module.iter().chain(&self.alias).chain([&self.name]).all(|name| is_identifier(name))

@@ -9,7 +9,7 @@ use crate::analysis::terragrunt::Settings;
 use crate::analysis::{Context, Disk, Estate, Module, ModuleId, dialect};
 use crate::load::{self, LoadFailure, Reading, Scope};
 use crate::runner::Environment;
-use crate::schema::Schemas;
+use crate::schema::{Schemas, upgrades};
 use crate::syntax::Language;
 use crate::system::process;
 use crate::terraform::names;
@@ -107,6 +107,12 @@ impl Configuration {
             Some(unit) => locator.in_unit(Settings { environment: Some(&variables), ..cx.settings(unit) }),
             None => locator,
         }
+    }
+
+    /// Whether the code requires today's major version of a provider that `--providers latest` moves.
+    pub(crate) fn requires_latest(&self) -> bool {
+        let cx = self.context();
+        upgrades::providers().any(|provider| cx.requires_latest(cx.module(ROOT), provider))
     }
 
     /// Whether Terraform runs through Terragrunt.

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::address::{ResourceName, split_key, split_modules};
 use super::configuration::ROOT;
-use crate::analysis::{Context, Declaration, Module};
+use crate::analysis::{Address, Context, Declaration, Module};
+use crate::schema::upgrades;
 use crate::syntax::Item;
 
 pub(super) struct Instance<'a> {
@@ -138,11 +139,15 @@ impl<'a> Modules<'a> {
     }
 }
 
-/// The block that declares `resource` in `module`.
+/// The block that declares `resource` in `module`, perhaps under the type that has replaced its own.
 pub(super) fn declared<'a>(module: &'a Module<'a>, resource: &ResourceName) -> Option<&'a Declaration<'a>> {
     // Looking up with a short-lived key gives a short-lived result. The second lookup uses a key that lives
     // for `'a`.
     let resources: &std::collections::BTreeMap<_, Declaration<'a>> = &module.resources;
-    let block = resources.get(&resource.address())?.block;
-    module.resources.get(&crate::analysis::Address::of(block)?)
+    let retyped = || {
+        let type_name = upgrades::successor(resource.mode, &resource.type_name)?;
+        resources.get(&Address { type_name, ..resource.address() })
+    };
+    let block = resources.get(&resource.address()).or_else(retyped)?.block;
+    module.resources.get(&Address::of(block)?)
 }

@@ -2,7 +2,8 @@
 //!
 //! The repair needs only the state and the migrated code. [`placement`] finds the module and name of each
 //! entry, [`providers`] its provider, and [`triggers`] the values that its destroy-time provisioners read.
-//! [`plan`] turns these into edits, which [`file`] applies to the state's text.
+//! [`plan`] turns these into edits, which [`file`] applies to the state's text. If the code requires today's
+//! providers, [`upgrade`] then fits the attributes to those.
 
 mod address;
 mod configuration;
@@ -24,6 +25,7 @@ pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 mod triggers;
+mod upgrade;
 mod wiring;
 
 pub(crate) use configuration::Configuration;
@@ -53,6 +55,9 @@ impl ProcessInputs {
 impl Configuration {
     /// Fits `state` to this configuration. Nothing is written.
     pub(crate) fn repair(&self, state: &State<'_>, inputs: &ProcessInputs) -> Repair {
-        on_deep_stacks(|| plan::repair(state, &self.context(), inputs))
+        on_deep_stacks(|| {
+            let repair = plan::repair(state, &self.context(), inputs);
+            upgrade::add_to(repair, state, self, inputs)
+        })
     }
 }

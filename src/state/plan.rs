@@ -51,6 +51,7 @@ pub(super) fn repair<'a>(state: &'a State<'a>, cx: &'a Context<'a>, inputs: &Pro
         assumptions: inputs.assumptions(),
         providers: sources::replacements(cx, plan.legacy_providers),
         is_legacy: state.format == Format::Version3,
+        ..Repair::default()
     }
 }
 
@@ -119,13 +120,13 @@ impl Plan {
         // `terraform_remote_state` resource, which the migration has turned into a data source.
         let was_remote_state =
             resource.mode == Mode::Managed && resource.type_name == "terraform_remote_state";
-        let is_gone = (resource.mode == Mode::Data || was_remote_state)
+        let is_template =
+            resource.type_name == "template_file" && (resource.mode == Mode::Data || has_local(placed));
+        let is_gone = (resource.mode == Mode::Data || was_remote_state || is_template)
             && placed.block.is_none()
             && !matches!(instance.code, Code::Unread);
         if is_gone
-            && (was_remote_state
-                || resource.type_name == "template_file"
-                || provider.is_err() && self.format == Format::Version3)
+            && (was_remote_state || is_template || provider.is_err() && self.format == Format::Version3)
         {
             self.dropped.insert(old());
             return Edit { dropped: true, ..Edit::default() };
@@ -198,6 +199,12 @@ impl Plan {
         let dropped = self.dropped.iter().cloned().map(|address| StateChange::Drop { address });
         renames.chain(providers).chain(triggers).chain(dropped).collect()
     }
+}
+
+/// Whether a local has taken the place of the entry's block, as `templatefile` names one.
+fn has_local(placed: &Placed<'_>) -> bool {
+    let mut locals = placed.instance.module().into_iter().flat_map(|module| module.locals.keys());
+    locals.any(|name| name.starts_with(&placed.resource.name))
 }
 
 /// The old and new names of renamed root outputs. Other roots read them under the new names.

@@ -18,6 +18,10 @@ pub(crate) struct Repair {
     pub(crate) providers: Vec<(String, String)>,
     /// The state has the format of 0.11.
     pub(crate) is_legacy: bool,
+    /// The state was fitted to today's providers. So `bytes` has format 4, and the next plan needs a refresh.
+    pub(crate) is_upgrade: bool,
+    /// With `is_upgrade`: the state with only the other repairs, still in the format of 0.11.
+    pub(crate) legacy_bytes: Option<Vec<u8>>,
 }
 
 /// Objects that the next plan replaces or destroys, as a 0.11 plan would.
@@ -36,10 +40,35 @@ pub(crate) enum Condition {
 
 #[derive(Debug)]
 pub(crate) enum StateChange {
-    Rename { old: String, new: String },
-    Provider { old: String, new: String, instances: usize },
-    AddTriggers { resource: String, keys: Vec<String> },
-    Drop { address: String },
+    Rename {
+        old: String,
+        new: String,
+    },
+    Provider {
+        old: String,
+        new: String,
+        instances: usize,
+    },
+    AddTriggers {
+        resource: String,
+        keys: Vec<String>,
+    },
+    Drop {
+        address: String,
+    },
+    /// The whole state gets format 4, and this many objects get typed attributes.
+    Type {
+        objects: usize,
+    },
+    SetAttributes {
+        resource: String,
+        names: Vec<String>,
+    },
+    /// A resource that was a setting of `from` gets an entry of its own.
+    Adopt {
+        address: String,
+        from: String,
+    },
 }
 
 /// A problem that the user must fix before the state can be repaired.
@@ -80,6 +109,8 @@ pub(crate) enum Cause {
     OrphanWithoutProvider { provider: String },
     OrphanWithAmbiguousProvider { provider: String, candidates: Vec<String> },
     UnknownTrigger { key: String, reason: String },
+    UnknownTimeout { name: String, reason: String },
+    OnlyHashStored { argument: String, reason: String },
 }
 
 /// A value that the repair used although the command line did not give it.

@@ -4,22 +4,33 @@ use std::collections::BTreeSet;
 
 use super::address::split_modules;
 use super::configuration::ROOT;
+use crate::Target;
 use crate::analysis::{Context, providers};
 
-/// The old and the new address of each provider in `names`. A source in `required_providers` wins over the
-/// built-in list.
+/// The old and the new address of each provider in `names`.
 pub(super) fn replacements(cx: &Context<'_>, names: BTreeSet<String>) -> Vec<(String, String)> {
-    let modules = cx.modules_below(cx.module(ROOT));
-    let declared = |name: &str| {
-        let mut blocks =
-            modules.iter().flat_map(|module| module.setting("required_providers").collect::<Vec<_>>());
-        blocks.find_map(|block| block.get(name)?.get("source")?.value.literal())
-    };
-    let pair = |name: String| {
-        (format!("-/{name}"), declared(&name).map_or_else(|| providers::source(&name), str::to_owned))
-    };
     // 1.x finds its built-in provider by name.
-    names.into_iter().filter(|name| name != "terraform").map(pair).collect()
+    let names = names.into_iter().filter(|name| name != "terraform");
+    names.map(|name| (format!("-/{name}"), source_of(cx, &name))).collect()
+}
+
+/// The source of the provider `name` with its host, as a state of format 4 has it.
+pub(super) fn full_source(cx: &Context<'_>, name: &str, target: Target) -> String {
+    match source_of(cx, name) {
+        source if source.matches('/').count() == 1 => {
+            format!("{}/{}", target.default_host(), source.to_lowercase())
+        }
+        source => source,
+    }
+}
+
+/// The source of the provider `name`. One in `required_providers` wins over the built-in list.
+fn source_of(cx: &Context<'_>, name: &str) -> String {
+    let modules = cx.modules_below(cx.module(ROOT));
+    let mut blocks =
+        modules.iter().flat_map(|module| module.setting("required_providers").collect::<Vec<_>>());
+    let declared = blocks.find_map(|block| block.get(name)?.text_of("source"));
+    declared.map_or_else(|| providers::source(name), str::to_owned)
 }
 
 /// The name in a provider address of a version 4 state, if that has no source yet.

@@ -8,7 +8,7 @@ use super::tree::NodeId;
 use super::{Item, Kind, Mixing, Node, Parsed, TerragruntBlock, Tree, hcl1, hcl2, hil, json};
 use crate::terraform::file_names;
 use crate::terraform::version::Version;
-use crate::text::{Form, History};
+use crate::text::{Edit, Form, History, render};
 
 /// The index of a document among those that are migrated together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -130,6 +130,13 @@ impl Document {
         self.language = language;
         self.tree.index = Index::of(self);
         Ok(())
+    }
+
+    /// The file's bytes after `edits`, in its own encoding and line endings.
+    pub(crate) fn saved_with(mut self, edits: &[Edit]) -> Vec<u8> {
+        let (text, revision) = render(&self.text, &edits.iter().collect::<Vec<_>>());
+        self.history.record(revision);
+        self.form.encode(&text, &self.history, &[])
     }
 
     pub(crate) fn root(&self) -> Node<'_> {

@@ -4,6 +4,7 @@
 mod decode;
 mod document;
 mod either;
+mod fields;
 mod hcl1;
 mod hcl2;
 mod hil;

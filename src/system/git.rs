@@ -60,6 +60,14 @@ pub(crate) fn ignored(top: &Path, paths: &[&Path]) -> Vec<PathBuf> {
     paths.iter().filter(|path| names.contains(&*name(path))).map(|path| path.to_path_buf()).collect()
 }
 
+/// The files that the repository at `top` tracks, apart from those whose name is not UTF-8. If git fails, there are none.
+pub(crate) fn tracked(top: &Path) -> Vec<PathBuf> {
+    let answer =
+        command(top).args(["ls-files", "-z"]).output().map(|output| output.stdout).unwrap_or_default();
+    let names = answer.split(|byte| *byte == 0).filter_map(|name| str::from_utf8(name).ok());
+    names.filter(|name| !name.is_empty()).map(|name| top.join(name)).collect()
+}
+
 /// The URL of each remote of the repository at `top`.
 pub(crate) fn remote_urls(top: &Path) -> Vec<String> {
     let answer = command(top).args(["config", "--local", "--get-regexp", r"^remote\..*\.url$"]).output();

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -16,6 +17,8 @@ use crate::terraform::version::Version;
 
 /// How often to plan at most. Relocating one stored path can reveal another that was unknown before.
 const MAX_PLANS: usize = 10;
+
+const PLAN: &str = "plan";
 
 /// Terraform's plugin cache is not safe for two `init` commands at once.
 static PLUGIN_CACHE: Mutex<()> = Mutex::new(());
@@ -93,6 +96,14 @@ impl Commands<'_> {
         Ok(plan)
     }
 
+    /// The state as the last plan's refresh left it. A saved plan is a ZIP archive that holds it.
+    pub(crate) fn refreshed_state(sandbox: &Sandbox<'_>) -> Option<Vec<u8>> {
+        let plan = fs::File::open(sandbox.private(PLAN)).ok().filter(|_| sandbox.verification.refreshed)?;
+        let mut state = Vec::new();
+        zip::ZipArchive::new(plan).ok()?.by_name("tfstate").ok()?.read_to_end(&mut state).ok()?;
+        Some(state)
+    }
+
     fn init(&self, sandbox: &Sandbox<'_>) -> Result<(), Error> {
         let request = sandbox.request;
         let mut flags = vec!["-input=false".into()];
@@ -108,8 +119,8 @@ impl Commands<'_> {
     }
 
     fn plan_once(&self, sandbox: &Sandbox<'_>, title: &str) -> Result<Plan, Error> {
-        let file = sandbox.private("plan");
-        let refresh = flag("refresh", sandbox.request.refresh.to_string());
+        let file = sandbox.private(PLAN);
+        let refresh = flag("refresh", sandbox.verification.refreshed.to_string());
         let mut flags = vec!["-input=false".into(), refresh, flag("out", &file)];
         flags.extend(variable_flags(sandbox));
         self.announce(title);

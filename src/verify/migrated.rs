@@ -10,7 +10,7 @@ use super::mirror::Mirror;
 use super::paths::{self, WorkingFolder};
 use crate::report::place;
 use crate::system::git;
-use crate::{Change, Dialect, Migration};
+use crate::{Change, Dialect, Migration, tooling};
 
 pub(super) struct Migrated {
     /// The migration, reduced to the changes and findings that concern this root and its modules.
@@ -71,7 +71,11 @@ pub(super) fn apply(
         return Err(Error::NotMigratable { location, message: failure.message.clone() });
     }
     changes.retain(|it| concerns(&source(it)) || is_template(&it.path));
-    let findings = whole.findings.iter().filter(|it| concerns(&it.path) || is_template(&it.path));
+    let findings = whole.findings.iter().filter(|finding| {
+        // The user's scripts play no part in this plan.
+        finding.name != tooling::SCRIPTS.name
+            && finding.places().any(|(path, _)| concerns(path) || is_template(path))
+    });
     let notes = whole.notes.iter().filter(|note| folders.contains(&*here.locate(&note.path)));
     let migration = Migration {
         changes: changes.into_iter().cloned().collect(),

@@ -14,7 +14,7 @@ use crate::state::locate::{STATE, WORKSPACES};
 use crate::state::{self, Assumption, ProcessInputs, Repair, State};
 use crate::system::{git, threads};
 use crate::terraform::names;
-use crate::{Level, Migration, Options, Target, vendor};
+use crate::{Level, Migration, Options, Providers, Target, vendor};
 
 pub(crate) struct Sandbox<'a> {
     pub(super) request: &'a Request,
@@ -42,6 +42,8 @@ impl Sandbox<'_> {
         verification: &mut Verification,
         work: impl FnOnce(&mut Sandbox<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
+        // Today's providers fill in attributes that the old ones did not store. Without them, a plan replaces resources.
+        verification.refreshed = request.refresh || request.options.providers == Providers::Latest;
         let here = WorkingFolder::read()?;
         let entered = paths::as_entered(&request.folder, configuration.folder());
         let mut mirror = Mirror::new()?;
@@ -169,6 +171,7 @@ impl Sandbox<'_> {
         }
 
         let verification = &mut *self.verification;
+        verification.refreshed |= repair.is_upgrade;
         verification.notes.extend(repair.notes.iter().map(ToString::to_string));
         let assumptions = repair.assumptions.iter();
         verification.notes.extend(assumptions.map(|value| format!("the state repair used {value}")));

@@ -11,12 +11,14 @@ mod provider_versions;
 mod providers;
 mod remote_states;
 mod scope;
+mod scripts;
 mod several_paths;
 mod suggest;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
 mod vendoring;
+mod version_pins;
 mod writing;
 
 use std::process::Command;

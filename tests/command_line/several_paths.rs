@@ -86,3 +86,15 @@ fn paths_that_call_each_other_are_migrated_as_one_tree_even_across_repositories(
         tree.git(&["init", "-q", repository]);
     }
 }
+
+#[test]
+fn the_summary_alone_has_the_table_and_the_next_steps_and_no_finding() {
+    let tree = Tree::new(&[("app/main.tf", LEGACY), ("net/main.tf", MANUAL)]);
+    let run = tree
+        .tflift(&["--summary", "app", "net"])
+        .exits(1)
+        .says("1 to do by hand")
+        .says("Next:")
+        .says("Verdict");
+    assert!(run.stdout.is_empty() && !run.stderr.contains("-->"), "{run:#?}");
+}

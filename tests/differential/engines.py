@@ -65,8 +65,8 @@ class Setup:
         """Plans from an empty state. Every value is known by then, so an apply would only take longer."""
         if not (root / ".terraform").exists() and (step := self.prepare(root, terraform)).code:
             return step
-        # 0.11 reads a remote state in time for the plan only when it refreshes.
-        refresh = "true" if (root / NETWORK).exists() else "false"
+        # 0.11 reads a data source in time for the plan only when it refreshes.
+        refresh = "true" if terraform == "terraform-0.11" else "false"
         saving = ["-out=plan"] if terraform == "terraform-1" else []
         return run(root, terraform, "plan", "-no-color", f"-refresh={refresh}", *saving)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
-from grammar import BRANCHES, CHOICES, LEAVES, LISTS, MAPS, VALUES
+from grammar import BRANCHES, CHOICES, LEAVES, LISTS, MAPS, SPLATS, VALUES
 from program import CALLS, CHILD, NETWORK, REMOTE, ROOT, TFVARS, Definition, Piece, Probe, call_opening
 
 NASTY_SHARE = 0.12
@@ -80,6 +80,9 @@ class Context:
     reads: list[Definition] = field(default_factory=list)
 
     def allows(self, rule: str) -> bool:
+        # The second root is applied without a provider.
+        if self.file == NETWORK and any(hole[2] in SPLATS for hole in HOLE.finditer(rule)):
+            return False
         if "count.index" in rule:
             return self.counted
         if rule.startswith('[["a", "b"]'):
@@ -155,7 +158,9 @@ class Generator:
         if known and self.chance(0.6):
             reference, definition = self.random.choice(known)
         else:
-            if context.file == NETWORK:
+            if sort in SPLATS:
+                kinds, weights = [self.data_source], [1]
+            elif context.file == NETWORK:
                 kinds, weights = [self.root_variable, self.local], [6, 4]
             elif self.two_roots and self.chance(REMOTE_SHARE):
                 kinds, weights = [self.remote_output], [1]
@@ -213,6 +218,15 @@ class Generator:
         name = self.name("l")
         text, reads = self.inner(sort, outer.file, outer)
         return f"local.{name}", Definition(name, [Piece(outer.file, "locals {\n", f"  {name} = {text}\n")], reads)
+
+    def data_source(self, sort: str, outer: Context) -> tuple[str, Definition]:
+        """Unlike a resource's attributes, these are known in a first plan."""
+        name = self.name("d")
+        context = Context(outer.file, chain=0)
+        count = self.fill(self.pick(SPLATS[sort], context), context, depth=0)
+        body = f'  count = {count}\n\n  has_computed_default = "{name}-${{count.index}}"\n'
+        piece = Piece(outer.file, "", f'data "null_data_source" "{name}" {{\n{body}}}\n')
+        return f"data.null_data_source.{name}.*.has_computed_default", Definition(name, [piece], context.reads)
 
     def output(self, sort: str, outer: Context) -> tuple[str, Definition]:
         name = self.name("o")

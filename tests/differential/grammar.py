@@ -138,6 +138,28 @@ FROM_COLLECTIONS = [
     *weighted(0.5, ["jsonencode(<lists>)", "jsonencode(<maps>)", "jsonencode(<map_of_lists>)"]),
 ]
 
+# The splats of a data source, by sort, with the values that its `count` may have. A counted probe has three instances.
+SPLATS: Rules = {
+    "optional": ["0", "1", '3| "${<condition> ? 1 : 0}"'],
+    "instances": ["0", "1", "2", '"${<condition> ? <some> : 0}"', '"${(<condition> ? 1 : 0) * <some>}"'],
+    "three": ["3| 3", "2", '"${<some>}"'],
+}
+
+# What 0.11 code wrote for want of `try`, an index or a template.
+IDIOMS = [
+    '0.6| element(concat(<@instances>, list("")), 0)',
+    "0.4| element(concat(<@optional>, <@instances>, list(<text>)), 0)",
+    '0.3| element(concat(coalescelist(<@optional>, <@instances>), list("")), 0)',
+    '0.5| join("", <@optional>)',
+    '0.2| join("", <@instances>)',
+    '0.2| join(",", coalescelist(<@instances>, <any_list>))',
+    "element(<@three>, count.index)",
+    "0.3| element(<@three>, 0)",
+    '0.3| element(list("a", <text>, <text>), <position>)',
+    "0.7| coalesce(<@text>, <@text>)",
+    *weighted(0.2, formats("%s/%s $%s-%s %s%%%s", "<stringy>, <stringy>")),
+]
+
 TEMPLATES = [
     '3| "${<any>}-${<any>}"',
     '3| "x-${<any>}"',
@@ -151,6 +173,7 @@ BRANCHES: Rules = {
         *TEXT_FUNCTIONS,
         *FORMATS,
         *FROM_COLLECTIONS,
+        *IDIOMS,
         *TEMPLATES,
         "9| <condition> ? <text> : <text>",
         "2| <digits>",
@@ -182,6 +205,9 @@ BRANCHES: Rules = {
         "<condition> ? <digits> : <int>",
         "2| <condition> ? 1 : 0",
         "2| length(<a_list>)",
+        "0.5| (<condition> ? 1 : 0) * <whole>",
+        "0.3| length(keys(<map>))",
+        "0.3| length(<@any_list>) > 0 ? length(<@any_list>) : 0",
         *calls("length", "<text>"),
         *weighted(0.4, ["length(<map>)", "length(<lists>)", "length(<maps>)"]),
         *calls("ceil floor", "<real>"),
@@ -212,6 +238,7 @@ BRANCHES: Rules = {
         *weighted(2, ["<condition> && <condition>", "<condition> || <condition>", "!<condition>"]),
         "<condition> ? <bool> : <condition>",
         "0.5| <condition> ? <flag> : <bool>",
+        *weighted(0.5, ["<condition> ? true : false", "<condition> ? false : true", "(<condition> ? 1 : 0) > 0"]),
         "contains(<a_list>, <stringy>)",
         "0.5| contains(<numbers>, <whole>)",
         *nasty("<int> == <float>", "<decimal> == <float>"),

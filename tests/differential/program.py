@@ -24,9 +24,9 @@ TFVARS = {ROOT: "terraform.tfvars", NETWORK: "network/terraform.tfvars"}
 CALLS = ("first", "second")
 DATA_FILES = {"plain.txt": b"one\ntwo\n", "accents.txt": "cafe\u0301\n".encode(), "binary.dat": b"\x00\xff\xfe\x80"}
 
-# Each part is named by a letter and a number: expression, variable, local, output or resource.
-NAME = r"[evlor]\d+"
-PART_START = re.compile(rf'(?:variable|output|resource "null_resource") "({NAME})"|\s*({NAME})\s*=(?!=)')
+# Each part is named by a letter and a number: expression, variable, local, output, resource or data source.
+NAME = r"[evlord]\d+"
+PART_START = re.compile(rf'(?:variable|output|(?:resource|data) "null_\w+") "({NAME})"|\s*({NAME})\s*=(?!=)')
 OTHER_BLOCK = re.compile(r"(data|locals|module|terraform)\b.*\{$")
 
 
@@ -41,7 +41,7 @@ class Piece:
 
 @dataclass(eq=False)
 class Definition:
-    """A variable with all its values, a local or an output."""
+    """A variable with all its values, a local, an output or a data source."""
 
     name: str
     pieces: list[Piece]

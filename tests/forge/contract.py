@@ -184,6 +184,13 @@ class Contract(unittest.TestCase):
         self.assertEqual({*changed.split()} - {"infra/versions.tf"}, {"infra/main.tf"})
         self.assertIn("up to date", self.pr(0, "shallow/infra"))
 
+    def test_one_that_must_not_be_merged_yet_is_a_draft_with_no_placeholder(self) -> None:
+        clone = self.clone("renamed", READY + '\nresource "null_resource" "1st" {}\n')
+        self.pr(0, clone)
+        [pull] = self.pulls(clone)
+        self.assertTrue(pull.draft and "do not merge" in pull.body.lower(), pull.body)
+        self.assertNotRegex(pull.body, r"\b(FILE|DIR|NAME|SOURCE|ROOT)\b")
+
     def test_a_dry_run_does_nothing(self) -> None:
         clone = self.clone("dry", MANUAL)
         output = self.pr(1, "--dry-run", clone)

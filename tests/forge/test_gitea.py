@@ -61,6 +61,27 @@ class Gitea(contract.Contract):
         done = subprocess.run([program, *args], cwd=folder, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr + done.stdout)
 
+    def test_a_rehearsal_puts_its_table_in_the_body(self) -> None:
+        code = 'resource "null_resource" "server" {\n  triggers {\n    size = "${7 / 2}"\n  }\n}\n'
+        clone = self.clone("rehearsed", code)
+        toolchain = Path(os.environ["TF_TOOLCHAIN"])
+        self.terraform("terraform-0.11", clone, "init", f"-plugin-dir={toolchain / 'legacy'}")
+        self.terraform("terraform-0.11", clone, "apply", "-auto-approve")
+        commit(clone, "terraform.tfstate", (clone / "terraform.tfstate").read_text())
+        git(clone, "push", "-q", "origin", "trunk")
+        flags = ["--rehearse", "--terraform", "terraform-1", "--plugin-dir", str(toolchain / "mirror")]
+        self.pr(0, *flags, clone)
+        [pull] = self.pulls(clone)
+        self.assertRegex(pull.body, r"(?m)^\|.*ready.*the plan is empty")
+        self.assertFalse(pull.draft)
+
+        commit(clone, "main.tf", code.replace("7 / 2", "9 / 2"))
+        git(clone, "push", "-q", "origin", "trunk")
+        self.pr(1, *flags, clone)
+        [pull] = self.pulls(clone)
+        self.assertRegex(pull.body, r"(?m)^\|.*changes.*1 resource would change")
+        self.assertTrue(pull.draft)
+
     def test_a_vendored_branch_works_without_the_module_repository(self) -> None:
         library = self.clone("library", READY)
         git(library, "push", "-q", "origin", "HEAD:refs/tags/v1")

@@ -2,7 +2,8 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
+use crate::migration::{Detail, Message};
+use crate::rewrite::{Findings, Fix, Transform, pieces, transform, unknown_provider};
 use crate::syntax::{Item, Language, Node, line_break};
 use crate::text::Span;
 use crate::text::spell::provider_of;
@@ -70,29 +71,39 @@ fn has_body(item: Item<'_>) -> bool {
         || item.value.as_list().is_some_and(|elements| elements.iter().any(|element| element.is_object()))
 }
 
-fn guess_message<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> String {
-    let subject = match cx.schema(top) {
-        Some(_) => format!("tflift's schema for `{}` has no `{}`", top.label(0), item.name()),
-        None => format!(
-            "tflift has no schema for the `{}` provider's `{}`",
-            provider_of(top.label(0)),
-            top.label(0)
-        ),
-    };
-    format!(
-        "{subject}, so it guessed which items are nested blocks and which are maps. Pass the \
-         output of `terraform providers schema -json` with `--schema` to be sure"
+fn guess_message<'a>(cx: &Context<'a>, top: Item<'a>, item: Item<'a>) -> Message {
+    let type_name = top.label(0);
+    if cx.schema(top).is_none() {
+        let guess = format!("which items of `{type_name}` are nested blocks, and which are maps");
+        return unknown_provider(provider_of(type_name), guess);
+    }
+    Message::from(
+        "tflift's schemas lack some items, so it guessed which are nested blocks and which are maps",
     )
+    .with(Detail::Help, "pass the output of `terraform providers schema -json` with `--schema` to be sure")
+    .about(format!("`{}` in `{type_name}`", item.name()))
+}
+
+/// Whether `block` is repeated or has labels, or holds such a block.
+fn is_ambiguous(block: Item<'_>) -> bool {
+    let namesakes =
+        block.node.parent().into_iter().flat_map(Node::items).filter(|it| it.name() == block.name());
+    block.labels().len() > 0
+        || namesakes.count() > 1
+        || block.items().filter(|it| it.equals().is_none()).any(is_ambiguous)
 }
 
 fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
     // In modern code, repeated or labelled blocks in place of a map have no single correct repair.
-    let repeated = || {
-        item.node
-            .parent()
-            .is_some_and(|body| body.items().filter(|other| other.name() == item.name()).count() > 1)
+    let outermost = || {
+        let outer = std::iter::successors(Some(item), |it| it.parent());
+        outer
+            .take_while(|it| {
+                matches!(cx.role(*it), Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry)
+            })
+            .last()
     };
-    if item.node.document().language == Language::Modern && (repeated() || item.labels().len() > 0) {
+    if item.node.document().language == Language::Modern && outermost().is_some_and(is_ambiguous) {
         return Fix::none();
     }
     let after_key = item.key().span().end();

@@ -14,15 +14,16 @@ transform! {
     ///
     /// In that case 0.11 returned `""` or `[]`. A call is left unchanged if one argument is never empty, or
     /// if its result is passed directly to `element`, which already failed on an empty list.
+    /// [`idiom-coalesce`](#idiom-coalesce) writes most calls with two arguments more plainly.
     ///
     /// ```diff
-    ///  variable "key" {}
-    ///  variable "fallback" {}
+    ///  variable "key" { default = "" }
+    ///  variable "old" { default = "" }
     ///
     ///  locals {
-    /// -  key  = "${coalesce(var.key, var.fallback)}"
+    /// -  key  = "${coalesce(var.key, var.old, "")}"
     /// -  user = "${coalesce(var.key, "admin")}"
-    /// +  key  = try(coalesce(var.key, var.fallback), "")
+    /// +  key  = try(coalesce(var.key, var.old, ""), "")
     /// +  user = coalesce(var.key, "admin")
     ///  }
     /// ```

@@ -1,4 +1,5 @@
 use crate::analysis::Context;
+use crate::migration::{Message, Repetition};
 use crate::rewrite::{Findings, Transform, transform};
 
 transform! {
@@ -36,11 +37,12 @@ impl Transform for SensitiveArguments {
                 .collect();
             let Some((_, first)) = marked.first() else { continue };
             let addresses: Vec<_> = marked.iter().map(|(address, _)| format!("`{address}`")).collect();
-            let message = format!(
-                "the first plan updates {} in place, only to mark a value as sensitive; no value \
-                 changes, so it is safe to apply",
-                addresses.join(", ")
-            );
+            let message = Message {
+                problem: "the first plan updates some resources in place, only to mark a value as sensitive, which is safe".into(),
+                subjects: vec![format!("{} in {}", addresses.join(", "), cx.shown_folder(&module.folder.path))],
+                repetition: Repetition::InSummary,
+                ..Message::default()
+            };
             findings.advice(first.key(), message);
         }
     }

@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::lifecycle::dependencies;
 use crate::analysis::{Address, Context, Declaration, Module, Reference, Referent};
+use crate::migration::Message;
 use crate::rewrite::rename::{self, listed, name_label, new_names};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Language, Node};
@@ -132,6 +133,9 @@ fn outputs<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>, r
         && !module.folder.has_unread_caller
         && module.callers.iter().all(|(caller, _)| cx.module(*caller).folder.writable);
     let list: Vec<_> = renames.iter().map(|(old, new)| format!("`{old}` is now `{new}`")).collect();
+    let message =
+        Message::from("scripts and other configurations that read these outputs must use the new names")
+            .about(format!("{} in {}", list.join(", "), cx.shown_folder(&module.folder.path)));
     for (old, new) in renames {
         let output = &module.outputs[old];
         let at = name_label(output.block);
@@ -139,8 +143,7 @@ fn outputs<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>, r
         if all_readers_follow {
             findings.safe(at, fix);
         } else {
-            let message = "scripts and other configurations that read these outputs must use the new names";
-            findings.review(at, fix, format!("{message}: {}", list.join(", ")));
+            findings.review(at, fix, message.clone());
         }
     }
 }

@@ -42,7 +42,7 @@ impl Transform for ModuleSources {
                     if is_local_package(cx, module, source) {
                         let problem =
                             "1.x cannot unpack an archive or clone a repository from a relative path";
-                        let help = "pass `--vendor DIR` to unpack and migrate the module, or name a URL";
+                        let help = "pass `--vendor vendor` to unpack and migrate the module, or name a URL";
                         findings.manual(source.value, Message::from(problem).with(Detail::Help, help));
                     } else if let Some(path) = explicit_path(cx, module, source) {
                         let value = source.value;

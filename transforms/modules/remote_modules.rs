@@ -101,16 +101,18 @@ fn report_call<'a>(
         Some(version) => format!("the remote module `{}` at `{version}`", source.package()),
         None => format!("the remote module `{}`", source.package()),
     };
-    let help = "pass `--vendor DIR` to copy and migrate the module, or pin a version that 1.x can load and that \
+    let help = "pass `--vendor vendor` to copy and migrate the module, or pin a version that 1.x can load and that \
                 does not change the plan";
     let with_help = |problem: String| Message::from(problem).with(Detail::Help, help);
     if let Some(evidence) = download.and_then(|module| dialect::why_rejected(cx, module)) {
         findings.manual(at, with_help(format!("{name} is 0.11 code that 1.x cannot load: {evidence}")));
     } else if version.is_some() || source.revision().is_some() || source.archive_format().is_some() {
-        findings.review(at, Fix::none(), with_help(format!("{name} may still be 0.11 code"))).headline();
+        findings
+            .review(at, Fix::none(), with_help(format!("{name} may still be 0.11 code")).once())
+            .headline();
     } else {
         let problem = format!("{name} is not pinned, so `terraform init` downloads its newest code");
-        findings.review(at, Fix::none(), with_help(problem)).headline();
+        findings.review(at, Fix::none(), with_help(problem).once()).headline();
     }
 }
 
@@ -135,14 +137,13 @@ fn report_bare_values<'a>(cx: &Context<'a>, call: &Declaration<'a>, findings: &m
     }
     let Some(first) = first else { return };
     let names = names.into_iter().collect::<Vec<_>>().join(", ");
-    let message = Message::from(format!(
-        "tflift cannot read the module `{}`, which gets an unquoted bool or number in {names}",
-        call.block.label(0)
-    ))
+    let folder = cx.shown_folder(first.document().path.parent().unwrap_or(&first.document().path));
+    let message = Message::from("tflift cannot read some modules that get an unquoted bool or number")
+    .about(format!("{names} of `module.{}` in {folder}", call.block.label(0)))
     .with(Detail::Note, "0.11 passed these as strings, with \"1\" for `true` and \"0\" for `false`")
     .with(
         Detail::Help,
-        "write that string wherever the module uses the value as text, as in a tag, or pass `--vendor DIR`",
+        "write that string wherever the module uses the value as text, as in a tag, or pass `--vendor vendor`",
     );
     findings.review(first, Fix::none(), message);
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::legacy::{Need, OldType, old_type};
 use crate::analysis::{Context, Role, Slice};
-use crate::rewrite::{Findings, Fix, Transform, transform};
+use crate::rewrite::{Findings, Fix, Transform, transform, unknown_provider};
 use crate::syntax::{Kind, Node};
 use crate::text::spell::provider_of;
 
@@ -118,11 +118,9 @@ fn report_guess<'a>(
         return;
     };
     if reported.insert(provider) {
-        let message = format!(
-            "tflift has no schema for the `{provider}` provider, so it assumes that arguments set to \
-             an unquoted `true` or `false` are bools. A string argument would change from \"1\" to \
-             \"true\". Pass the schema with `--schema` to be sure"
-        );
+        let guess = "an argument that is set to an unquoted `true` or `false` is a bool, and not a string that \
+                     would change from \"1\" to \"true\"";
+        let message = unknown_provider(provider, guess);
         findings.review(node, Fix::none(), message);
     }
 }

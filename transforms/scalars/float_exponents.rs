@@ -50,9 +50,10 @@ impl Transform for FloatExponents {
             }
         }
         assumed.report(
+            cx,
             findings,
-            "to a value that makes a float in a string reach one million, which 0.11 wrote with an \
-             exponent",
+            "to a value that makes a float in a string reach one million",
+            "0.11 wrote such a float with an exponent, and 1.x does not. Check the values that you pass in",
         );
     }
 }

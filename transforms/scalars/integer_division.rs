@@ -55,10 +55,10 @@ impl Transform for IntegerDivision {
             unsure.for_each(|operand| assumed.about(operand));
         }
         assumed.report(
-            findings,
-            "to a negative number. 0.11 rounded a division towards zero, but the added `floor` rounds \
-             down",
-        );
+ cx, findings,
+ "to a negative number",
+ "0.11 rounded a division towards zero, but the added `floor` rounds down. Check the values that you pass in",
+);
     }
 }
 

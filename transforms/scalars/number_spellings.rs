@@ -66,10 +66,10 @@ impl Transform for NumberSpellings {
             assumed.about(value);
         }
         assumed.report(
-            findings,
-            "to a decimal number. The values in the code start with `0`, so the rewrite parses them \
-             as octal or hexadecimal, as 0.11 did",
-        );
+ cx, findings,
+ "to a decimal number",
+ "the values in the code start with `0`, so the rewrite parses them as octal or hexadecimal, as 0.11 did. Check the values that you pass in",
+);
     }
 }
 

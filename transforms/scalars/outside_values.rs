@@ -74,19 +74,22 @@ impl Transform for OutsideValues {
             }
         }
         as_text.report(
+            cx,
             findings,
-            "to the string \"true\" or \"false\", as `-var` does. The migrated code would turn those \
-             into \"1\" or \"0\"",
+            "to the string \"true\" or \"false\", as `-var` does",
+            "check your `-var` flags, because the migrated code would turn those into \"1\" or \"0\"",
         );
         as_bool.report(
+            cx,
             findings,
-            "to an unquoted `true` or `false`. 0.11 read those as \"1\" or \"0\", so pass \"1\" or \
-             \"0\" instead",
+            "to an unquoted `true` or `false`",
+            "pass \"1\" or \"0\" instead, which is what 0.11 read them as",
         );
         merged.report(
+            cx,
             findings,
-            "to a partial map. 0.11 merged it with the default, but 1.x does not, so pass the \
-             complete map",
+            "to a partial map",
+            "pass the complete map, because 1.x does not merge it with the default as 0.11 did",
         );
     }
 }

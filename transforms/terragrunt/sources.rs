@@ -98,7 +98,7 @@ fn obstacle<'a>(cx: &Context<'a>, unit: &Unit, settings: Settings<'a>, source: I
             "tflift could not read a module at this path. Correct the path or the module, and run tflift again".into()
         }
         None => format!(
-            "the remote module `{}` may still be 0.11 code. Run tflift with `--vendor DIR` to copy and migrate it, \
+            "the remote module `{}` may still be 0.11 code. Run tflift with `--vendor vendor` to copy and migrate it, \
              or pin a version that 1.x can load and that does not change the plan",
             ModuleSource(&text).package()
         ),

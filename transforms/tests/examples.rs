@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use crate::rewrite::{Switch, TransformDoc};
-use crate::{Dialect, Migration, Options};
+use crate::tooling::PINS;
+use crate::{Dialect, Migration, Options, Providers};
 
 fn check(doc: &TransformDoc, settings: &str, diff: &str) {
     let mut files: BTreeMap<&str, [String; 2]> = BTreeMap::new();
@@ -34,7 +35,10 @@ fn check(doc: &TransformDoc, settings: &str, diff: &str) {
     let options = Options {
         from: Some(if settings.contains("modern") { Dialect::Modern } else { Dialect::Legacy }),
         enable: (doc.switch == Switch::Optional).then(|| doc.name.to_owned()).into_iter().collect(),
+        providers: if doc.switch == Switch::Latest { Providers::Latest } else { Providers::Keep },
         regions: regions.unwrap_or_default(),
+        // Other examples have a `.terraform-version` only to show which version ran them.
+        skip: (doc.name != PINS.name).then(|| PINS.name.to_owned()).into_iter().collect(),
         ..Options::default()
     };
     let migration = Migration::plan(&[folder.path()], &options).unwrap();

@@ -14,6 +14,7 @@ fn page() -> String {
         Switch::Always => "always on",
         Switch::Skippable => "`--skip`",
         Switch::Optional => "`--enable`",
+        Switch::Latest => "`--providers latest`",
     };
     let mut page = format!(
         "<!-- Generated from the transforms' doc comments by `{REGENERATE}`. -->\n\n# Transforms and advisories\n\n\

@@ -51,6 +51,12 @@ impl Requirement {
         }
     }
 
+    /// Requires today's major version from `first` on. Only a root gets an upper limit.
+    pub(crate) fn latest(first: Version, is_root: bool) -> Self {
+        let operator = if is_root { "~>" } else { ">=" };
+        Self { terms: vec![format!("{operator} {}.{}", first.0, first.1)], risk: None }
+    }
+
     /// The constraint as Terraform writes it. Empty if any version is allowed.
     pub(crate) fn text(&self) -> String {
         self.terms.join(", ")

@@ -2,12 +2,33 @@
 
 use super::{HEADER, counts, next_steps, remarks};
 use crate::cutover::outcome::{Handovers, Row};
+use crate::report::section::Section;
 use crate::system::escape::{self, markdown, markdown_cell, markdown_code};
 use crate::verify::report::markdown::{changed, fenced, list};
 
+fn table_head() -> String {
+    format!("| {} |\n|{}", HEADER.join(" | "), " --- |".repeat(HEADER.len()))
+}
+
+/// The table alone, for the body of a pull request. The details could quote values from a plan.
+pub(crate) fn proof(outcomes: &[Handovers]) -> Section {
+    let counts: Vec<String> = outcomes.iter().map(counts).collect();
+    let program = outcomes.first().map(|outcome| markdown(&outcome.program)).unwrap_or_default();
+    let rows = || outcomes.iter().flat_map(|outcome| &outcome.rows);
+    let mut head = "## Rehearsal\n\n".to_owned();
+    if rows().any(|row| row.status.is_problem()) {
+        head += "**Do not merge yet.** `tflift cutover` shows the details. ";
+    }
+    head += &format!(
+        "{program} planned this code against a copy of each state. {}\n\n{}\n",
+        counts.join(" "),
+        table_head()
+    );
+    Section { head, items: rows().map(|row| table_row(row) + "\n").collect(), tail: String::new() }
+}
+
 pub(crate) fn render(outcome: &Handovers) -> String {
-    let mut table =
-        vec![format!("| {} |", HEADER.join(" | ")), format!("|{}", " --- |".repeat(HEADER.len()))];
+    let mut table = vec![table_head()];
     table.extend(outcome.rows.iter().map(table_row));
     let mut paragraphs = vec![
         format!("## {}", counts(outcome).trim_end_matches('.')),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{FoundUnit, SettingsFile};
-use crate::analysis::terragrunt::{Unit, setting};
+use crate::analysis::terragrunt::Unit;
 use crate::analysis::{Disk, Estate, ModuleId};
 use crate::load::{Assembled, Group, Scope};
 use crate::syntax::{Document, FileId, FileKind};
@@ -32,7 +32,7 @@ pub(in crate::load) fn add_to_estate(input: &mut Assembled, group: &Group, scope
     for unit in &units {
         let is_ready = match &unit.parent {
             Some(parent) => !parent.is_legacy || moving.contains(parent.path()),
-            None => setting(&unit.own.document, "include").is_none(),
+            None => true,
         };
         if !is_ready {
             moving.remove(unit.own.path());

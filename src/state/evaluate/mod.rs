@@ -130,6 +130,21 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Ok(None)
     }
 
+    pub(super) fn text(&self, node: Node<'a>, scope: &Scope<'a>) -> Evaluated<Rc<str>> {
+        self.value(node, scope)?.text()
+    }
+
+    /// The value of `node`, if that is null or an empty string, list or map.
+    pub(super) fn empty_value(&self, node: Node<'a>, scope: &Scope<'a>) -> Option<serde_json::Value> {
+        match self.value(node, scope).ok()? {
+            Value::Null => Some(serde_json::Value::Null),
+            Value::Text(text) if text.is_empty() => Some("".into()),
+            Value::List(members) if members.is_empty() => Some(serde_json::json!([])),
+            Value::Map(entries) if entries.is_empty() => Some(serde_json::json!({})),
+            _ => None,
+        }
+    }
+
     /// The keys of a block's instances, or `None` if it has no `count` or `for_each`.
     fn keys(
         &self,

@@ -1,5 +1,6 @@
 //! A state file: what it lists, and the edits that can be made to it. Nothing here does I/O.
 
+mod convert;
 mod json;
 mod serial;
 mod version3;
@@ -8,6 +9,7 @@ mod write;
 
 use std::ops::Range;
 
+pub(super) use convert::{Fields, Resource};
 pub(super) use json::Json;
 use json::Members;
 pub(super) use write::{Edit, ModuleEdit};
@@ -64,6 +66,7 @@ pub(super) struct Object<'a> {
     pub(super) attributes: Option<Json<'a>>,
     /// Whether the attributes are strings with dotted keys, as 0.11 stores them.
     pub(super) is_flat: bool,
+    body: Json<'a>,
 }
 
 impl<'a> State<'a> {

@@ -51,6 +51,7 @@ fn entry<'a>(reader: Reader<'a>, key: Json<'a>, body: Json<'a>) -> Result<Entry<
             deposed,
             attributes: reader.attributes(&members, "attributes")?,
             is_flat: true,
+            body: json,
         })
     };
     let primary = members.get("primary").map(|json| (json, false));

@@ -36,5 +36,6 @@ fn object<'a>(reader: Reader<'a>, json: Json<'a>) -> Result<Object<'a>, Malforme
         deposed: members.get("deposed").is_some(),
         attributes: flat.or(reader.attributes(&members, "attributes")?),
         is_flat: flat.is_some(),
+        body: json,
     })
 }

@@ -116,7 +116,8 @@ fn without_the_option_nothing_is_fetched_and_a_0_11_download_is_manual() {
     estate.publish("pool", "v1");
     let trace = estate.host.path("trace");
     run(estate.command(&[]).env("GIT_TRACE", &trace)).exits(0).says("may still be 0.11 code");
-    assert!(!trace.exists(), "git was run");
+    let commands = std::fs::read_to_string(trace).unwrap_or_default();
+    assert!(!commands.contains("pool"), "{commands}");
 
     estate.record(".", &[estate.download(".", &format!("1.pool;{POOL}"), POOL, "", LEGACY)]);
     estate.tflift(&["--write"]).exits(1).says("manual[remote-modules]").says("--vendor");
@@ -131,5 +132,5 @@ fn a_bare_bool_or_number_for_a_module_that_cannot_be_read_is_reported() {
         "variable \"on\" {{\n  default = true\n}}\n\nmodule \"pool\" {{\n  source = \"{POOL}\"\n  name = \"a\"\n  \
          size = 3\n  on = \"${{var.on}}\"\n\n  tags {{\n    Public = true\n  }}\n}}\n"
     );
-    Estate::new(&[("main.tf", &code)]).tflift(&[]).exits(0).says("bool or number in `on`, `size`, `tags`");
+    Estate::new(&[("main.tf", &code)]).tflift(&[]).exits(0).says("`on`, `size`, `tags` of `module.pool`");
 }

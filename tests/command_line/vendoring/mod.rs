@@ -89,8 +89,7 @@ impl Estate {
         self.own.put(format!("{root}/.terraform/modules/modules.json"), manifest);
     }
 
-    /// Each file with whether it is executable, its target if it is a link, and its content.
-    fn snapshot(&self) -> BTreeMap<PathBuf, (bool, Option<PathBuf>, Option<Vec<u8>>)> {
+    fn snapshot(&self) -> BTreeMap<PathBuf, Entry> {
         let describe = |(name, content): (PathBuf, _)| {
             let path = self.own.path(&name);
             let is_executable = path.symlink_metadata().unwrap().permissions().mode() & 0o100 != 0;
@@ -103,3 +102,6 @@ impl Estate {
         std::os::unix::fs::symlink(target, self.host.path(name)).unwrap();
     }
 }
+
+/// Whether a file is executable, its target if it is a link, and its content.
+type Entry = (bool, Option<PathBuf>, Option<Vec<u8>>);

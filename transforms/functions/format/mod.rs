@@ -27,7 +27,7 @@ transform! {
     /// -  team  = "${format("%q", "R&D")}"
     /// -  node  = "${format("%0*d", 4, 7)}"
     /// +  bytes = format("%d", 2048 * 1024)
-    /// +  team  = format("\"%s\"", "R&D")
+    /// +  team  = "\"R&D\""
     /// +  node  = format("%04d", 7)
     ///  }
     /// ```

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use flat_keys::{Coverage, Inexact, coverage};
 
 use crate::analysis::{Context, Declaration, Slice};
+use crate::migration::{Detail, Message};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::text::spell;
@@ -110,14 +111,15 @@ fn covered<'a>(cx: &Context<'a>, resource: &Declaration<'a>, entry: Node<'a>) ->
     Some(coverage(cx, resource, text))
 }
 
-fn review_message(inexact: Inexact, entry: Node<'_>, coverage: &Coverage) -> String {
+fn review_message(inexact: Inexact, entry: Node<'_>, coverage: &Coverage) -> Message {
     let entry = entry.text();
     let paths = coverage.paths.join("`, `");
-    match inexact {
-        Inexact::OtherKeys => format!(
-            "0.11 ignored every key that starts with {entry}, but 1.x needs exact keys; if there are \
-             such keys besides `{paths}`, add them to `ignore_changes`"
-        ),
+    let text = match inexact {
+        Inexact::OtherKeys => {
+            return Message::from("0.11 ignored every key with a given prefix, but 1.x needs exact keys")
+                .with(Detail::Help, "if more keys start that way, add them to `ignore_changes`")
+                .about(format!("{entry} is now `{paths}`"));
+        }
         Inexact::WholeMap => format!(
             "1.x cannot ignore keys by the prefix {entry}, so all of `{paths}` is now ignored; list \
              the exact keys instead, or your later changes to this map will not be applied"
@@ -130,5 +132,6 @@ fn review_message(inexact: Inexact, entry: Node<'_>, coverage: &Coverage) -> Str
             "tflift has no schema for this argument, so `{paths}` is a guess at what {entry} ignored; \
              pass the output of `terraform providers schema -json` with `--schema`"
         ),
-    }
+    };
+    text.into()
 }

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use entry::Entry;
 
 use super::terraform_block::{InsertionPoint, is_marked_migrated};
-use crate::Target;
 use crate::analysis::providers::{self, ProviderName, Requirement, VersionRisk};
 use crate::analysis::{Context, Module};
 use crate::rewrite::placement::is_own;
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Item, Node};
 use crate::transforms::providers::proxy_providers;
+use crate::{Providers, Target};
 
 transform! {
     name: "required-providers",
@@ -22,7 +22,8 @@ transform! {
     ///
     /// The `version` arguments of provider blocks move there, in modern code too. A migrated root module is
     /// limited to the major version that it ran on, because a newer one can change the plan. A child module
-    /// gets no new upper bound. Aliases that callers pass become `configuration_aliases`.
+    /// gets no new upper bound. Aliases that callers pass become `configuration_aliases`. With
+    /// `--providers latest`, each module requires today's major version of the providers that it moves.
     ///
     /// ```diff
     /// @@ main.tf @@
@@ -60,6 +61,9 @@ transform! {
 
 impl Transform for RequiredProviders {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
+        for module in cx.modules() {
+            pins::raise_in_place(cx, module, findings);
+        }
         for module in cx.modules().filter(|module| takes_entries(cx, module)) {
             // The `terraform` provider is built into 1.x, and takes no version.
             for block in module.providers.iter().filter(|block| block.label(0) == "terraform") {
@@ -123,6 +127,9 @@ fn named_providers<'a>(cx: &Context<'a>, module: &Module<'a>) -> BTreeMap<&'a st
             others.extend(module.folder.init_evidence.providers.iter().map(|(name, _)| &**name));
         }
     }
+    if module.is_root() && cx.options.providers == Providers::Latest {
+        others.extend(cx.upgrades_below(module));
+    }
     let first =
         module.calls.values().map(|call| call.block).chain(module.documents.iter().flat_map(|it| it.items()));
     if let Some(at) = first.map(Item::key).next() {
@@ -166,7 +173,10 @@ fn plan<'a>(
         .chain(pinned.iter().filter_map(|it| it.get("version")))
         .collect();
     let mut requirement = Requirement::joining(pins.iter().copied().filter_map(pins::text), facts);
-    if gets_upper_bounds(cx, module) {
+    let latest = cx.upgrade_to(module, provider);
+    if let Some(first) = latest {
+        requirement = Requirement::latest(first, module.is_root() || module.may_be_root());
+    } else if gets_upper_bounds(cx, module) {
         requirement.hold(cx, module, provider);
     }
     let is_migrated = is_marked_migrated(cx, module);
@@ -176,7 +186,7 @@ fn plan<'a>(
     if let Some(risk) =
         requirement.risk.as_ref().filter(|it| is_migrated || matches!(it, VersionRisk::Raised { .. }))
     {
-        let note = findings.review(at, Fix::none(), pins::explain(provider, facts, risk, &requirement));
+        let note = findings.review(at, Fix::none(), pins::explain(cx, provider, facts, risk, &requirement));
         note.headline = matches!(risk, VersionRisk::Raised { crosses_major: true, .. });
     }
     if is_migrated && facts.is_some() && requirement.constraint().limit.is_none() && module.may_be_root() {
@@ -208,7 +218,12 @@ fn plan<'a>(
     let blocks = || pinned.iter().flat_map(|it| it.blocks());
     let entry = Entry {
         provider,
-        is_needed: is_migrated || is_raised || lacks_source || !pinned.is_empty() || !aliases.is_empty(),
+        is_needed: is_migrated
+            || is_raised
+            || latest.is_some()
+            || lacks_source
+            || !pinned.is_empty()
+            || !aliases.is_empty(),
         source: source.map(|facts| facts.source),
         version: requirement.text(),
         aliases,

@@ -1,11 +1,16 @@
 //! Pins: the `version` arguments of provider blocks.
 
+use std::collections::BTreeSet;
+
 use super::takes_entries;
+use crate::Providers;
 use crate::analysis::providers::{KnownProvider, Requirement, VersionRisk};
 use crate::analysis::{Context, Declaration, Module};
-use crate::rewrite::Fix;
+use crate::migration::{Detail, Message};
+use crate::rewrite::{Findings, Fix, unknown_provider};
+use crate::schema::Era;
 use crate::syntax::{self, Item, Kind};
-use crate::text::{Span, line_end};
+use crate::text::{Span, line_end, spell};
 
 /// The constraint in a pin, which may be a bare number.
 pub(super) fn text(pin: Item<'_>) -> Option<&str> {
@@ -28,6 +33,30 @@ pub(super) fn movable<'m, 'a>(
         module.wiring().blocks.iter().filter(|(name, _)| name.provider == provider).map(|(_, block)| block);
     let pinned = blocks.filter(|block| block.get("version").is_some());
     pinned.filter(|block| block.blocks().filter_map(|it| it.get("version")).all(can_move)).collect()
+}
+
+/// Raises the constraints on upgraded providers that stay where they are, as those in JSON or in a shared file do.
+pub(super) fn raise_in_place<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findings) {
+    if cx.options.providers != Providers::Latest {
+        return;
+    }
+    let lists = module.setting("required_providers").flat_map(Item::items).map(Item::name);
+    let named: BTreeSet<&str> = lists.chain(module.providers.iter().map(|block| block.label(0))).collect();
+    for provider in named {
+        let Some(first) = cx.upgrade_to(module, provider) else { continue };
+        let mut handled = Vec::new();
+        if takes_entries(cx, module) && super::named_providers(cx, module).contains_key(provider) {
+            let entry = module.setting("required_providers").find_map(|block| block.get(provider));
+            handled.extend(entry.and_then(super::entry::version_of));
+            let blocks = movable(cx, module, provider).into_iter().flat_map(Declaration::blocks);
+            handled.extend(blocks.filter_map(|block| block.get("version")));
+        }
+        for pin in module.provider_versions(provider).filter(|pin| !handled.contains(pin)) {
+            let is_root = cx.modules_of(pin.node).all(Module::is_root);
+            let new = spell::quoted(&Requirement::latest(first, is_root).text());
+            findings.safe(pin.node, Fix::text(pin.value, pin.value.span(), new));
+        }
+    }
 }
 
 /// The comments above a block's pin and beside it.
@@ -66,40 +95,43 @@ pub(super) fn remove<'a>(cx: &Context<'a>, block: Item<'a>, with_comments: bool,
 }
 
 pub(super) fn explain(
+    cx: &Context<'_>,
     provider: &str,
     facts: Option<KnownProvider>,
     risk: &VersionRisk,
     requirement: &Requirement,
-) -> String {
+) -> Message {
+    let new = requirement.text();
+    let with_help = |problem: &str, help: &str| Message::from(problem).with(Detail::Help, help);
+    let name = format!("`{provider}`");
     match risk {
-        VersionRisk::Raised { from, first, .. } if facts.is_some_and(|it| it.first_is_for_opentofu) => {
-            format!(
-                "OpenTofu's registry has only version {first} or later of `{provider}`, so {from} was changed \
-             to \"{}\"; a newer provider can change the plan, so read its upgrade notes and check the plan",
-                requirement.text()
-            )
+        VersionRisk::Raised { from, first, .. } if facts.is_some_and(|it| it.first_is_for_opentofu) => with_help(
+            &format!("OpenTofu's registry has only version {first} or later of {name}, so it now requires \"{new}\""),
+            "a newer provider can change the plan, so read its upgrade notes and check the plan",
+        )
+        .about(format!("it was {}", from.trim_end_matches(','))),
+        VersionRisk::Raised { from, first, .. } => with_help(
+            &format!("1.x needs version {first} or later of {name}, so it now requires \"{new}\""),
+            "a newer provider can change the plan, so upgrade it under 0.11 first",
+        )
+        .about(format!("it was {}", from.trim_end_matches(','))),
+        VersionRisk::Assumed(major) => with_help(
+            "tflift cannot tell which versions of some providers are in use, and limited each to the usual one",
+            "if you use another version, correct `required_providers`",
+        )
+        .about(if *major == 0 { format!("{name} to \"{new}\"") } else { format!("{name} to {major}.x") }),
+        VersionRisk::Unbounded if cx.schemas.provider(provider, Era::Legacy).is_none() => {
+            unknown_provider(provider, "the newest version, which can change the plan, is the one in use")
         }
-        VersionRisk::Assumed(0) => format!(
-            "tflift cannot tell which version of `{provider}` is in use, and limited it to \"{}\"; \
-             if you use another version, correct `required_providers`",
-            requirement.text()
-        ),
-        VersionRisk::Raised { from, first, .. } => format!(
-            "1.x needs version {first} or later of `{provider}`, so {from} was changed to \"{}\"; a \
-             newer provider can change the plan, so upgrade it under 0.11 first",
-            requirement.text()
-        ),
-        VersionRisk::Assumed(major) => format!(
-            "tflift cannot tell which version of `{provider}` is in use, and limited it to {major}.x; \
-             if you use another version, correct `required_providers`"
-        ),
-        VersionRisk::Unbounded => format!(
-            "tflift cannot tell which version of `{provider}` is in use, and the newest can change \
-             the plan; set its `version` in `required_providers`"
-        ),
-        VersionRisk::MayNotLoad => format!(
-            "tflift does not know the first version of `{provider}` that 1.x can load; raise this \
-             constraint if `terraform init` reports an incompatible API version"
-        ),
+        VersionRisk::Unbounded => with_help(
+            "tflift cannot tell which versions of some providers are in use, and the newest can change the plan",
+            "set their `version` in `required_providers`",
+        )
+        .about(name),
+        VersionRisk::MayNotLoad => with_help(
+            "tflift does not know the first version of some providers that 1.x can load",
+            "raise the constraint if `terraform init` reports an incompatible API version",
+        )
+        .about(name),
     }
 }

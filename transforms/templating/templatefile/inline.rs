@@ -6,6 +6,7 @@ use super::text::{Text, ignores_type};
 use crate::rewrite::pieces;
 use crate::syntax::{Kind, Node, Part, Quoting};
 use crate::text::{Piece, Span, spell};
+use crate::transforms::templating::as_local::quoted_literal;
 
 /// Followed by a number, this marks where the enclosing string interpolates a value into the template.
 const PLACEHOLDER: &str = "tflift_hole_";
@@ -100,7 +101,7 @@ fn substitutions<'a>(
             }
         };
         let is_word = |text: &&str| !text.is_empty() && !text.contains(['$', '%', '{', '\n']);
-        let word = value.literal().or_else(|| rendering.quoted_literal(value).map(|_| value.text()));
+        let word = value.literal().or_else(|| quoted_literal(value).map(|_| value.text()));
         changes.push(match word.filter(is_word).zip(plain_interpolation(reference)).filter(|_| is_text) {
             Some((word, span)) => {
                 (span, pieces![if in_quotes { spell::in_quotes(word) } else { word.to_owned() }])
@@ -130,5 +131,5 @@ fn operand<'a>(rendering: &Rendering<'_, 'a>, reference: Node<'_>, value: Node<'
     if ignores_type(reference) || rendering.is_string(value) {
         return pieces![value.operand(reference.needs())];
     }
-    rendering.quoted_literal(value).map_or_else(|| as_string(pieces![value]), |text| pieces![text])
+    quoted_literal(value).map_or_else(|| as_string(pieces![value]), |text| pieces![text])
 }

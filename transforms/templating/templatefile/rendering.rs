@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::text::{Text, ends_in_heredoc, ignores_type};
 use super::{Converted, inline};
+use crate::Providers;
 use crate::analysis::templates::TemplateSource;
 use crate::analysis::values::{Mark, NewType};
 use crate::analysis::{Context, Module, Versioned};
@@ -11,6 +12,7 @@ use crate::rewrite::{Fix, pieces};
 use crate::syntax::{Kind, Node};
 use crate::terraform::version::Version;
 use crate::text::{Piece, Precedence, spell, text_of_bytes};
+use crate::transforms::templating::as_local;
 
 const NO_TEMPLATE_INSIDE: &str = "the template provider also rendered values that were interpolated into the template, and \
     the new local does not; check that none of them contains `${` or `%{`";
@@ -62,6 +64,9 @@ impl<'c, 'a> Rendering<'c, 'a> {
                 let condition = template.at(condition).operand(Precedence::Or);
                 Ok([pieces![condition, " ? "], yes, pieces![" : "], no].concat())
             }
+            Kind::Template(..) if self.cx.options.providers == Providers::Latest => {
+                inline::render(self, template).or_else(|_| self.with_templatestring(template))
+            }
             Kind::Template(..) => inline::render(self, template),
             _ => self.computed(template),
         }
@@ -83,6 +88,11 @@ impl<'c, 'a> Rendering<'c, 'a> {
                  even in an unused branch",
             );
         }
+        if texts.iter().flat_map(Text::files_in_folders).any(|(folder, name)| self.is_missing(folder, name)) {
+            return Err(
+                "its template reads a file that does not exist, so `templatefile()` would not validate",
+            );
+        }
         let vars = self.vars.map(|vars| self.cx.value(vars));
         if vars
             .iter()
@@ -102,6 +112,14 @@ impl<'c, 'a> Rendering<'c, 'a> {
         Ok(if texts.iter().any(gives_other_type) { as_string(call) } else { call })
     }
 
+    /// Whether a folder that the template's variable `folder` names has no file `name`.
+    fn is_missing(&self, folder: &str, name: &str) -> bool {
+        let value = self.entries.as_ref().and_then(|entries| entries.get(folder));
+        value.is_some_and(|value| {
+            self.cx.paths(*value).known.iter().any(|it| !self.cx.disk.exists(&it.join(name)))
+        })
+    }
+
     fn computed(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
         // The local may be in another file, and a fix can copy spans only within one, so copy the path as
         // text.
@@ -116,11 +134,25 @@ impl<'c, 'a> Rendering<'c, 'a> {
             return Ok(if self.is_string(template) { value } else { as_string(value) });
         }
         let releases = self.cx.releases(self.module, Versioned::Terraform);
-        if template.as_reference().is_none() || !releases.are_all_from(TEMPLATESTRING) {
+        let is_available = template.as_reference().is_some() && releases.are_all_from(TEMPLATESTRING);
+        if !is_available && self.cx.options.providers != Providers::Latest {
             return Err("its template is computed, which needs `templatestring()` from Terraform 1.9");
         }
+        self.with_templatestring(template)
+    }
+
+    fn with_templatestring(&mut self, template: Node<'a>) -> Converted<Vec<Piece>> {
         self.cx.value(template).texts().try_for_each(|text| Text::parse(text).map(drop))?;
-        Ok([pieces!["templatestring(", template, ", "], self.vars(|_| true), pieces![")"]].concat())
+        let vars = self.vars(|_| true);
+        self.edits = std::mem::take(&mut self.edits).requiring(TEMPLATESTRING);
+        if template.as_reference().is_some() {
+            return Ok([pieces!["templatestring(", template, ", "], vars, pieces![")"]].concat());
+        }
+        // The function takes its template only by reference.
+        let line_end = if template.is_heredoc() { "\n" } else { "" };
+        let opening =
+            pieces!["one([for source_text in [", template, line_end, "] : templatestring(source_text, "];
+        Ok([opening, vars, pieces![")])"]].concat())
     }
 
     /// Whether the value of `node` has no template syntax, as far as the code shows.
@@ -148,13 +180,6 @@ impl<'c, 'a> Rendering<'c, 'a> {
         self.cx.value(node).is_surely(NewType::String)
     }
 
-    /// A literal number or bool, quoted as the string that the provider received.
-    pub(super) fn quoted_literal(&self, node: Node<'a>) -> Option<String> {
-        let is_plain = matches!(node.kind(), Kind::Bool(_))
-            || node.text().parse::<i64>().is_ok_and(|it| it.to_string() == node.text());
-        is_plain.then(|| spell::quoted(node.text()))
-    }
-
     /// Copies `vars`, converting to a string each value whose type matters to the template.
     /// `computes_with(None)` asks whether that is so for any variable.
     fn vars(&mut self, computes_with: impl Fn(Option<&str>) -> bool) -> Vec<Piece> {
@@ -170,11 +195,7 @@ impl<'c, 'a> Rendering<'c, 'a> {
         };
         let typed =
             entries.iter().filter(|(name, value)| !self.is_string(**value) && computes_with(Some(name)));
-        let edits = typed.map(|(_, value)| {
-            self.quoted_literal(*value)
-                .map_or_else(|| Fix::call(*value, "tostring"), |text| Fix::replace(*value, text))
-        });
-        let edits: Fix = edits.collect();
+        let edits: Fix = typed.map(|(_, value)| as_local::stringified(*value)).collect();
         self.edits = std::mem::take(&mut self.edits).and(edits);
         pieces![vars]
     }

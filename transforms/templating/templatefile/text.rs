@@ -34,6 +34,15 @@ impl Text {
         roots.filter(|(node, name)| !is_bound(*node, name))
     }
 
+    /// The variable and the rest of the path in each call of the form `file("${folder}/name")`.
+    pub(super) fn files_in_folders(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.nodes().filter_map(|node| {
+            let path = node.call_to("file")?.first()?.text();
+            let (variable, rest) = path.strip_prefix("\"${")?.strip_suffix('"')?.split_once("}/")?;
+            (!rest.contains(['{', '\\'])).then_some((variable, rest))
+        })
+    }
+
     /// The names that its `for` expressions and directives bind.
     pub(super) fn bound_names(&self) -> impl Iterator<Item = &str> {
         self.0.nodes().flat_map(names_bound_by)
@@ -73,13 +82,13 @@ fn is_bound(reference: Node<'_>, name: &str) -> bool {
     })
 }
 
-pub(super) fn copied_span(piece: &Piece) -> Option<Span> {
+pub(in crate::transforms::templating) fn copied_span(piece: &Piece) -> Option<Span> {
     match piece {
         Piece::Text(_) => None,
         Piece::Source(span) | Piece::Operand { span, .. } => Some(*span),
     }
 }
 
-pub(super) fn ends_in_heredoc(pieces: &[Piece]) -> bool {
+pub(in crate::transforms::templating) fn ends_in_heredoc(pieces: &[Piece]) -> bool {
     matches!(pieces.first(), Some(Piece::Text(opening)) if opening.starts_with("<<"))
 }

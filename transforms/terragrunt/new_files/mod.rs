@@ -43,7 +43,7 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// - The parent is missing, or lies outside the paths of this run. Migrate it together with its units.
+    /// - The parent lies outside the paths of this run. Migrate it together with its units.
     /// - The new file exists already, or the old file is JSON or has links to it. Move the settings yourself.
     pub(crate) struct NewFiles;
 }
@@ -146,15 +146,11 @@ fn why_left(cx: &Context<'_>, file: &Document) -> String {
     let document = |id: crate::syntax::FileId| &cx.estate.documents[id.0];
     let unit: Option<&Unit> = cx.estate.units.iter().find(|unit| document(unit.file).path == file.path);
     let parent = unit.and_then(|unit| unit.parent).map(document);
-    let includes = unit.is_some_and(|unit| setting(document(unit.file), "include").is_some());
     let reason = match parent {
         Some(parent) if parent.language == Language::Legacy && parent.new_path.is_none() => format!(
             "they include {}, which is not being migrated. Migrate both in one run",
             cx.disk.display(&parent.path).display()
         ),
-        None if includes => "tflift cannot find the settings that they include. Correct the `path` of \
-                             `include`, and run tflift again"
-            .to_owned(),
         _ => "the new file exists already, or this file is JSON or has links to it. Move them to \
               `terragrunt.hcl` yourself"
             .to_owned(),

@@ -46,6 +46,7 @@ transform! {
     ///
     /// - `find_in_parent_folders` now gives an absolute path, and its result is stored or follows another
     ///   folder. Write the path that you mean.
+    /// - The file that `include` names is missing.
     /// - An `s3` key has an empty, `.` or `..` segment. Set the key at which the bucket holds the state.
     pub(crate) struct TerragruntSettings;
 }
@@ -72,9 +73,19 @@ impl Transform for TerragruntSettings {
                     findings.manual(call, message);
                 }
             }
+            report_missing_parent(cx, document, findings);
             backend::update(cx, document, findings);
             inheritance::update(cx, document, findings);
         }
+    }
+}
+
+fn report_missing_parent(cx: &Context<'_>, document: &Document, findings: &mut Findings) {
+    let orphans = cx.estate.units.iter().filter(|unit| unit.file == document.id && unit.parent.is_none());
+    for path in orphans.filter_map(|unit| cx.settings(unit).include_path()) {
+        let message = "the settings that this unit includes are not in this tree, so they were not migrated. If a \
+                       script writes them, have it write this file, in the syntax of today's Terragrunt";
+        findings.manual(path.key(), message);
     }
 }
 

@@ -1,19 +1,19 @@
 //! Turns a span into a line, a column and an excerpt for reports.
 
-use crate::migration::Excerpt;
+use super::Excerpt;
 use crate::text::{LineIndex, Span, is_raw_byte, line_end, line_start};
 
 /// How many bytes of a long line an excerpt shows on each side of the span's start.
 const REACH: usize = 100;
 
-pub(super) struct Location {
-    pub(super) line: u32,
-    pub(super) column: u32,
-    pub(super) excerpt: Option<Excerpt>,
+pub(crate) struct Location {
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+    pub(crate) excerpt: Option<Excerpt>,
 }
 
 impl Location {
-    pub(super) fn new(text: &str, lines: &LineIndex, span: Span) -> Self {
+    pub(crate) fn new(text: &str, lines: &LineIndex, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start());
         let first = text.ceil_char_boundary(start.saturating_sub(REACH));
         let near = &text[first..text.floor_char_boundary(start + REACH)];

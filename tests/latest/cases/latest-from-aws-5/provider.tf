@@ -1,0 +1,14 @@
+provider "aws" {
+  region                      = "us-east-1"
+  access_key                  = "test"
+  secret_key                  = "test"
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+
+  endpoints {
+    ec2    = "http://127.0.0.1:5000"
+    events = "http://127.0.0.1:5000"
+    iam    = "http://127.0.0.1:5000"
+    sts    = "http://127.0.0.1:5000"
+  }
+}
