@@ -43,6 +43,8 @@ pub struct Migration {
     pub(crate) unchanged: Vec<UnchangedFile>,
     /// The names of the variables that the modules declare.
     pub(crate) variables: Vec<String>,
+    /// Whether some state must be repaired before the next plan, even if its root is not among `roots`.
+    pub(crate) needs_state_repair: bool,
     pub(crate) copies: Vec<ModuleCopy>,
     pub(crate) calls: Vec<ModuleCall>,
 }
@@ -130,6 +132,7 @@ impl Migration {
             self.left_behind.extend(part.left_behind);
             self.unchanged.extend(part.unchanged);
             self.variables.extend(part.variables);
+            self.needs_state_repair |= part.needs_state_repair;
             self.copies.extend(part.copies);
             self.calls.extend(part.calls);
         }

@@ -21,6 +21,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let roots = roots::of(&run);
     let variables = variables(&run.input.estate);
     let calls = outward_calls(&run);
+    let needs_state_repair = !run.state_changes.is_empty();
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
     let modules = modules(&input.estate, scope);
@@ -52,6 +53,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         left_behind,
         unchanged,
         variables,
+        needs_state_repair,
         ..Migration::default()
     }
 }

@@ -102,8 +102,8 @@ pub(crate) fn propose(
     // A fresh checkout has no ignored file whose text could leak.
     let body = markdown::render(&report, &HashSet::new(), table);
     // The body of one whose states need a repair says not to merge it yet.
-    let draft = report.counts().verdict().max(rehearsed) >= Verdict::Manual
-        || report.migration.roots.iter().any(|root| root.needs_repair);
+    let draft =
+        report.counts().verdict().max(rehearsed) >= Verdict::Manual || report.migration.needs_state_repair;
     let mut proposal = Proposal {
         action: Action::None,
         draft,

@@ -32,6 +32,7 @@ impl<'a> Item<'a> {
     }
 
     /// The text of the item's key; empty if the key is computed.
+    #[inline]
     pub(crate) fn name(self) -> &'a str {
         let key = self.key();
         if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }

@@ -121,6 +121,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value of a string without interpolations, or the text of a bare name.
+    #[inline]
     pub(crate) fn literal(self) -> Option<&'a str> {
         match self.kind() {
             Kind::Name => Some(self.text()),
@@ -159,6 +160,7 @@ impl<'a> Node<'a> {
         if let Kind::Object(ids) = self.kind() { ids } else { &[] }
     }
 
+    #[inline]
     pub(crate) fn as_item(self) -> Option<Item<'a>> {
         matches!(self.kind(), Kind::Item { .. }).then(|| Item::at(self))
     }

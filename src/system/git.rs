@@ -14,7 +14,10 @@ pub(crate) const REPOSITORY_VARIABLES: [&str; 6] =
 /// The top of the git repository that holds `folder`, which must be absolute.
 pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
     // In a worktree or submodule, `.git` is a file. An empty `.git` folder is not a repository.
-    folder.ancestors().find(|top| top.join(".git").is_file() || top.join(".git/HEAD").exists())
+    folder.ancestors().find(|top| {
+        let git = top.join(".git");
+        git.metadata().is_ok_and(|it| it.is_file() || git.join("HEAD").exists())
+    })
 }
 
 /// Whether `folder` is the top of a worktree that `git worktree add` made.

@@ -1,7 +1,8 @@
 //! Rewrites the files that tell a version manager or Atlantis which Terraform to run.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
 
 use super::versions::{FIRST_MODERN_TERRAGRUNT, TERRAGRUNT};
 use super::{Tree, Versions};
@@ -85,17 +86,15 @@ pub(super) fn update(migration: &mut Migration, tree: &Tree<'_>, versions: &Vers
 }
 
 /// A version manager looks in each folder up to the top of the repository.
-fn folders_above_modules<'t>(tree: &'t Tree<'_>) -> BTreeSet<&'t Path> {
+fn folders_above_modules<'t>(tree: &'t Tree<'_>) -> Vec<&'t Path> {
     let tops: Vec<&Path> =
         tree.scope.folders().map(|it| git::enclosing_repository(it).unwrap_or(it)).collect();
     let is_inside = |folder: &&Path| tops.iter().any(|top| folder.starts_with(top));
-    let mut folders = BTreeSet::new();
+    let mut seen = FxHashSet::default();
+    let mut folders = Vec::new();
     for (module, _) in &tree.modules {
-        for folder in module.ancestors().take_while(is_inside) {
-            if !folders.insert(folder) {
-                break;
-            }
-        }
+        let new = module.ancestors().take_while(is_inside).take_while(|it| seen.insert(it.as_os_str()));
+        folders.extend(new);
     }
     folders
 }

@@ -188,7 +188,8 @@ class Contract(unittest.TestCase):
         clone = self.clone("renamed", READY + '\nresource "null_resource" "1st" {}\n')
         self.pr(0, clone)
         [pull] = self.pulls(clone)
-        self.assertTrue(pull.draft and "do not merge" in pull.body.lower(), pull.body)
+        self.assertIn("before you plan or merge", pull.body)
+        self.assertTrue(pull.draft)
         self.assertNotRegex(pull.body, r"\b(FILE|DIR|NAME|SOURCE|ROOT)\b")
 
     def test_a_dry_run_does_nothing(self) -> None:

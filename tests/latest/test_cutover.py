@@ -161,6 +161,8 @@ class Cutover(unittest.TestCase):
         self.expect(0, run(self.tree, tflift(), "--write", "--providers", "latest", "."))
         report = self.expect(0, run(root, tflift(), "state", "pulled.tfstate", "--config", ".", "--write")).out
         commands = [line for line in report.splitlines() if line.startswith(" " * 7)]
+        # The first `init` may fail, as its comment says.
+        commands = [line.replace("# go on only if", "|| true #") for line in commands]
         plugins = shlex.quote(f"-plugin-dir={TOOLCHAIN / 'latest'}")
         script = f'export TF_CLI_ARGS_init={plugins} TF_CLI_ARGS_apply=-auto-approve\nterraform() {{ {NEW} "$@"; }}\n'
         self.expect(0, run(root, "bash", "-e", "-c", script + "\n".join(commands)))

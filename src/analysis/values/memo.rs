@@ -11,7 +11,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Value, VariableType};
+use super::{Shape, Value, VariableType};
 use crate::analysis::Context;
 use crate::syntax::Node;
 
@@ -38,6 +38,7 @@ pub(in crate::analysis) struct Memo<'a> {
     too_deep: Cell<Option<Node<'a>>>,
     /// What the variable files give to a variable, by the address of its assignments, which roots can share.
     pub(super) assigned: RefCell<FxHashMap<usize, Value<'a>>>,
+    pub(super) shapes: RefCell<FxHashMap<Node<'a>, Shape>>,
     pub(super) variable_types: RefCell<FxHashMap<Node<'a>, Option<VariableType>>>,
     /// The value of each entry in a template's `vars`.
     pub(super) template_vars: FxHashMap<String, Value<'a>>,

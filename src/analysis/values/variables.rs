@@ -86,6 +86,10 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn shape(&self, block: Item<'a>) -> Shape {
+        *self.memo.shapes.borrow_mut().entry(block.node).or_insert_with(|| self.declared_shape(block))
+    }
+
+    fn declared_shape(&self, block: Item<'a>) -> Shape {
         if let Some(ty) = self.declared(block, "type") {
             let text = ty.value.literal().unwrap_or(ty.value.text());
             return match text.split('(').next().unwrap_or_default().trim() {

@@ -91,8 +91,9 @@ impl<'a> Finder<'a> {
                     linked.insert(file.path().to_owned());
                 }
             }
-            candidates
-                .extend(self.unit_in(&listing.path).map(|unit| (unit, !listing.configuration.is_empty())));
+            let may_be_unit = !listing.variables.is_empty() || !listing.terragrunt.file_names.is_empty();
+            let unit = if may_be_unit { self.unit_in(&listing.path) } else { None };
+            candidates.extend(unit.map(|unit| (unit, !listing.configuration.is_empty())));
         }
         candidates.sort_by(|left, right| left.0.folder.cmp(&right.0.folder));
         let included = candidates.iter().filter_map(|(unit, _)| unit.parent.as_deref());
