@@ -8,10 +8,11 @@ import shutil
 from pathlib import Path
 from unittest import mock
 
-from harness import NEW, OLD, PRODUCER, TOOLCHAIN, ConsulEstate, Run, forget_init, init, reader_of, run, tflift
+from harness import NEW, OLD, PRODUCER, ConsulEstate, reader_of
 
 # isort: split
 from estates import remotes_of
+from runner import TOOLCHAIN, Run, forget_init, init, run, tflift
 
 PROJECT = Path(__file__).resolve().parent.parent.parent
 REMOTE_CASE = PROJECT / "tests/remote/remote-git-tag"

@@ -8,10 +8,11 @@ import shutil
 from pathlib import Path
 from unittest import mock
 
-from harness import NEW, Estate, init, run, tflift
+from harness import NEW, Estate
 
 # isort: split
 from estates import remotes_of
+from runner import init, run, tflift
 
 CASE = Path(__file__).resolve().parent.parent / "remote/remote-provider-alias"
 
