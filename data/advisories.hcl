@@ -23,6 +23,7 @@
 # manual        1.x cannot run the code as it is, so a person must change it.
 # once          Report it once for the whole run, not once for each folder.
 # migrated      Report only in a module that is being migrated from 0.11.
+# upgraded      False if `--providers latest` reports the problem itself.
 # opentofu      False if OpenTofu does not have the problem.
 # terraform     False if only OpenTofu has the problem. The versions are then OpenTofu's.
 #
@@ -312,6 +313,8 @@ advisory "template-provider" {
   problem = "this module needs the template provider, which is archived"
   help    = "pass `--providers latest`, which moves to `templatefile()` and the cloudinit provider. `--enable templatefile` does only the first, and keeps your other providers"
 
+  upgraded = false
+
   release "" {
     effect = "the provider has no build for Apple silicon"
     source = "https://github.com/hashicorp/terraform-provider-template/issues/85"
@@ -471,6 +474,33 @@ advisory "acm-validation-options" {
 
     output "records" {
       value = aws_acm_certificate.site.domain_validation_options[*].resource_record_name
+    }
+  EOT
+}
+
+advisory "aws-ami-owners" {
+  summary  = "Reports a search for images that names no owner, which only version 1 of the aws provider allowed."
+  on       = ["data aws_ami", "data aws_ami_ids"]
+  lacks    = ["owners"]
+  manual   = true
+  migrated = true
+  problem  = "this data source has no `owners`"
+  help     = "add `owners` with the account or alias that publishes the image, such as `[\"amazon\"]` or `[\"self\"]`"
+
+  release ">= 2.0.0, < 3.0.0" {
+    effect = "`owners` is required"
+    source = "https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-2-upgrade.html.markdown"
+  }
+
+  example = <<-EOT
+    data "aws_ami" "base" {
+      name_regex = "^base"
+    }
+  EOT
+
+  look_alike = <<-EOT
+    data "aws_ami" "base" {
+      owners = ["self"]
     }
   EOT
 }

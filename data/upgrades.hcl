@@ -28,6 +28,7 @@
 #   blocks            The value is a list of maps with these keys, and each becomes a block named `to`.
 #   remove            The argument has no effect any more.
 #   empty_is_null     The empty string is no longer accepted.
+#   digit_is_bool     "1" and "0" are no longer accepted for true and false.
 #   default           The value to write where the argument is not set. "{}" writes an empty block.
 #   manual            There is no exact rewrite, and the schema does not show the problem. This is the message.
 #
@@ -2327,6 +2328,383 @@ release "aws" "6.0" {
        endpoints {
       -  worklink = "a"
        }
+    EOT
+  }
+
+  argument "ebs_optimized" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+      -ebs_optimized = "1"
+      +ebs_optimized = true
+    EOT
+  }
+
+  argument "block_device_mappings.ebs.delete_on_termination" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       block_device_mappings {
+         ebs {
+      -    delete_on_termination = "1"
+      +    delete_on_termination = true
+         }
+       }
+    EOT
+  }
+
+  argument "block_device_mappings.ebs.encrypted" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       block_device_mappings {
+         ebs {
+      -    encrypted = "1"
+      +    encrypted = true
+         }
+       }
+    EOT
+  }
+
+  argument "network_interfaces.associate_carrier_ip_address" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       network_interfaces {
+      -  associate_carrier_ip_address = "1"
+      +  associate_carrier_ip_address = true
+       }
+    EOT
+  }
+
+  argument "network_interfaces.associate_public_ip_address" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       network_interfaces {
+      -  associate_public_ip_address = "1"
+      +  associate_public_ip_address = true
+       }
+    EOT
+  }
+
+  argument "network_interfaces.delete_on_termination" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       network_interfaces {
+      -  delete_on_termination = "1"
+      +  delete_on_termination = true
+       }
+    EOT
+  }
+
+  argument "network_interfaces.primary_ipv6" {
+    on            = ["aws_launch_template"]
+    digit_is_bool = true
+    example       = <<-EOT
+       network_interfaces {
+      -  primary_ipv6 = "1"
+      +  primary_ipv6 = true
+       }
+    EOT
+  }
+
+  argument "preserve_client_ip" {
+    on            = ["aws_lb_target_group", "aws_alb_target_group"]
+    digit_is_bool = true
+    example       = <<-EOT
+      -preserve_client_ip = "1"
+      +preserve_client_ip = true
+    EOT
+  }
+
+  argument "auto_minor_version_upgrade" {
+    on            = ["aws_elasticache_cluster", "aws_elasticache_replication_group"]
+    digit_is_bool = true
+    example       = <<-EOT
+      -auto_minor_version_upgrade = "1"
+      +auto_minor_version_upgrade = true
+    EOT
+  }
+
+  argument "at_rest_encryption_enabled" {
+    on            = ["aws_elasticache_replication_group"]
+    digit_is_bool = true
+    example       = <<-EOT
+       description = "a"
+      -at_rest_encryption_enabled = "1"
+      +at_rest_encryption_enabled = true
+    EOT
+  }
+
+  argument "logs.audit" {
+    on            = ["aws_mq_broker"]
+    digit_is_bool = true
+    example       = <<-EOT
+       logs {
+      -  audit = "1"
+      +  audit = true
+       }
+    EOT
+  }
+
+  argument "terminate_instances_on_delete" {
+    on            = ["aws_spot_fleet_request"]
+    digit_is_bool = true
+    example       = <<-EOT
+      -terminate_instances_on_delete = "1"
+      +terminate_instances_on_delete = true
+    EOT
+  }
+
+  argument "filter.exists" {
+    on            = ["aws_accessanalyzer_archive_rule"]
+    digit_is_bool = true
+    example       = <<-EOT
+       filter {
+      -  exists = "1"
+      +  exists = true
+       }
+    EOT
+  }
+
+  argument "suspend" {
+    on            = ["aws_cloudtrail_event_data_store"]
+    digit_is_bool = true
+    example       = <<-EOT
+      -suspend = "1"
+      +suspend = true
+    EOT
+  }
+
+  argument "block_device_mapping.ebs.delete_on_termination" {
+    on            = ["aws_imagebuilder_image_recipe"]
+    digit_is_bool = true
+    example       = <<-EOT
+       block_device_mapping {
+         ebs {
+      -    delete_on_termination = "1"
+      +    delete_on_termination = true
+         }
+       }
+    EOT
+  }
+
+  argument "block_device_mapping.ebs.encrypted" {
+    on            = ["aws_imagebuilder_image_recipe"]
+    digit_is_bool = true
+    example       = <<-EOT
+       block_device_mapping {
+         ebs {
+      -    encrypted = "1"
+      +    encrypted = true
+         }
+       }
+    EOT
+  }
+
+  argument "instance_configuration.block_device_mapping.ebs.delete_on_termination" {
+    on            = ["aws_imagebuilder_container_recipe"]
+    digit_is_bool = true
+    example       = <<-EOT
+       instance_configuration {
+         block_device_mapping {
+           ebs {
+      -      delete_on_termination = "1"
+      +      delete_on_termination = true
+           }
+         }
+       }
+    EOT
+  }
+
+  argument "instance_configuration.block_device_mapping.ebs.encrypted" {
+    on            = ["aws_imagebuilder_container_recipe"]
+    digit_is_bool = true
+    example       = <<-EOT
+       instance_configuration {
+         block_device_mapping {
+           ebs {
+      -      encrypted = "1"
+      +      encrypted = true
+           }
+         }
+       }
+    EOT
+  }
+
+  argument "allow_unsafe_filter" {
+    on          = ["data.aws_ami"]
+    default     = "true"
+    with        = { most_recent = "true" }
+    without     = ["owners"]
+    only_before = "6.0"
+    example     = <<-EOT
+       most_recent = true
+      +allow_unsafe_filter = true
+    EOT
+  }
+
+  # `character_set_name` now conflicts with the other two, even if one is empty.
+  argument "character_set_name" {
+    on            = ["aws_db_instance"]
+    empty_is_null = true
+    example       = <<-EOT
+      -character_set_name = ""
+    EOT
+  }
+
+  argument "replicate_source_db" {
+    on            = ["aws_db_instance"]
+    empty_is_null = true
+    example       = <<-EOT
+      -replicate_source_db = ""
+    EOT
+  }
+
+  argument "snapshot_identifier" {
+    on            = ["aws_db_instance"]
+    empty_is_null = true
+    example       = <<-EOT
+      -snapshot_identifier = ""
+    EOT
+  }
+
+  argument "auth_token_update_strategy" {
+    on          = ["aws_elasticache_replication_group"]
+    default     = "\"ROTATE\""
+    with        = { auth_token = "*" }
+    never_empty = ["auth_token"]
+    only_before = "6.0"
+    example     = <<-EOT
+       description = "a"
+       auth_token = var.token
+      +auth_token_update_strategy = "ROTATE"
+    EOT
+  }
+
+  argument "rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_bot_control_rule_set.enable_machine_learning" {
+    on      = ["aws_wafv2_web_acl"]
+    default = "true"
+    silent  = true
+    example = <<-EOT
+       rule {
+         statement {
+           managed_rule_group_statement {
+             managed_rule_group_configs {
+               aws_managed_rules_bot_control_rule_set {
+                 inspection_level = "COMMON"
+      +          enable_machine_learning = true
+               }
+             }
+           }
+         }
+       }
+    EOT
+  }
+
+  argument "reset_on_delete" {
+    on      = ["aws_api_gateway_account"]
+    remove  = true
+    with    = { reset_on_delete = "true" }
+    example = <<-EOT
+      -reset_on_delete = true
+    EOT
+  }
+
+  argument "etag" {
+    on      = ["aws_cloudfront_response_headers_policy"]
+    remove  = true
+    example = <<-EOT
+      -etag = "a"
+    EOT
+  }
+
+  argument "endpoints.simpledb" {
+    on      = ["provider.aws"]
+    remove  = true
+    example = <<-EOT
+       endpoints {
+      -  simpledb = "a"
+       }
+    EOT
+  }
+
+  argument "region" {
+    on          = ["aws_servicequotas_template", "data.aws_servicequotas_templates"]
+    to          = "aws_region"
+    only_before = "6.0"
+    example     = <<-EOT
+      -region = "a"
+      +aws_region = "a"
+    EOT
+  }
+
+  argument "region" {
+    on          = ["aws_ssmincidents_replication_set"]
+    to          = "regions"
+    only_before = "6.0"
+    example     = <<-EOT
+      -region {
+      +regions {
+       }
+    EOT
+  }
+
+  attribute "region" {
+    on      = ["data.aws_ssmincidents_replication_set"]
+    to      = "regions"
+    example = <<-EOT
+      -SELF.region
+      +SELF.regions
+    EOT
+  }
+
+  attribute "region" {
+    on      = ["data.aws_vpc_endpoint_service"]
+    to      = "service_region"
+    example = <<-EOT
+      -SELF.region
+      +SELF.service_region
+    EOT
+  }
+
+  attribute "region" {
+    on      = ["aws_dx_hosted_connection"]
+    to      = "connection_region"
+    example = <<-EOT
+      -SELF.region
+      +SELF.connection_region
+    EOT
+  }
+
+  attribute "id" {
+    on      = ["aws_cloudfront_key_value_store"]
+    to      = "name"
+    silent  = true
+    example = <<-EOT
+      -SELF.id
+      +SELF.name
+    EOT
+  }
+
+  attribute "id" {
+    on      = ["aws_sagemaker_image_version"]
+    to      = "image_name"
+    silent  = true
+    example = <<-EOT
+      -SELF.id
+      +SELF.image_name
+    EOT
+  }
+
+  attribute "user_data" {
+    on      = ["aws_instance"]
+    silent  = true
+    manual  = "`user_data` was a hash of the text, and is now the text itself. Read `sha1()` of it to keep the value"
+    example = <<-EOT
+      SELF.user_data
     EOT
   }
 }

@@ -26,6 +26,7 @@ pub(super) struct Advisory {
     pub(super) is_manual: bool,
     pub(super) once: bool,
     pub(super) migrated: bool,
+    pub(super) upgraded: bool,
     /// The only program that has the problem, if the other does not.
     pub(super) only_for: Option<Target>,
     pub(super) problem: &'static str,
@@ -83,6 +84,7 @@ fn read(block: Item<'static>) -> Option<Advisory> {
         is_manual: flag("manual", false),
         once: flag("once", false),
         migrated: flag("migrated", false),
+        upgraded: flag("upgraded", true),
         only_for,
         problem: block.text_of("problem")?,
         help: block.text_of("help")?,

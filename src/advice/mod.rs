@@ -29,7 +29,8 @@ impl Transform for Advisory {
         if self.only_for.is_some_and(|target| target != cx.options.target) {
             return;
         }
-        for module in cx.modules().filter(|module| !self.migrated || module.was_legacy()) {
+        let modules = cx.modules().filter(|module| !self.migrated || module.was_legacy());
+        for module in modules.filter(|module| self.upgraded || !cx.is_upgraded(module)) {
             for site in self.on.iter().flat_map(|subject| sites::find(cx, module, *subject)) {
                 let hits = self.trigger.hits(cx, module, &site);
                 if hits.is_empty() {

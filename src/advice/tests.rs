@@ -44,7 +44,7 @@ fn requiring(provider: &str, version: &str) -> String {
 #[test]
 fn every_block_of_the_file_is_a_whole_advisory() {
     const FIELDS: &str = "summary on sets value value_reads lacks unless read indexed release pinned also_allows \
-                          manual once migrated opentofu terraform problem help note example look_alike";
+                          manual once migrated upgraded opentofu terraform problem help note example look_alike";
     assert!(!ADVISORIES.is_empty());
     let names: Vec<_> = ADVISORIES.iter().map(|advisory| advisory.doc.name).collect();
     assert_eq!(names, FILE.items().map(|block| block.label(0)).collect::<Vec<_>>());

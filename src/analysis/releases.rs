@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Context, Module, ModuleId};
 use crate::schema::{Block, Era, Field};
 use crate::syntax::Item;
+use crate::terraform::names::META_ARGUMENTS;
 use crate::terraform::version::{Constraint, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,24 +132,13 @@ impl<'a> Context<'a> {
 /// Scores how badly `block` matches `schema`: 1 for each item that confuses block and argument syntax, and 2
 /// for each item that the schema lacks.
 fn mismatches(block: Item<'_>, schema: &Block) -> usize {
-    const META: [&str; 9] = [
-        "alias",
-        "connection",
-        "count",
-        "depends_on",
-        "for_each",
-        "lifecycle",
-        "provider",
-        "provisioner",
-        "version",
-    ];
     let of_item = |item: Item<'_>| {
         let (name, content) = match item.name() {
             "dynamic" => (item.label(0), item.get("content").unwrap_or(item)),
             name => (name, item),
         };
         match (schema.field(name), item.equals()) {
-            (None, _) => 2 * usize::from(!META.contains(&name)),
+            (None, _) => 2 * usize::from(!META_ARGUMENTS.contains(&name)),
             (Some(field), Some(_)) => usize::from(field.is_block),
             (field, None) => field.and_then(Field::body).map_or(1, |body| mismatches(content, body)),
         }

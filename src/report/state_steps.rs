@@ -33,7 +33,7 @@ pub(super) fn outlook(migration: &Migration) -> Vec<String> {
     };
     let step = format!(
         "Then `{command} --write` moves the states of {roots}. Without --write it rehearses on copies, which you \
-         can do now."
+         can do now with the same options."
     );
     vec![step + &warning(migration, LISTED_ROOTS)]
 }

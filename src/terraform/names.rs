@@ -2,6 +2,19 @@
 
 use crate::text::spell;
 
+/// The items of a resource or a provider block that Terraform reads itself, so that no schema has them.
+pub(crate) const META_ARGUMENTS: [&str; 9] = [
+    "alias",
+    "connection",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "provider",
+    "provisioner",
+    "version",
+];
+
 /// The variable names that 1.x reserves, because they are arguments of a `module` block.
 const RESERVED: [&str; 11] = [
     "_",

@@ -18,7 +18,7 @@ transform! {
     /// ```diff
     ///  variable "names" {
     /// -  type = "list"
-    /// +  type = list(any)
+    /// +  type = list(string)
     ///  }
     ///
     ///  resource "random_pet" "server" {

@@ -7,6 +7,7 @@ use crate::rewrite::{Findings, Transform, transform};
 use crate::schema::upgrades::{self, Subject};
 use crate::schema::{Block, Era, Field, Schemas, Type};
 use crate::syntax::{Item, Node};
+use crate::terraform::names::META_ARGUMENTS;
 use crate::terraform::version::Version;
 
 transform! {
@@ -34,18 +35,6 @@ transform! {
     /// A schema does not show which values are valid, or which arguments conflict. `tflift cutover` finds those.
     pub(crate) struct SchemaCheck;
 }
-
-const META: [&str; 9] = [
-    "alias",
-    "connection",
-    "count",
-    "depends_on",
-    "for_each",
-    "lifecycle",
-    "provider",
-    "provisioner",
-    "version",
-];
 
 impl Transform for SchemaCheck {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
@@ -88,7 +77,9 @@ impl<'a> Checker<'_, '_, 'a> {
             return;
         };
         let schemas = Pair { new, old: Schemas::built_in(subject, Era::Legacy) };
-        for item in declaration.blocks().flat_map(Item::items).filter(|item| !META.contains(&item.name())) {
+        for item in
+            declaration.blocks().flat_map(Item::items).filter(|item| !META_ARGUMENTS.contains(&item.name()))
+        {
             self.check_item(item, schemas);
         }
         let is_set = |name: &str| declaration.blocks().any(|block| !Body::of(block).named(name).is_empty());

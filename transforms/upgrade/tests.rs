@@ -4,15 +4,16 @@ use std::fs;
 
 use crate::schema::upgrades::{self, ArgumentEdit, Change, FILE, RULES, ReadEdit, Rule, Subject};
 use crate::schema::{Era, Mode, Schemas};
-use crate::{Dialect, Level, Migration, Options, Providers};
+use crate::{Dialect, Finding, Level, Migration, Options, Providers};
 
-const FIELDS: [&str; 31] = [
+const FIELDS: [&str; 32] = [
     "instead_of_id",
     "argument",
     "blocks",
     "copy",
     "default",
     "defaults",
+    "digit_is_bool",
     "empty_is_null",
     "example",
     "except",
@@ -117,7 +118,10 @@ fn each_example_comes_out_as_shown_and_fits_the_schema() {
             Change::Argument { edit: ArgumentEdit::Manual(_), .. }
                 | Change::Attribute { edit: ReadEdit::Manual(_), .. }
         );
-        let is_marked = migration.findings.iter().any(|finding| finding.level == Level::Manual);
+        // An example shows only the argument that changes, and for a newer type tflift asks for all required ones.
+        let is_newer_type = Schemas::built_in(subject, Era::Legacy).is_none();
+        let counts = |finding: &Finding| !(is_newer_type && finding.message.contains(" requires `"));
+        let is_marked = migration.findings.iter().any(|it| it.level == Level::Manual && counts(it));
         let expected = side(diff, '-', subject);
         let does_something = is_manual || expected != side(diff, '+', subject);
         if words(&result) != words(&expected)

@@ -109,6 +109,7 @@ pub(crate) enum ArgumentEdit {
     },
     Remove,
     EmptyIsNull,
+    DigitIsBool,
     /// Writes this value where the argument is not set.
     Default(&'static str),
     Manual(&'static str),

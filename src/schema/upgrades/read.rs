@@ -61,6 +61,7 @@ fn argument_edit(block: Block) -> Option<ArgumentEdit> {
     }
     let other = (is_on(block, "remove").then_some(ArgumentEdit::Remove))
         .or(is_on(block, "empty_is_null").then_some(ArgumentEdit::EmptyIsNull))
+        .or(is_on(block, "digit_is_bool").then_some(ArgumentEdit::DigitIsBool))
         .or(block.text_of("default").map(ArgumentEdit::Default))
         .or(block.text_of("manual").map(ArgumentEdit::Manual));
     let choice = block.text_of("if_true").zip(block.text_of("if_false"));

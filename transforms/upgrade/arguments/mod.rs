@@ -137,6 +137,7 @@ impl<'a> Editor<'_, '_, 'a> {
             }
             ArgumentEdit::Remove => Fix::remove(item.node),
             ArgumentEdit::EmptyIsNull => values::null_for_empty(cx, item),
+            ArgumentEdit::DigitIsBool if is_native => values::bool_for_digit(cx, item.value.peel()),
             ArgumentEdit::Manual(problem) => {
                 return self.block.report_manual(rule, item.key(), problem, self.findings);
             }

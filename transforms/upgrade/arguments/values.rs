@@ -150,3 +150,18 @@ fn without_empty<'a>(cx: &Context<'a>, value: Node<'a>) -> Fix {
         }
     }
 }
+
+/// Replaces the "1" and "0" that `value` can be with true and false.
+pub(super) fn bool_for_digit<'a>(cx: &Context<'a>, value: Node<'a>) -> Fix {
+    const LOOKUP: &str = "try({ \"1\" = true, \"0\" = false }[";
+    let is_digit = |text: &str| matches!(text, "0" | "1");
+    let text = value.literal().unwrap_or(value.text());
+    match value.kind() {
+        _ if is_digit(text) => Fix::replace(value, if text == "1" { "true" } else { "false" }),
+        Kind::Conditional(_, yes, no) => {
+            [yes, no].into_iter().map(|branch| bool_for_digit(cx, value.at(branch).peel())).collect()
+        }
+        _ if text.starts_with(LOOKUP) || !cx.value(value).texts().any(is_digit) => Fix::none(),
+        _ => Fix::expression(value, Precedence::Term, pieces![LOOKUP, value, "], ", value, ")"]),
+    }
+}
