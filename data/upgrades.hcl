@@ -2052,6 +2052,42 @@ release "aws" "5.0" {
       +state = "DISABLED"
     EOT
   }
+
+  attribute "hours_of_operation_arn" {
+    on      = ["aws_connect_hours_of_operation", "data.aws_connect_hours_of_operation"]
+    to      = "arn"
+    example = <<-EOT
+      -SELF.hours_of_operation_arn
+      +SELF.arn
+    EOT
+  }
+
+  attribute "quick_connect_ids_associated" {
+    on      = ["aws_connect_queue"]
+    to      = "quick_connect_ids"
+    example = <<-EOT
+      -SELF.quick_connect_ids_associated
+      +SELF.quick_connect_ids
+    EOT
+  }
+
+  attribute "queue_configs_associated" {
+    on      = ["aws_connect_routing_profile"]
+    to      = "queue_configs"
+    example = <<-EOT
+      -SELF.queue_configs_associated
+      +SELF.queue_configs
+    EOT
+  }
+
+  attribute "ipv6_address" {
+    on      = ["aws_lightsail_instance"]
+    value   = "try(SELF.ipv6_addresses[0], \"\")"
+    example = <<-EOT
+      -SELF.ipv6_address
+      +try(SELF.ipv6_addresses[0], "")
+    EOT
+  }
 }
 
 release "aws" "6.0" {

@@ -133,7 +133,8 @@ pub(super) fn find(
 fn modules(migration: &Migration, top: &Path, here: &WorkingFolder) -> Vec<Configuration> {
     let migrated = migration.modules().iter().map(|module| &module.path);
     let failed = migration.failures().iter().map(|failure| &failure.path);
-    let left_alone = migration.notes.iter().map(|note| &note.path).filter(|path| path.is_dir());
+    let noted = migration.notes.iter().map(|note| &note.path).filter(|path| path.is_dir());
+    let left_alone = noted.chain(&migration.skipped);
     let mut folders = BTreeSet::new();
     for path in migrated.chain(failed).chain(left_alone).filter(|path| !migration.is_in_copy(path)) {
         folders.insert(folder_of(&here.locate(path)).to_owned());

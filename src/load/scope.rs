@@ -102,7 +102,7 @@ impl Scope {
     }
 
     /// Whether the module in `folder` is to be migrated.
-    pub(super) fn holds_folder(&self, folder: &Path) -> bool {
+    pub(crate) fn holds_folder(&self, folder: &Path) -> bool {
         let holds = |scope: &ScopePath| match folder.strip_prefix(&scope.folder) {
             Ok(below) if scope.file.is_some() => below.as_os_str().is_empty(),
             Ok(below) => !below.iter().any(|name| name == ".terraform" || name == ".terragrunt-cache"),

@@ -40,6 +40,8 @@ pub struct Migration {
     pub(crate) read_only: Vec<PathBuf>,
     /// The real folders of the 0.11 modules that were only read.
     pub(crate) left_behind: Vec<PathBuf>,
+    /// Those of them that lie in the paths and are not excluded, but have a file that is.
+    pub(crate) skipped: Vec<PathBuf>,
     pub(crate) unchanged: Vec<UnchangedFile>,
     /// The names of the variables that the modules declare.
     pub(crate) variables: Vec<String>,
@@ -130,6 +132,7 @@ impl Migration {
             self.units.extend(part.units);
             self.read_only.extend(part.read_only);
             self.left_behind.extend(part.left_behind);
+            self.skipped.extend(part.skipped);
             self.unchanged.extend(part.unchanged);
             self.variables.extend(part.variables);
             self.needs_state_repair |= part.needs_state_repair;

@@ -29,6 +29,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let units = units.map(|folder| scope.display(folder)).collect();
     let unchanged = unchanged_files(&input, scope, group);
     let left_behind = left_behind(&input.estate);
+    let skipped = left_behind.iter().filter(|folder| scope.holds_folder(folder)).cloned().collect();
     let read_only = documents.iter().filter(|it| !it.writable).map(|it| it.path.clone()).collect();
 
     let files = file_results(&input, records, rewrites);
@@ -51,6 +52,7 @@ pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
         units,
         read_only,
         left_behind,
+        skipped,
         unchanged,
         variables,
         needs_state_repair,
