@@ -57,7 +57,7 @@ const NAMES: [&str; 9] = [
 
 /// The program, or the name of a version input, and then a version before 1.0.
 static NAMED_VERSION: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let input = r#"(?:terraform|terragrunt|tf|tg)[_-]?(?:actions_)?(?:version|ver|release)["']?\s*(?:[:?]?=|:-?|\s)\s*["']?"#;
+    let input = r#"(?:terraform|terragrunt|tf|tg)[_-]?(?:actions_)?(?:version|ver|release)["']?\s*(?:[:?]?=|:-?|\s)\s*["']?(?:\$\{\w+:?[-=]["']?)?"#;
     let others = r"/terra(?:form|grunt):|hashicorp\.com/terraform/|terragrunt/releases/download/|(?:tfenv|tgenv) (?:install|use) |tfswitch ";
     Regex::new(&format!(r"(?i)((?:^|[^a-z0-9]){input}|{others})v?(0\.\d+(?:\.\d+)?)\b")).ok()
 });

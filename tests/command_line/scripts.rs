@@ -20,6 +20,7 @@ fn each_broken_line_is_reported_with_what_to_write() {
     let cases = [
         ("Dockerfile", "FROM hashicorp/terraform:0.11.14", "1.15.5"),
         ("Dockerfile.ci", "ARG TERRAFORM_VERSION=0.11.13", "1.15.5"),
+        ("run.sh", "TERRAFORM_VERSION=${1:-\"0.11.13\"}", "1.15.5"),
         (".travis.yml", "  - wget https://releases.hashicorp.com/terraform/0.11.7/x.zip", "1.15.5"),
         (".github/workflows/plan.yml", "    tf_actions_version: '0.11.14'", "1.15.5"),
         ("Makefile", "\tterraform init -get-plugins=false", "`-get-plugins`"),
