@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::snapshot::Snapshot;
+use crate::state::implied_type;
 use crate::verify::Output;
 
 #[derive(Clone, Default, PartialEq)]
@@ -44,21 +45,5 @@ impl Outputs {
             "resources": [],
         });
         state.to_string().into_bytes()
-    }
-}
-
-/// The type that Terraform gives a JSON value which comes without one.
-fn implied_type(value: &Value) -> Value {
-    match value {
-        Value::Null => "dynamic".into(),
-        Value::Bool(_) => "bool".into(),
-        Value::Number(_) => "number".into(),
-        Value::String(_) => "string".into(),
-        Value::Array(items) => json!(["tuple", items.iter().map(implied_type).collect::<Value>()]),
-        Value::Object(fields) => {
-            let types: Map<_, _> =
-                fields.iter().map(|(name, field)| (name.clone(), implied_type(field))).collect();
-            json!(["object", types])
-        }
     }
 }

@@ -30,7 +30,7 @@ mod wiring;
 
 pub(crate) use configuration::Configuration;
 pub(crate) use error::{Error, Malformed};
-pub(crate) use file::State;
+pub(crate) use file::{State, implied_type};
 pub(crate) use repair::{Assumption, Cause, Condition, Obstacle, PendingChange, Repair, StateChange};
 
 use crate::runner::Environment;

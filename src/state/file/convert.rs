@@ -75,7 +75,8 @@ impl State<'_> {
     }
 }
 
-fn implied_type(value: &Value) -> Value {
+/// The type that Terraform gives a JSON value which comes without one.
+pub(crate) fn implied_type(value: &Value) -> Value {
     match value {
         Value::Null => "dynamic".into(),
         Value::Bool(_) => "bool".into(),

@@ -9,6 +9,7 @@ mod write;
 
 use std::ops::Range;
 
+pub(crate) use convert::implied_type;
 pub(super) use convert::{Fields, Resource};
 pub(super) use json::Json;
 use json::Members;
