@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::values::{StoredValue, Value};
-use super::{Context, Module};
+use super::{Address, Context, Module, Reference, Slice};
 use crate::syntax::{Item, Node};
 use crate::terraform::backend_arguments::current_name;
 use crate::terraform::state_index::{StateIndex, StateRead};
@@ -51,6 +51,7 @@ pub(crate) struct RemoteStates {
     index: StateIndex,
     /// The producers with an output that [is read differently](StoredValue::is_read_differently) in 1.x.
     worth_a_guess: Vec<usize>,
+    has_decomposed_text: bool,
     /// For a producer's folder, the folder of a [`LegacyReader`] that reads its state.
     legacy_readers: BTreeMap<PathBuf, PathBuf>,
 }
@@ -88,7 +89,8 @@ impl RemoteStates {
                 worth_a_guess.push(id);
             }
         }
-        Self { read, producers, index, worth_a_guess, legacy_readers: BTreeMap::new() }
+        let has_decomposed_text = producers.iter().flat_map(|it| it.outputs.values()).any(|it| it.is_decomposed);
+        Self { read, producers, index, worth_a_guess, has_decomposed_text, legacy_readers: BTreeMap::new() }
     }
 
     pub(crate) fn add_legacy_reader(&mut self, reader: &LegacyReader) {
@@ -164,15 +166,30 @@ impl<'a> Context<'a> {
 
     /// The output `name` of the remote state with this block, if a root in the repository shows its value.
     pub(crate) fn remote_output(&self, block: Item<'a>, name: &str) -> Option<Value<'a>> {
-        let outputs = self.estate.remote_states.outputs(&*self.link(block)?, name);
+        let outputs = self.estate.remote_states.outputs(&*self.legacy_link(block)?, name);
         (!outputs.is_empty()).then(|| Value::union(outputs.into_iter().map(|(_, output)| output.value())))
     }
 
     /// The roots that [`Self::remote_output`] took that output from without knowing that they write the state.
     pub(crate) fn guessed_producers(&self, block: Item<'a>, name: &str) -> BTreeSet<&'a PathBuf> {
-        let Some(link) = self.link(block).filter(|link| link.is_guess) else { return BTreeSet::new() };
+        let Some(link) = self.legacy_link(block).filter(|link| link.is_guess) else { return BTreeSet::new() };
         let outputs = self.estate.remote_states.outputs(&link, name);
         outputs.into_iter().map(|(producer, _)| &producer.path).collect()
+    }
+
+    /// The references in `slice`, which is 1.x code, to outputs that hold text which is not in normal form C.
+    pub(crate) fn decomposed_outputs(&self, slice: &Slice<'a>) -> Vec<Node<'a>> {
+        let states = &self.estate.remote_states;
+        let is_decomposed = |reference: &Reference<'a>| {
+            let block = self.resource(reference)?.block;
+            let link = Address::of(block)?.is_remote_state().then(|| self.link(block))??;
+            let [_outputs, name, ..] = reference.attribute_steps() else { return None };
+            Some(states.outputs(&link, reference.name(name)).iter().any(|(_, output)| output.is_decomposed))
+        };
+        if !states.has_decomposed_text {
+            return Vec::new();
+        }
+        slice.references().filter(|it| is_decomposed(it) == Some(true)).map(|it| it.node).collect()
     }
 
     /// The remote states that the values computed so far depend on.
@@ -181,10 +198,11 @@ impl<'a> Context<'a> {
     }
 
     /// `None` in 1.x code, whose values need no rewrite.
+    fn legacy_link(&self, block: Item<'a>) -> Option<Rc<Link>> {
+        self.is_legacy(block.node).then(|| self.link(block))?
+    }
+
     fn link(&self, block: Item<'a>) -> Option<Rc<Link>> {
-        if !self.is_legacy(block.node) {
-            return None;
-        }
         if let Some(known) = self.links.borrow().get(&block.node) {
             return Some(known.clone());
         }

@@ -91,8 +91,9 @@ class Context:
 
 
 class Generator:
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, nasty_share: float = NASTY_SHARE) -> None:
         self.random = Random(seed)
+        self.nasty_share = nasty_share
         self.two_roots = False
         self.numbers = itertools.count(1)
         self.known: dict[tuple[str, str], list[tuple[str, Definition]]] = defaultdict(list)
@@ -120,7 +121,7 @@ class Generator:
 
     def pick(self, rules: list[str], context: Context) -> str:
         allowed = [rule for rule in map(parse, rules) if context.allows(rule.text)]
-        nasty = self.chance(NASTY_SHARE)
+        nasty = self.chance(self.nasty_share)
         wanted = [rule for rule in allowed if rule.nasty == nasty] or allowed
         return self.random.choices(wanted, [rule.weight for rule in wanted])[0].text
 
@@ -208,7 +209,7 @@ class Generator:
         for call in CALLS:
             if default is None or self.chance(0.5):
                 text, reads = self.inner(sort, ROOT, outer)
-                if sort == "map" and text.startswith('"') and self.chance(NASTY_SHARE):
+                if sort == "map" and text.startswith('"') and self.chance(self.nasty_share):
                     text = f"[{text}]"
                 definition.pieces.append(Piece(ROOT, call_opening(call), f"  {name} = {text}\n"))
                 definition.reads += reads

@@ -27,13 +27,13 @@ sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parent.parent / "oracle"))
 from compare import Batch, Mismatch, Outcome  # noqa: E402
 from engines import Setup  # noqa: E402
-from generate import Generator  # noqa: E402
+from generate import NASTY_SHARE, Generator  # noqa: E402
 from program import CHILD, Probe  # noqa: E402
 from runner import go_offline  # noqa: E402
 
 # 0.11 takes longer for each expression in a larger program. In a smaller one, starting Terraform costs most.
 PROGRAM_SIZE = 200
-# A batch is the work of one job. The first of its programs has two roots.
+# A batch is the work of one job.
 BATCH_SIZE = 1000
 
 
@@ -51,8 +51,9 @@ def pieces(total: int, size: int) -> list[int]:
 def explore(work: Path, setup: Setup, options: argparse.Namespace) -> list[Outcome]:
     def judge(number: int, size: int) -> Outcome:
         folder = work / f"batch-{number}"
-        generator = Generator(f"{options.seed}/{number}")
-        programs = [generator.probes(count, two_roots=at == 0) for at, count in enumerate(pieces(size, PROGRAM_SIZE))]
+        generator = Generator(f"{options.seed}/{number}", options.nasty)
+        sizes = enumerate(pieces(size, PROGRAM_SIZE))
+        programs = [generator.probes(count, two_roots=at < options.two_roots) for at, count in sizes]
         outcome = Batch(folder, setup).judge(programs)
         if not options.keep:
             shutil.rmtree(folder)
@@ -82,6 +83,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same modules (default: 1)")
     parser.add_argument("--expressions", type=int, default=2000, help="how many to compare (default: 2000)")
+    parser.add_argument(
+        "--nasty", type=float, default=NASTY_SHARE, help="the share of odd values and calls (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--two-roots", type=int, default=1, help="how many of five programs have a second root (default: 1)"
+    )
     parser.add_argument("--keep", action="store_true", help="keep the generated folders, and say where they are")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count() or 1, help="batches to run at once")
     options = parser.parse_args()

@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::flow::Hop;
 use crate::analysis::legacy::{Need, Use};
-use crate::analysis::values::Value;
+use crate::analysis::values::{Map, Value};
 use crate::analysis::{Address, Context, Declaration, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{Item, Node, StepKind};
@@ -183,7 +183,10 @@ fn report_dotted_key<'a>(cx: &Context<'a>, call: Node<'a>, findings: &mut Findin
 }
 
 fn keys<'v>(value: &'v Value<'_>) -> Vec<&'v str> {
-    value.maps().flat_map(|map| map.values()).filter_map(|(key, _)| key).collect()
+    let mut keys: Vec<_> = value.maps().flat_map(Map::likely_keys).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
 }
 
 /// Converts "true" and "false" to "1" and "0" in all elements of `whole`, or in the one that is read from it.

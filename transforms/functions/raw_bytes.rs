@@ -30,8 +30,9 @@ transform! {
 }
 
 /// Functions whose result depends on the exact bytes of their argument.
-const BYTE_READERS: [&str; 12] = [
+const BYTE_READERS: [&str; 13] = [
     "replace",
+    "sort",
     "split",
     "substr",
     "base64encode",
@@ -77,8 +78,9 @@ impl Transform for RawBytes {
         }
         let is_decomposed =
             |string: &Node<'_>| string.texts().any(|(_, text)| !text.is_ascii() && !is_nfc(text));
-        for string in slice.strings().filter(is_decomposed).filter(was_legacy) {
-            mark_byte_readers(cx, string, findings);
+        let written = slice.strings().filter(is_decomposed);
+        for text in written.chain(cx.decomposed_outputs(slice)).filter(was_legacy) {
+            mark_byte_readers(cx, text, findings);
         }
     }
 }

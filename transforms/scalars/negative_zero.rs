@@ -1,5 +1,5 @@
 use crate::analysis::legacy::{Need, OldType, old_type};
-use crate::analysis::values::Scalar;
+use crate::analysis::values::{Scalar, Value};
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
@@ -31,16 +31,19 @@ impl Transform for NegativeZero {
         for node in slice.operations().filter(|node| cx.is_legacy(*node)) {
             let is_negative =
                 |operand| cx.converted(operand, OldType::Int).scalars().any(Scalar::may_be_negative);
+            let is_zero = |operand| may_be_zero(&cx.converted(operand, OldType::Int));
             let may_negate_zero = match node.kind() {
                 Kind::Unary(UnaryOperator::Negate, _) => true,
                 // Floats had a negative zero in 0.11 too, so they need no fix.
                 Kind::Binary(..) if old_type(node) != OldType::Int => false,
-                Kind::Binary(BinaryOperator::Multiply, ..) => node.children().into_iter().any(is_negative),
+                Kind::Binary(BinaryOperator::Multiply, left, right) => {
+                    let [left, right] = [left, right].map(|side| node.at(side));
+                    is_negative(left) && is_zero(right) || is_negative(right) && is_zero(left)
+                }
                 Kind::Binary(BinaryOperator::Divide, _, divisor) => is_negative(node.at(divisor)),
                 _ => false,
             };
-            if may_negate_zero && cx.value(node).texts().any(|text| text == "0") && sign_is_visible(cx, node)
-            {
+            if may_negate_zero && may_be_zero(&cx.value(node)) && sign_is_visible(cx, node) {
                 findings.safe(
                     node,
                     Fix::expression(node, Precedence::Sum, pieces![node.operand(Precedence::Sum), " + 0"]),
@@ -48,6 +51,10 @@ impl Transform for NegativeZero {
             }
         }
     }
+}
+
+fn may_be_zero(number: &Value<'_>) -> bool {
+    !number.is_known() || number.texts().any(|text| text == "0")
 }
 
 /// Whether a negative zero at `node` can end up in a string.

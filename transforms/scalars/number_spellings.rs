@@ -48,7 +48,10 @@ impl Transform for NumberSpellings {
                 findings.safe(node, Fix::replace(node, number.to_string()));
                 continue;
             }
-            let is_string = value.is_known() && cx.always_ends_as(value, NewType::String);
+            // 1.x checks the type of an alternative that is never taken too.
+            let is_string = value.is_known()
+                && cx.always_ends_as(value, NewType::String)
+                && cx.origins(node, |_| None).iter().all(|it| cx.always_ends_as(&cx.value(*it), NewType::String));
             let all_in = |prefix: &str, radix| {
                 let read =
                     |text: &str| i64::from_str_radix(text.strip_prefix(prefix).unwrap_or(text), radix).ok();

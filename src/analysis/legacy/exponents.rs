@@ -1,5 +1,7 @@
 //! Whether a float whose value is unknown may be large enough for 0.11 to print it with an exponent.
 
+use std::cell::Cell;
+
 use super::convert::to_float;
 use super::{OldType, old_type};
 use crate::analysis::{Context, Reference, Referent};
@@ -11,8 +13,26 @@ impl<'a> Context<'a> {
         if old_type(node) != OldType::Float || !self.is_legacy(node) {
             return false;
         }
-        let value = self.value(node);
-        !value.is_known() && (value.inputs().next().is_none() && may_grow(node) || self.is_unbounded(node))
+        !self.value(node).is_known() && (self.may_grow(node) || self.is_unbounded(node))
+    }
+
+    /// Whether unknown operands that are small, such as lengths, can give a result beyond the bounds.
+    fn may_grow(&self, node: Node<'a>) -> bool {
+        let multiplies = Cell::new(false);
+        let operands = |node: Node<'a>| {
+            let is_product = matches!(node.kind(), Kind::Binary(BinaryOperator::Multiply | BinaryOperator::Divide, ..));
+            multiplies.set(multiplies.get() || is_product);
+            let is_arithmetic = matches!(node.kind(), Kind::Binary(..) | Kind::Unary(..))
+                || matches!(node.function(), Some("abs" | "ceil" | "floor" | "max" | "min"));
+            (is_arithmetic && !self.value(node).is_known()).then(|| node.children())
+        };
+        let origins = self.origins(node, operands);
+        let plain = if multiplies.get() { 0.01..1e3 } else { 1e-4..1e5 };
+        let is_extreme = |number: f64| number != 0.0 && !plain.contains(&number.abs());
+        origins.into_iter().any(|origin| {
+            let value = self.value(origin);
+            origin.function() == Some("pow") && !value.is_known() || value.texts().filter_map(to_float).any(is_extreme)
+        })
     }
 
     /// Whether the size of the number `node` depends on an attribute, a remote module or a file.
@@ -37,15 +57,4 @@ impl<'a> Context<'a> {
         };
         self.origins(node, operands).iter().any(comes_from_outside)
     }
-}
-
-/// Whether small operands, such as lengths, can give a result beyond the bounds.
-fn may_grow(node: Node<'_>) -> bool {
-    node.descendants().any(|part| match part.kind() {
-        Kind::Number => part.text().len() > 5,
-        Kind::Binary(BinaryOperator::Multiply, ..) => {
-            part.children().iter().any(|factor| factor.text().parse::<f64>().is_ok_and(|it| it >= 1000.0))
-        }
-        _ => part.function() == Some("pow"),
-    })
 }

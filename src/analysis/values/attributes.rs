@@ -105,7 +105,8 @@ fn of_type<'a>(ty: &Type, configured: Option<&Value<'a>>, depth: usize) -> Value
             let entries =
                 entries.map(|(key, value)| (key.clone(), of_type(element, Some(value), depth))).collect();
             let others = given.maps().filter_map(|map| map.others.as_ref()).map(Some).chain([None]);
-            Map { entries, others: Some(Value::union(others.map(|it| of_type(element, it, depth)))) }.into()
+            let others = Some(Value::union(others.map(|it| of_type(element, it, depth))));
+            Map { entries, others, other_keys: given.maps().find_map(|map| map.other_keys.clone()) }.into()
         }
         Type::Object(block) if depth < MAX_DEPTH => object(block, depth + 1),
         Type::Object(_) | Type::Any => Value::unknown(),
@@ -118,7 +119,7 @@ fn of_type<'a>(ty: &Type, configured: Option<&Value<'a>>, depth: usize) -> Value
 
 fn object<'a>(block: &Block, depth: usize) -> Value<'a> {
     let entries = block.fields.iter().map(|field| ((*field.name).into(), of_field(field, None, depth)));
-    Map { entries: entries.collect(), others: None }.into()
+    Map { entries: entries.collect(), ..Map::default() }.into()
 }
 
 fn scalar<'a>(

@@ -70,6 +70,8 @@ pub(crate) struct Map<'a> {
     pub(crate) entries: Entries<'a>,
     /// The value of any entries whose keys are unknown.
     pub(crate) others: Option<Value<'a>>,
+    /// What the code shows of the keys of those entries.
+    pub(crate) other_keys: Option<Value<'a>>,
 }
 
 impl Case<'_> {
@@ -130,6 +132,16 @@ impl<'a> List<'a> {
 }
 
 impl<'a> Map<'a> {
+    /// A map that may have any of `keys`, each with any of `values`.
+    pub(super) fn any_of(keys: Value<'a>, values: Value<'a>) -> Self {
+        Self { others: Some(values), other_keys: Some(keys), ..Self::default() }
+    }
+
+    /// The keys that the code shows. The map may lack some of them, and have others.
+    pub(crate) fn likely_keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(|key| &**key).chain(self.other_keys.iter().flat_map(Value::texts))
+    }
+
     /// Each value, with its key if that is known.
     pub(crate) fn values(&self) -> impl Iterator<Item = (Option<&str>, &Value<'a>)> {
         self.entries

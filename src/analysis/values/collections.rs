@@ -13,8 +13,26 @@ impl<'a> Map<'a> {
     pub(super) fn insert(&mut self, key: &Value<'a>, value: Value<'a>) {
         match key.constant() {
             Some(key) => self.entries.insert(key.into(), value),
-            None => self.others = Some(Value::union(self.others.take().into_iter().chain([value]))),
+            None => {
+                self.others = Some(Value::union(self.others.take().into_iter().chain([value])));
+                self.add_other_keys([key]);
+            }
         }
+    }
+
+    pub(super) fn add_other_keys<'k>(&mut self, keys: impl IntoIterator<Item = &'k Value<'a>>)
+    where
+        'a: 'k,
+    {
+        let all: Vec<_> = self.other_keys.take().into_iter().chain(keys.into_iter().cloned()).collect();
+        self.other_keys = (!all.is_empty()).then(|| Value::union(all));
+    }
+
+    /// A value that can be any key of the map.
+    pub(super) fn any_key(&self) -> Value<'a> {
+        let computed = self.other_keys.iter().map(|keys| keys.read_as_text().with_strings().or_text(true));
+        let known = self.entries.keys().map(|key| Value::string(key));
+        Value::union(known.chain(computed).chain([Value::some(NewType::String)]))
     }
 
     fn get(&self, key: &Value<'a>) -> Value<'a> {
@@ -167,6 +185,7 @@ pub(super) fn merge<'a>(maps: &[Value<'a>]) -> Value<'a> {
         };
         for map in part.maps() {
             whole.entries = whole.entries.joined(&map.entries, resolve);
+            whole.add_other_keys(&map.other_keys);
         }
         let others = part
             .maps()

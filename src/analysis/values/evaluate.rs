@@ -174,7 +174,7 @@ impl<'a> Context<'a> {
     pub(crate) fn item_value(&self, item: Item<'a>) -> Value<'a> {
         item.labels().rev().fold(self.element(item.value), |inner, label| {
             let key = Rc::from(label.literal().unwrap_or_default());
-            Map { entries: [(key, inner)].into_iter().collect(), others: None }.into()
+            Map { entries: [(key, inner)].into_iter().collect(), ..Map::default() }.into()
         })
     }
 }

@@ -87,7 +87,9 @@ fn merge(cases: Cases<'_>) -> Cases<'_> {
         });
         let others = Some(Value::union(all.maps().filter_map(|map| map.others.clone())));
         let entries = entries.into_iter().map(|(key, values)| (key, Value::union(values))).collect();
-        merged.push(Case::Map(Map { entries, others }.into()));
+        let mut map = Map { entries, others, other_keys: None };
+        map.add_other_keys(all.maps().flat_map(|map| &map.other_keys));
+        merged.push(Case::Map(map.into()));
     }
     let mut plain = 0;
     merged.extend(all.cases().iter().filter_map(|case| match case {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::marks::Marks;
+use super::marks::{Mark, Marks};
 use super::merge::is_notable_text;
 use super::{Case, List, Map, Scalar, Value};
 
@@ -19,6 +19,11 @@ pub(crate) trait Collection<'a>: Sized {
     fn members<'c>(&'c self) -> impl Iterator<Item = &'c Value<'a>>
     where
         'a: 'c;
+
+    /// The marks that the collection has through its keys.
+    fn key_marks(&self) -> Marks<'a> {
+        Marks::default()
+    }
 
     /// The greatest [`Value::nesting`] of the members.
     fn member_nesting(&self) -> usize;
@@ -52,13 +57,20 @@ impl<'a> Collection<'a> for Map<'a> {
         self.values().map(|(_, value)| value)
     }
 
+    fn key_marks(&self) -> Marks<'a> {
+        let mut marks = Marks::default();
+        let computed = self.other_keys.iter().flat_map(Value::marks).copied().filter(Mark::is_about_characters);
+        self.entries.keys().flat_map(|key| Mark::of_text(key)).chain(computed).for_each(|it| marks.add(it));
+        marks
+    }
+
     fn member_nesting(&self) -> usize {
         self.entries.nesting().max(self.others.as_ref().map_or(0, Value::nesting))
     }
 
     fn map_members(&self, mut change: impl FnMut(&Value<'a>) -> Value<'a>) -> Self {
         let entries = self.entries.iter().map(|(key, value)| (key.clone(), change(value))).collect();
-        Self { entries, others: self.others.as_ref().map(change) }
+        Self { entries, others: self.others.as_ref().map(change), other_keys: self.other_keys.clone() }
     }
 }
 
@@ -114,7 +126,7 @@ impl<'a, T: Collection<'a>> Shared<'a, T> {
     pub(super) fn deep_marks(&self) -> &Marks<'a> {
         self.0.marks.get_or_init(|| {
             let members: Vec<_> = self.members().collect();
-            let mut marks = Marks::default();
+            let mut marks = self.key_marks();
             for member in members.into_iter().rev() {
                 marks.add_all(&member.deep_marks());
             }

@@ -13,6 +13,8 @@ const MAX_VALUES: usize = 20_000;
 pub(crate) struct StoredValue {
     cases: Vec<StoredCase>,
     is_not_ascii: bool,
+    /// Whether the value, or any part of it, has [`Mark::Decomposed`].
+    pub(crate) is_decomposed: bool,
     is_binary: bool,
 }
 
@@ -20,7 +22,7 @@ pub(crate) struct StoredValue {
 enum StoredCase {
     Scalar { text: Option<String>, ty: NewType, loose: bool, signed: bool },
     List { items: Vec<StoredValue>, is_set: bool, unordered: bool },
-    Map(Vec<(Option<String>, StoredValue)>),
+    Map { entries: Vec<(Option<String>, StoredValue)>, other_keys: Option<Box<StoredValue>> },
     Unknown,
 }
 
@@ -41,12 +43,17 @@ impl StoredValue {
             cases.push(StoredCase::new(case, room));
         }
         let has = |mark| value.marks().contains(&mark);
-        Self { cases, is_not_ascii: has(Mark::NotAscii), is_binary: has(Mark::Binary) }
+        let is_decomposed = value.deep_marks().contains(&Mark::Decomposed);
+        Self { cases, is_not_ascii: has(Mark::NotAscii), is_decomposed, is_binary: has(Mark::Binary) }
     }
 
     /// The value for a reader. Nothing in it is constant, since other variables may have produced the state.
     pub(crate) fn value<'a>(&self) -> Value<'a> {
-        let marks = [self.is_not_ascii.then_some(Mark::NotAscii), self.is_binary.then_some(Mark::Binary)];
+        let marks = [
+            self.is_not_ascii.then_some(Mark::NotAscii),
+            self.is_decomposed.then_some(Mark::Decomposed),
+            self.is_binary.then_some(Mark::Binary),
+        ];
         Value::union(self.cases.iter().map(StoredCase::value)).marked(marks.into_iter().flatten())
     }
 
@@ -65,12 +72,21 @@ impl StoredValue {
                 is_member && *ty != NewType::String || text.as_deref().is_some_and(text_differs)
             }
             StoredCase::List { items, is_set, .. } => *is_set || items.iter().any(|item| item.differs(true)),
-            StoredCase::Map(entries) => entries
-                .iter()
-                .any(|(key, value)| key.as_ref().is_some_and(|key| key.contains('.')) || value.differs(true)),
+            StoredCase::Map { entries, other_keys } => {
+                let known = entries.iter().filter_map(|(key, _)| key.as_deref());
+                known.chain(other_keys.iter().flat_map(|keys| keys.texts())).any(|key| key.contains('.'))
+                    || entries.iter().any(|(_, value)| value.differs(true))
+            }
             StoredCase::Unknown => false,
         };
-        self.is_not_ascii || self.cases.iter().any(case_differs)
+        self.is_not_ascii || self.is_decomposed || self.cases.iter().any(case_differs)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cases.iter().filter_map(|case| match case {
+            StoredCase::Scalar { text, .. } => text.as_deref(),
+            _ => None,
+        })
     }
 }
 
@@ -86,7 +102,9 @@ impl StoredCase {
             Case::Map(map) => {
                 let entry =
                     |(key, value): (Option<&str>, _)| (key.map(str::to_owned), StoredValue::new(value, room));
-                Self::Map(map.values().map(entry).collect())
+                let entries = map.values().map(entry).collect();
+                let other_keys = map.other_keys.as_ref().map(|keys| StoredValue::new(keys, room).into());
+                Self::Map { entries, other_keys }
             }
             _ => Self::Unknown,
         }
@@ -114,8 +132,8 @@ impl StoredCase {
                 let items = items.iter().map(StoredValue::value).collect();
                 List { items, is_set: *is_set, unordered: *unordered, ..List::default() }.into()
             }
-            Self::Map(entries) => {
-                let mut map = Map::default();
+            Self::Map { entries, other_keys } => {
+                let mut map = Map { other_keys: other_keys.as_ref().map(|keys| keys.value()), ..Map::default() };
                 for (key, value) in entries {
                     map.insert(&key.as_deref().map_or_else(Value::unknown, Value::string), value.value());
                 }

@@ -50,8 +50,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn string(text: &str) -> Self {
-        let value = Self::from(Scalar::known(NewType::String, text));
-        if text.is_ascii() { value } else { value.marked([Mark::NotAscii]) }
+        Self::from(Scalar::known(NewType::String, text)).marked(Mark::of_text(text))
     }
 
     pub(crate) fn some(ty: NewType) -> Self {

@@ -6,6 +6,7 @@ use super::argument::Argument;
 use crate::analysis::legacy::OldType;
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::sprintf::{self, Size, Subject, Verb};
+use crate::analysis::values::Mark;
 use crate::text::spell;
 
 /// An argument, and the text to put before and after it.
@@ -99,8 +100,9 @@ impl Printer<'_, '_> {
     }
 
     /// Prints the argument in the default format of its type, like Go's `%v`.
-    pub(super) fn default_format(&self, verb: &Verb, index: usize) -> Option<Output> {
+    pub(super) fn default_format(&mut self, verb: &Verb, index: usize) -> Option<Output> {
         match self.arguments[index].old {
+            OldType::Text if counts_differently(verb, &self.arguments[index]) => self.by_table(&as_text(verb), index),
             OldType::Text => text(verb, index, ("", "")),
             OldType::Int => Some(output(verb, 'd', index, ("", ""))),
             OldType::Float => {
@@ -116,13 +118,10 @@ impl Printer<'_, '_> {
         let sharp = verb.flags.contains('#');
         let zeros = verb.flags.contains('0');
         let without = |flags: &[char]| Verb { flags: verb.flags.replace(flags, ""), ..verb.clone() };
-        let is_sized = verb.width.is_some() || verb.precision.is_some();
         let same = || output(verb, verb.letter, index, ("", ""));
         Some(vec![match (argument.old, verb.letter) {
             (_, 'T') => Output::Text(sprintf::print(&as_text(verb), OldType::Text, argument.old.go_name())?),
-            (OldType::Text, 's' | 'v') if is_sized && argument.value.texts().any(has_clusters) => {
-                self.by_table(verb, index)?
-            }
+            (OldType::Text, 's' | 'v') if counts_differently(verb, argument) => self.by_table(verb, index)?,
             (OldType::Text, 'q') => return self.quoted(verb, index),
             (OldType::Text, 'v') if sharp => return self.quoted(&without(&['#', '+']), index),
             (OldType::Text, 'x' | 'X') | (OldType::Int, 'q' | 'U') => self.by_table(verb, index)?,
@@ -233,10 +232,12 @@ fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Ou
     output(verb, letter, index, if wraps { ("pow(", ", 1)") } else { ("", "") })
 }
 
-/// Whether the versions count `text` differently. Go pads and truncates by code points, but 1.x counts a
+/// Whether the versions pad or truncate `argument` differently. Go counts code points, but 1.x counts a
 /// letter with its accents, or CRLF, as one character.
-fn has_clusters(text: &str) -> bool {
-    text.graphemes(true).count() != text.chars().count()
+fn counts_differently(verb: &Verb, argument: &Argument<'_>) -> bool {
+    let has_clusters = |text: &str| text.graphemes(true).count() != text.chars().count();
+    (verb.width.is_some() || verb.precision.is_some())
+        && (argument.value.texts().any(has_clusters) || argument.value.marks().contains(&Mark::Decomposed))
 }
 
 fn as_text(verb: &Verb) -> Verb {

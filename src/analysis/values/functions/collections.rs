@@ -17,7 +17,6 @@ impl<'a> Context<'a> {
         nodes: &[Node<'a>],
         arguments: &[Value<'a>],
     ) -> Option<Value<'a>> {
-        let strings = |items: Vec<Value<'a>>| List::of(items).into();
         Some(match (call.function()?, arguments) {
             ("list", _) => List::of(nodes.iter().map(|node| self.element(*node)).collect()).into(),
             ("map", _) => {
@@ -83,22 +82,19 @@ impl<'a> Context<'a> {
                 let exact = list.exact && items.iter().all(|item| item.constant().is_some());
                 List { items, exact, never_empty: list.never_empty, ..List::default() }.into()
             }),
-            ("keys", [map]) => map.map_maps(|map| {
-                let keys = map.entries.keys().map(|key| Value::string(key));
-                match map.others {
-                    None => strings(keys.collect()),
-                    Some(_) => List::any_of(Value::union(keys.chain([Value::some(NewType::String)]))).into(),
-                }
+            ("keys", [map]) => map.map_maps(|map| match map.others {
+                None => List::of(map.entries.keys().map(|key| Value::string(key)).collect()).into(),
+                Some(_) => List::any_of(map.any_key()).into(),
             }),
             ("values", [map]) => map.map_maps(|map| {
                 let list = List::of(map.values().map(|(_, value)| value.clone()).collect());
                 if map.others.is_none() { list } else { list.any_subset() }.into()
             }),
-            ("zipmap", [_, values]) => Map { others: Some(values.element()), ..Map::default() }.into(),
+            ("zipmap", [keys, values]) => Map::any_of(keys.element(), values.element()).into(),
             ("transpose", [map]) => {
-                let keys = map.maps().flat_map(|map| map.entries.keys()).map(|key| Value::string(key));
-                let keys = List::any_of(Value::union(keys.chain([Value::some(NewType::String)])));
-                Value::from(Map { others: Some(keys.into()), ..Map::default() }).derived_from([map])
+                let lists = List::any_of(map.map_maps(Map::any_key).without(|_| true));
+                let keys = Value::union(map.members().map(Value::element));
+                Value::from(Map::any_of(keys, lists.into())).derived_from([map])
             }
             ("tolist", [list]) => list.map_lists(|list| List { is_set: false, ..list.clone() }.into()),
             ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.any_subset() }.into()),

@@ -16,7 +16,7 @@ impl<'a> Context<'a> {
             arguments
                 .iter()
                 .flat_map(|argument| argument.marks().iter().copied())
-                .filter(|mark| *mark != Mark::NotAscii)
+                .filter(|mark| !mark.is_about_characters())
         };
         match (function, arguments) {
             ("length", [value]) => {

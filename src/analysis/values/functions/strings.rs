@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
             ) => non_empty,
             ("base64gzip" | "base64sha256" | "base64sha512", _) => non_empty
                 .derived_from(arguments)
-                .without(|mark| *mark == Mark::NotAscii)
+                .without(Mark::is_about_characters)
                 .marked([Mark::Binary]),
             (
                 "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "plantimestamp" | "bcrypt"
@@ -87,7 +87,7 @@ impl<'a> Context<'a> {
                 _,
             ) => non_empty
                 .derived_from(arguments)
-                .without(|mark| matches!(mark, Mark::NotAscii | Mark::Binary)),
+                .without(|mark| mark.is_about_characters() || *mark == Mark::Binary),
             ("base64encode", _) => text.derived_from(arguments).without(|mark| *mark == Mark::Binary),
             ("jsonencode" | "abspath" | "dirname", _) => non_empty.derived_from(arguments),
             _ if signature(function).is_some() => {
