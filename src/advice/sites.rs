@@ -77,7 +77,7 @@ pub(super) fn find<'a>(cx: &Context<'a>, module: &Module<'a>, subject: Subject) 
         Subject::Uses(provider) if !module.may_declare(provider) => Vec::new(),
         Subject::Uses(provider) => {
             let first = |mode| {
-                let from = module.resources.range(Address { mode, type_name: provider, name: "" }..);
+                let from = module.resources.skipping(|it| (it.mode, it.type_name) < (mode, provider));
                 let mut near =
                     from.take_while(|(it, _)| it.mode == mode && it.type_name.starts_with(provider));
                 near.find(|(address, _)| address.provider() == provider)

@@ -40,4 +40,5 @@ pub(crate) use releases::Versioned;
 pub(crate) use role::{Role, Section};
 pub(crate) use slice::Slice;
 pub(crate) use state_inputs::{InitArgument, StateInputs};
+pub(crate) use table::Rows;
 pub(crate) use upgrade::Age;

@@ -1,12 +1,12 @@
 //! What a module declares.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Code, Table};
+use super::table::{Code, Rows, Table};
 use super::{Estate, Folder, ModuleId, Referent};
 use crate::Dialect;
 use crate::schema::Mode;
@@ -63,7 +63,7 @@ impl<'a> Declaration<'a> {
 
     /// The argument or nested block with this name. The last override wins.
     pub(crate) fn get(&self, name: &str) -> Option<Item<'a>> {
-        self.blocks().rev().find_map(|block| block.get(name))
+        self.overrides.iter().rev().find_map(|block| block.get(name)).or_else(|| self.block.get(name))
     }
 
     /// The value of an argument, if it is a plain string.
@@ -159,9 +159,8 @@ impl<'a> Module<'a> {
         mode: Mode,
         type_name: &'a str,
     ) -> impl Iterator<Item = (&Address<'a>, &Declaration<'a>)> {
-        let from = self
-            .may_declare(type_name)
-            .then(|| self.resources.range(Address { mode, type_name, name: "" }..));
+        let first = Address { mode, type_name, name: "" };
+        let from = self.may_declare(type_name).then(|| self.resources.skipping(|it| *it < first));
         from.into_iter().flatten().take_while(move |(it, _)| (it.mode, it.type_name) == (mode, type_name))
     }
 
@@ -236,15 +235,16 @@ fn assignments<'a>(estate: &'a Estate, folder: &Folder) -> Rc<Assignments<'a>> {
     Rc::new(assignments)
 }
 
-fn by_label<'a>(blocks: impl Iterator<Item = Item<'a>>) -> BTreeMap<&'a str, Declaration<'a>> {
+fn by_label<'a>(blocks: impl Iterator<Item = Item<'a>>) -> Rows<&'a str, Declaration<'a>> {
     declarations(blocks, |block| block.label(0))
 }
 
-fn declarations<'a, K: Ord>(
+fn declarations<'a, K: Hash + Eq>(
     blocks: impl Iterator<Item = Item<'a>>,
     key: impl Fn(Item<'a>) -> K,
-) -> BTreeMap<K, Declaration<'a>> {
-    let mut table = BTreeMap::new();
+) -> Rows<K, Declaration<'a>> {
+    let blocks: Vec<_> = blocks.collect();
+    let mut table = Rows::with_capacity_and_hasher(blocks.len(), Default::default());
     for block in blocks {
         let declaration = table.entry(key(block)).or_insert(Declaration { block, overrides: Vec::new() });
         declaration.overrides.extend((declaration.block != block).then_some(block));

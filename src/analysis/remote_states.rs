@@ -89,7 +89,8 @@ impl RemoteStates {
                 worth_a_guess.push(id);
             }
         }
-        let has_decomposed_text = producers.iter().flat_map(|it| it.outputs.values()).any(|it| it.is_decomposed);
+        let has_decomposed_text =
+            producers.iter().flat_map(|it| it.outputs.values()).any(|it| it.is_decomposed);
         Self { read, producers, index, worth_a_guess, has_decomposed_text, legacy_readers: BTreeMap::new() }
     }
 

@@ -60,7 +60,15 @@ const USUAL_MAPS: [&str; 12] = [
 ];
 
 impl<'a> Context<'a> {
+    #[inline]
     pub(crate) fn role(&self, item: Item<'a>) -> Role<'a> {
+        match self.roles[item.node.document().id.0].get().map(|roles| roles.row(item).get()) {
+            None | Some(Role::Entry) => self.find_role(item),
+            Some(role) => role,
+        }
+    }
+
+    fn find_role(&self, item: Item<'a>) -> Role<'a> {
         let document = item.node.document();
         let blank = || Roles(vec![Cell::default(); document.tree.len().div_ceil(2)]);
         let roles = self.roles[document.id.0].get_or_init(blank);
@@ -229,8 +237,10 @@ impl<'a> Roles<'a> {
             None => looks_like_block(item),
         };
         self.set(item, if is_block { Role::Block(field) } else { Role::Argument(field) });
-        for inner in bodies(item).into_iter().filter(|_| is_block).flat_map(Node::items) {
-            self.assign_by_schema(inner, field.and_then(Field::body));
+        if is_block {
+            for inner in bodies(item).into_iter().flat_map(Node::items) {
+                self.assign_by_schema(inner, field.and_then(Field::body));
+            }
         }
     }
 }

@@ -17,7 +17,7 @@ const NODES: usize = 4096;
 #[derive(Default)]
 pub(crate) struct Slice<'a> {
     stretches: Vec<Stretch<'a>>,
-    references: RefCell<Option<Rc<[Reference<'a>]>>>,
+    references: RefCell<Option<Rc<Vec<Reference<'a>>>>>,
     pub(super) uses: OnceCell<Box<[Use<'a>]>>,
 }
 
@@ -62,7 +62,11 @@ impl<'a> Slice<'a> {
     }
 
     pub(crate) fn references(&self) -> impl Iterator<Item = Reference<'a>> {
-        let find = || self.all(Class::Reference).filter_map(Reference::of).collect();
+        let find = || {
+            let mut all = Vec::with_capacity(self.stretches().map(|it| it.all(Class::Reference).len()).sum());
+            self.all(Class::Reference).for_each(|node| all.extend(Reference::of(node)));
+            Rc::new(all)
+        };
         let all = Rc::clone(self.references.borrow_mut().get_or_insert_with(find));
         (0..all.len()).map(move |at| all[at])
     }

@@ -1,8 +1,10 @@
 //! A module's declarations of one kind, collected on first use because most passes need only a few kinds.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::ops::Deref;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{Estate, Folder};
 use crate::syntax::{Document, Item};
@@ -24,22 +26,36 @@ impl<'a> Code<'a> {
     }
 }
 
+pub(crate) type Rows<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+/// Rows in order of key. They are found by hash, since lookups far outnumber walks.
 pub(crate) struct Table<'a, K, V> {
     code: Code<'a>,
-    gather: fn(Code<'a>) -> BTreeMap<K, V>,
-    gathered: OnceCell<BTreeMap<K, V>>,
+    gather: fn(Code<'a>) -> Rows<K, V>,
+    gathered: OnceCell<Rows<K, V>>,
 }
 
 impl<'a, K, V> Table<'a, K, V> {
-    pub(super) fn new(code: Code<'a>, gather: fn(Code<'a>) -> BTreeMap<K, V>) -> Self {
+    pub(super) fn new(code: Code<'a>, gather: fn(Code<'a>) -> Rows<K, V>) -> Self {
         Self { code, gather, gathered: OnceCell::new() }
     }
 }
 
-impl<K, V> Deref for Table<'_, K, V> {
-    type Target = BTreeMap<K, V>;
+impl<K: Ord, V> Deref for Table<'_, K, V> {
+    type Target = Rows<K, V>;
 
     fn deref(&self) -> &Self::Target {
-        self.gathered.get_or_init(|| (self.gather)(self.code))
+        self.gathered.get_or_init(|| {
+            let mut rows = (self.gather)(self.code);
+            rows.sort_unstable_keys();
+            rows
+        })
+    }
+}
+
+impl<K: Ord, V> Table<'_, K, V> {
+    /// The rows after those whose key `is_before`, found by binary search.
+    pub(crate) fn skipping(&self, is_before: impl Fn(&K) -> bool) -> indexmap::map::Iter<'_, K, V> {
+        self.as_slice()[self.partition_point(|key, _| is_before(key))..].iter()
     }
 }

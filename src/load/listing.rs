@@ -109,13 +109,8 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(
-        path: &Path,
-        pins: &init_evidence::Pins,
-        links: &Links,
-        overlay: &Overlay,
-        target: Target,
-    ) -> Self {
+    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, scope: &Scope, target: Target) -> Self {
+        let Scope { links, overlay, .. } = scope;
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
             Ok(entries) => Some(entries.flatten()),
@@ -169,11 +164,14 @@ impl Listing {
                 overlay.evidence(path).cloned().unwrap_or_else(|| init_evidence::read(path, &names, pins));
             listing.find_sources(links, overlay);
         }
+        if !overlay.is_in_copy(path) {
+            scope.listed.remember(path, names);
+        }
         listing
     }
 
     pub(super) fn read_alone(path: &Path, scope: &Scope, target: Target) -> Self {
-        Self::read(path, &init_evidence::Pins::default(), &scope.links, &scope.overlay, target)
+        Self::read(path, &init_evidence::Pins::default(), scope, target)
     }
 
     /// Finds the sources after files were added to the configuration.

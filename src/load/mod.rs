@@ -8,6 +8,7 @@ mod file_tree;
 mod group;
 mod init_evidence;
 mod links;
+mod listed_names;
 mod listing;
 mod overlay;
 mod producers;

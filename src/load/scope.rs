@@ -8,13 +8,16 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::Overlay;
 use super::links::Links;
+use super::listed_names::ListedNames;
 use crate::analysis::Disk;
-use crate::system::paths;
+use crate::system::{git, paths};
 use crate::{Error, Options};
 
 /// Files larger than this are refused.
 pub(super) const MAX_FILE_SIZE: u64 = 64 << 20;
 
+/// The default holds no path, for code that only reads.
+#[derive(Default)]
 pub(crate) struct Scope {
     pub(crate) working_folder: PathBuf,
     pub(super) paths: Vec<ScopePath>,
@@ -22,6 +25,7 @@ pub(crate) struct Scope {
     /// The `exclude` globs of each `tflift.toml`, with the folder that they start from.
     excluded_below: Vec<(PathBuf, GlobSet)>,
     pub(super) links: Links,
+    pub(super) listed: ListedNames,
     pub(super) overlay: Overlay,
 }
 
@@ -55,6 +59,7 @@ impl Scope {
             excluded: glob_set(&options.exclude)?,
             excluded_below: options.exclude_below.iter().map(below).collect::<Result<_, Error>>()?,
             links: Links::default(),
+            listed: ListedNames::default(),
             overlay: Overlay::default(),
         })
     }
@@ -67,6 +72,7 @@ impl Scope {
             excluded: self.excluded.clone(),
             excluded_below: self.excluded_below.clone(),
             links: Links::default(),
+            listed: ListedNames::default(),
             overlay,
         }
     }
@@ -99,6 +105,16 @@ impl Scope {
     /// The real path of a folder, or `None` if `path` is not a folder.
     pub(super) fn real_folder(&self, path: &Path) -> Option<PathBuf> {
         self.overlay.folder(path).or_else(|| self.links.folder(path))
+    }
+
+    /// A cheap check before reading `name` in the real `folder`. It can wrongly answer yes.
+    pub(crate) fn may_hold(&self, folder: &Path, name: &str) -> bool {
+        self.listed.may_hold(folder, name)
+    }
+
+    /// Like [`git::enclosing_repository`], for when it is asked of every module.
+    pub(crate) fn repository_of<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
+        folder.ancestors().find(|top| self.may_hold(top, ".git") && git::is_top(top))
     }
 
     /// Whether the module in `folder` is to be migrated.

@@ -18,6 +18,7 @@ pub(crate) use location::Location;
 pub(crate) use message::{Detail, Message, Repetition};
 pub(crate) use roots::index_of;
 
+use crate::system::paths;
 use crate::terraform::state_index::StateRead;
 use crate::terraform::state_location::StateLocation;
 use crate::{Dialect, Target};
@@ -140,7 +141,7 @@ impl Migration {
             self.calls.extend(part.calls);
         }
         self.modules.sort_by(|left, right| left.path.cmp(&right.path));
-        self.changes.sort_by(|left, right| left.path.cmp(&right.path));
+        self.changes.sort_by(|left, right| paths::compare(&left.path, &right.path));
         self.failures.sort_by(|left, right| left.path.cmp(&right.path));
         // A root may read the state of one in another part.
         self.roots = roots::in_order(std::mem::take(&mut self.roots));

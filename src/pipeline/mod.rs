@@ -93,7 +93,7 @@ fn migrate_all(settings: &Settings<'_>) -> Result<Migration, Error> {
     let mut parts: Vec<_> = groups.into_iter().par_bridge().map(work).collect();
     parts.sort_by_key(|(number, _)| *number);
     let mut migration = finish::merge(parts.into_iter().map(|(_, it)| it), notes, options);
-    migration.notes.extend(submodules::notes(&migration.changes, &scope.working_folder));
+    migration.notes.extend(submodules::notes(&migration.changes, scope));
     regions_flag::check_result(migration, options)
 }
 

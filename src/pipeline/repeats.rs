@@ -5,13 +5,15 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::migration::Repetition;
+use crate::system::paths;
 use crate::{Finding, Level};
 
 /// Sorts `findings` by place. Manual work stays at every line. Any other message stays once in each folder, or
 /// once in all if it says so.
 pub(super) fn fold(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(|left, right| {
-        (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
+        paths::compare(&left.path, &right.path)
+            .then((left.line, left.column).cmp(&(right.line, right.column)))
     });
     let mut seen = FxHashSet::default();
     findings.retain(|finding| match finding.level {

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::apply::Run;
 use crate::analysis::{Disk, ModuleId};
 use crate::migration::Root;
-use crate::system::git;
 
 /// The migrated roots of one estate.
 pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
@@ -32,7 +31,7 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
         Root {
             path: run.settings.scope.display(&module.folder.path),
             needs_repair: affected.contains(&module.id),
-            repository: git::enclosing_repository(&module.folder.path).map(Path::to_owned),
+            repository: run.settings.scope.repository_of(&module.folder.path).map(Path::to_owned),
             own_states: cx.own_states(module),
             unmatched_reads: unmatched.cloned().collect(),
             states_read,
@@ -54,7 +53,7 @@ pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
         roots.push(Root {
             path: shown(&unit.folder),
             is_unit: true,
-            repository: git::enclosing_repository(&unit.folder).map(Path::to_owned),
+            repository: run.settings.scope.repository_of(&unit.folder).map(Path::to_owned),
             dependencies: settings.dependencies().iter().map(shown).collect(),
             own_states: settings.state().map_or(of_module.own_states.clone(), |state| vec![state]),
             ..of_module

@@ -1,21 +1,22 @@
 //! Points out the changes that a commit in the user's own repository would not include.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Change;
+use crate::load::Scope;
 use crate::migration::PathNote;
 use crate::system::{git, paths};
 
 /// A note for each git submodule that has changes, unless tflift runs inside it.
-pub(super) fn notes(changes: &[Change], working_folder: &Path) -> Vec<PathNote> {
-    let folders: BTreeSet<&Path> = changes.iter().filter_map(|change| change.path.parent()).collect();
-    let mut submodules = BTreeSet::new();
-    for folder in folders {
-        let folder = paths::normalize(&working_folder.join(folder));
-        let submodule = git::enclosing_submodule(&folder).filter(|top| !working_folder.starts_with(top));
-        submodules.extend(submodule.map(|top| paths::relative_to(working_folder, top)));
-    }
+pub(super) fn notes(changes: &[Change], scope: &Scope) -> Vec<PathNote> {
+    let working_folder = &scope.working_folder;
+    let mut folders: Vec<&Path> = changes.iter().filter_map(|change| change.path.parent()).collect();
+    folders.dedup();
+    let top =
+        |folder| scope.repository_of(&paths::normalize(&working_folder.join(folder))).map(Path::to_owned);
+    let tops: BTreeSet<PathBuf> = folders.into_iter().filter_map(top).collect();
+    let submodules = tops.iter().filter(|top| !working_folder.starts_with(top) && git::is_submodule(top));
     let note = |submodule| {
         PathNote::new(
             submodule,
@@ -24,5 +25,5 @@ pub(super) fn notes(changes: &[Change], working_folder: &Path) -> Vec<PathNote> 
              migrated",
         )
     };
-    submodules.into_iter().map(note).collect()
+    submodules.map(|top| note(paths::relative_to(working_folder, top))).collect()
 }

@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use counts::{Counts, Verdict};
 
 use crate::migration::ModuleCopy;
-use crate::system::escape;
+use crate::system::{escape, paths};
 use crate::text::listing;
 use crate::write::Written;
 use crate::{Level, Migration};
@@ -73,7 +73,7 @@ impl Report {
         let mut target = self.migration.target;
         self.migration.absorb(migrations.into_iter().inspect(|part| target = part.target));
         self.migration.target = target;
-        self.migration.findings.sort_by(|a, b| a.path.cmp(&b.path));
+        self.migration.findings.sort_by(|a, b| paths::compare(&a.path, &b.path));
     }
 
     /// The totals of all paths.

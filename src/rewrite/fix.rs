@@ -67,6 +67,10 @@ impl Fix {
 
     /// Combines two fixes, so that both are applied or neither is.
     pub(crate) fn and(mut self, other: Self) -> Self {
+        // Most parts of a fix are empty, and then the other part keeps its buffers.
+        if self.is_empty() {
+            return other.requiring(self.required_version);
+        }
         self.edits.extend(other.edits);
         self.files.extend(other.files);
         self.requiring(other.required_version)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{Findings, Fix};
-use crate::analysis::{Context, Declaration, Module, Reference, Referent};
+use crate::analysis::{Context, Declaration, Module, Reference, Referent, Rows};
 use crate::syntax::{Item, Node};
 use crate::terraform::names;
 
@@ -36,7 +36,7 @@ pub(crate) fn new_names<'a>(
 }
 
 /// Converts a table of declarations into the list that [`new_names`] takes.
-pub(crate) fn listed<'a>(table: &BTreeMap<&'a str, Declaration<'a>>) -> Vec<(&'a str, Node<'a>)> {
+pub(crate) fn listed<'a>(table: &Rows<&'a str, Declaration<'a>>) -> Vec<(&'a str, Node<'a>)> {
     table.iter().map(|(name, declaration)| (*name, declaration.block.node)).collect()
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::address::{ResourceName, split_key, split_modules};
 use super::configuration::ROOT;
-use crate::analysis::{Address, Context, Declaration, Module};
+use crate::analysis::{Address, Context, Declaration, Module, Rows};
 use crate::schema::upgrades;
 use crate::syntax::Item;
 
@@ -143,7 +143,7 @@ impl<'a> Modules<'a> {
 pub(super) fn declared<'a>(module: &'a Module<'a>, resource: &ResourceName) -> Option<&'a Declaration<'a>> {
     // Looking up with a short-lived key gives a short-lived result. The second lookup uses a key that lives
     // for `'a`.
-    let resources: &std::collections::BTreeMap<_, Declaration<'a>> = &module.resources;
+    let resources: &Rows<_, Declaration<'a>> = &module.resources;
     let retyped = || {
         let type_name = upgrades::successor(resource.mode, &resource.type_name)?;
         resources.get(&Address { type_name, ..resource.address() })

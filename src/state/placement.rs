@@ -197,8 +197,9 @@ impl<'a> Placer<'_, 'a> {
         let with_name = |name: &str| ResourceName { name: name.to_owned(), ..old.clone() };
         let wanted = names::valid(&old.name).unwrap_or_default();
         let first = Address { name: wanted.trim_end_matches('_'), ..old.address() };
-        let following =
-            code.into_iter().flat_map(|module| module.resources.range(first..).map(|(it, _)| *it));
+        let following = code
+            .into_iter()
+            .flat_map(|module| module.resources.skipping(|it| *it < first).map(|(it, _)| *it));
         let is_alike = |it: &Address<'_>| {
             (it.mode, it.type_name) == (first.mode, first.type_name) && it.name.starts_with(first.name)
         };

@@ -197,6 +197,9 @@ impl<'a> Parser<'a> {
 
     fn term(&mut self) -> Parsed<NodeId> {
         let start = self.next_start();
+        if self.text.as_bytes().get(start).is_some_and(u8::is_ascii_alphabetic) {
+            return self.name(start);
+        }
         let kind = if self.eat("(") {
             let inner = self.expression()?;
             self.expect(")")?;
@@ -273,5 +276,8 @@ fn name_length(text: &str) -> usize {
         '*' => text[..at].ends_with('.'),
         _ => next.is_alphanumeric() || matches!(next, '_' | '-' | '.'),
     };
-    text.char_indices().find(|(at, next)| !belongs(*at, *next)).map_or(text.len(), |(at, _)| at)
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+    let plain = text.bytes().take_while(is_plain).count();
+    let mut rest = text[plain..].char_indices().map(|(at, next)| (plain + at, next));
+    rest.find(|(at, next)| !belongs(*at, *next)).map_or(text.len(), |(at, _)| at)
 }

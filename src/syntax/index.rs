@@ -35,7 +35,8 @@ pub(super) struct Index {
     /// The sorted hashes of resource types and their providers. A Bloom filter would give false positives in
     /// any search over thousands of files.
     types: Vec<u64>,
-    has_control: bool,
+    /// Whether the file has a `for` or a `dynamic` block.
+    binds_names: bool,
 }
 
 impl Index {
@@ -52,6 +53,7 @@ impl Index {
                 Kind::Item { .. } => {
                     let name = Item::at(node).name();
                     index.add_name(name);
+                    index.binds_names |= name == "dynamic";
                     if node.parent() == Some(root) {
                         index.blocks[list_of(name)].push(node.id());
                         if matches!(name, "resource" | "data") {
@@ -70,7 +72,7 @@ impl Index {
                 Kind::List(_) => Class::List,
                 Kind::Bool(_) | Kind::Number => Class::Literal,
                 Kind::Control { .. } => {
-                    index.has_control = true;
+                    index.binds_names = true;
                     Class::Operation
                 }
                 _ => Class::Operation,
@@ -124,7 +126,7 @@ impl Document {
 
     /// Whether the file may have a `for` or a `dynamic` block. If not, no reference can name an iterator.
     pub(crate) fn may_bind_names(&self) -> bool {
-        self.index().has_control || self.may_name("dynamic")
+        self.index().binds_names
     }
 
     /// The whole document as one stretch.
@@ -166,7 +168,7 @@ impl<'a> Stretch<'a> {
     }
 
     /// The nodes of one class, children before their parents.
-    pub(crate) fn all(&self, class: Class) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    pub(crate) fn all(&self, class: Class) -> impl ExactSizeIterator<Item = Node<'a>> + use<'a> {
         self.among(&self.document.index().classes[class as usize])
     }
 
@@ -182,7 +184,7 @@ impl<'a> Stretch<'a> {
         blocks.filter(move |block| list < COMMON_BLOCKS.len() || block.name() == kind)
     }
 
-    fn among(&self, mut ids: &'a [NodeId]) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    fn among(&self, mut ids: &'a [NodeId]) -> impl ExactSizeIterator<Item = Node<'a>> + use<'a> {
         let document = self.document;
         if self.len() != document.tree.len() {
             let start = ids.partition_point(|id| id.0 < self.nodes.start);

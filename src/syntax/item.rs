@@ -34,20 +34,23 @@ impl<'a> Item<'a> {
     /// The text of the item's key; empty if the key is computed.
     #[inline]
     pub(crate) fn name(self) -> &'a str {
-        let key = self.key();
-        if let Kind::Name = key.kind() { key.text() } else { key.literal().unwrap_or_default() }
+        self.bare_key().map_or_else(|| self.quoted_name(), |key| self.node.source(key))
+    }
+
+    #[inline]
+    fn bare_key(self) -> Option<Span> {
+        self.node.document().tree.bare_key(self.node.id())
+    }
+
+    #[cold]
+    fn quoted_name(self) -> &'a str {
+        self.key().literal().unwrap_or_default()
     }
 
     #[inline]
     fn is_named(self, name: &str) -> bool {
-        // Comparing lengths first is faster. Quotes and escapes can only make a key longer than its name.
-        let key = self.key();
-        let fits = if matches!(key.kind(), Kind::Name) {
-            key.span().len() == name.len()
-        } else {
-            key.span().len() >= name.len()
-        };
-        fits && self.name() == name
+        // Most keys differ in length, which is known without reading the text.
+        self.bare_key().is_none_or(|key| key.len() == name.len()) && self.name() == name
     }
 
     /// The labels of a block, which are its keys after the first.
@@ -57,7 +60,7 @@ impl<'a> Item<'a> {
 
     /// The text of the label at `index`, counted from 0; empty if there is no such label.
     pub(crate) fn label(self, index: usize) -> &'a str {
-        self.labels().nth(index).and_then(Node::literal).unwrap_or_default()
+        self.keys().get(index + 1).and_then(|id| self.node.at(*id).literal()).unwrap_or_default()
     }
 
     /// The items in this item's body.

@@ -123,15 +123,7 @@ impl<'a> Node<'a> {
     /// The value of a string without interpolations, or the text of a bare name.
     #[inline]
     pub(crate) fn literal(self) -> Option<&'a str> {
-        match self.kind() {
-            Kind::Name => Some(self.text()),
-            Kind::Template(_, parts) => match parts {
-                [] => Some(""),
-                [Part::Text(text)] => Some(self.meaning(text)),
-                _ => None,
-            },
-            _ => None,
-        }
+        self.document.tree.literal(self.id, &self.document.text)
     }
 
     pub(crate) fn parts(self) -> &'a [Part] {
@@ -140,7 +132,7 @@ impl<'a> Node<'a> {
 
     /// The value of a piece of this string's literal text, with its escapes decoded.
     pub(crate) fn meaning(self, text: &Text) -> &'a str {
-        self.document.tree.decoded(*text).unwrap_or_else(|| self.source(text.span))
+        self.document.tree.meaning(*text, &self.document.text)
     }
 
     /// The span and the value of each run of literal text in a string.
@@ -162,7 +154,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(crate) fn as_item(self) -> Option<Item<'a>> {
-        matches!(self.kind(), Kind::Item { .. }).then(|| Item::at(self))
+        self.document.tree.is_item(self.id).then(|| Item::at(self))
     }
 
     /// The innermost item that contains the node, or the node itself if it is an item.

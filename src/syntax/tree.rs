@@ -3,7 +3,7 @@
 //! Trees use most of a run's memory, and transforms read them many times. So a stored node is only 24 bytes.
 //! Its lists are kept in shared tables, from which [`Tree::kind`] rebuilds the full [`Kind`].
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU16, NonZeroU32};
 
 use smallvec::SmallVec;
 
@@ -50,15 +50,19 @@ enum Packed {
     Bool(bool),
     Number,
     Name,
-    Quoted(Run),
+    /// `is_plain` means that the value is the text between the quotes, as it is for most labels.
+    Quoted {
+        is_plain: bool,
+        parts: Run,
+    },
     Json(Run),
     Bare(Run),
     Heredoc(u32),
     List(Run),
     Object(Run),
-    Block(Run),
+    Block(NameLength, Run),
     /// The key, and the offset of an `=` or a `:`.
-    Assignment(NodeId, u32),
+    Assignment(NameLength, NodeId, u32),
     /// A JSON property. All the text between the key and the value counts as its `:`.
     Member(NodeId),
     Traversal {
@@ -77,6 +81,10 @@ enum Packed {
     Parentheses,
     Control(u32),
 }
+
+/// The length of the bare name with which an item starts. Items are mostly looked up by name, and with this
+/// the key's own node is not read.
+type NameLength = Option<NonZeroU16>;
 
 const _: () = assert!(size_of::<Stored>() == 24);
 
@@ -135,9 +143,11 @@ impl Tree {
             Kind::Number => Packed::Number,
             Kind::Name => Packed::Name,
             Kind::Template(quoting, parts) => {
+                let is_plain =
+                    matches!(parts, [Part::Text(it)] if it.decoded.is_none() && it.span == inside(span));
                 let parts = Run::append(&mut self.parts, parts);
                 match quoting {
-                    Quoting::Quotes => Packed::Quoted(parts),
+                    Quoting::Quotes => Packed::Quoted { is_plain, parts },
                     Quoting::Json => Packed::Json(parts),
                     Quoting::Bare => Packed::Bare(parts),
                     Quoting::Heredoc(heredoc) => Packed::Heredoc(add(&mut self.heredocs, (*heredoc, parts))),
@@ -146,10 +156,12 @@ impl Tree {
             Kind::List(elements) => Packed::List(Run::append(&mut self.ids, elements)),
             Kind::Object(items) => Packed::Object(Run::append(&mut self.ids, items)),
             Kind::Item { keys: &[key], equals: Some(mark), .. } if mark.len() == 1 => {
-                Packed::Assignment(key, mark.start() as u32)
+                Packed::Assignment(self.name_length_of(span, &[key]), key, mark.start() as u32)
             }
             Kind::Item { keys: &[key], equals: Some(_), .. } => Packed::Member(key),
-            Kind::Item { keys, .. } => Packed::Block(Run::append(&mut self.ids, keys)),
+            Kind::Item { keys, .. } => {
+                Packed::Block(self.name_length_of(span, keys), Run::append(&mut self.ids, keys))
+            }
             Kind::Traversal { base, steps } => {
                 Packed::Traversal { has_base: base.is_some(), steps: Run::append(&mut self.steps, steps) }
             }
@@ -173,6 +185,13 @@ impl Tree {
         id
     }
 
+    #[inline]
+    fn name_length_of(&self, item: Span, keys: &[NodeId]) -> NameLength {
+        let key = self.nodes.get(keys.first()?.0 as usize)?;
+        let is_leading_name = matches!(key.kind, Packed::Name) && key.span.start() == item.start();
+        NonZeroU16::new(key.span.len().try_into().ok().filter(|_| is_leading_name)?)
+    }
+
     /// Removes all but the first `length` nodes, so that a parser can backtrack.
     pub(super) fn truncate(&mut self, length: usize) {
         self.nodes.truncate(length);
@@ -190,7 +209,7 @@ impl Tree {
             Packed::Bool(value) => Kind::Bool(value),
             Packed::Number => Kind::Number,
             Packed::Name => Kind::Name,
-            Packed::Quoted(parts) => Kind::Template(Quoting::Quotes, parts.of(&self.parts)),
+            Packed::Quoted { parts, .. } => Kind::Template(Quoting::Quotes, parts.of(&self.parts)),
             Packed::Json(parts) => Kind::Template(Quoting::Json, parts.of(&self.parts)),
             Packed::Bare(parts) => Kind::Template(Quoting::Bare, parts.of(&self.parts)),
             Packed::Heredoc(at) => {
@@ -199,8 +218,8 @@ impl Tree {
             }
             Packed::List(elements) => Kind::List(elements.of(&self.ids)),
             Packed::Object(items) => Kind::Object(items.of(&self.ids)),
-            Packed::Block(keys) => Kind::Item { keys: keys.of(&self.ids), equals: None, value: last },
-            Packed::Assignment(ref key, mark) => Kind::Item {
+            Packed::Block(_, keys) => Kind::Item { keys: keys.of(&self.ids), equals: None, value: last },
+            Packed::Assignment(_, ref key, mark) => Kind::Item {
                 keys: std::slice::from_ref(key),
                 equals: Some(after(mark as usize, 1)),
                 value: last,
@@ -242,9 +261,48 @@ impl Tree {
     #[inline]
     pub(super) fn keys(&self, id: NodeId) -> &[NodeId] {
         match &self.nodes[id.0 as usize].kind {
-            Packed::Assignment(key, _) | Packed::Member(key) => std::slice::from_ref(key),
-            Packed::Block(keys) => keys.of(&self.ids),
+            Packed::Assignment(_, key, _) | Packed::Member(key) => std::slice::from_ref(key),
+            Packed::Block(_, keys) => keys.of(&self.ids),
             _ => &[],
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_item(&self, id: NodeId) -> bool {
+        matches!(
+            self.nodes[id.0 as usize].kind,
+            Packed::Assignment(..) | Packed::Member(_) | Packed::Block(..)
+        )
+    }
+
+    /// The span of an item's key, if that is a bare name.
+    #[inline]
+    pub(super) fn bare_key(&self, id: NodeId) -> Option<Span> {
+        let node = &self.nodes[id.0 as usize];
+        let (Packed::Assignment(length, ..) | Packed::Block(length, _)) = node.kind else { return None };
+        Some(Span::new(node.span.start(), node.span.start() + usize::from(length?.get())))
+    }
+
+    /// The value of a string without interpolations, or the text of a bare name.
+    #[inline]
+    pub(super) fn literal<'a>(&'a self, id: NodeId, source: &'a str) -> Option<&'a str> {
+        let node = &self.nodes[id.0 as usize];
+        match node.kind {
+            Packed::Name => Some(node.span.of(source)),
+            Packed::Quoted { is_plain: true, .. } => Some(inside(node.span).of(source)),
+            Packed::Quoted { parts, .. } | Packed::Json(parts) | Packed::Bare(parts) => {
+                self.only_text(parts, source)
+            }
+            Packed::Heredoc(at) => self.only_text(self.heredocs[at as usize].1, source),
+            _ => None,
+        }
+    }
+
+    fn only_text<'a>(&'a self, parts: Run, source: &'a str) -> Option<&'a str> {
+        match parts.of(&self.parts) {
+            [] => Some(""),
+            [Part::Text(text)] => Some(self.meaning(*text, source)),
+            _ => None,
         }
     }
 
@@ -257,10 +315,16 @@ impl Tree {
         Part::Text(Text { span, decoded: NonZeroU32::new(add(&mut self.decoded, value.into()) + 1) })
     }
 
-    /// The decoded value of `text`; `None` if that is the same as its source.
-    pub(super) fn decoded(&self, text: Text) -> Option<&str> {
-        self.decoded.get(text.decoded?.get() as usize - 1).map(Box::as_ref)
+    /// The value of `text`, with its escapes decoded.
+    pub(super) fn meaning<'a>(&'a self, text: Text, source: &'a str) -> &'a str {
+        let decoded = text.decoded.and_then(|at| self.decoded.get(at.get() as usize - 1));
+        decoded.map_or_else(|| text.span.of(source), Box::as_ref)
     }
+}
+
+/// The span between the quotes of the string at `span`.
+fn inside(span: Span) -> Span {
+    Span::new(span.start() + 1, span.end().saturating_sub(1))
 }
 
 /// Appends `row`, and returns its index.

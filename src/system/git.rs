@@ -14,10 +14,13 @@ pub(crate) const REPOSITORY_VARIABLES: [&str; 6] =
 /// The top of the git repository that holds `folder`, which must be absolute.
 pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
     // In a worktree or submodule, `.git` is a file. An empty `.git` folder is not a repository.
-    folder.ancestors().find(|top| {
-        let git = top.join(".git");
-        git.metadata().is_ok_and(|it| it.is_file() || git.join("HEAD").exists())
-    })
+    folder.ancestors().find(|top| is_top(top))
+}
+
+/// Whether `folder` is the top of a repository, a worktree or a submodule.
+pub(crate) fn is_top(folder: &Path) -> bool {
+    let git = folder.join(".git");
+    git.metadata().is_ok_and(|it| it.is_file() || git.join("HEAD").exists())
 }
 
 /// Whether `folder` is the top of a worktree that `git worktree add` made.
@@ -29,11 +32,10 @@ pub(crate) fn is_linked_worktree(folder: &Path) -> bool {
     target.parent().is_some_and(|parent| parent.ends_with("worktrees")) && !target.join("objects").exists()
 }
 
-/// The top of the submodule that holds `folder`, which must be absolute.
-pub(crate) fn enclosing_submodule(folder: &Path) -> Option<&Path> {
-    let top = enclosing_repository(folder)?;
-    let outer = enclosing_repository(top.parent()?)?;
-    (outer.join(".gitmodules").exists() && !is_linked_worktree(top)).then_some(top)
+/// Whether the repository with this `top` is a submodule of another.
+pub(crate) fn is_submodule(top: &Path) -> bool {
+    let outer = top.parent().and_then(enclosing_repository);
+    outer.is_some_and(|outer| outer.join(".gitmodules").exists()) && !is_linked_worktree(top)
 }
 
 /// A `git` command to run in `folder`. It takes paths literally and does not refresh the index.

@@ -17,7 +17,7 @@ pub(crate) use versions::Versions;
 
 use crate::load::Scope;
 use crate::rewrite::TransformDoc;
-use crate::system::paths::normalize;
+use crate::system::paths::{compare, normalize};
 use crate::terraform::version::Version;
 use crate::{Dialect, Migration, Options};
 
@@ -30,7 +30,9 @@ pub(crate) fn add_to(migration: &mut Migration, scope: &Scope, options: &Options
     if is_on(&SCRIPTS) {
         let found = scripts::check(migration, &tree, versions);
         migration.findings.extend(found);
-        migration.findings.sort_by(|left, right| (&left.path, left.line).cmp(&(&right.path, right.line)));
+        migration
+            .findings
+            .sort_by(|left, right| compare(&left.path, &right.path).then(left.line.cmp(&right.line)));
     }
 }
 

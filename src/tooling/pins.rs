@@ -10,7 +10,7 @@ use crate::analysis::Disk;
 use crate::migration::{PathNote, Rewrite};
 use crate::rewrite::{Stage, Switch, TransformDoc};
 use crate::syntax::{Document, FileKind};
-use crate::system::git;
+use crate::system::{git, paths};
 use crate::terraform::version::Version;
 use crate::text::{Edit, LineIndex, Span};
 use crate::{Change, Migration, Target};
@@ -46,7 +46,9 @@ pub(super) const ATLANTIS: [&str; 2] = ["atlantis.yaml", "atlantis.yml"];
 
 pub(super) fn update(migration: &mut Migration, tree: &Tree<'_>, versions: &Versions) {
     for folder in folders_above_modules(tree) {
-        for name in [TFENV, TGENV, ASDF].into_iter().chain(ATLANTIS) {
+        for name in
+            [TFENV, TGENV, ASDF].into_iter().chain(ATLANTIS).filter(|it| tree.scope.may_hold(folder, it))
+        {
             let Some((path, before)) = tree.scope.read(&folder.join(name)) else { continue };
             let Some(first) = tree.first_version(folder) else { continue };
             let document = Document::new(path.clone(), FileKind::Template, &before);
@@ -82,7 +84,7 @@ pub(super) fn update(migration: &mut Migration, tree: &Tree<'_>, versions: &Vers
             migration.changes.push(change);
         }
     }
-    migration.changes.sort_by(|left, right| left.path.cmp(&right.path));
+    migration.changes.sort_by(|left, right| paths::compare(&left.path, &right.path));
 }
 
 /// A version manager looks in each folder up to the top of the repository.

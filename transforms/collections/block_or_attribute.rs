@@ -49,16 +49,14 @@ impl Transform for BlockOrAttribute {
                 Role::Argument(_) | Role::Meta | Role::Stored | Role::Entry if item.equals().is_none() => {
                     as_attribute(cx, item)
                 }
-                _ => Fix::none(),
+                Role::Block(None) | Role::Argument(None) => Fix::none(),
+                _ => continue,
             };
             let is_guess = matches!(role, Role::Block(None) | Role::Argument(None))
                 && cx.is_legacy(item.node)
                 && has_body(item);
-            match item
-                .node
-                .top_item()
-                .filter(|top| is_guess && top.name() != "terraform" && item.parent() == Some(*top))
-            {
+            let top = is_guess.then(|| item.node.top_item()).flatten();
+            match top.filter(|top| top.name() != "terraform" && item.parent() == Some(*top)) {
                 Some(top) => drop(findings.review(item.key(), fix, guess_message(cx, top, item))),
                 None => findings.safe(item.key(), fix),
             }

@@ -1,7 +1,7 @@
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
-use crate::syntax::{Item, Node};
+use crate::syntax::{Item, Kind, Node};
 use crate::text::{Precedence, Span};
 
 transform! {
@@ -27,7 +27,12 @@ impl Transform for MapBrackets {
             let value = item.value;
 
             let is_value = || matches!(cx.role(item), Role::Argument(_) | Role::Stored | Role::Entry);
-            if value.literal().is_some() || !is_value() || !cx.is_legacy(value) {
+            let may_need_fix = || {
+                value.is_object()
+                    || matches!(value.kind(), Kind::List(_))
+                    || matches!(cx.role(item), Role::Stored)
+            };
+            if value.is_constant() || !may_need_fix() || !is_value() || !cx.is_legacy(value) {
                 continue;
             }
             match (cx.wanted_shape(value), value.as_list()) {

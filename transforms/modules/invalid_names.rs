@@ -95,8 +95,10 @@ fn objects<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
     let invalid = module.resources.keys().filter(|address| !spell::is_identifier(address.name));
     for kind in invalid.map(|address| Address { name: "", ..*address }).collect::<BTreeSet<_>>() {
         let of_kind = |module: &Module<'a>| {
-            let same =
-                module.resources.range(kind..).take_while(|(it, _)| Address { name: "", ..**it } == kind);
+            let same = module
+                .resources
+                .skipping(|it| *it < kind)
+                .take_while(|(it, _)| Address { name: "", ..**it } == kind);
             same.map(|(address, resource)| (address.name, resource.block.node)).collect()
         };
         for (name, new) in new_names(cx, module, names::valid, of_kind) {

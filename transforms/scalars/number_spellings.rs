@@ -51,7 +51,10 @@ impl Transform for NumberSpellings {
             // 1.x checks the type of an alternative that is never taken too.
             let is_string = value.is_known()
                 && cx.always_ends_as(value, NewType::String)
-                && cx.origins(node, |_| None).iter().all(|it| cx.always_ends_as(&cx.value(*it), NewType::String));
+                && cx
+                    .origins(node, |_| None)
+                    .iter()
+                    .all(|it| cx.always_ends_as(&cx.value(*it), NewType::String));
             let all_in = |prefix: &str, radix| {
                 let read =
                     |text: &str| i64::from_str_radix(text.strip_prefix(prefix).unwrap_or(text), radix).ok();

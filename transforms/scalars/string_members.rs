@@ -135,6 +135,7 @@ fn is_encoded(used: &Use<'_>) -> bool {
 
 /// Whether a string or a key in `value` has a character that 1.x writes as `\b` or `\f`.
 fn has_short_escape(value: &Value<'_>) -> bool {
-    let mut texts = value.nested_samples().flat_map(|it| it.texts().chain(it.maps().flat_map(Map::likely_keys)));
+    let mut texts =
+        value.nested_samples().flat_map(|it| it.texts().chain(it.maps().flat_map(Map::likely_keys)));
     texts.any(|text| text.contains(['\u{8}', '\u{c}']))
 }

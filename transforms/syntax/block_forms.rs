@@ -31,6 +31,7 @@ impl Transform for BlockForms {
                     _ if stretch.document.is_json && node.parent().is_none() => strict_json(node),
                     _ if stretch.document.is_json => continue,
                     (Kind::Object(_), _) if has_one_item_per_line(node) => continue,
+                    (_, Some(item)) if has_plain_header(item) => continue,
                     (_, Some(item)) => requote_names(cx, item).and(one_line_header(item)),
                     (Kind::Object(_), _) if is_body(cx, node) => body(cx, node),
                     (Kind::Object(_), _) => map(node),
@@ -53,6 +54,13 @@ fn has_one_item_per_line(object: Node<'_>) -> bool {
         let gap = object.source(Span::new(std::mem::replace(&mut done, next.end()), next.start()));
         gap.starts_with('\n') && gap.bytes().all(|byte| byte.is_ascii_whitespace())
     })
+}
+
+/// Whether the item has a bare name and quoted labels, on the line where its value starts.
+fn has_plain_header(item: Item<'_>) -> bool {
+    let is_bare = |key: Node<'_>| matches!(key.kind(), Kind::Name);
+    let after_name = item.node.source(item.key().span().until(item.value.span()));
+    is_bare(item.key()) && !item.labels().any(is_bare) && !after_name.bytes().any(|byte| byte == b'\n')
 }
 
 fn is_block(role: Role<'_>) -> bool {

@@ -17,7 +17,7 @@ transform! {
 impl Transform for CarriageReturns {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let native = cx.documents().filter(|it| it.language == Language::Legacy && !it.is_json);
-        for document in native.filter(|document| document.text.contains('\r')) {
+        for document in native.filter(|document| memchr::memchr(b'\r', document.text.as_bytes()).is_some()) {
             let root = document.root();
             let texts = document.whole().all(Class::String).flat_map(Node::texts).map(|(span, _)| span);
             // A `terragrunt` block is not parsed, so its strings are unknown and the whole block is kept.

@@ -20,7 +20,8 @@ impl<'a> Context<'a> {
     fn may_grow(&self, node: Node<'a>) -> bool {
         let multiplies = Cell::new(false);
         let operands = |node: Node<'a>| {
-            let is_product = matches!(node.kind(), Kind::Binary(BinaryOperator::Multiply | BinaryOperator::Divide, ..));
+            let is_product =
+                matches!(node.kind(), Kind::Binary(BinaryOperator::Multiply | BinaryOperator::Divide, ..));
             multiplies.set(multiplies.get() || is_product);
             let is_arithmetic = matches!(node.kind(), Kind::Binary(..) | Kind::Unary(..))
                 || matches!(node.function(), Some("abs" | "ceil" | "floor" | "max" | "min"));
@@ -31,7 +32,8 @@ impl<'a> Context<'a> {
         let is_extreme = |number: f64| number != 0.0 && !plain.contains(&number.abs());
         origins.into_iter().any(|origin| {
             let value = self.value(origin);
-            origin.function() == Some("pow") && !value.is_known() || value.texts().filter_map(to_float).any(is_extreme)
+            origin.function() == Some("pow") && !value.is_known()
+                || value.texts().filter_map(to_float).any(is_extreme)
         })
     }
 

@@ -29,7 +29,8 @@ pub(crate) enum Mark<'a> {
 impl Mark<'_> {
     /// The marks that follow from the characters of `text`.
     pub(super) fn of_text(text: &str) -> impl Iterator<Item = Self> {
-        let marks = (!text.is_ascii()).then(|| [Some(Self::NotAscii), (!is_nfc(text)).then_some(Self::Decomposed)]);
+        let marks =
+            (!text.is_ascii()).then(|| [Some(Self::NotAscii), (!is_nfc(text)).then_some(Self::Decomposed)]);
         marks.into_iter().flatten().flatten()
     }
 

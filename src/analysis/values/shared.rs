@@ -59,7 +59,8 @@ impl<'a> Collection<'a> for Map<'a> {
 
     fn key_marks(&self) -> Marks<'a> {
         let mut marks = Marks::default();
-        let computed = self.other_keys.iter().flat_map(Value::marks).copied().filter(Mark::is_about_characters);
+        let computed =
+            self.other_keys.iter().flat_map(Value::marks).copied().filter(Mark::is_about_characters);
         self.entries.keys().flat_map(|key| Mark::of_text(key)).chain(computed).for_each(|it| marks.add(it));
         marks
     }

@@ -133,7 +133,8 @@ impl StoredCase {
                 List { items, is_set: *is_set, unordered: *unordered, ..List::default() }.into()
             }
             Self::Map { entries, other_keys } => {
-                let mut map = Map { other_keys: other_keys.as_ref().map(|keys| keys.value()), ..Map::default() };
+                let mut map =
+                    Map { other_keys: other_keys.as_ref().map(|keys| keys.value()), ..Map::default() };
                 for (key, value) in entries {
                     map.insert(&key.as_deref().map_or_else(Value::unknown, Value::string), value.value());
                 }

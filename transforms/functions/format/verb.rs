@@ -102,7 +102,9 @@ impl Printer<'_, '_> {
     /// Prints the argument in the default format of its type, like Go's `%v`.
     pub(super) fn default_format(&mut self, verb: &Verb, index: usize) -> Option<Output> {
         match self.arguments[index].old {
-            OldType::Text if counts_differently(verb, &self.arguments[index]) => self.by_table(&as_text(verb), index),
+            OldType::Text if counts_differently(verb, &self.arguments[index]) => {
+                self.by_table(&as_text(verb), index)
+            }
             OldType::Text => text(verb, index, ("", "")),
             OldType::Int => Some(output(verb, 'd', index, ("", ""))),
             OldType::Float => {

@@ -77,10 +77,9 @@ impl<'a> Context<'a> {
                 | "filebase64sha512",
                 _,
             ) => non_empty,
-            ("base64gzip" | "base64sha256" | "base64sha512", _) => non_empty
-                .derived_from(arguments)
-                .without(Mark::is_about_characters)
-                .marked([Mark::Binary]),
+            ("base64gzip" | "base64sha256" | "base64sha512", _) => {
+                non_empty.derived_from(arguments).without(Mark::is_about_characters).marked([Mark::Binary])
+            }
             (
                 "md5" | "sha1" | "sha256" | "sha512" | "uuid" | "timestamp" | "plantimestamp" | "bcrypt"
                 | "cidrhost" | "cidrsubnet" | "cidrnetmask",

@@ -1,8 +1,8 @@
-//! Parses common expressions. Heredocs, escapes, directives, `for`, signs and exponents go to hcl-edit.
+//! Parses common expressions. `for`, signs and exponents go to hcl-edit.
 
-use super::{Lines, Shortcut, is_in_name, is_plain_text};
-use crate::syntax::tree::{Ids, NodeId, Parts, Steps};
-use crate::syntax::{BinaryOperator, Kind, Part, Quoting, Step, StepKind, UnaryOperator};
+use super::{Lines, Shortcut, is_in_name};
+use crate::syntax::tree::{Ids, NodeId, Steps};
+use crate::syntax::{BinaryOperator, Kind, Step, StepKind, UnaryOperator};
 use crate::text::{Precedence, Span};
 
 /// These limits are well below hcl-edit's, so the shortcut accepts nothing that hcl-edit would reject.
@@ -178,35 +178,6 @@ impl Shortcut<'_> {
             if !self.eat(b',') && !matches!(self.rest(), [b'\n' | b'}', ..]) {
                 return None;
             }
-        }
-    }
-
-    fn string(&mut self) -> Option<NodeId> {
-        let start = self.at;
-        let mut parts = Parts::new();
-        self.expect(b'"')?;
-        loop {
-            let mut text = self.take_while(is_plain_text);
-            while let [b'$' | b'%', next, ..] = *self.rest()
-                && !matches!(next, b'{' | b'$' | b'%')
-            {
-                self.at += 1;
-                text = text.through(self.take_while(is_plain_text));
-            }
-            parts.extend((!text.is_empty()).then(|| Part::verbatim(text)));
-            if self.eat(b'"') {
-                return Some(
-                    self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Quotes, &parts)),
-                );
-            }
-            self.expect(b'$')?;
-            self.expect(b'{')?;
-            let expression = self.expression(Lines::Any).filter(|_| self.eat(b'}'))?;
-            parts.push(Part::Interpolation {
-                span: Span::new(text.end(), self.at),
-                expression,
-                strips: false,
-            });
         }
     }
 }

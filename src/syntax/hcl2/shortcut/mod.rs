@@ -4,12 +4,13 @@
 //! `src/invariants` checks that both parsers give the same tree.
 
 mod expression;
+mod strings;
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::syntax::mask::Enclosure;
 use crate::syntax::tree::{Ids, NodeId};
-use crate::syntax::{Kind, Part, Quoting, Tree};
+use crate::syntax::{Kind, Tree};
 use crate::text::{Span, line_end};
 
 /// Well below hcl-edit's limit, so that only hcl-edit decides what is nested too deeply.
@@ -125,7 +126,7 @@ impl<'a> Shortcut<'a> {
         let start = self.at;
         let nodes = self.tree.len();
         self.operators = 0;
-        let read = self.expression(Lines::One);
+        let read = if self.rest().starts_with(b"<<") { self.heredoc() } else { self.expression(Lines::One) };
         let value = match read.filter(|_| matches!(self.rest(), [] | [b'\n' | b'}', ..])) {
             Some(value) => value,
             None => {
@@ -163,24 +164,8 @@ impl<'a> Shortcut<'a> {
             self.tree.push(Span::new(kind.start(), self.at), Kind::Item { keys: &keys, equals: None, value }),
         )
     }
-
-    fn label(&mut self) -> Option<NodeId> {
-        let start = self.at;
-        if !self.eat(b'"') {
-            return self.name().map(|name| self.tree.push(name, Kind::Name));
-        }
-        let text = self.take_while(is_plain_text);
-        self.expect(b'"')?;
-        let part = (!text.is_empty()).then(|| Part::verbatim(text));
-        Some(self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Quotes, part.as_slice())))
-    }
 }
 
 fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
-}
-
-/// Whether `byte` is always literal text in a quoted string, whatever follows it.
-fn is_plain_text(byte: u8) -> bool {
-    !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r')
 }
