@@ -1,7 +1,8 @@
 //! Data flow: follows a value back to the expressions that produce it, and forward to those that use it.
 
-use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
+use super::seen::Seen;
 use super::{Address, Context, Module, Reference, Referent, Role, Section};
 use crate::syntax::{FileKind, Item, Kind, Node};
 
@@ -105,8 +106,8 @@ impl<'a> Context<'a> {
         parts: impl Fn(Node<'a>) -> Option<Vec<Node<'a>>>,
     ) -> Vec<Node<'a>> {
         let mut origins = Vec::new();
-        let mut pending = vec![node];
-        let mut seen = FxHashSet::default();
+        let mut pending: SmallVec<[_; 8]> = smallvec![node];
+        let mut seen = Seen::default();
         while let Some(node) = pending.pop().map(Node::peel) {
             if seen.insert(node) {
                 match self.sources(node).or_else(|| parts(node)) {
@@ -121,7 +122,7 @@ impl<'a> Context<'a> {
     /// Follows the value of `node` forward while `goes_on` returns true for a hop and the node it starts at.
     pub(crate) fn trace(&self, node: Node<'a>, mut goes_on: impl FnMut(Node<'a>, Hop<'a>) -> bool) {
         let mut pending = vec![node];
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         while let Some(node) = pending.pop() {
             for hop in self.hops(node) {
                 if goes_on(node, hop)
@@ -155,7 +156,7 @@ impl<'a> Context<'a> {
         module: &'m Module<'a>,
     ) -> impl Iterator<Item = &'m Module<'a>> {
         let mut pending = vec![module];
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         std::iter::from_fn(move || {
             let module = pending.pop()?;
             let callers = module.callers.iter().filter(|(caller, _)| seen.insert(*caller));

@@ -35,15 +35,14 @@ pub(crate) struct Reference<'a> {
 impl<'a> Reference<'a> {
     pub(crate) fn of(node: Node<'a>) -> Option<Self> {
         let steps = node.as_reference()?;
-        let name = |index: usize| {
-            steps
-                .get(index)
-                .filter(|step| step.kind != StepKind::FullSplat)
-                .map(|step| node.source(step.span))
+        let text: &'a str = &node.document().text;
+        let name = |index: usize| match steps.get(index)? {
+            Step { kind: StepKind::FullSplat, .. } => None,
+            step => Some(step.span.of(text)),
         };
         let resource = |mode, type_name, name| Referent::Resource(Address { mode, type_name, name });
         let (target, length) = match (name(0)?, name(1)) {
-            (root, _) if is_bound(node, root) => (Referent::Bound, 1),
+            (root, _) if may_be_bound(node) && is_bound(node, root) => (Referent::Bound, 1),
             ("self", _) => (Referent::This, 1),
             (_, None) => (Referent::Bound, 1),
             ("var", Some(name)) => (Referent::Variable(name), 2),
@@ -102,6 +101,12 @@ impl<'a> Reference<'a> {
     }
 }
 
+fn may_be_bound(node: Node<'_>) -> bool {
+    let document = node.document();
+    document.kind == FileKind::Template || document.language == Language::Modern && document.may_bind_names()
+}
+
+#[cold]
 fn is_bound(node: Node<'_>, root: &str) -> bool {
     let binds = |outer: Node<'_>| match outer.kind() {
         Kind::Control { names, .. } => names.iter().any(|name| outer.source(*name) == root),
@@ -110,16 +115,15 @@ fn is_bound(node: Node<'_>, root: &str) -> bool {
             block.name() == "dynamic" && iterator() == root
         }),
     };
-    let document = node.document();
-    document.kind == FileKind::Template
-        || document.language == Language::Modern && document.may_bind_names() && node.ancestors().any(binds)
+    node.document().kind == FileKind::Template || node.ancestors().any(binds)
 }
 
 impl<'a> Module<'a> {
     /// The references to `target` in this module.
     pub(crate) fn references_to(&self, target: Referent<'a>) -> &[Node<'a>] {
         let all = self.references.get_or_init(|| {
-            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let count: usize = self.documents.iter().map(|it| it.whole().all(Class::Reference).len()).sum();
+            let mut all = FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(count / 2, Default::default());
             for reference in self.documents.iter().copied().flat_map(Reference::all_in) {
                 all.entry(reference.target).or_default().push(reference.node);
             }

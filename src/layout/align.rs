@@ -4,10 +4,13 @@
 //! realigned. The text before the edits is not available, so the old groups are inferred from the edited
 //! ranges and from the padding that the lines still have.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::page::{Gaps, Line, Origin, Page, overlap};
 use super::token::Kind;
+
+const SPACES: &str = "                                                ";
 
 #[derive(Clone, Copy)]
 pub(super) enum Column {
@@ -19,7 +22,7 @@ impl Column {
     /// The index of the token of `line` that belongs in this column.
     pub(super) fn token(self, gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
         match self {
-            Self::Equals => first_equals(gaps, line).filter(|&equals| nesting(gaps, equals..line.end) == 0),
+            Self::Equals => line.equals.filter(|&equals| nesting_after(gaps, line, equals) == 0),
             Self::Comment => {
                 line.tokens().skip(1).next_back().filter(|&last| gaps.kind(last) == Kind::LineComment)
             }
@@ -27,12 +30,9 @@ impl Column {
     }
 }
 
-fn first_equals(gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
-    line.tokens().skip(1).find(|&token| gaps.kind(token) == Kind::Equals)
-}
-
-fn nesting(gaps: &Gaps<'_>, tokens: Range<usize>) -> isize {
-    tokens.map(|token| gaps.kind(token).nesting()).sum()
+/// The brackets that `line` opens after `token`, minus those that it closes there.
+fn nesting_after(gaps: &Gaps<'_>, line: &Line<'_>, token: usize) -> isize {
+    line.nesting - (line.first..token).map(|token| gaps.kind(token).nesting()).sum::<isize>()
 }
 
 /// What one line contributes to a column.
@@ -51,6 +51,9 @@ pub(super) fn realign(page: &mut Page<'_>) {
     mark_collapsed(page, &mut cells);
     pad(page, &cells);
 
+    if page.lines.iter().all(|line| Column::Comment.token(&page.gaps, line).is_none()) {
+        return;
+    }
     let mut cells: Vec<Cell> = page.lines.iter().map(|line| comment_cell(&page.gaps, line)).collect();
     mark_regrouped(page, &mut cells);
     for (above, line) in cells.iter_mut().zip(page.lines.iter().skip(1)) {
@@ -65,7 +68,7 @@ fn spread_value(gaps: &Gaps<'_>, line: &Line<'_>) -> Option<usize> {
     if !line.broken || line.origin == Origin::Added {
         return None;
     }
-    first_equals(gaps, line).filter(|&equals| nesting(gaps, equals..line.end) > 0)
+    line.equals.filter(|&equals| nesting_after(gaps, line, equals) > 0)
 }
 
 fn equals_cell(gaps: &Gaps<'_>, line: &Line<'_>) -> Cell {
@@ -187,7 +190,8 @@ fn pad(page: &mut Page<'_>, cells: &[Cell]) {
         let widths: Vec<(usize, usize)> = group.filter_map(width).collect();
         let widest = widths.iter().map(|&(_, width)| width).max().unwrap_or_default();
         for (token, width) in widths {
-            gaps.set(token, " ".repeat(widest - width + 1));
+            let length = widest - width + 1;
+            gaps.set(token, SPACES.get(..length).map_or_else(|| " ".repeat(length).into(), Cow::Borrowed));
         }
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Line<'a> {
     pub(super) first: usize,
     /// The index of the token that ends the line.
     pub(super) end: usize,
+    /// The index of the first `=`, unless that starts the line.
+    pub(super) equals: Option<usize>,
     /// The number of brackets opened minus the number closed.
     pub(super) nesting: isize,
     /// The edited ranges that overlap the line or touch one of its ends.
@@ -56,7 +58,7 @@ impl Line<'_> {
 impl<'a> Page<'a> {
     /// Splits `tokens` into lines, and advances `touched` past the ranges that end before the last line.
     pub(super) fn new(text: &'a str, tokens: Vec<Token>, touched: &mut &'a [Span]) -> Self {
-        let mut lines = Vec::with_capacity(tokens.len() / 4);
+        let mut lines = Vec::with_capacity(tokens.len() / 2);
         let mut first = 0;
         for row in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
             let end = first + row.len() - 1;
@@ -68,6 +70,7 @@ impl<'a> Page<'a> {
             lines.push(Line {
                 first,
                 end,
+                equals: (first + 1..end).find(|&token| tokens[token].kind == Kind::Equals),
                 nesting: row.iter().map(|token| token.kind.nesting()).sum(),
                 edits,
                 origin: origin.unwrap_or(Origin::Kept),
@@ -157,7 +160,8 @@ impl<'a> Gaps<'a> {
     pub(super) fn set(&mut self, token: usize, gap: impl Into<Cow<'a, str>>) {
         let gap = gap.into();
         self.decided[token] = 0;
-        if gap != self.original(token) {
+        // `!=` calls `memcmp`, which takes hundreds of cycles for the dangling pointer of an empty string.
+        if gap.bytes().ne(self.original(token).bytes()) {
             self.new.push(gap);
             self.decided[token] = self.new.len() as u32;
         }

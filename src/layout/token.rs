@@ -2,10 +2,15 @@
 
 use memchr::{memchr, memchr3, memmem};
 
-use crate::text::Span;
+use crate::text::{ByteSet, Span};
+
+const BLANK: ByteSet = ByteSet::of(b" \t");
+const NAME: ByteSet = ByteSet::NAME.with(0x80, 0xff);
+const PLAIN_TEXT: ByteSet = ByteSet::all_but(b"\"\\$%");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
+    /// A name, or several with dots between them.
     Name,
     Number,
     /// A quoted string with no `${ }`, or a whole heredoc.
@@ -77,7 +82,7 @@ pub(super) fn pages(text: &str) -> impl Iterator<Item = Vec<Token>> {
     let mut unread = Some(Scanner { text: text.as_bytes(), at, open: Vec::new(), heredocs: 0 });
     std::iter::from_fn(move || {
         let mut scanner = unread.take()?;
-        let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 4).min(PAGE + PAGE / 8));
+        let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 6).min(PAGE + PAGE / 8));
         let mut depth = 0;
         loop {
             let token = scanner.next();
@@ -113,13 +118,14 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    #[inline]
     fn next(&mut self) -> Token {
         let gap_start = self.at as u32;
-        self.skip(is_blank);
+        self.skip(&BLANK);
         let start = self.at;
         let mut kind = self.token();
         while self.heredocs > 0 && !self.rest().is_empty() {
-            self.skip(is_blank);
+            self.skip(&BLANK);
             self.token();
             kind = Kind::Text;
         }
@@ -130,8 +136,9 @@ impl<'a> Scanner<'a> {
         self.text.get(self.at..).unwrap_or_default()
     }
 
-    fn skip(&mut self, wanted: impl Fn(u8) -> bool) {
-        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+    #[inline]
+    fn skip(&mut self, wanted: &ByteSet) {
+        self.at = wanted.skip(self.text, self.at);
     }
 
     fn rest_of_line(&self) -> &'a [u8] {
@@ -175,14 +182,22 @@ impl<'a> Scanner<'a> {
             [b'-', ..] => (1, Kind::Minus),
             [b'!', ..] => (1, Kind::Not),
             [b'0'..=b'9', ..] => return self.number(),
-            [first, ..] if is_name(*first) => {
-                self.skip(is_name);
-                return Kind::Name;
-            }
+            [first, ..] if NAME.contains(*first) => return self.dotted_name(),
             _ => (1, Kind::Operator),
         };
         self.at += length;
         kind
+    }
+
+    /// A reference such as `var.name` has no gaps to set, so it can be one token.
+    fn dotted_name(&mut self) -> Kind {
+        loop {
+            self.skip(&NAME);
+            match self.rest() {
+                [b'.', next, ..] if next.is_ascii_alphabetic() => self.at += 1,
+                _ => return Kind::Name,
+            }
+        }
     }
 
     fn number(&mut self) -> Kind {
@@ -211,7 +226,7 @@ impl<'a> Scanner<'a> {
     /// end.
     fn quoted(&mut self) -> bool {
         loop {
-            self.skip(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%'));
+            self.skip(&PLAIN_TEXT);
             match self.rest() {
                 [] => return false,
                 [b'"', ..] => {
@@ -228,7 +243,7 @@ impl<'a> Scanner<'a> {
     fn open_heredoc(&mut self, length: usize) -> Kind {
         self.at += length;
         let start = self.at;
-        self.skip(is_name);
+        self.skip(&NAME);
         self.heredocs += 1;
         self.heredoc(&self.text[start..self.at])
     }
@@ -269,12 +284,4 @@ impl<'a> Scanner<'a> {
         }
         opens
     }
-}
-
-fn is_blank(byte: u8) -> bool {
-    byte == b' ' || byte == b'\t'
-}
-
-fn is_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-' || !byte.is_ascii()
 }

@@ -1,6 +1,7 @@
 //! Resolves links, with a cache for each folder. `fs::canonicalize` would check every parent folder again for
 //! each file.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 const MAX_CACHED_LENGTH: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Links(Mutex<FxHashMap<PathBuf, Option<PathBuf>>>);
+pub(super) struct Links(Mutex<FxHashMap<OsString, Option<PathBuf>>>);
 
 impl Links {
     /// The real path of a file or folder, and its metadata.
@@ -33,7 +34,7 @@ impl Links {
         if path.as_os_str().len() > MAX_CACHED_LENGTH {
             return fs::canonicalize(path).ok().filter(|real| real.is_dir());
         }
-        if let Some(known) = self.0.lock().ok()?.get(path) {
+        if let Some(known) = self.0.lock().ok()?.get(path.as_os_str()) {
             return known.clone();
         }
         let real = match (path.components().next_back(), path.parent()) {
@@ -45,7 +46,7 @@ impl Links {
             }
             _ => fs::canonicalize(Path::new(".").join(path)).ok().filter(|real| real.is_dir()),
         };
-        self.0.lock().ok()?.insert(path.to_owned(), real.clone());
+        self.0.lock().ok()?.insert(path.into(), real.clone());
         real
     }
 }

@@ -140,7 +140,7 @@ impl Migration {
             self.copies.extend(part.copies);
             self.calls.extend(part.calls);
         }
-        self.modules.sort_by(|left, right| left.path.cmp(&right.path));
+        self.modules.sort_by(|left, right| paths::compare(&left.path, &right.path));
         self.changes.sort_by(|left, right| paths::compare(&left.path, &right.path));
         self.failures.sort_by(|left, right| left.path.cmp(&right.path));
         // A root may read the state of one in another part.

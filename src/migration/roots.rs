@@ -3,19 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::Root;
+use crate::system::paths::compare;
 use crate::terraform::state_index::StateIndex;
 
 /// Puts each root before those that read its state, and otherwise in order of path. Roots that read
 /// each other come before those that only read them.
 pub(super) fn in_order(mut roots: Vec<Root>) -> Vec<Root> {
-    roots.sort_by(|left, right| left.path.cmp(&right.path));
+    roots.sort_by(|left, right| compare(&left.path, &right.path));
     let index = index_of(&roots);
     let paths: Vec<_> = roots.iter().map(|root| root.path.clone()).collect();
     let mut sources = Vec::new();
     for (reader, root) in roots.iter_mut().enumerate() {
         let writers = root.states_read.iter().flat_map(|read| index.writers(read));
-        let writers =
-            writers.chain(root.dependencies.iter().filter_map(|path| paths.binary_search(path).ok()));
+        let writers = writers.chain(
+            root.dependencies.iter().filter_map(|path| paths.binary_search_by(|it| compare(it, path)).ok()),
+        );
         sources.push(writers.filter(|writer| *writer != reader).collect::<BTreeSet<_>>());
         root.unmatched_reads.retain(|read| index.writers(read).is_empty());
     }

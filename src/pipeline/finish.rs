@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::apply::{PlacedDiagnostic, Run, revise};
 use super::{repeats, roots};
-use crate::analysis::{Disk, Estate, Folder};
+use crate::analysis::{Context, Disk, Estate, Folder};
 use crate::load::{Assembled, FILES_PER_TASK, LoadFailure, Scope};
 use crate::migration::{Location, ModuleCall, PathNote, Rewrite, UnchangedFile};
 use crate::rewrite::TransformDoc;
@@ -18,9 +18,11 @@ use crate::{Change, Dialect, Failure, Finding, Migration, Module, Options, layou
 /// The part of the migration that one group of modules gives.
 pub(super) fn migration(run: Run<'_>, group: usize) -> Migration {
     let scope = run.settings.scope;
-    let roots = roots::of(&run);
+    let cx = run.context();
+    let roots = roots::of(&run, &cx);
+    let calls = outward_calls(&cx);
+    drop(cx);
     let variables = variables(&run.input.estate);
-    let calls = outward_calls(&run);
     let needs_state_repair = !run.state_changes.is_empty();
     let Run { input, records, rewrites, written, .. } = run;
     let documents = &input.estate.documents;
@@ -83,13 +85,12 @@ fn modules(estate: &Estate, scope: &Scope) -> Vec<Module> {
 }
 
 /// The calls of the migrated modules, apart from those to a folder below the caller.
-fn outward_calls(run: &Run<'_>) -> Vec<ModuleCall> {
-    let cx = run.context();
+fn outward_calls(cx: &Context<'_>) -> Vec<ModuleCall> {
     let mut calls = Vec::new();
     for module in cx.modules() {
         for call in module.calls.values() {
             let Some(source) = call.literal("source").filter(|it| !it.starts_with("./")) else { continue };
-            let caller = run.settings.scope.display(&module.folder.path);
+            let caller = cx.disk.display(&module.folder.path);
             let version = call.literal("version").map(str::to_owned);
             calls.push(ModuleCall { caller, source: source.to_owned(), version });
         }

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::apply::Run;
-use crate::analysis::{Disk, ModuleId};
+use crate::analysis::{Context, Disk, ModuleId};
 use crate::migration::Root;
 
 /// The migrated roots of one estate.
-pub(super) fn of(run: &Run<'_>) -> Vec<Root> {
-    let cx = run.context();
+pub(super) fn of(run: &Run<'_>, cx: &Context<'_>) -> Vec<Root> {
     let mut affected: BTreeSet<ModuleId> = BTreeSet::new();
     let mut pending: Vec<ModuleId> = run.state_changes.iter().copied().collect();
     while let Some(id) = pending.pop() {

@@ -1,6 +1,7 @@
 //! Counts what a migration changes, and what it leaves for the user to do.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -126,12 +127,12 @@ pub(super) fn by_transform(migration: &Migration) -> BTreeMap<&str, Levels> {
 
 /// Each change, with the transform names of its safe rewrites, which are those without a finding.
 fn safe_rewrites(migration: &Migration) -> impl Iterator<Item = (&Change, impl Iterator<Item = &str>)> {
-    let mut reported = FxHashMap::<&Path, Vec<(u32, &str)>>::default();
+    let mut reported = FxHashMap::<&OsStr, Vec<(u32, &str)>>::default();
     for finding in &migration.findings {
-        reported.entry(&finding.path).or_default().push((finding.line, &finding.name));
+        reported.entry(finding.path.as_os_str()).or_default().push((finding.line, &finding.name));
     }
     migration.changes.iter().map(move |change| {
-        let mut places = reported.remove(change.path.as_path()).unwrap_or_default();
+        let mut places = reported.remove(change.path.as_os_str()).unwrap_or_default();
         places.sort_unstable();
         let safe =
             change.rewrites.iter().filter(move |it| places.binary_search(&(it.line, it.name)).is_err());

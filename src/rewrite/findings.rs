@@ -43,6 +43,7 @@ impl Findings {
     }
 
     /// Reports a rewrite that cannot change the plan.
+    #[inline]
     pub(crate) fn safe(&mut self, at: Node<'_>, fix: Fix) {
         if !fix.is_empty() {
             self.push(Level::Safe, at, fix, Message::default());

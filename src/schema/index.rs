@@ -31,7 +31,8 @@ impl Section {
     }
 }
 
-type Cache = RwLock<FxHashMap<&'static str, &'static Arc<Block>>>;
+/// The names that were asked for, with `None` for those that the index lacks.
+type Cache = RwLock<FxHashMap<Box<str>, Option<&'static Arc<Block>>>>;
 
 /// The index for one [`super::Era`]. Use it only in a `static`, because parsed lines are never freed.
 pub(super) struct Index {
@@ -55,13 +56,13 @@ impl Index {
     fn load(&self, section: Section, name: &str) -> Option<&'static Arc<Block>> {
         let cache = &self.parsed[section as usize];
         if let Some(&block) = cache.read().unwrap_or_else(PoisonError::into_inner).get(name) {
-            return Some(block);
+            return block;
         }
         // Hold no lock while parsing, because parsing a line also loads the shapes that it refers to.
-        let (name, value) = self.search(section.word(), name)?;
-        let block = notation::parse(value, &|hash| self.load(Section::Shape, hash).cloned())?;
+        let parse = |(_, value)| notation::parse(value, &|hash| self.load(Section::Shape, hash).cloned());
+        let block = self.search(section.word(), name).and_then(parse);
         let mut cache = cache.write().unwrap_or_else(PoisonError::into_inner);
-        Some(*cache.entry(name).or_insert_with(|| Box::leak(Box::new(block))))
+        *cache.entry(name.into()).or_insert_with(|| Some(Box::leak(Box::new(block?))))
     }
 
     /// Finds a line by binary search, and returns its name and value.

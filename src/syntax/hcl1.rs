@@ -73,6 +73,7 @@ impl<'a> Parser<'a> {
         let equals = loop {
             match next {
                 (Token::Word, span) => keys.push(self.tree.push(span, Kind::Name)),
+                (Token::Plain, span) => keys.push(self.tree.push_plain_string(span)),
                 (Token::Quoted, span) => keys.push(self.key(span, verbatim || self.keys.is_empty())?),
                 (Token::Mark(b'='), span) if keys.len() == 1 => break Some(span),
                 (Token::Mark(b'{'), _) if !keys.is_empty() => break None,
@@ -84,7 +85,8 @@ impl<'a> Parser<'a> {
             }
             next = self.next()?;
         };
-        let name: &'a str = start.of(self.text).trim_matches('"');
+        let name: &'a str = start.of(self.text);
+        let name = if name.starts_with('"') { name.trim_matches('"') } else { name };
         let verbatim = verbatim || is_verbatim(&self.keys, name);
         self.keys.push(name);
         let value = match equals {
@@ -137,6 +139,7 @@ impl<'a> Parser<'a> {
             Token::Word if matches!(span.of(self.text), "true" | "false") => {
                 self.tree.push(span, Kind::Bool(span.len() == 4))
             }
+            Token::Plain => self.tree.push_plain_string(span),
             Token::Quoted => {
                 self.depth -= 1;
                 return self.quoted(span, verbatim);

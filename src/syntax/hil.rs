@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::decode::Decoded;
+use super::tokens::{WHITE_SPACE, WORD};
 use super::tree::{Ids, NodeId, Parts, Steps};
 use super::{
     BinaryOperator, Kind, MAX_NESTING, Parsed, Part, Quoting, Step, StepKind, SyntaxError, Tree,
@@ -25,7 +26,7 @@ pub(super) fn parts(
     if text.is_empty() {
         return Ok(Parts::new());
     }
-    if verbatim || memchr::memchr(b'$', text.as_bytes()).is_none() {
+    if verbatim {
         return Ok(smallvec::smallvec![tree.text(source, decoded.span(0, text.len()), text)]);
     }
     Parser { source, decoded, text, at: 0, tree, depth, operators: 0 }.parts(None)
@@ -61,8 +62,7 @@ impl<'a> Parser<'a> {
 
     /// The offset of the next character that is not white space.
     fn next_start(&self) -> usize {
-        let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
-        self.at + self.text.as_bytes()[self.at..].iter().take_while(is_space).count()
+        WHITE_SPACE.skip(self.text.as_bytes(), self.at)
     }
 
     #[inline]
@@ -125,7 +125,9 @@ impl<'a> Parser<'a> {
         let mut value = Cow::Borrowed("");
         loop {
             let rest = &self.text[self.at..];
-            let special = if in_quotes {
+            let special = if rest.is_empty() || rest.starts_with('$') {
+                Some(0)
+            } else if in_quotes {
                 memchr::memchr3(b'$', b'"', b'\\', rest.as_bytes())
             } else {
                 memchr::memchr(b'$', rest.as_bytes())
@@ -242,18 +244,17 @@ impl<'a> Parser<'a> {
             let name = self.decoded.span(start, start + name.len());
             return Ok(self.push(start, Kind::Call { name, arguments: &arguments, expands: false }));
         }
+        let mut steps = Steps::new();
         let mut step_start = start;
-        let steps = name.as_bytes().split(|byte| *byte == b'.').map(|step| {
-            let span = self.decoded.span(step_start, step_start + step.len());
-            step_start += step.len() + 1;
+        for step in name.as_bytes().split(|byte| *byte == b'.') {
             let kind = match step {
                 b"*" => StepKind::Splat,
                 _ if !step.is_empty() && step.iter().all(u8::is_ascii_digit) => StepKind::Digits,
                 _ => StepKind::Name,
             };
-            Step { span, kind }
-        });
-        let steps: Steps = steps.collect();
+            steps.push(Step { span: self.decoded.span(step_start, step_start + step.len()), kind });
+            step_start += step.len() + 1;
+        }
         let base = self.push(start, Kind::Traversal { base: None, steps: &steps });
         if !self.eat("[") {
             return Ok(base);
@@ -276,8 +277,7 @@ fn name_length(text: &str) -> usize {
         '*' => text[..at].ends_with('.'),
         _ => next.is_alphanumeric() || matches!(next, '_' | '-' | '.'),
     };
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
-    let plain = text.bytes().take_while(is_plain).count();
+    let plain = WORD.skip(text.as_bytes(), 0);
     let mut rest = text[plain..].char_indices().map(|(at, next)| (plain + at, next));
     rest.find(|(at, next)| !belongs(*at, *next)).map_or(text.len(), |(at, _)| at)
 }

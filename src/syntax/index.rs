@@ -45,7 +45,7 @@ impl Index {
         let root = document.root();
         let mut index = Self { names: vec![0; (nodes / 16).next_power_of_two()], ..Self::default() };
         for class in [Class::Item, Class::String, Class::Reference] {
-            index.classes[class as usize].reserve(nodes / 3);
+            index.classes[class as usize].reserve(nodes / 3 + 4);
         }
         for node in document.nodes() {
             let class = match node.kind() {

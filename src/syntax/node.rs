@@ -64,7 +64,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn children(self) -> Vec<Self> {
-        let mut children = Vec::new();
+        let mut children = Vec::with_capacity(4);
         self.kind().for_each_child(|id| children.push(self.at(id)));
         children
     }
@@ -148,6 +148,7 @@ impl<'a> Node<'a> {
         self.item_ids().iter().map(move |id| Item::at(self.at(*id)))
     }
 
+    #[inline]
     pub(super) fn item_ids(self) -> &'a [NodeId] {
         if let Kind::Object(ids) = self.kind() { ids } else { &[] }
     }
@@ -216,6 +217,7 @@ impl<'a> Node<'a> {
     }
 
     /// The steps of a reference, starting with its first name, such as `var`.
+    #[inline]
     pub(crate) fn as_reference(self) -> Option<&'a [Step]> {
         if let Kind::Traversal { base: None, steps } = self.kind() { Some(steps) } else { None }
     }

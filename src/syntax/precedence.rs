@@ -141,6 +141,7 @@ impl Node<'_> {
     }
 
     /// The inner expression of a string that is a single interpolation, such as `"${var.a}"`.
+    #[inline]
     pub(crate) fn lone_interpolation(self) -> Option<Self> {
         match self.kind() {
             Kind::Template(Quoting::Quotes | Quoting::Json, parts) => match *parts {

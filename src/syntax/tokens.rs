@@ -1,15 +1,24 @@
 //! The tokens of HCL 1, the structure language of Terraform 0.11.
 
 use super::{Heredoc, Parsed, SyntaxError};
-use crate::text::{Span, line_end};
+use crate::text::{ByteSet, Span, line_end};
 
 pub(super) const UNCLOSED_LINE: &str =
     "this string is not closed on its line; add a `\"`, or use a heredoc for several lines";
+
+pub(super) const WHITE_SPACE: ByteSet = ByteSet::of(b" \t\n\r");
+
+/// The ASCII bytes of a word, or of a name in HIL.
+pub(super) const WORD: ByteSet = ByteSet::NAME.with(b'.', b'.');
+
+const PLAIN_TEXT: ByteSet = ByteSet::all_but(b"\n\"${}\\");
 
 #[derive(Clone, Debug)]
 pub(super) enum Token {
     Word,
     Number,
+    /// A string that has text, but no escape or interpolation.
+    Plain,
     Quoted,
     Heredoc(Heredoc),
     /// One of `{ } [ ] , =`.
@@ -18,10 +27,11 @@ pub(super) enum Token {
 }
 
 /// The offset of the first token at or after `at`.
+#[inline]
 pub(super) fn skip_trivia(text: &str, mut at: usize) -> Parsed<usize> {
     loop {
+        at = WHITE_SPACE.skip(text.as_bytes(), at);
         match &text.as_bytes()[at..] {
-            [b' ' | b'\t' | b'\n' | b'\r', ..] => at += 1,
             [b'#', ..] | [b'/', b'/', ..] => at = line_end(text, at),
             [b'/', b'*', ..] => match text[at + 2..].find("*/") {
                 Some(length) => at += length + 4,
@@ -65,17 +75,21 @@ pub(crate) fn comma_after(text: &str, at: usize) -> Option<Span> {
 }
 
 /// The token that starts at `start`, and its span.
+#[inline]
 pub(super) fn token(text: &str, start: usize) -> Parsed<(Token, Span)> {
     let rest = &text[start..];
     let (token, length) = match rest.as_bytes() {
         [] => (Token::End, 0),
         [mark @ (b'{' | b'}' | b'[' | b']' | b',' | b'='), ..] => (Token::Mark(*mark), 1),
-        [b'"', ..] => (Token::Quoted, quoted_length(rest).map_err(|why| SyntaxError::at(start, why))?),
+        [b'"', ..] => match PLAIN_TEXT.skip(rest.as_bytes(), 1) {
+            end @ 2.. if rest[end..].starts_with('"') => (Token::Plain, end + 1),
+            end => (Token::Quoted, quoted_length(rest, end).map_err(|why| SyntaxError::at(start, why))?),
+        },
         [b'<', b'<', ..] => return heredoc(text, start),
         [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] => (Token::Number, number_length(rest.as_bytes())),
         _ if rest.starts_with(is_letter) => {
             let is_word = |next: char| is_letter(next) || next.is_numeric() || matches!(next, '-' | '.');
-            let ascii = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+            let ascii = WORD.skip(rest.as_bytes(), 0);
             (Token::Word, rest[ascii..].find(|next| !is_word(next)).map_or(rest.len(), |more| ascii + more))
         }
         _ => {
@@ -90,15 +104,13 @@ fn is_letter(character: char) -> bool {
     character.is_alphabetic() || character == '_'
 }
 
-/// The length of the string that starts `text`. It ends at the first quote outside `${ }`. Like 0.11, this
+/// The length of the string that starts `text`, and is plain up to `at`. It ends at the first quote outside `${ }`. Like 0.11, this
 /// counts every brace in an interpolation, even one in a nested string.
-fn quoted_length(text: &str) -> Result<usize, &'static str> {
+fn quoted_length(text: &str, mut at: usize) -> Result<usize, &'static str> {
     let bytes = text.as_bytes();
-    let mut at = 1;
     let mut braces = 0_usize;
     loop {
-        let is_plain = |byte: &&u8| !matches!(byte, b'\n' | b'"' | b'$' | b'{' | b'}' | b'\\');
-        at += bytes.get(at..).unwrap_or_default().iter().take_while(is_plain).count();
+        at = PLAIN_TEXT.skip(bytes, at);
         match &bytes[at.min(bytes.len())..] {
             [] if braces > 0 => return Err("a `${` in this string is never closed; add a `}`"),
             [] => return Err("this string is never closed; add a `\"`"),

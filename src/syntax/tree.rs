@@ -185,6 +185,11 @@ impl Tree {
         id
     }
 
+    /// Adds a string in quotes whose value is its text, which is not empty.
+    pub(super) fn push_plain_string(&mut self, span: Span) -> NodeId {
+        self.push(span, Kind::Template(Quoting::Quotes, &[Part::verbatim(inside(span))]))
+    }
+
     #[inline]
     fn name_length_of(&self, item: Span, keys: &[NodeId]) -> NameLength {
         let key = self.nodes.get(keys.first()?.0 as usize)?;

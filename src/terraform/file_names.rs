@@ -2,12 +2,13 @@
 
 /// The name without `.tf` or `.tofu`, and without `.json` after that.
 pub(crate) fn stem(name: &str) -> &str {
-    let name = name.trim_end_matches(".json");
-    name.strip_suffix(".tofu").unwrap_or(name.trim_end_matches(".tf"))
+    let name = name.strip_suffix(".json").unwrap_or(name);
+    name.strip_suffix(".tofu").or(name.strip_suffix(".tf")).unwrap_or(name)
 }
 
 pub(crate) fn is_override(name: &str) -> bool {
-    stem(name) == "override" || stem(name).ends_with("_override")
+    let stem = stem(name);
+    stem == "override" || stem.ends_with("_override")
 }
 
 /// Whether only OpenTofu reads the file.

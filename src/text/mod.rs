@@ -1,5 +1,6 @@
 //! Source text and edits to it. Nothing here depends on a syntax tree.
 
+mod byte_set;
 mod edit;
 mod fingerprint;
 mod form;
@@ -13,6 +14,7 @@ mod span;
 pub(crate) mod spare_commas;
 pub(crate) mod spell;
 
+pub(crate) use byte_set::ByteSet;
 pub(crate) use edit::{Edit, Embedding, Piece, Precedence, Shape};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use form::{Form, is_raw_byte, text_of_bytes};

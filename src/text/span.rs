@@ -54,6 +54,7 @@ impl Span {
     }
 
     /// The part of `text` that the span covers; empty if it does not fit.
+    #[inline]
     pub(crate) fn of(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or_default()
     }

@@ -2,9 +2,13 @@
 
 use std::fmt::Write;
 
+use super::ByteSet;
+
 /// Whether `name` is valid without quotes.
 pub(crate) fn is_identifier(name: &str) -> bool {
-    hcl_edit::Ident::try_new(name).is_ok()
+    let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.bytes().all(|byte| ByteSet::NAME.contains(byte));
+    is_plain || hcl_edit::Ident::try_new(name).is_ok()
 }
 
 /// `text` as a quoted string.
@@ -57,5 +61,5 @@ pub(crate) fn before_interpolation(spelled: &str) -> String {
 
 /// The provider that a resource type implies.
 pub(crate) fn provider_of(type_name: &str) -> &str {
-    type_name.split('_').next().unwrap_or_default()
+    type_name.bytes().position(|byte| byte == b'_').map_or(type_name, |end| &type_name[..end])
 }

@@ -53,7 +53,8 @@ impl Transform for WholeAttributes {
                 report_dotted_key(cx, call, findings);
             }
         }
-        for reference in slice.references().filter(|it| whole_attribute(cx, it.node).is_some()) {
+        let attributes = slice.references().filter(|it| matches!(it.target, Referent::Resource(_)));
+        for reference in attributes.filter(|it| whole_attribute(cx, it.node).is_some()) {
             if cx.value(reference.node).nested().flat_map(keys).any(|key| key.contains('.')) {
                 follow_dotted_keys(cx, reference.node, findings);
             }

@@ -1,5 +1,5 @@
-use crate::analysis::values::Value;
-use crate::analysis::{Context, Slice};
+use crate::analysis::values::{NewType, Value};
+use crate::analysis::{Context, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::Node;
 use crate::text::Precedence;
@@ -37,7 +37,9 @@ impl Transform for ElementTypes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for (call, arguments) in slice.legacy_calls(cx, &["chunklist", "lookup", "matchkeys"]) {
             let fix = match (call.function().unwrap_or_default(), &arguments[..]) {
-                ("lookup", &[map, key, default]) if is_map_of_collections(cx, map) => {
+                ("lookup", &[map, key, default])
+                    if is_map_of_collections(cx, map) || misfits(cx, map, default) =>
+                {
                     let read = pieces!["try(", map.operand(Precedence::Term), "[", key, "], ", default, ")"];
                     Fix::expression(call, Precedence::Term, read)
                 }
@@ -62,6 +64,20 @@ fn is_map_of_collections<'a>(cx: &Context<'a>, map: Node<'a>) -> bool {
     }
     let value = cx.value(map);
     value.members().any(Value::may_be_collection) && !value.members().any(Value::is_scalar)
+}
+
+/// Whether the map may have the type `map(bool)`, which `default` cannot be converted to. 1.x gives that type to
+/// an output that 0.11 stored, if all its values are bare bools.
+fn misfits<'a>(cx: &Context<'a>, map: Node<'a>, default: Node<'a>) -> bool {
+    let is_remote = |origin: Node<'a>| {
+        Reference::of(origin)
+            .is_some_and(|it| matches!(it.target, Referent::Resource(address) if address.is_remote_state()))
+    };
+    let value = cx.value(map);
+    value.members().next().is_some()
+        && value.members().all(|member| member.shows_type(NewType::Bool))
+        && !cx.always_ends_as(&cx.value(default), NewType::Bool)
+        && cx.origins(map, |_| None).into_iter().any(is_remote)
 }
 
 fn encoded(list: Node<'_>) -> Fix {

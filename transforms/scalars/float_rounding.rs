@@ -103,7 +103,9 @@ fn drift<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {
         (Some((BinaryOperator::Divide, _, divisor)), Some(_)) if !is_power_of_two(cx, divisor) => {
             Drift::OneStep
         }
-        (Some(_), Some(_)) if !known_values_are_exact() => Drift::OneStep,
+        (Some(_), Some(_)) if !known_values_are_exact() || cx.value(node).texts().any(is_large) => {
+            Drift::OneStep
+        }
         _ if node.function() == Some("log") => Drift::Decimal,
         (None, Some(inner)) if node.function() != Some("pow") => inner,
         _ if known_values_are_exact() => Drift::None,
@@ -132,6 +134,11 @@ fn is_exact(text: &str) -> bool {
     let in_full =
         |number: f64| format!("{number:.70}").trim_end_matches('0').trim_end_matches('.').to_owned();
     to_float(text).is_none_or(|number| number.abs() < 9e15 && in_full(number) == number.to_string())
+}
+
+/// Whether the number has so few bits left for a fraction that a rounded result can look exact.
+fn is_large(text: &str) -> bool {
+    to_float(text).is_some_and(|number| number.abs() >= 1e12)
 }
 
 fn is_power_of_two<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{FileKind, Kind, Language, Node, Part, Quoting};
-use crate::text::{Span, is_raw_byte, spell};
+use crate::text::{ByteSet, Span, is_raw_byte, spell};
 
 transform! {
     name: "string-escapes",
@@ -29,13 +29,15 @@ transform! {
     pub(crate) struct StringEscapes;
 }
 
+/// The bytes that mean the same in both languages, wherever they stand.
+const PLAIN: ByteSet = ByteSet::all_but(b"$%\\\n\r");
+const PLAIN_IN_HEREDOC: ByteSet = ByteSet::all_but(b"$%\r");
+
 impl Transform for StringEscapes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for string in slice.strings().filter(|string| string.document().language == Language::Legacy) {
-            let is_special = |text: &str| {
-                text.bytes()
-                    .fold(false, |found, byte| found | matches!(byte, b'$' | b'%' | b'\\' | b'\n' | b'\r'))
-            };
+            let plain = if string.is_heredoc() { &PLAIN_IN_HEREDOC } else { &PLAIN };
+            let is_special = |text: &str| plain.skip(text.as_bytes(), 0) < text.len();
             if string.texts().any(|(span, _)| is_special(string.source(span))) {
                 respell(cx, string, findings);
             }

@@ -1,10 +1,9 @@
 //! The type that 0.11 converts each expression to, given where it is used. Each transform that preserves
 //! values checks these uses for one way in which 1.x converts differently.
 
-use rustc_hash::FxHashSet;
-
 use super::signature::{Parameter, signature};
 use super::{OldType, old_type, operand_type};
+use crate::analysis::seen::Seen;
 use crate::analysis::values::{Case, Scalar, Value};
 use crate::analysis::{Context, Role, Slice};
 use crate::schema::{Block, Type};
@@ -67,13 +66,13 @@ impl<'a> Use<'a> {
 pub(super) struct Leaves<'v, 'a> {
     wanted: fn(Need<'a>) -> bool,
     /// The identity of each walked collection, with the block that it stands for, if any.
-    seen: FxHashSet<(usize, Option<*const Block>)>,
+    seen: Seen<(usize, Option<*const Block>)>,
     pub(super) found: Vec<&'v Scalar<'a>>,
 }
 
 impl<'v, 'a> Leaves<'v, 'a> {
     pub(super) fn new(wanted: fn(Need<'a>) -> bool) -> Self {
-        Self { wanted, seen: FxHashSet::default(), found: Vec::new() }
+        Self { wanted, seen: Seen::default(), found: Vec::new() }
     }
 
     pub(super) fn add(&mut self, value: &'v Value<'a>, need: Need<'a>) {
@@ -138,7 +137,9 @@ impl<'a> Slice<'a> {
     pub(crate) fn uses(&self, cx: &Context<'a>) -> std::slice::Iter<'_, Use<'a>> {
         let find = || {
             let legacy = self.stretches().filter(|it| cx.is_legacy(it.document.root()));
-            legacy.flat_map(Stretch::nodes).filter_map(|node| cx.use_of(node)).collect()
+            let mut uses = Vec::new();
+            legacy.flat_map(Stretch::nodes).for_each(|node| uses.extend(cx.use_of(node)));
+            uses.into()
         };
         self.uses.get_or_init(find).iter()
     }

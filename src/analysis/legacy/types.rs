@@ -29,6 +29,9 @@ pub(crate) fn old_type(node: Node<'_>) -> OldType {
             first => first,
         },
         Kind::Call { name, .. } => signature(node.source(name)).map_or(OldType::Text, |it| it.result),
+        Kind::Traversal { steps: [.., last], .. } if !matches!(node.source(last.span), "index" | "count") => {
+            OldType::Text
+        }
         Kind::Traversal { .. } => match Reference::of(node) {
             Some(Reference { target: Referent::Builtin("count", "index"), .. }) => OldType::Int,
             Some(Reference { target: Referent::Resource(_), rest: [only], .. })

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-
+use crate::analysis::seen::Seen;
 use crate::analysis::{Context, Declaration, Module, Reference, Referent};
 use crate::syntax::{Item, Kind, Node};
 
@@ -46,7 +45,7 @@ impl<'a> Context<'a> {
     /// Whether 1.x knows the value during validation, when all variables and resources are still unknown.
     pub(crate) fn is_known_to_validation(&self, node: Node<'a>) -> bool {
         let mut pending = vec![node];
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         while let Some(node) = pending.pop() {
             for reference in node.descendants().filter_map(Reference::of) {
                 match reference.target {

@@ -1,11 +1,10 @@
 //! Infers a variable's type from how it is used, for when its values do not show the type.
 
-use rustc_hash::FxHashSet;
-
 use super::variables::Shape;
 use super::{NewType, Value};
 use crate::analysis::legacy::Need;
 use crate::analysis::legacy::convert::looks_typed;
+use crate::analysis::seen::Seen;
 use crate::analysis::{Context, Reference, Referent, Role};
 use crate::schema::Type;
 use crate::syntax::{Item, Kind, Node};
@@ -83,7 +82,7 @@ impl<'a> Context<'a> {
     fn sinks(&self, block: Item<'a>) -> Vec<Sink> {
         let mut pending: Vec<_> = self.readers(block.node, Referent::Variable(block.label(0))).collect();
         let mut sinks = Vec::new();
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         while let Some(node) = pending.pop() {
             let node = node.with_wrappers();
             let Some(parent) = node.parent().filter(|_| seen.insert(node)) else { continue };

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::marks::{Mark, Marks};
 use super::{Case, List, Map, NewType, Scalar, merge};
+use crate::analysis::seen::Seen;
 use crate::syntax::Item;
 
 /// Walks through a value recurse into its members, so the stack limits how deeply they can nest.
@@ -73,7 +73,7 @@ impl<'a> Value<'a> {
         if values.len() == 1 {
             return values.swap_remove(0);
         }
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         let distinct = values.iter().filter(|value| value.cases.len() <= 2 || seen.insert(value.identity()));
         let union = Self::of(distinct.flat_map(|value| value.cases.iter().cloned()));
         values.iter().fold(union, |union, value| union.marked_like(&value.marks))
@@ -170,8 +170,8 @@ impl<'a> Value<'a> {
         &'v self,
         members: impl Fn(&'v Self) -> I,
     ) -> impl Iterator<Item = &'v Self> {
-        let mut pending = vec![self];
-        let mut seen = FxHashSet::default();
+        let mut pending = SmallVec::<[_; 8]>::from_slice(&[self]);
+        let mut seen = Seen::default();
         std::iter::from_fn(move || {
             let value = pending.pop()?;
             if value.may_be_collection() && seen.insert(value.identity()) {

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::SettingsFile;
 use crate::Options;
 use crate::analysis::Disk;
@@ -55,7 +57,7 @@ pub(in crate::load) struct Found {
 impl Found {
     /// The folders that the units refer to, and that are not among `listings`.
     pub(in crate::load) fn folders_beyond(&self, listings: &[Listing]) -> BTreeSet<PathBuf> {
-        let known: BTreeSet<&Path> = listings.iter().map(|listing| &*listing.path).collect();
+        let known: FxHashSet<&Path> = listings.iter().map(|listing| &*listing.path).collect();
         let folders = self.units.iter().flat_map(FoundUnit::folders);
         folders.filter(|folder| !known.contains(folder)).map(Path::to_owned).collect()
     }

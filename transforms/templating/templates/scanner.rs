@@ -12,8 +12,12 @@ use crate::text::{Edit, Span};
 /// The edits after which the provider reads `text` as Terraform 1.x does.
 pub(in crate::transforms) fn workarounds(text: &str) -> Vec<Edit> {
     let mut edits = Vec::from_iter(text.starts_with('\u{feff}').then(|| Edit::text(Span::at(0), "${\"\"}")));
-    // Most templates have nothing but plain interpolations, and need not be parsed.
-    let is_plain = |at: usize| text[at..].starts_with("${") && !text[..at].ends_with(['$', '%']);
+    // Most templates have none of these forms, and need not be parsed.
+    let is_plain = |at: usize| match text.as_bytes()[at..] {
+        [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => !text[..at].ends_with(['$', '%']),
+        [b'\r', ..] | [_, b'"' | b'\\', ..] | [_, b'$' | b'%', b'{', ..] => false,
+        _ => true,
+    };
     if memchr::memchr3_iter(b'$', b'%', b'\r', text.as_bytes()).all(is_plain) {
         return edits;
     }

@@ -1,9 +1,9 @@
 //! Parses common expressions. `for`, signs and exponents go to hcl-edit.
 
-use super::{Lines, Shortcut, is_in_name};
+use super::{Lines, Shortcut};
 use crate::syntax::tree::{Ids, NodeId, Steps};
 use crate::syntax::{BinaryOperator, Kind, Step, StepKind, UnaryOperator};
-use crate::text::{Precedence, Span};
+use crate::text::{ByteSet, Precedence, Span};
 
 /// These limits are well below hcl-edit's, so the shortcut accepts nothing that hcl-edit would reject.
 const MAX_OPERATORS: usize = 32;
@@ -93,8 +93,8 @@ impl Shortcut<'_> {
     }
 
     fn digits(&mut self) -> Option<Span> {
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
-        let goes_on = self.rest().first().is_some_and(|next| is_in_name(*next));
+        let digits = self.take(&const { ByteSet::of(b"0123456789") });
+        let goes_on = self.rest().first().is_some_and(|next| ByteSet::NAME.contains(*next));
         ((1..=MAX_DIGITS).contains(&digits.len()) && !goes_on).then_some(digits)
     }
 

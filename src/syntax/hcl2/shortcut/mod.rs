@@ -6,12 +6,15 @@
 mod expression;
 mod strings;
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use crate::syntax::mask::Enclosure;
 use crate::syntax::tree::{Ids, NodeId};
 use crate::syntax::{Kind, Tree};
-use crate::text::{Span, line_end};
+use crate::text::{ByteSet, Span, line_end};
 
 /// Well below hcl-edit's limit, so that only hcl-edit decides what is nested too deeply.
 const MAX_DEPTH: usize = 16;
@@ -39,13 +42,19 @@ enum Lines {
     Any,
 }
 
+impl Lines {
+    fn blanks(self) -> &'static ByteSet {
+        if self == Self::One { &const { ByteSet::of(b" \t") } } else { &const { ByteSet::of(b" \t\n") } }
+    }
+}
+
 impl<'a> Shortcut<'a> {
     fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
     fn eat(&mut self, mark: u8) -> bool {
-        let found = self.rest().first() == Some(&mark);
+        let found = self.text.as_bytes().get(self.at) == Some(&mark);
         self.at += usize::from(found);
         found
     }
@@ -54,26 +63,26 @@ impl<'a> Shortcut<'a> {
         self.eat(mark).then_some(())
     }
 
-    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Span {
+    #[inline]
+    fn take(&mut self, wanted: &ByteSet) -> Span {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|byte| wanted(**byte)).count();
+        self.at = wanted.skip(self.text.as_bytes(), start);
         Span::new(start, self.at)
     }
 
     /// Skips white space and comments.
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self, lines: Lines) {
-        self.take_while(|byte| byte == b' ');
-        if let [b'\t' | b'\n' | b'#' | b'/', ..] = self.rest() {
-            self.skip_other_blanks(lines);
+        self.take(lines.blanks());
+        if let Some(b'#' | b'/') = self.text.as_bytes().get(self.at) {
+            self.skip_comments(lines);
         }
     }
 
-    fn skip_other_blanks(&mut self, lines: Lines) {
+    fn skip_comments(&mut self, lines: Lines) {
         loop {
+            self.take(lines.blanks());
             self.at += match self.rest() {
-                [b' ' | b'\t', ..] => 1,
-                [b'\n', ..] if lines == Lines::Any => 1,
                 [b'#', ..] | [b'/', b'/', ..] => line_end(self.text, self.at) - self.at,
                 [b'/', b'*', rest @ ..] if let Some(length) = memchr::memmem::find(rest, b"*/") => length + 4,
                 _ => return,
@@ -83,7 +92,7 @@ impl<'a> Shortcut<'a> {
 
     fn name(&mut self) -> Option<Span> {
         self.rest().first().filter(|first| first.is_ascii_alphabetic() || **first == b'_')?;
-        Some(self.take_while(is_in_name))
+        Some(self.take(&ByteSet::NAME))
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
@@ -93,7 +102,7 @@ impl<'a> Shortcut<'a> {
         found
     }
 
-    /// Parses a body up to a `}` or the end of the text. Declines one that sets an argument twice.
+    /// Parses a body up to a `}` or the end of the text. Declines one that may set an argument twice.
     fn items(&mut self) -> Option<Ids> {
         let mut items = Ids::new();
         let mut arguments = SmallVec::<[_; 16]>::new();
@@ -106,7 +115,7 @@ impl<'a> Shortcut<'a> {
             let key = self.name()?;
             self.skip_blanks(Lines::One);
             if self.rest().starts_with(b"=") {
-                arguments.push((key.len(), key.of(self.text)));
+                arguments.push(FxBuildHasher.hash_one(key.of(self.text)));
                 items.push(self.argument(key)?);
             } else {
                 items.push(self.block(key)?);
@@ -164,8 +173,4 @@ impl<'a> Shortcut<'a> {
             self.tree.push(Span::new(kind.start(), self.at), Kind::Item { keys: &keys, equals: None, value }),
         )
     }
-}
-
-fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }

@@ -5,7 +5,10 @@ use memchr::memchr3;
 use super::{Lines, Shortcut};
 use crate::syntax::tree::{NodeId, Parts};
 use crate::syntax::{Heredoc, Kind, Part, Quoting};
-use crate::text::{Span, line_end};
+use crate::text::{ByteSet, Span, line_end};
+
+/// The bytes that are always literal text in a quoted string, whatever follows them.
+const PLAIN_TEXT: ByteSet = ByteSet::all_but(b"\"\\$%\n\r");
 
 impl Shortcut<'_> {
     pub(super) fn label(&mut self) -> Option<NodeId> {
@@ -13,7 +16,7 @@ impl Shortcut<'_> {
         if !self.eat(b'"') {
             return self.name().map(|name| self.tree.push(name, Kind::Name));
         }
-        let text = self.take_while(is_plain_text);
+        let text = self.take(&PLAIN_TEXT);
         self.expect(b'"')?;
         let part = (!text.is_empty()).then(|| Part::verbatim(text));
         Some(self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Quotes, part.as_slice())))
@@ -40,7 +43,7 @@ impl Shortcut<'_> {
         let mut value = String::new();
         let mut copied = start;
         loop {
-            self.take_while(is_plain_text);
+            self.take(&PLAIN_TEXT);
             match *self.rest() {
                 [b'$' | b'%', next, ..] if is_plain_after_sign(next) => self.at += 1,
                 [b'\\', escape @ (b'"' | b'\\' | b'n'), ..] => {
@@ -110,11 +113,6 @@ impl Shortcut<'_> {
         let heredoc = Heredoc { indented: false, marker, body, closing_marker };
         Some(self.tree.push(Span::new(start, self.at), Kind::Template(Quoting::Heredoc(&heredoc), &parts)))
     }
-}
-
-/// Whether `byte` is always literal text in a quoted string, whatever follows it.
-fn is_plain_text(byte: u8) -> bool {
-    !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r')
 }
 
 /// Whether a `$` or `%` before `next` is literal text.
