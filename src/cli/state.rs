@@ -56,7 +56,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // With a misspelt name the variable would keep its default, which may select the wrong region.
     let is_flag = |name: &&str| args.var.iter().any(|given| given.name == *name);
     if let Some(name) = configuration.undeclared_variables().into_iter().find(is_flag) {
-        bail!("--var: {} declares no variable named `{name}`", escape::path(&args.config));
+        let hint = configuration.variable_hint(name);
+        bail!("--var: {} declares no variable named `{name}`.{hint}", escape::path(&args.config));
     }
 
     let environment = std::env::vars_os().collect();

@@ -47,8 +47,7 @@ pub(crate) fn discover(
     let given_variables =
         options.var_files.iter().map(|path| given_file(path)).collect::<Result<Vec<_>, _>>()?;
     let mut listings = BTreeMap::new();
-    let pins = super::init_evidence::Pins::default();
-    let read = |folder: PathBuf| Listing::read(&folder, &pins, scope, options.target);
+    let read = |folder: PathBuf| Listing::read(&folder, scope, options.target);
     // Folders are read in parallel while the walk is still finding more.
     let mut new: Vec<Listing> = first_folders(scope).par_bridge().map(read).collect();
     let units = terragrunt::Finder::new(scope, options, None).find_all(&new);

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
+use super::Scope;
 use crate::Dialect;
 use crate::analysis::InitEvidence;
 use crate::system::files;
@@ -16,7 +17,7 @@ use crate::terraform::version::Version;
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// Reads the evidence in `folder`, whose entries are `names`.
-pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence {
+pub(super) fn read(folder: &Path, names: &[String], scope: &Scope) -> InitEvidence {
     let has = |name: &str| names.iter().any(|entry| entry == name);
     let lock = has(LOCK_FILE).then(|| files::read_to_string(folder.join(LOCK_FILE)).ok()).flatten();
     let state = has("terraform.tfstate").then(|| state_dialect(folder)).flatten();
@@ -26,7 +27,7 @@ pub(super) fn read(folder: &Path, names: &[String], pins: &Pins) -> InitEvidence
             names.iter().find(|name| is_modern_file(name)).map(|name| (Dialect::Modern, name.clone()))
         })
         .or_else(|| has("tests").then(|| test_file(folder)).flatten().map(|name| (Dialect::Modern, name)))
-        .or_else(|| pins.at(folder, has));
+        .or_else(|| scope.pins.at(folder, scope, has));
     let providers = match lock {
         Some(lock) => locked_providers(&lock),
         None if has(".terraform") => plugins(folder),
@@ -71,7 +72,7 @@ pub(super) struct Pins(Mutex<FxHashMap<PathBuf, Option<(Dialect, String)>>>);
 impl Pins {
     /// Version managers search each folder up to the repository's root. `has` says whether `folder` has an
     /// entry of a given name.
-    fn at(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Option<(Dialect, String)> {
+    fn at(&self, folder: &Path, scope: &Scope, has: impl Fn(&str) -> bool) -> Option<(Dialect, String)> {
         let own = |(name, prefix): (&str, &str)| {
             let text = has(name).then(|| files::read_to_string(folder.join(name)))?.ok()?;
             let version = text.lines().find_map(|line| Version::parse(line.strip_prefix(prefix)?))?;
@@ -81,14 +82,14 @@ impl Pins {
             ))
         };
         ([(".terraform-version", ""), (".tool-versions", "terraform ")].into_iter().find_map(own))
-            .or_else(|| self.above(folder.parent().filter(|_| !has(".git"))?))
+            .or_else(|| self.above(folder.parent().filter(|_| !has(".git"))?, scope))
     }
 
-    fn above(&self, folder: &Path) -> Option<(Dialect, String)> {
+    fn above(&self, folder: &Path, scope: &Scope) -> Option<(Dialect, String)> {
         if let Some(known) = self.0.lock().ok()?.get(folder) {
             return known.clone();
         }
-        let pin = self.at(folder, |name| folder.join(name).exists());
+        let pin = self.at(folder, scope, |name| scope.may_hold(folder, name) && folder.join(name).exists());
         self.0.lock().ok()?.insert(folder.to_owned(), pin.clone());
         pin
     }

@@ -109,7 +109,7 @@ impl File {
 }
 
 impl Listing {
-    pub(super) fn read(path: &Path, pins: &init_evidence::Pins, scope: &Scope, target: Target) -> Self {
+    pub(super) fn read(path: &Path, scope: &Scope, target: Target) -> Self {
         let Scope { links, overlay, .. } = scope;
         let mut listing = Self { path: path.to_owned(), ..Self::default() };
         let entries = match fs::read_dir(path) {
@@ -161,17 +161,13 @@ impl Listing {
             listing.variables.iter().filter(|file| load_order(&file.name) < 2).count();
         if !listing.configuration.is_empty() {
             listing.init_evidence =
-                overlay.evidence(path).cloned().unwrap_or_else(|| init_evidence::read(path, &names, pins));
+                overlay.evidence(path).cloned().unwrap_or_else(|| init_evidence::read(path, &names, scope));
             listing.find_sources(links, overlay);
         }
         if !overlay.is_in_copy(path) {
             scope.listed.remember(path, names);
         }
         listing
-    }
-
-    pub(super) fn read_alone(path: &Path, scope: &Scope, target: Target) -> Self {
-        Self::read(path, &init_evidence::Pins::default(), scope, target)
     }
 
     /// Finds the sources after files were added to the configuration.

@@ -27,7 +27,7 @@ pub(crate) fn root(
     reading: Reading,
     target: Target,
 ) -> (Estate, Vec<LoadFailure>) {
-    let root = Listing::read(folder, &Default::default(), &Default::default(), target);
+    let root = Listing::read(folder, &Default::default(), target);
     root_of(root, given, reading, target)
 }
 
@@ -38,7 +38,6 @@ pub(super) fn root_of(
     target: Target,
 ) -> (Estate, Vec<LoadFailure>) {
     let folder = &root.path.clone();
-    let pins = super::init_evidence::Pins::default();
     let scope = super::Scope::default();
     let mut listings = vec![root];
     let mut ids = FxHashMap::from_iter([(folder.to_owned(), ModuleId(0))]);
@@ -53,7 +52,7 @@ pub(super) fn root_of(
             listing.path.strip_prefix(folder).is_ok_and(|below| below.starts_with(".terraform"));
         for (source, path) in listing.sources {
             let id = *ids.entry(path).or_insert_with_key(|path| {
-                listings.push(Listing::read(path, &pins, &scope, target));
+                listings.push(Listing::read(path, &scope, target));
                 ModuleId(listings.len() - 1)
             });
             module.sources.insert(Folder::source_key(&source).to_owned(), id);

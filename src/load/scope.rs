@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::Overlay;
+use super::init_evidence::Pins;
 use super::links::Links;
 use super::listed_names::ListedNames;
 use crate::analysis::Disk;
@@ -26,6 +27,7 @@ pub(crate) struct Scope {
     excluded_below: Vec<(PathBuf, GlobSet)>,
     pub(super) links: Links,
     pub(super) listed: ListedNames,
+    pub(super) pins: Pins,
     pub(super) overlay: Overlay,
 }
 
@@ -60,6 +62,7 @@ impl Scope {
             excluded_below: options.exclude_below.iter().map(below).collect::<Result<_, Error>>()?,
             links: Links::default(),
             listed: ListedNames::default(),
+            pins: Pins::default(),
             overlay: Overlay::default(),
         })
     }
@@ -73,6 +76,7 @@ impl Scope {
             excluded_below: self.excluded_below.clone(),
             links: Links::default(),
             listed: ListedNames::default(),
+            pins: Pins::default(),
             overlay,
         }
     }

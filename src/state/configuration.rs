@@ -15,6 +15,7 @@ use crate::system::process;
 use crate::terraform::names;
 use crate::terraform::version::{Constraint, Version};
 use crate::text::LineIndex;
+use crate::text::did_you_mean;
 use crate::text::spell::is_identifier;
 use crate::{Dialect, Options, Target};
 
@@ -132,6 +133,11 @@ impl Configuration {
             cx.module(ROOT).variables.keys().any(|name| given == *name || names::may_become(given, name))
         };
         self.options.vars.iter().map(|(name, _)| name.as_str()).filter(|name| !is_declared(name)).collect()
+    }
+
+    /// A sentence that suggests the root's variable whose name is nearest to `name`, if one is near.
+    pub(crate) fn variable_hint(&self, name: &str) -> String {
+        did_you_mean(name, self.context().module(ROOT).variables.keys().copied())
     }
 
     /// The program to name in commands: OpenTofu if the configuration needs it, or else the `--target`.

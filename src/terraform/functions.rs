@@ -1,5 +1,5 @@
-//! Built-in functions: the string functions that give the same result in 0.11 and in 1.x, and the names of
-//! later functions.
+//! Built-in functions: the string functions that give the same result in 0.11 and in 1.x, the names of later
+//! functions, and how many arguments the others take.
 
 /// The result of `function`, or `None` if it is not one of these or the arguments do not fit it.
 pub(crate) fn on_strings(function: &str, arguments: &[&str]) -> Option<String> {
@@ -45,4 +45,21 @@ const ADDED: &str = "abspath alltrue anytrue base64gunzip can cidrcontains cidrs
 /// Whether `function` was added after 0.11.
 pub(crate) fn is_added(function: &str) -> bool {
     ADDED.split_whitespace().any(|name| name == function)
+}
+
+/// Whether 1.x rejects a call of `function`, which 0.11 has too, with `count` arguments.
+pub(crate) fn rejects_arguments(function: &str, count: usize) -> bool {
+    let allowed = match function {
+        "list" | "map" | "merge" => return false,
+        "timestamp" | "uuid" => 0..=0,
+        "bcrypt" => 1..=2,
+        "chunklist" | "cidrhost" | "contains" | "element" | "indent" | "index" | "log" | "pow"
+        | "rsadecrypt" | "split" | "timeadd" | "zipmap" => 2..=2,
+        "lookup" => 2..=3,
+        "cidrsubnet" | "matchkeys" | "replace" | "slice" | "substr" => 3..=3,
+        "coalesce" | "coalescelist" | "concat" | "format" | "formatlist" | "max" | "min" => 1..=usize::MAX,
+        "join" => 2..=usize::MAX,
+        _ => 1..=1,
+    };
+    !allowed.contains(&count)
 }

@@ -167,7 +167,8 @@ fn code_that_is_not_migrated_is_refused() {
 
 #[test]
 fn a_misspelt_variable_is_refused() {
-    tree().leaves(&["--var", "regoin=x"], 2).says("no variable named `regoin`");
+    let tree = Tree::with_state(&[CODE, ("variables.tf", "variable \"region\" {}\n")], &[]);
+    tree.leaves(&["--var", "regoin=x"], 2).says("no variable named `regoin`. Did you mean `region`?");
 }
 
 #[test]

@@ -25,8 +25,8 @@ transform! {
     ///  }
     /// ```
     ///
-    /// `chunklist` and `matchkeys` reject a list whose elements differ in structure. The elements are passed
-    /// through the function as JSON strings.
+    /// `chunklist` and `matchkeys` reject a list whose elements differ in structure, or are bools and numbers.
+    /// The elements are passed through the function as JSON strings. For `distinct` they become plain strings.
     pub(crate) struct ElementTypes;
 }
 
@@ -35,7 +35,7 @@ const MAX_DEPTH: usize = 6;
 
 impl Transform for ElementTypes {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
-        for (call, arguments) in slice.legacy_calls(cx, &["chunklist", "lookup", "matchkeys"]) {
+        for (call, arguments) in slice.legacy_calls(cx, &["chunklist", "distinct", "lookup", "matchkeys"]) {
             let fix = match (call.function().unwrap_or_default(), &arguments[..]) {
                 ("lookup", &[map, key, default])
                     if is_map_of_collections(cx, map) || misfits(cx, map, default) =>
@@ -49,6 +49,11 @@ impl Transform for ElementTypes {
                 }
                 ("matchkeys", &[list, _, _]) if has_mixed_elements(cx, list) => {
                     encoded(list).and(Fix::wrap(call, "[for item in ", " : jsondecode(item)]"))
+                }
+                ("distinct", &[list])
+                    if mixes_bools_and_numbers(&cx.value(list).members().collect::<Vec<_>>()) =>
+                {
+                    Fix::convert_members(list, &cx.value(list), "item", "tostring(item)")
                 }
                 _ => continue,
             };
@@ -88,13 +93,19 @@ fn has_mixed_elements<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
     !have_one_type(&cx.value(list).members().collect::<Vec<_>>(), 0)
 }
 
+/// 1.x converts bools and numbers to one type only if a string is among them.
+fn mixes_bools_and_numbers(values: &[&Value<'_>]) -> bool {
+    let shows = |ty| values.iter().any(|value| value.shows_type(ty));
+    values.len() > 1 && shows(NewType::Bool) && shows(NewType::Number)
+}
+
 /// Whether 1.x can convert all of `values` to one type.
 fn have_one_type(values: &[&Value<'_>], depth: usize) -> bool {
     let has_scalars = values.iter().any(|value| value.scalars().next().is_some());
     let has_lists = values.iter().any(|value| value.lists().next().is_some());
     let maps: Vec<_> = values.iter().flat_map(|value| value.maps()).collect();
     if has_scalars || depth == MAX_DEPTH {
-        return !has_scalars || !has_lists && maps.is_empty();
+        return !has_scalars || !has_lists && maps.is_empty() && !mixes_bools_and_numbers(values);
     }
     match maps.first() {
         Some(_) if has_lists => false,

@@ -1,5 +1,5 @@
 use crate::analysis::legacy::OldType;
-use crate::analysis::values::{Scalar, Value};
+use crate::analysis::values::{Characters, Scalar, Value};
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{FileKind, Node};
@@ -58,15 +58,11 @@ impl Transform for FunctionEdges {
                 ("timeadd", &[time, _]) if shows(time, has_short_hour) => {
                     "`timeadd` rejects a one-digit hour in 1.x. Add a leading zero to the hour"
                 }
-                ("upper", &[text])
-                    if shows(text, |it| it.contains(|it| matches!(it, '\u{10d0}'..='\u{10ff}'))) =>
-                {
+                ("upper", &[text]) if cx.value(text).may_hold(Characters::GeorgianSmall) => {
                     "`upper` changes Georgian letters in 1.x, but did not in 0.11. Keep those letters out of \
                      the call, or accept the change"
                 }
-                ("lower", &[text])
-                    if shows(text, |it| it.contains(|it| matches!(it, '\u{1c90}'..='\u{1cbf}'))) =>
-                {
+                ("lower", &[text]) if cx.value(text).may_hold(Characters::GeorgianCapital) => {
                     "`lower` changes Georgian letters in 1.x, but did not in 0.11. Keep those letters out of \
                      the call, or accept the change"
                 }

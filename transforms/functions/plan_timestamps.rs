@@ -35,6 +35,9 @@ transform! {
     ///
     /// A `uuid()` names an archive in a module that is called more than once. The calls would share the new
     /// name. Build the name from a variable of the module instead.
+    ///
+    /// A resource stores the length of `uuid()` or `bcrypt()`, or the fixed start of a `bcrypt()` hash. Write
+    /// that value as a constant.
     pub(crate) struct PlanTimestamps;
 }
 
@@ -44,8 +47,13 @@ const PLANTIMESTAMP: Version = Version(1, 5, 0);
 impl Transform for PlanTimestamps {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         let was_legacy = |call: &Node<'a>| cx.modules_of(*call).all(|module| module.was_legacy());
-        for call in slice.calls(&["timestamp", "uuid"]).map(|(call, _)| call).filter(was_legacy) {
+        for call in slice.calls(&["bcrypt", "timestamp", "uuid"]).map(|(call, _)| call).filter(was_legacy) {
             match call.function() {
+                Some("bcrypt" | "uuid") if has_stable_part_in_plan(cx, call) => findings.manual(
+                    call,
+                    "1.x does not know this random value during the plan, so it shows a change even for a part \
+                     that stays the same. Write that part as a constant",
+                ),
                 Some("timestamp") if is_needed_to_plan(cx, call) => {
                     findings.safe(call, Fix::replace(call, "plantimestamp()").requiring(PLANTIMESTAMP));
                 }
@@ -132,17 +140,44 @@ fn is_called_twice<'a>(cx: &Context<'a>, module: &Module<'a>) -> bool {
 /// Whether the result of the data source `block` reaches an argument whose changes show in the plan. As the
 /// 0.11 plan was empty, that result does not depend on the random value, and cannot hold it as a secret.
 fn is_compared_in_plan<'a>(cx: &Context<'a>, block: Item<'a>) -> bool {
+    cx.resource_readers(block).iter().any(|reader| reaches_compared_argument(cx, reader.node))
+}
+
+fn reaches_compared_argument<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let mut is_compared = false;
-    for reader in cx.resource_readers(block) {
-        cx.trace(reader.node, |_, hop| {
-            if let Hop::Argument(item) = hop {
-                is_compared |= !matches!(item.name(), "connection" | "provisioner")
-                    && item.parent().is_some_and(|user| !ignores_changes(user));
-            }
-            !is_compared
-        });
-    }
+    cx.trace(node, |_, hop| {
+        if let Hop::Argument(item) = hop {
+            is_compared |= !matches!(item.name(), "connection" | "provisioner")
+                && item.parent().is_some_and(|user| !ignores_changes(user));
+        }
+        !is_compared
+    });
     is_compared
+}
+
+/// Whether a resource stores the length or a part of the value of `random`. As the 0.11 plan was empty, that
+/// part is the same each time.
+fn has_stable_part_in_plan<'a>(cx: &Context<'a>, random: Node<'a>) -> bool {
+    let is_stable = |part: Node<'a>| match (part.function(), &part.children()[..]) {
+        (Some("length"), _) => true,
+        // A hash starts with its algorithm and cost, as in `$2a$10$`.
+        (Some("substr"), &[_, offset, length]) if random.function() == Some("bcrypt") => {
+            let number = |node| cx.value(node).constant()?.parse::<u32>().ok();
+            number(offset)
+                .zip(number(length))
+                .is_some_and(|(offset, length)| offset.saturating_add(length) <= 7)
+        }
+        _ => false,
+    };
+    let mut parts = Vec::new();
+    cx.trace(random, |_, hop| match hop {
+        Hop::Into(outer) if outer.function().is_some() => {
+            parts.extend(is_stable(outer).then_some(outer));
+            false
+        }
+        _ => true,
+    });
+    parts.into_iter().any(|part| reaches_compared_argument(cx, part))
 }
 
 fn is_needed_to_plan<'a>(cx: &Context<'a>, time: Node<'a>) -> bool {
@@ -152,8 +187,8 @@ fn is_needed_to_plan<'a>(cx: &Context<'a>, time: Node<'a>) -> bool {
     cx.trace(time, |_, hop| {
         match hop {
             Hop::Into(outer) => {
-                takes_part |=
-                    matches!(outer.function(), Some("substr" | "split")) || outer.as_binary().is_some();
+                takes_part |= matches!(outer.function(), Some("length" | "substr" | "split"))
+                    || outer.as_binary().is_some();
             }
             Hop::Argument(item) if !matches!(item.name(), "connection" | "provisioner") => {
                 blocks_plan |= item.name() == "count" || item.parent().is_some_and(|it| it.name() == "data");

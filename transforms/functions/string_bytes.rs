@@ -2,7 +2,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::analysis::legacy::OldType;
 use crate::analysis::legacy::convert::to_int;
-use crate::analysis::values::{Mark, Value, byte_range};
+use crate::analysis::values::{Characters, Value, byte_range};
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Node};
@@ -73,9 +73,8 @@ fn has_wide_characters<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) 
         path.is_some_and(|path| cx.contents(path).any(|(_, bytes)| is_wide(&bytes)))
     };
     value.texts().any(|text| is_wide(text.as_bytes()))
-        || !value.is_known()
-            && (value.marks().contains(&Mark::NotAscii)
-                || cx.origins(node, |_| None).into_iter().any(is_wide_file))
+        || value.may_hold(Characters::NotAscii)
+        || !value.is_known() && cx.origins(node, |_| None).into_iter().any(is_wide_file)
 }
 
 fn tests_emptiness<'a>(cx: &Context<'a>, length: Node<'a>) -> bool {

@@ -15,8 +15,9 @@ transform! {
     /// Keeps 1.x from failing on an expression that 0.11 never evaluated.
     ///
     /// 0.11 did not evaluate the arguments of a resource with `count = 0`. 1.x validates them before it knows
-    /// the count. It fails on a missing file, element or function, and the provider may reject a placeholder
-    /// such as `""`. A condition on `count.index` delays the evaluation until an instance exists.
+    /// the count. It fails on a missing file, element, function or argument of a function, and the provider may
+    /// reject a placeholder such as `""`. A condition on `count.index` delays the evaluation until an instance
+    /// exists.
     ///
     /// ```diff
     ///  resource "aws_key_pair" "admin" {
@@ -42,7 +43,7 @@ impl Transform for UnevaluatedCode {
             }
             let arguments = block.items().filter(|item| !matches!(cx.role(*item), Role::Meta));
             for node in arguments.flat_map(|item| failing_parts(cx, item.value)) {
-                if calls_unknown_function(node) || cx.is_known_to_validation(node) {
+                if is_invalid_call(node) || cx.is_known_to_validation(node) {
                     findings.safe(node, delayed(node, "null"));
                 }
             }
@@ -142,14 +143,20 @@ fn failing_parts<'a>(cx: &Context<'a>, whole: Node<'a>) -> impl Iterator<Item = 
     whole.descendants().filter(move |node| fails(cx, *node) && !is_guarded(*node))
 }
 
-fn calls_unknown_function(node: Node<'_>) -> bool {
-    node.function().is_some_and(|name| signature(name).is_none() && !functions::is_added(name))
+/// Whether `node` calls a function that does not exist, or passes the wrong number of arguments.
+fn is_invalid_call(node: Node<'_>) -> bool {
+    let Kind::Call { name, arguments, expands } = node.kind() else { return false };
+    let name = node.source(name);
+    match signature(name) {
+        Some(_) => !expands && functions::rejects_arguments(name, arguments.len()),
+        None => !functions::is_added(name),
+    }
 }
 
 fn fails<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let first = || node.children().first().copied();
     match (node.kind(), node.function()) {
-        _ if calls_unknown_function(node) => true,
+        _ if is_invalid_call(node) => true,
         _ if let Some(path) = node.path_read() => {
             let paths = cx.paths(path);
             !paths.complete || paths.known.iter().any(|path| !cx.disk.exists(path))

@@ -1,9 +1,10 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Address, Context, Module};
-use crate::rewrite::{FileChange, Findings, Fix, Transform, transform};
+use crate::analysis::{Address, Context, Declaration, Module};
+use crate::rewrite::{FileChange, Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{Document, Item};
 use crate::terraform::names;
 
@@ -28,6 +29,9 @@ transform! {
     /// +resource "random_pet" "spare" {}
     /// ```
     ///
+    /// 1.x also wants each required argument in the original block, even if an override sets it. A `null` is
+    /// added there, which the override replaces.
+    ///
     /// ## When to review
     ///
     /// Override files are often generated, or ignored by git. Treat the new file in the same way.
@@ -38,6 +42,10 @@ impl Transform for OverrideAdditions {
     fn run(&self, cx: &Context<'_>, findings: &mut Findings) {
         let mut created = FxHashSet::default();
         for module in cx.modules().filter(|module| module.was_legacy()) {
+            let overridden = module.resources.values().chain(module.calls.values());
+            for declaration in overridden.filter(|it| !it.overrides.is_empty()) {
+                findings.safe(declaration.block.key(), add_required(cx, module, declaration));
+            }
             for document in module.documents.iter().filter(|document| document.is_override()) {
                 let added: Vec<_> =
                     document.items().filter(|block| overrides_nothing(module, *block)).collect();
@@ -72,6 +80,31 @@ impl Transform for OverrideAdditions {
             }
         }
     }
+}
+
+/// Adds the required arguments that only an override sets to the original block.
+fn add_required<'a>(cx: &Context<'a>, module: &Module<'a>, declaration: &Declaration<'a>) -> Fix {
+    let block = declaration.block;
+    let is_required = |name: &str| match module.callee(declaration) {
+        Some(callee) if block.name() == "module" => {
+            cx.module(callee).variables.get(name).is_some_and(|variable| variable.get("default").is_none())
+        }
+        _ => {
+            cx.body_schema(block).and_then(|it| it.field(name)).is_some_and(|it| it.required && !it.is_block)
+        }
+    };
+    let overriding = declaration.overrides.iter().flat_map(|it| it.items()).map(Item::name);
+    let missing: BTreeSet<_> =
+        overriding.filter(|name| block.get(name).is_none() && is_required(name)).collect();
+    if missing.is_empty() {
+        return Fix::none();
+    }
+    let (line, gap): (fn(&str) -> String, _) = if block.node.document().is_json {
+        (|name| format!("\"{name}\": null"), ", ")
+    } else {
+        (|name| format!("{name} = null # Set in an override file."), "\n")
+    };
+    Fix::append(block.value, pieces![missing.into_iter().map(line).collect::<Vec<_>>().join(gap)])
 }
 
 fn overrides_nothing<'a>(module: &Module<'a>, block: Item<'a>) -> bool {

@@ -1,5 +1,6 @@
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::{Need, OldType, old_type, operand_type};
+use crate::analysis::values::Scalar;
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
@@ -107,10 +108,19 @@ fn drift<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {
             Drift::OneStep
         }
         _ if node.function() == Some("log") => Drift::Decimal,
+        _ if !cx.value(node).is_known() && may_be_inexact_power(cx, node) => Drift::Decimal,
         (None, Some(inner)) if node.function() != Some("pow") => inner,
         _ if known_values_are_exact() => Drift::None,
         _ => Drift::Decimal,
     }
+}
+
+/// Whether `node` is a `pow` that can give a root, or a fraction that is not exact in binary.
+fn may_be_inexact_power<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let Some(&[base, exponent]) = node.call_to("pow").as_deref() else { return false };
+    let powers = cx.value(exponent);
+    let has_fraction = old_type(exponent) == OldType::Float || powers.texts().any(|text| text.contains('.'));
+    has_fraction || powers.scalars().any(Scalar::may_be_negative) || drift(cx, base) != Drift::None
 }
 
 /// Wraps each part of `node` that must be rounded for its drift to stay within `tolerated`.

@@ -44,10 +44,14 @@ impl Transform for NegativeZero {
                 _ => false,
             };
             if may_negate_zero && may_be_zero(&cx.value(node)) && sign_is_visible(cx, node) {
-                findings.safe(
-                    node,
-                    Fix::expression(node, Precedence::Sum, pieces![node.operand(Precedence::Sum), " + 0"]),
-                );
+                let operand = node.operand(Precedence::Sum);
+                // The sum has 512 bits, and would show more digits than the float had.
+                let fix = if old_type(node) == OldType::Float {
+                    Fix::expression(node, Precedence::Term, pieces!["pow(", operand, " + 0, 1)"])
+                } else {
+                    Fix::expression(node, Precedence::Sum, pieces![operand, " + 0"])
+                };
+                findings.safe(node, fix);
             }
         }
     }

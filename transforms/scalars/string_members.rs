@@ -1,5 +1,5 @@
 use crate::analysis::legacy::{Need, Use};
-use crate::analysis::values::{Case, Map, NewType, Value};
+use crate::analysis::values::{Case, Characters, NewType, Value};
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 
@@ -33,7 +33,7 @@ transform! {
 impl Transform for StringMembers {
     fn visit<'a>(&self, cx: &Context<'a>, slice: &Slice<'a>, findings: &mut Findings) {
         for used in slice.uses(cx).filter(|used| used.need == Need::Text && used.exact) {
-            if is_encoded(used) && has_short_escape(&used.value) {
+            if is_encoded(used) && used.value.may_hold_inside(Characters::ShortEscape) {
                 findings.manual(
                     used.node,
                     "`jsonencode` escapes a backspace or a form feed differently in 1.x. Replace the call \
@@ -131,11 +131,4 @@ fn has_unknown_members(value: &Value<'_>, depth: usize) -> bool {
 
 fn is_encoded(used: &Use<'_>) -> bool {
     used.node.ancestors().skip(1).any(|outer| outer.function() == Some("jsonencode"))
-}
-
-/// Whether a string or a key in `value` has a character that 1.x writes as `\b` or `\f`.
-fn has_short_escape(value: &Value<'_>) -> bool {
-    let mut texts =
-        value.nested_samples().flat_map(|it| it.texts().chain(it.maps().flat_map(Map::likely_keys)));
-    texts.any(|text| text.contains(['\u{8}', '\u{c}']))
 }

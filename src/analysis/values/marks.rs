@@ -3,8 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use unicode_normalization::is_nfc;
-
+use super::Characters;
 use crate::syntax::{Item, Node};
 
 /// A value records at most this many [`Mark::Input`]s.
@@ -18,10 +17,8 @@ pub(crate) enum Mark<'a> {
     Input(Item<'a>),
     /// A reference to `path.module` or `path.root`.
     Path(Node<'a>),
-    /// Text that is not ASCII.
-    NotAscii,
-    /// Text that is not in Unicode normal form C, to which 1.x converts every string.
-    Decomposed,
+    /// Text that has these characters.
+    Text(Characters),
     /// An encoding of bytes that are not text.
     Binary,
 }
@@ -29,14 +26,12 @@ pub(crate) enum Mark<'a> {
 impl Mark<'_> {
     /// The marks that follow from the characters of `text`.
     pub(super) fn of_text(text: &str) -> impl Iterator<Item = Self> {
-        let marks =
-            (!text.is_ascii()).then(|| [Some(Self::NotAscii), (!is_nfc(text)).then_some(Self::Decomposed)]);
-        marks.into_iter().flatten().flatten()
+        Characters::all_in(text).map(Self::Text)
     }
 
     /// Whether the mark is one of [`Self::of_text`], and so is lost in a hash or a length.
     pub(super) fn is_about_characters(&self) -> bool {
-        matches!(self, Self::NotAscii | Self::Decomposed)
+        matches!(self, Self::Text(_))
     }
 }
 

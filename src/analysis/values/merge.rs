@@ -63,8 +63,7 @@ fn is_notable(scalar: &Scalar<'_>) -> bool {
 
 pub(super) fn is_notable_text(text: &str) -> bool {
     let is_misread = convert::to_int(text).is_some_and(|int| int.to_string() != text);
-    let has_odd_character = text.contains(['\u{8}', '\u{c}']) || !text.is_ascii();
-    is_misread || has_odd_character || text.is_empty() || convert::to_bool(text).is_some()
+    is_misread || !text.is_ascii() || text.is_empty() || convert::to_bool(text).is_some()
 }
 
 /// Merges all lists into one and all maps into one, and forgets most texts that are not notable.

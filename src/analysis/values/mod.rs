@@ -4,6 +4,7 @@
 
 mod attributes;
 mod case;
+mod characters;
 mod collections;
 mod demand;
 mod entries;
@@ -21,6 +22,7 @@ mod value;
 mod variables;
 
 pub(crate) use case::{Case, List, Map, NewType, Scalar};
+pub(crate) use characters::Characters;
 pub(crate) use evaluate::TemplateVar;
 pub(crate) use fold::byte_range;
 pub(crate) use marks::Mark;

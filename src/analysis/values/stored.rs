@@ -1,7 +1,7 @@
 //! The value of a root's output as another root reads it from the state. It refers to no syntax tree, so it
 //! can pass from one estate to another.
 
-use super::{Case, List, Map, Mark, NewType, Scalar, Value};
+use super::{Case, Characters, List, Map, Mark, NewType, Scalar, Value};
 use crate::analysis::Context;
 use crate::analysis::legacy::convert::{is_misread, is_modern_bool, to_bool};
 use crate::syntax::{Kind, Node};
@@ -12,8 +12,8 @@ const MAX_VALUES: usize = 20_000;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredValue {
     cases: Vec<StoredCase>,
-    is_not_ascii: bool,
-    /// Whether the value, or any part of it, has [`Mark::Decomposed`].
+    characters: Vec<Characters>,
+    /// Whether the value, or any part of it, is not in Unicode normal form C.
     pub(crate) is_decomposed: bool,
     is_binary: bool,
 }
@@ -42,19 +42,21 @@ impl StoredValue {
             *room -= 1;
             cases.push(StoredCase::new(case, room));
         }
-        let has = |mark| value.marks().contains(&mark);
-        let is_decomposed = value.deep_marks().contains(&Mark::Decomposed);
-        Self { cases, is_not_ascii: has(Mark::NotAscii), is_decomposed, is_binary: has(Mark::Binary) }
+        let characters =
+            |mark: &Mark<'_>| if let Mark::Text(characters) = mark { Some(*characters) } else { None };
+        Self {
+            cases,
+            characters: value.marks().iter().filter_map(characters).collect(),
+            is_decomposed: value.deep_marks().contains(&Mark::Text(Characters::Decomposed)),
+            is_binary: value.marks().contains(&Mark::Binary),
+        }
     }
 
     /// The value for a reader. Nothing in it is constant, since other variables may have produced the state.
     pub(crate) fn value<'a>(&self) -> Value<'a> {
-        let marks = [
-            self.is_not_ascii.then_some(Mark::NotAscii),
-            self.is_decomposed.then_some(Mark::Decomposed),
-            self.is_binary.then_some(Mark::Binary),
-        ];
-        Value::union(self.cases.iter().map(StoredCase::value)).marked(marks.into_iter().flatten())
+        let marks =
+            self.characters.iter().copied().map(Mark::Text).chain(self.is_binary.then_some(Mark::Binary));
+        Value::union(self.cases.iter().map(StoredCase::value)).marked(marks)
     }
 
     /// Whether a reader can get another result in 1.x, unless its migration knows this value.
@@ -79,7 +81,9 @@ impl StoredValue {
             }
             StoredCase::Unknown => false,
         };
-        self.is_not_ascii || self.is_decomposed || self.cases.iter().any(case_differs)
+        self.characters.contains(&Characters::NotAscii)
+            || self.is_decomposed
+            || self.cases.iter().any(case_differs)
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {

@@ -27,8 +27,8 @@ pub(crate) fn root_or_unit(
     };
     let mut listing = Listing { path: folder.to_owned(), ..Listing::default() };
     if let Some(module) = &unit.module {
-        let home = Listing::read_alone(folder, scope, options.target);
-        listing = Listing::read_alone(module, scope, options.target);
+        let home = Listing::read(folder, scope, options.target);
+        listing = Listing::read(module, scope, options.target);
         let read = |path: &PathBuf| File::read_in(path.clone(), scope);
         listing.variables = automatic_files(Some(&listing), &home);
         listing.variables.extend(unit.variable_files.iter().map(read));

@@ -6,7 +6,7 @@ use super::argument::Argument;
 use crate::analysis::legacy::OldType;
 use crate::analysis::legacy::convert::to_float;
 use crate::analysis::legacy::sprintf::{self, Size, Subject, Verb};
-use crate::analysis::values::Mark;
+use crate::analysis::values::Characters;
 use crate::text::spell;
 
 /// An argument, and the text to put before and after it.
@@ -164,14 +164,14 @@ impl Printer<'_, '_> {
     fn quoted(&mut self, verb: &Verb, index: usize) -> Option<Vec<Output>> {
         let argument = &self.arguments[index];
         let shows = |test: &dyn Fn(char) -> bool| argument.value.texts().any(|text| text.contains(test));
-        let is_unprintable = |it: char| (it.is_control() || it.is_whitespace()) && !" \n\r\t".contains(it);
+        let holds = |characters| argument.value.may_hold(characters);
         let needs_escapes = shows(&|it| matches!(it, '"' | '\\' | '\n' | '\r' | '\t'));
         let is_bare = verb.width.is_none() && verb.precision.is_none();
         let between = |mark: &str| {
             let inside = text(&Verb { flags: String::new(), ..verb.clone() }, index, ("", ""))?;
             Some(vec![Output::Text(mark.into()), inside, Output::Text(mark.into())])
         };
-        if shows(&is_unprintable) || verb.flags.contains('+') && shows(&|it| !it.is_ascii()) {
+        if holds(Characters::Unprintable) || verb.flags.contains('+') && holds(Characters::NotAscii) {
             return None;
         }
         let caveat = (!argument.is_fully_known()).then_some(Caveat::KnownValuesOnly(index));
@@ -179,7 +179,7 @@ impl Printer<'_, '_> {
             self.caveats.extend(caveat);
             return between("`").filter(|_| is_bare && !shows(&|it| matches!(it, '`' | '\n' | '\r')));
         }
-        if !shows(&|it| matches!(it, '<' | '>' | '&')) {
+        if !holds(Characters::Markup) {
             self.caveats.extend(caveat.map(|_| Caveat::Quoting));
             return Some(vec![output(verb, 'q', index, ("", ""))]);
         }
@@ -239,7 +239,7 @@ fn float(verb: &Verb, letter: char, index: usize, argument: &Argument<'_>) -> Ou
 fn counts_differently(verb: &Verb, argument: &Argument<'_>) -> bool {
     let has_clusters = |text: &str| text.graphemes(true).count() != text.chars().count();
     (verb.width.is_some() || verb.precision.is_some())
-        && (argument.value.texts().any(has_clusters) || argument.value.marks().contains(&Mark::Decomposed))
+        && (argument.value.texts().any(has_clusters) || argument.value.may_hold(Characters::Decomposed))
 }
 
 fn as_text(verb: &Verb) -> Verb {
