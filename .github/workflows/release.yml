@@ -32,8 +32,8 @@ jobs:
           persist-credentials: false
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
-      - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --locked --profile dist --target "$TARGET"
+      - run: rustup toolchain install stable --profile minimal --component llvm-tools --target "$TARGET"
+      - run: RUSTUP_TOOLCHAIN=stable scripts/build-dist "$TARGET"
       - name: Check that the tag is the binary's version
         run: test "$("$BINARY" --version)" = "tflift ${GITHUB_REF_NAME#v}"
       - run: .github/package.sh "$BINARY" tflift-${{ matrix.name }}.tar.gz

@@ -8,6 +8,11 @@ fn a_mistake_is_named_with_its_line() {
         ("a = 0x", "`0x` is not a number"),
         ("a = 1e999", "`1e999` is not a number"),
         (r#"a = "${sort.(list())}""#, "no function named `sort.`"),
+        (r#"a = "${data.}""#, "`data.` does not refer to anything"),
+        (
+            r#"} resource "aws_instance" "a" { root_block_device "b c" { d = 1 }"#,
+            "\"b c\" is not a valid block name",
+        ),
         (r#"a = "${b_c.d.01.id}" } resource "b_c" "d" {"#, "`b_c.d.01.id` does not refer to anything"),
         (r#"a "b" {} a "c" {}"#, "`a` is set more than once"),
     ] {

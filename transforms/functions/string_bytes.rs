@@ -32,7 +32,7 @@ transform! {
     /// ## When to review
     ///
     /// The new offset and length are correct for the value in the code. Check any other value that the
-    /// variable gets.
+    /// variable gets. Where the offset or the length is not known, check that it never splits a character.
     ///
     /// ## When it is manual
     ///
@@ -108,15 +108,16 @@ fn substr<'a>(
             cuts.push(((from, size), in_characters(text, bytes, (from, size))));
         }
     }
-    if splits_character {
-        // If two arguments vary, the combination that splits a character may never occur.
-        if [&value, &offsets, &lengths].iter().filter(|it| it.texts().count() > 1).count() <= 1 {
-            return findings.manual(
-                call,
-                "in 0.11 this `substr` split a multi-byte character, which 1.x cannot do. Change the \
-                 offset or the length",
-            );
-        }
+    // If two arguments vary, the combination that splits a character may never occur.
+    let varying = [&value, &offsets, &lengths].iter().filter(|it| it.texts().count() > 1).count();
+    if splits_character && varying <= 1 {
+        return findings.manual(
+            call,
+            "in 0.11 this `substr` split a multi-byte character, which 1.x cannot do. Change the offset or the \
+             length",
+        );
+    }
+    if splits_character || !offsets.is_known() || !lengths.is_known() {
         let message = "`substr` counted bytes in 0.11. The rewrite assumes that it never splits a multi-byte \
             character";
         findings.review(call, padded(call, [text, offset, length], &value), message);

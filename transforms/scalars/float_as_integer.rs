@@ -57,6 +57,11 @@ fn is_whole<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let operands = node.children();
     match (node.kind(), node.function()) {
         (Kind::Binary(BinaryOperator::Divide, ..), _) | (_, Some("log")) => false,
+        (_, Some("pow"))
+            if operands.last().is_some_and(|it| cx.value(*it).scalars().any(Scalar::may_be_negative)) =>
+        {
+            false
+        }
         (Kind::Conditional(..), _) => operands[1..].iter().all(|branch| is_whole(cx, *branch)),
         _ => known_values_are_whole() && operands.into_iter().all(|operand| is_whole(cx, operand)),
     }

@@ -19,7 +19,12 @@ impl<'a> Context<'a> {
                 }
                 Kind::Number => in_number(node),
                 Kind::Call { .. } => self.in_call(node),
-                _ => self.in_reference(&Reference::of(node)?),
+                Kind::Traversal { base: None, .. } => {
+                    let is_valid = Reference::of(node).is_some_and(|reference| self.is_valid(&reference));
+                    (!is_valid)
+                        .then(|| format!("`{}` does not refer to anything in this module", node.text()))
+                }
+                _ => None,
             };
             Some((node.as_item().map_or(node, Item::key), mistake?))
         })
@@ -30,6 +35,13 @@ impl<'a> Context<'a> {
         if item.parent().is_some() || item.node.document().kind != FileKind::Configuration {
             if name == "providers" && matches!(self.role(item), Role::Meta) && !item.value.is_object() {
                 return Some("`providers` must be a map".to_owned());
+            }
+            // 0.11 reads the labels of a nested block as the names of further blocks.
+            let is_invalid = |label: &Node<'_>| !label.literal().is_some_and(is_identifier);
+            if let Some(label) =
+                item.labels().find(is_invalid).filter(|_| matches!(self.role(item), Role::Block(_)))
+            {
+                return Some(format!("{} is not a valid block name", label.text()));
             }
             let is_named = matches!(self.role(item), Role::Entry) || is_identifier(name) || name == "//";
             return (!is_named).then(|| format!("{} is not a valid argument name", item.key().text()));
@@ -65,7 +77,7 @@ impl<'a> Context<'a> {
             .then(|| format!("Terraform 0.11 has no function named `{name}`"))
     }
 
-    fn in_reference(&self, reference: &Reference<'a>) -> Option<String> {
+    fn is_valid(&self, reference: &Reference<'a>) -> bool {
         let node = reference.node;
         let mut modules = self.modules_of(reference.node);
         let is_declared = match reference.target {
@@ -84,8 +96,7 @@ impl<'a> Context<'a> {
         };
         let reads_steps =
             matches!(reference.target, Referent::Variable(_) | Referent::Local(_) | Referent::Builtin(..));
-        let is_valid = is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty());
-        (!is_valid).then(|| format!("`{}` does not refer to anything in this module", node.text()))
+        is_declared && !(reads_steps && self.is_legacy(node) && !reference.rest.is_empty())
     }
 }
 

@@ -1,12 +1,14 @@
 //! Evaluates operators and conditionals. 0.11 code follows the rules of 0.11.
 
 use super::fold::combine;
-use super::{NewType, Scalar, Value};
+use super::{Case, NewType, Scalar, Value};
 use crate::analysis::Context;
 use crate::analysis::legacy::convert::{float_text, to_bool, to_float, to_int};
 use crate::analysis::legacy::{OldType, old_type, operand_type};
 use crate::syntax::{BinaryOperator, Kind, Node, UnaryOperator};
 use crate::text::Precedence;
+
+const MAX_REMAINDERS: u8 = 8;
 
 impl<'a> Context<'a> {
     /// The value of `node` after 0.11 has converted it to `wanted`.
@@ -61,6 +63,8 @@ impl<'a> Context<'a> {
             never_negative: !subtracts && operands.iter().all(Value::is_never_negative),
             ..Scalar::unknown(NewType::Number)
         };
+        let is_remainder = legacy && operator == BinaryOperator::Modulo;
+        let other = is_remainder.then(|| remainders(&operands)).flatten().unwrap_or_else(|| other.into());
         combine(&operands, other, |texts| {
             let text = if legacy && converts_to == OldType::Int {
                 integer_arithmetic(operator, texts[0].parse().ok()?, texts[1].parse().ok()?)?.to_string()
@@ -111,6 +115,16 @@ impl Value<'_> {
         };
         self.is_scalar() && self.scalars().all(unsigned)
     }
+}
+
+/// Each result that `%` can have for an unknown dividend, if there are only a few.
+fn remainders<'a>(operands: &[Value<'a>]) -> Option<Value<'a>> {
+    let [dividend, divisor] = operands else { return None };
+    let count = divisor.constant()?.parse().ok().filter(|count| (1..=MAX_REMAINDERS).contains(count))?;
+    let remainder = |number: u8| {
+        Case::Scalar(Scalar { never_negative: true, ..Scalar::known(NewType::Number, &number.to_string()) })
+    };
+    dividend.is_never_negative().then(|| Value::of((0..count).map(remainder)))
 }
 
 fn bool_value<'a>(on: bool) -> Value<'a> {
