@@ -29,12 +29,13 @@ transform! {
     pub(crate) struct RawBytes;
 }
 
-/// Functions whose result depends on the exact bytes of their argument.
-const BYTE_READERS: [&str; 13] = [
+/// Functions whose result depends on the exact bytes of their argument, if only through its order.
+const BYTE_READERS: [&str; 14] = [
     "replace",
     "sort",
     "split",
     "substr",
+    "transpose",
     "base64encode",
     "base64gzip",
     "base64sha256",

@@ -104,7 +104,11 @@ impl<'a> Comparison<'_, 'a> {
                 self.as_condition(side, text == "true")
             }
             "true" | "false" if always(NewType::Bool) && !value.has_bare_bool() => Fix::none(),
-            _ if is_number_text(text) && always(NewType::Number) && old_type(side) != OldType::Float => {
+            _ if is_number_text(text)
+                && always(NewType::Number)
+                && old_type(side) != OldType::Float
+                && !self.gets_exponent(side) =>
+            {
                 Fix::coerce(self.cx, constant, NewType::Number)
             }
             _ if looks_typed(text) => self.as_text(side).and(self.as_text(constant)),
@@ -120,10 +124,17 @@ impl<'a> Comparison<'_, 'a> {
             let value = &values[side];
             value.is_known() && value.inputs().next().is_none() && !value.texts().any(looks_typed)
         };
-        if both(NewType::Number) || both(NewType::Bool) || is_plain_text(0) || is_plain_text(1) {
+        let are_numbers = both(NewType::Number) && !self.gets_exponent(left) && !self.gets_exponent(right);
+        if are_numbers || both(NewType::Bool) || is_plain_text(0) || is_plain_text(1) {
             return Fix::none();
         }
         self.as_text(left).and(self.as_text(right))
+    }
+
+    /// Whether `float-exponents` turns `side`, whose value is unknown, into a string.
+    fn gets_exponent(&self, side: Node<'a>) -> bool {
+        let origins = self.cx.origins(side, |_| None);
+        origins.into_iter().chain([side.peel()]).any(|origin| self.cx.may_get_exponent(origin))
     }
 
     fn as_text(&self, side: Node<'a>) -> Fix {

@@ -132,10 +132,14 @@ fn rounded<'a>(cx: &Context<'a>, node: Node<'a>, tolerated: Drift) -> Fix {
         // In 1.x, these functions already round their arguments and their result to 64 bits.
         return inside(Drift::Compound);
     }
-    if node.as_binary().is_none() && !operands(node).is_empty() {
+    // Beside a string, 1.x turns a branch into decimal text. That undoes any rounding inside the conditional.
+    let is_via_text = matches!(node.kind(), Kind::Conditional(..))
+        && tolerated == Drift::None
+        && operands(node).into_iter().any(|branch| old_type(branch) == OldType::Text);
+    if node.as_binary().is_none() && !operands(node).is_empty() && !is_via_text {
         return inside(tolerated);
     }
-    let fix = inside(Drift::None);
+    let fix = inside(if is_via_text { Drift::Decimal } else { Drift::None });
     if drift(cx, node) > tolerated { fix.and(Fix::wrap(node.peel(), "pow(", ", 1)")) } else { fix }
 }
 
