@@ -28,6 +28,7 @@ impl<'a> Context<'a> {
             (is_arithmetic && !self.value(node).is_known()).then(|| node.children())
         };
         let origins = self.origins(node, operands);
+        // The exponent starts at 1e6 and below 1e-4. A known operand must leave room for the unknown ones.
         let plain = if multiplies.get() { 0.01..1e3 } else { 1e-4..1e5 };
         let is_extreme = |number: f64| number != 0.0 && !plain.contains(&number.abs());
         origins.into_iter().any(|origin| {

@@ -70,7 +70,7 @@ pub(crate) struct Map<'a> {
     pub(crate) entries: Entries<'a>,
     /// The value of any entries whose keys are unknown.
     pub(crate) others: Option<Value<'a>>,
-    /// What the code shows of the keys of those entries.
+    /// What the code shows of the keys of those entries. It holds only scalars.
     pub(crate) other_keys: Option<Value<'a>>,
 }
 
@@ -133,8 +133,10 @@ impl<'a> List<'a> {
 
 impl<'a> Map<'a> {
     /// A map that may have any of `keys`, each with any of `values`.
-    pub(super) fn any_of(keys: Value<'a>, values: Value<'a>) -> Self {
-        Self { others: Some(values), other_keys: Some(keys), ..Self::default() }
+    pub(super) fn any_of(keys: &Value<'a>, values: Value<'a>) -> Self {
+        let mut map = Self { others: Some(values), ..Self::default() };
+        map.add_other_keys([keys]);
+        map
     }
 
     /// The keys that the code shows. The map may lack some of them, and have others.

@@ -24,13 +24,18 @@ impl<'a> Map<'a> {
     where
         'a: 'k,
     {
-        let all: Vec<_> = self.other_keys.take().into_iter().chain(keys.into_iter().cloned()).collect();
+        let as_key = |case: &Case<'a>| match case {
+            Case::Scalar(_) => case.clone().into(),
+            _ => Value::some(NewType::String),
+        };
+        let new = keys.into_iter().map(|key| key.map_cases(as_key));
+        let all: Vec<_> = self.other_keys.take().into_iter().chain(new).collect();
         self.other_keys = (!all.is_empty()).then(|| Value::union(all));
     }
 
     /// A value that can be any key of the map.
     pub(super) fn any_key(&self) -> Value<'a> {
-        let computed = self.other_keys.iter().map(|keys| keys.read_as_text().with_strings().or_text(true));
+        let computed = self.other_keys.iter().map(|keys| keys.read_as_text().with_strings());
         let known = self.entries.keys().map(|key| Value::string(key));
         Value::union(known.chain(computed).chain([Value::some(NewType::String)]))
     }

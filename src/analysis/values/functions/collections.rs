@@ -90,11 +90,11 @@ impl<'a> Context<'a> {
                 let list = List::of(map.values().map(|(_, value)| value.clone()).collect());
                 if map.others.is_none() { list } else { list.any_subset() }.into()
             }),
-            ("zipmap", [keys, values]) => Map::any_of(keys.element(), values.element()).into(),
+            ("zipmap", [keys, values]) => Map::any_of(&keys.element(), values.element()).into(),
             ("transpose", [map]) => {
-                let lists = List::any_of(map.map_maps(Map::any_key).without(|_| true));
+                let lists = List::any_of(map.map_maps(Map::any_key));
                 let keys = Value::union(map.members().map(Value::element));
-                Value::from(Map::any_of(keys, lists.into())).derived_from([map])
+                Value::from(Map::any_of(&keys, lists.into())).derived_from([map])
             }
             ("tolist", [list]) => list.map_lists(|list| List { is_set: false, ..list.clone() }.into()),
             ("toset", [list]) => list.map_lists(|list| List { is_set: true, ..list.any_subset() }.into()),
