@@ -45,8 +45,8 @@ pub(crate) struct Folder {
     pub(crate) writable: bool,
     /// Whether the module is a download in `.terraform/modules`.
     pub(crate) installed: bool,
-    /// Whether the module has a caller that could not be read.
-    pub(crate) has_unread_caller: bool,
+    /// The callers that could not be read.
+    pub(crate) unread_callers: Vec<ModuleId>,
     /// For a module under the given paths that is not migrated, the file of it that cannot be changed.
     pub(crate) held_back_by: Option<FileId>,
     /// The module's dialect before the migration.
@@ -112,7 +112,7 @@ impl Folder {
             sources: FxHashMap::default(),
             writable: true,
             installed: false,
-            has_unread_caller: false,
+            unread_callers: Vec::new(),
             held_back_by: None,
             dialect: Dialect::Legacy,
             evidence: String::new(),

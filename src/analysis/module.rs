@@ -183,7 +183,7 @@ impl<'a> Module<'a> {
 
     /// Whether the module has no known caller. It is then a root, or is published for others to call.
     pub(crate) fn is_uncalled(&self) -> bool {
-        self.callers.is_empty() && !self.folder.has_unread_caller
+        self.callers.is_empty() && self.folder.unread_callers.is_empty()
     }
 
     fn is_in_modules_folder(&self) -> bool {

@@ -167,7 +167,7 @@ fn hide_unread(folders: &mut [Folder], unread: &mut [bool]) {
         folder.state_inputs = StateInputs::default();
         folder.writable = false;
         for callee in std::mem::take(&mut folder.sources).into_values() {
-            folders[callee.0].has_unread_caller = true;
+            folders[callee.0].unread_callers.push(ModuleId(id));
         }
     }
     folders.iter_mut().for_each(|folder| folder.sources.retain(|_, callee| !unread[callee.0]));

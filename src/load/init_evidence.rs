@@ -89,7 +89,7 @@ impl Pins {
         if let Some(known) = self.0.lock().ok()?.get(folder) {
             return known.clone();
         }
-        let pin = self.at(folder, scope, |name| scope.may_hold(folder, name) && folder.join(name).exists());
+        let pin = self.at(folder, scope, |name| scope.may_list(folder, name) && folder.join(name).exists());
         self.0.lock().ok()?.insert(folder.to_owned(), pin.clone());
         pin
     }

@@ -16,7 +16,7 @@ impl ListedNames {
     }
 
     /// False if `folder` was listed and lacks `name`. Case is ignored, as some file systems do.
-    pub(super) fn may_hold(&self, folder: &Path, name: &str) -> bool {
+    pub(super) fn may_list(&self, folder: &Path, name: &str) -> bool {
         let listed = self.0.read().unwrap_or_else(PoisonError::into_inner);
         listed
             .get(folder.as_os_str())

@@ -112,13 +112,13 @@ impl Scope {
     }
 
     /// A cheap check before reading `name` in the real `folder`. It can wrongly answer yes.
-    pub(crate) fn may_hold(&self, folder: &Path, name: &str) -> bool {
-        self.listed.may_hold(folder, name)
+    pub(crate) fn may_list(&self, folder: &Path, name: &str) -> bool {
+        self.listed.may_list(folder, name)
     }
 
     /// Like [`git::enclosing_repository`], for when it is asked of every module.
     pub(crate) fn repository_of<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
-        folder.ancestors().find(|top| self.may_hold(top, ".git") && git::is_top(top))
+        folder.ancestors().find(|top| self.may_list(top, ".git") && git::is_top(top))
     }
 
     /// Whether the module in `folder` is to be migrated.

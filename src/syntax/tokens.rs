@@ -104,8 +104,8 @@ fn is_letter(character: char) -> bool {
     character.is_alphabetic() || character == '_'
 }
 
-/// The length of the string that starts `text`, and is plain up to `at`. It ends at the first quote outside `${ }`. Like 0.11, this
-/// counts every brace in an interpolation, even one in a nested string.
+/// The length of the string that starts `text`, and is plain up to `at`. It ends at the first quote outside
+/// `${ }`. Like 0.11, this counts every brace in an interpolation, even one in a nested string.
 fn quoted_length(text: &str, mut at: usize) -> Result<usize, &'static str> {
     let bytes = text.as_bytes();
     let mut braces = 0_usize;

@@ -13,12 +13,12 @@ pub(crate) const REPOSITORY_VARIABLES: [&str; 6] =
 
 /// The top of the git repository that holds `folder`, which must be absolute.
 pub(crate) fn enclosing_repository(folder: &Path) -> Option<&Path> {
-    // In a worktree or submodule, `.git` is a file. An empty `.git` folder is not a repository.
     folder.ancestors().find(|top| is_top(top))
 }
 
 /// Whether `folder` is the top of a repository, a worktree or a submodule.
 pub(crate) fn is_top(folder: &Path) -> bool {
+    // In a worktree or submodule, `.git` is a file. An empty `.git` folder is not a repository.
     let git = folder.join(".git");
     git.metadata().is_ok_and(|it| it.is_file() || git.join("HEAD").exists())
 }

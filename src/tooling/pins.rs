@@ -47,7 +47,7 @@ pub(super) const ATLANTIS: [&str; 2] = ["atlantis.yaml", "atlantis.yml"];
 pub(super) fn update(migration: &mut Migration, tree: &Tree<'_>, versions: &Versions) {
     for folder in folders_above_modules(tree) {
         for name in
-            [TFENV, TGENV, ASDF].into_iter().chain(ATLANTIS).filter(|it| tree.scope.may_hold(folder, it))
+            [TFENV, TGENV, ASDF].into_iter().chain(ATLANTIS).filter(|it| tree.scope.may_list(folder, it))
         {
             let Some((path, before)) = tree.scope.read(&folder.join(name)) else { continue };
             let Some(first) = tree.first_version(folder) else { continue };

@@ -90,6 +90,16 @@ fn callers_that_stay_on_the_old_version_are_named() {
 }
 
 #[test]
+fn a_caller_that_cannot_be_read_is_named() {
+    for (file, text) in [("prod/other.tf", BROKEN), ("prod/terraform.tfvars", "\0GITCRYPT\0secret")] {
+        let tree = Tree::new(&[("prod/main.tf", ROOT), (file, text), ("app/main.tf", APP)]);
+        tree.commit();
+        tree.tflift(&["app"]).exits(1).says("leaves a caller that tflift could not read in prod\n");
+        assert!(!tree.tflift(&["app", "prod"]).exits(2).says(file).stderr.contains("leaves a caller"));
+    }
+}
+
+#[test]
 fn a_child_that_goes_first_keeps_the_digit_that_its_caller_reads() {
     let child = "variable \"on\" {\n  default = false\n}\n\noutput \"on\" {\n  value = \"${var.on}\"\n}\n";
     let root = format!("{ROOT}\noutput \"flag\" {{\n  value = \"on=${{module.app.on}}\"\n}}\n");

@@ -50,7 +50,7 @@ impl Transform for StringBytes {
         for (call, arguments) in slice.legacy_calls(cx, &["length", "substr"]) {
             let Some(&text) = arguments.first() else { continue };
             let value = cx.value(text);
-            if value.may_be_collection() || !has_wide_characters(cx, text, &value) {
+            if value.may_be_collection() || !has_wide_characters(&value) {
                 continue;
             }
             match arguments[..] {
@@ -65,16 +65,9 @@ impl Transform for StringBytes {
     }
 }
 
-/// Whether the string is known to have a character of several bytes. 1.x also counts CRLF as one character.
-fn has_wide_characters<'a>(cx: &Context<'a>, node: Node<'a>, value: &Value<'a>) -> bool {
-    let is_wide = |bytes: &[u8]| !bytes.is_ascii() || memchr::memmem::find(bytes, b"\r\n").is_some();
-    let is_wide_file = |origin: Node<'a>| {
-        let path = origin.call_to("file").and_then(|arguments| arguments.first().copied());
-        path.is_some_and(|path| cx.contents(path).any(|(_, bytes)| is_wide(&bytes)))
-    };
-    value.texts().any(|text| is_wide(text.as_bytes()))
-        || value.may_hold(Characters::NotAscii)
-        || !value.is_known() && cx.origins(node, |_| None).into_iter().any(is_wide_file)
+/// Whether the string is known to have what 1.x counts as one character of several bytes.
+fn has_wide_characters(value: &Value<'_>) -> bool {
+    value.may_hold(Characters::NotAscii) || value.may_hold(Characters::CrLf)
 }
 
 fn tests_emptiness<'a>(cx: &Context<'a>, length: Node<'a>) -> bool {

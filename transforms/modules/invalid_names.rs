@@ -132,7 +132,7 @@ fn locals<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
 
 fn outputs<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>, renames: &Renames<'a>) {
     let all_readers_follow = !module.callers.is_empty()
-        && !module.folder.has_unread_caller
+        && module.folder.unread_callers.is_empty()
         && module.callers.iter().all(|(caller, _)| cx.module(*caller).folder.writable);
     let list: Vec<_> = renames.iter().map(|(old, new)| format!("`{old}` is now `{new}`")).collect();
     let message =

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::analysis::dialect::legacy_code;
 use crate::analysis::{Context, Declaration, Module};
@@ -30,7 +30,8 @@ transform! {
     ///
     /// ## When it is manual
     ///
-    /// - A 0.11 module in the repository calls a migrated one, which Terraform 0.11 can no longer load.
+    /// - A 0.11 module in the repository calls a migrated one, which Terraform 0.11 can no longer load. A
+    ///   caller that tflift cannot read, as when git-crypt has encrypted one of its files, counts too.
     /// - A module is skipped because one of its files, such as the target of a link, cannot be changed.
     /// - A called local module is missing, as it is in a git submodule that was not checked out.
     ///
@@ -48,6 +49,9 @@ impl Transform for UnmigratedModules {
             if module.was_legacy() || rejects_legacy(module) {
                 check_callers(cx, module, findings);
             }
+            if module.was_legacy() {
+                check_unread_callers(cx, module, findings);
+            }
         }
         cx.all_modules().iter().for_each(|module| report_skipped(cx, module, findings));
     }
@@ -60,7 +64,7 @@ fn check_callee<'a>(cx: &Context<'a>, caller: &Module<'a>, call: &Declaration<'a
         Some(callee) => is_left_behind(callee) && (caller.was_legacy() || legacy_code(cx, callee).is_some()),
         None if !caller.was_legacy() => false,
         // An unreadable module under the given paths is already reported as an error.
-        None if holds_code(cx, &folder) => !cx.disk.is_writable(&normalize(&folder).join("main.tf")),
+        None if holds_code(cx, &folder) => !is_under_the_paths(cx, &normalize(&folder)),
         None => {
             let is_archive = || cx.disk.files_below(&folder).contains(&folder);
             if is_local_folder(source) && !is_archive() {
@@ -92,14 +96,31 @@ fn check_callers<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findi
     }
     // Beside a module that was migrated earlier, a caller whose language is a guess is likely to be modern too.
     callers.retain(|_, caller| module.was_legacy() || !caller.folder.guessed);
+    report_callers(cx, module, &callers, "0.11 code that calls it", findings);
+}
+
+/// Names the callers that have a broken or an encrypted file. One under the given paths is already an error.
+fn check_unread_callers<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Findings) {
+    let unread = module.folder.unread_callers.iter().map(|id| cx.module(*id));
+    let outside = unread.filter(|it| !it.folder.installed && !is_under_the_paths(cx, &it.folder.path));
+    let callers = outside.map(|caller| (&caller.folder.path, caller)).collect();
+    report_callers(cx, module, &callers, "a caller that tflift could not read", findings);
+}
+
+fn report_callers<'a>(
+    cx: &Context<'a>,
+    module: &Module<'a>,
+    callers: &BTreeMap<&PathBuf, &Module<'a>>,
+    description: &str,
+    findings: &mut Findings,
+) {
     if callers.is_empty() {
         return;
     }
     let Some(start) = start_of(module) else { return };
     let names = callers.keys().map(|path| cx.disk.display(path).display().to_string());
     let problem = format!(
-        "Terraform 0.11 cannot load this module once it is migrated, but this run leaves 0.11 code that calls it \
-         in {}",
+        "Terraform 0.11 cannot load this module once it is migrated, but this run leaves {description} in {}",
         listing(names, LISTED_CALLERS)
     );
     let help = "migrate those callers too. Add them to the paths, or run tflift at the top of the repository";
@@ -128,6 +149,10 @@ fn report_skipped<'a>(cx: &Context<'a>, module: &Module<'a>, findings: &mut Find
     );
     let help = "run tflift on a folder that holds that file and every module that uses it";
     findings.manual_without_comment(start, Message::from(problem).with(Detail::Help, help)).headline();
+}
+
+fn is_under_the_paths(cx: &Context<'_>, folder: &Path) -> bool {
+    cx.disk.is_writable(&folder.join("main.tf"))
 }
 
 fn is_left_behind(module: &Module<'_>) -> bool {

@@ -153,7 +153,7 @@ impl<'a> Search<'_, 'a> {
 
     fn sees_all_callers(&self, module: &Module<'a>) -> bool {
         let is_seen = |above: &Module<'a>| {
-            !above.folder.has_unread_caller && (!above.callers.is_empty() || above.is_root())
+            above.folder.unread_callers.is_empty() && (!above.callers.is_empty() || above.is_root())
         };
         module.folder.writable && self.cx.with_ancestors(module).all(is_seen)
     }

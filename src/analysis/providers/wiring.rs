@@ -142,7 +142,7 @@ impl<'a> Context<'a> {
         has_state
             || module.folder.is_run_by_unit
             || module.folder.automatic_variable_files > 0
-            || module.folder.has_unread_caller
+            || !module.folder.unread_callers.is_empty()
             || self.is_published(module)
     }
 

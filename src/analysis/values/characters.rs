@@ -9,6 +9,8 @@ use crate::text::ByteSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Characters {
     NotAscii,
+    /// A carriage return and a line feed, which 1.x counts as one character.
+    CrLf,
     /// Text that is not in Unicode normal form C, to which 1.x converts every string.
     Decomposed,
     /// Georgian letters, which had no case in 0.11.
@@ -23,11 +25,12 @@ pub(crate) enum Characters {
 }
 
 /// The bytes that are part of none of the [`Characters`].
-const ORDINARY: ByteSet = ByteSet::of(b"\n\r\t=").with(b' ', b'%').with(b'\'', b';').with(b'?', b'~');
+const ORDINARY: ByteSet = ByteSet::of(b"\n\t=").with(b' ', b'%').with(b'\'', b';').with(b'?', b'~');
 
 impl Characters {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::NotAscii,
+        Self::CrLf,
         Self::Decomposed,
         Self::GeorgianSmall,
         Self::GeorgianCapital,
@@ -45,6 +48,7 @@ impl Characters {
         let is_unprintable = |it: char| (it.is_control() || it.is_whitespace()) && !" \n\r\t".contains(it);
         match self {
             Self::NotAscii => !text.is_ascii(),
+            Self::CrLf => text.contains("\r\n"),
             Self::Markup => text.contains(['<', '>', '&']),
             Self::ShortEscape => text.contains(['\u{8}', '\u{c}']),
             Self::Unprintable => text.contains(is_unprintable),
@@ -84,7 +88,7 @@ mod tests {
     #[test]
     fn exactly_the_other_bytes_are_ordinary() {
         for byte in 0..0x80_u8 {
-            let text = char::from(byte).to_string();
+            let text = format!("{}\n", char::from(byte));
             assert_eq!(
                 ORDINARY.contains(byte),
                 Characters::ALL.iter().all(|it| !it.are_in(&text)),

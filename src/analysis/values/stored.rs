@@ -81,7 +81,7 @@ impl StoredValue {
             }
             StoredCase::Unknown => false,
         };
-        self.characters.contains(&Characters::NotAscii)
+        self.characters.iter().any(|it| matches!(it, Characters::NotAscii | Characters::CrLf))
             || self.is_decomposed
             || self.cases.iter().any(case_differs)
     }

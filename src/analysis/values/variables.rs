@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
                 || !module.folder.state_inputs.inits.is_empty()
                     && self.is_configured(module, variable, is_scalar())
                 || self.options.vars.iter().any(|(given, _)| is_same_name(given, name));
-            module.folder.has_unread_caller
+            !module.folder.unread_callers.is_empty()
                 || module.callers.is_empty() && !given
                 || self.is_published(module)
         })

@@ -70,7 +70,11 @@ impl<'a> Context<'a> {
                 text.derived_from(arguments).without(is_path)
             }
             ("file" | "templatefile" | "filebase64", _) => {
-                text.derived_from(arguments).without(|mark| *mark != Mark::Sensitive)
+                let text = text.derived_from(arguments).without(|mark| *mark != Mark::Sensitive);
+                match (function, nodes) {
+                    ("file", &[path]) => text.marked(self.marks_of_contents(path)),
+                    _ => text,
+                }
             }
             (
                 "filemd5" | "filesha1" | "filesha256" | "filesha512" | "filebase64sha256"
@@ -94,6 +98,15 @@ impl<'a> Context<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// The marks for the characters in the files that `path` names.
+    fn marks_of_contents(&self, path: Node<'a>) -> Vec<Mark<'a>> {
+        let mut marks = Vec::new();
+        for text in self.contents(path).filter_map(|(_, bytes)| String::from_utf8(bytes).ok()) {
+            marks.extend(Mark::of_text(&text));
+        }
+        marks
     }
 }
 
