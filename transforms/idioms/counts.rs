@@ -1,6 +1,6 @@
 use super::bools::stands_for_bool;
 use super::{applies, calls, is_same};
-use crate::analysis::values::NewType;
+use crate::analysis::values::{NewType, Scalar};
 use crate::analysis::{Context, Role, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
 use crate::syntax::{BinaryOperator, Kind, Node};
@@ -72,7 +72,12 @@ fn product<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fix> {
     let is_plain = item.is_some() && !factor.text().contains(['?', '\n']);
     let text =
         pieces![condition.operand(Precedence::Or), " ? ", factor.peel().operand(Precedence::Or), " : 0"];
-    (is_plain && (is_count || cx.value(factor).is_surely(NewType::Number)))
+    // Zero times a negative number is "-0".
+    let keeps_text = || {
+        let factor = cx.value(factor);
+        factor.is_surely(NewType::Number) && !factor.scalars().any(Scalar::may_be_negative)
+    };
+    (is_plain && (is_count || keeps_text()))
         .then(|| Fix::expression(node, Precedence::Conditional, text))
 }
 
