@@ -15,9 +15,7 @@ fn block<const N: usize>(fields: [(&str, Type); N]) -> Block {
         computed: false,
         sensitive: false,
     };
-    let mut fields = Vec::from(fields.map(field));
-    fields.sort_by(|left, right| left.name.cmp(&right.name));
-    Block { fields }
+    Block::new(fields.map(field).into())
 }
 
 pub(super) static LIFECYCLE: LazyLock<Block> =

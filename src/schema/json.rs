@@ -173,7 +173,7 @@ fn read_type(described: &Value, whole: &Field) -> Result<Type, String> {
                 let ty = read_type(described, whole)?;
                 Ok(Field { name: name.as_str().into(), ty, required: false, ..whole.clone() })
             });
-            Type::Object(Arc::new(sorted(fields.collect::<Result<_, String>>()?)))
+            Type::Object(Arc::new(Block::new(fields.collect::<Result<_, String>>()?)))
         }
         _ => return Err(format!("unknown type {described}")),
     })
@@ -205,11 +205,6 @@ impl From<Body> for Block {
             computed: false,
             sensitive: false,
         });
-        sorted(attributes.chain(blocks).collect())
+        Block::new(attributes.chain(blocks).collect())
     }
-}
-
-fn sorted(mut fields: Vec<Field>) -> Block {
-    fields.sort_by(|a, b| a.name.cmp(&b.name));
-    Block { fields }
 }

@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
             }
             fields.push(self.field()?);
         }
-        Some(Arc::new(Block { fields }))
+        Some(Arc::new(Block::new(fields)))
     }
 
     fn field(&mut self) -> Option<Field> {

@@ -1,12 +1,17 @@
 //! The schema of a resource, a data source or a `provider` block.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 /// The arguments and nested blocks of a block, or the attributes of an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Block {
     /// The fields, sorted by name.
     pub(crate) fields: Vec<Field>,
+    /// A hash of each field's name. These lie together in memory, so they are searched faster than the names.
+    hashes: Vec<u32>,
 }
 
 /// An argument, a computed attribute or a nested block.
@@ -40,10 +45,20 @@ pub(crate) enum Type {
 }
 
 impl Block {
-    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
-        let at = self.fields.binary_search_by(|field| (*field.name).cmp(name)).ok()?;
-        self.fields.get(at)
+    pub(crate) fn new(mut fields: Vec<Field>) -> Self {
+        fields.sort_by(|left, right| left.name.cmp(&right.name));
+        Self { hashes: fields.iter().map(|field| hash(&field.name)).collect(), fields }
     }
+
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        let wanted = hash(name);
+        let mut fields = self.hashes.iter().zip(&self.fields);
+        fields.find(|(hash, field)| **hash == wanted && *field.name == *name).map(|(_, field)| field)
+    }
+}
+
+fn hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
 }
 
 impl Field {

@@ -76,7 +76,7 @@ fn near_misses_are_not_found() {
 
 #[test]
 fn attributes_keep_their_type_and_flags() {
-    let attribute = |type_name, name| Block { fields: vec![managed(type_name, name, Era::Legacy)] };
+    let attribute = |type_name, name| Block::new(vec![managed(type_name, name, Era::Legacy)]);
     assert_eq!(attribute("aws_instance", "ami"), block("{ami:rS}"));
     assert_eq!(attribute("aws_instance", "tags"), block("{tags:oMS}"));
     assert_eq!(attribute("aws_instance", "security_groups"), block("{security_groups:ocUS}"));

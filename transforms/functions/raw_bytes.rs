@@ -53,12 +53,15 @@ impl Transform for RawBytes {
         for (call, arguments) in slice.calls(&["file", "base64decode"]).filter(|(call, _)| was_legacy(call)) {
             let [argument] = arguments[..] else { continue };
             let (is_binary, contents, message): (_, Vec<_>, _) = match call.function() {
-                Some("file") => (
-                    cx.is_binary(argument),
-                    cx.contents(argument).map(|(_, bytes)| bytes).collect(),
-                    "`file` fails in 1.x because this file is not UTF-8 text. Pass the file's path instead, \
-                     or use `filebase64`",
-                ),
+                Some("file") => {
+                    let contents: Vec<_> = cx.contents(argument).map(|(_, bytes)| bytes).collect();
+                    (
+                        contents.is_empty() && cx.is_binary(argument),
+                        contents,
+                        "`file` fails in 1.x because this file is not UTF-8 text. Pass the file's path \
+                         instead, or use `filebase64`",
+                    )
+                }
                 _ => {
                     let value = cx.value(argument);
                     let decode =

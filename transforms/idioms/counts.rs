@@ -77,8 +77,7 @@ fn product<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fix> {
         let factor = cx.value(factor);
         factor.is_surely(NewType::Number) && !factor.scalars().any(Scalar::may_be_negative)
     };
-    (is_plain && (is_count || keeps_text()))
-        .then(|| Fix::expression(node, Precedence::Conditional, text))
+    (is_plain && (is_count || keeps_text())).then(|| Fix::expression(node, Precedence::Conditional, text))
 }
 
 /// `(c ? 1 : 0) > 0` is `c`.
