@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::seen::Seen;
 use super::{Address, Context, Module, Reference, Referent, Role, Section};
-use crate::syntax::{FileKind, Item, Kind, Node};
+use crate::syntax::{FileKind, Item, Kind, Node, Nodes};
 
 /// One step of a value on its way from an expression to its uses.
 #[derive(Clone, Copy, Debug)]
@@ -65,9 +65,9 @@ impl<'a> Context<'a> {
     }
 
     /// The expressions whose value `node` passes on unchanged. `None` if it computes a new value.
-    pub(crate) fn sources(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
+    pub(crate) fn sources(&self, node: Node<'a>) -> Option<Nodes<'a>> {
         if let Kind::Conditional(_, yes, no) = node.kind() {
-            return Some(vec![node.at(yes), node.at(no)]);
+            return Some(smallvec![node.at(yes), node.at(no)]);
         }
         if let Some(arguments) = node.call_to("coalesce") {
             return Some(arguments);
@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
             }
             _ => Vec::new(),
         };
-        let sources: Vec<_> = self.modules_of(node).flat_map(in_module).map(|item| item.value).collect();
+        let sources: Nodes<'a> = self.modules_of(node).flat_map(in_module).map(|item| item.value).collect();
         (!sources.is_empty()).then_some(sources)
     }
 
@@ -100,12 +100,8 @@ impl<'a> Context<'a> {
     }
 
     /// Follows [`Self::sources`] to the end. `parts` can name further operands to follow.
-    pub(crate) fn origins(
-        &self,
-        node: Node<'a>,
-        parts: impl Fn(Node<'a>) -> Option<Vec<Node<'a>>>,
-    ) -> Vec<Node<'a>> {
-        let mut origins = Vec::new();
+    pub(crate) fn origins(&self, node: Node<'a>, parts: impl Fn(Node<'a>) -> Option<Nodes<'a>>) -> Nodes<'a> {
+        let mut origins = Nodes::new();
         let mut pending: SmallVec<[_; 8]> = smallvec![node];
         let mut seen = Seen::default();
         while let Some(node) = pending.pop().map(Node::peel) {

@@ -19,7 +19,7 @@ mod releases;
 pub(crate) mod remote_states;
 mod role;
 mod secrets;
-mod seen;
+pub(crate) mod seen;
 mod shape;
 pub(crate) mod sleep;
 mod slice;

@@ -195,7 +195,7 @@ impl<'a> Roles<'a> {
     fn meta_block(&self, block: Item<'a>, schema: Option<&'a Block>) {
         self.set(block, Role::MetaBlock);
         let modern = block.node.document().language == Language::Modern;
-        for item in bodies(block).into_iter().flat_map(Node::items) {
+        for item in block.value.elements_or_self().into_iter().flat_map(Node::items) {
             match (block.name(), item.name()) {
                 ("provisioner", "connection") => self.meta_block(item, Some(&builtin::CONNECTION)),
                 ("provisioner", "when" | "on_failure")
@@ -238,21 +238,16 @@ impl<'a> Roles<'a> {
         };
         self.set(item, if is_block { Role::Block(field) } else { Role::Argument(field) });
         if is_block {
-            for inner in bodies(item).into_iter().flat_map(Node::items) {
+            for inner in item.value.elements_or_self().into_iter().flat_map(Node::items) {
                 self.assign_by_schema(inner, field.and_then(Field::body));
             }
         }
     }
 }
 
-/// The item's value, or the elements of that value if it is a list.
-fn bodies(item: Item<'_>) -> Vec<Node<'_>> {
-    item.value.as_list().unwrap_or_else(|| vec![item.value])
-}
-
 /// Guesses whether an item is a nested block when there is no schema.
 fn looks_like_block(item: Item<'_>) -> bool {
-    let bodies = bodies(item);
+    let bodies = item.value.elements_or_self();
     let has_arguments =
         |body: &Node<'_>| body.is_object() && body.items().all(|item| spell::is_identifier(item.name()));
     let written_as_block = item.equals().is_none() || !item.value.is_object();

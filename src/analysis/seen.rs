@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 const FEW: usize = 16;
 
-pub(super) struct Seen<T> {
+pub(crate) struct Seen<T> {
     first: SmallVec<[T; FEW]>,
     rest: FxHashSet<T>,
 }
@@ -20,7 +20,7 @@ impl<T> Default for Seen<T> {
 
 impl<T: Eq + Hash> Seen<T> {
     /// Returns whether `visited` is new.
-    pub(super) fn insert(&mut self, visited: T) -> bool {
+    pub(crate) fn insert(&mut self, visited: T) -> bool {
         if self.first.contains(&visited) {
             return false;
         }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::legacy::Use;
 use super::{Context, Estate, Reference};
-use crate::syntax::{Class, FileKind, Item, Node, Stretch};
+use crate::syntax::{Class, FileKind, Item, Node, Nodes, Stretch};
 
 /// The number of syntax nodes in a slice, which is about 1,000 lines.
 const NODES: usize = 4096;
@@ -77,7 +77,7 @@ impl<'a> Slice<'a> {
     }
 
     /// The calls to any of `functions`, each with its arguments.
-    pub(crate) fn calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
+    pub(crate) fn calls(&self, functions: &[&str]) -> impl Iterator<Item = (Node<'a>, Nodes<'a>)> {
         let likely = self.stretches().filter(|it| functions.iter().any(|name| it.document.may_name(name)));
         let calls = likely.flat_map(|stretch| stretch.all(Class::Call));
         calls
@@ -90,7 +90,7 @@ impl<'a> Slice<'a> {
         &self,
         cx: &Context<'a>,
         functions: &[&str],
-    ) -> impl Iterator<Item = (Node<'a>, Vec<Node<'a>>)> {
+    ) -> impl Iterator<Item = (Node<'a>, Nodes<'a>)> {
         self.calls(functions).filter(|(call, _)| cx.is_legacy(*call))
     }
 

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use smallvec::smallvec;
+
 use super::legacy::{old_type, sprintf};
 use super::{Context, Module, Reference, Referent};
-use crate::syntax::{Node, Part};
+use crate::syntax::{Node, Nodes, Part};
 use crate::system::paths::normalize;
 
 /// Stands for an unknown part of a string. Unicode reserves this character for internal use.
@@ -80,10 +82,10 @@ impl<'a> Context<'a> {
     }
 
     /// If `node` reads a resource attribute that the configuration sets, the value that it is set to.
-    fn configured(&self, node: Node<'a>) -> Option<Vec<Node<'a>>> {
+    fn configured(&self, node: Node<'a>) -> Option<Nodes<'a>> {
         let reference = Reference::of(node)?;
         let [attribute] = reference.rest else { return None };
-        Some(vec![self.resource(&reference)?.get(reference.name(attribute))?.value])
+        Some(smallvec![self.resource(&reference)?.get(reference.name(attribute))?.value])
     }
 
     /// The modules whose folder can be Terraform's working directory when it evaluates `node`.

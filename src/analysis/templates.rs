@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use super::spellings::Paths;
 use super::{Context, Declaration, Module, ModuleId, Reference};
 use crate::schema::TypeFacts;
-use crate::syntax::{Document, Kind, Language, Node};
+use crate::syntax::{Document, Kind, Language, Node, Nodes};
 use crate::terraform::version::{Constraint, Version};
 
 /// The first version of the template provider that uses the 1.x template language.
@@ -133,16 +134,18 @@ pub(crate) fn parse_template(text: &str, language: Language) -> Option<Document>
 }
 
 /// The operands of `node` whose text can appear unchanged in its value.
-pub(crate) fn text_parts(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+pub(crate) fn text_parts(node: Node<'_>) -> Option<Nodes<'_>> {
     match (node.kind(), node.function(), node.children().as_slice()) {
-        (Kind::List(_), _, elements) => Some(elements.to_vec()),
+        (Kind::List(_), _, elements) => Some(elements.into()),
         (Kind::Object(_), ..) => Some(node.items().map(|item| item.value).collect()),
-        (Kind::Index { .. }, _, [whole, _]) | (_, Some("element"), [whole, _]) => Some(vec![*whole]),
-        (_, Some("lookup"), [map, _, default @ ..]) => Some([&[*map], default].concat()),
-        (_, Some("indent"), [_, text]) => Some(vec![*text]),
-        (_, Some("try"), [first, ..]) => Some(vec![*first]),
+        (Kind::Index { .. }, _, [whole, _]) | (_, Some("element"), [whole, _]) => Some(smallvec![*whole]),
+        (_, Some("lookup"), [map, _, default @ ..]) => {
+            Some([map].into_iter().chain(default).copied().collect())
+        }
+        (_, Some("indent"), [_, text]) => Some(smallvec![*text]),
+        (_, Some("try"), [first, ..]) => Some(smallvec![*first]),
         (_, Some(function), arguments) if TEXT_PRESERVING_FUNCTIONS.contains(&function) => {
-            Some(arguments.to_vec())
+            Some(arguments.into())
         }
         _ => None,
     }

@@ -160,9 +160,10 @@ impl Disk for Scope {
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        let walk =
-            ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_path(Path::cmp).build();
-        let on_disk = walk.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file());
+        // A walk is costly to set up, and the `source` of a remote module names no folder.
+        let walk = folder.exists().then(|| ignore::WalkBuilder::new(folder).standard_filters(false).build());
+        let entries = walk.into_iter().flatten().flatten();
+        let on_disk = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
         let files: BTreeSet<PathBuf> = on_disk.chain(self.overlay.files_below(folder)).collect();
         files.into_iter().collect()
     }

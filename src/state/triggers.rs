@@ -61,7 +61,7 @@ fn read_at_destroy<'a>(resource: &Declaration<'a>) -> BTreeSet<&'a str> {
 fn is_ignored(resource: &Declaration<'_>, key: &str) -> bool {
     let lists =
         resource.blocks().flat_map(|it| it.all("lifecycle")).filter_map(|it| it.get("ignore_changes"));
-    let mut entries = lists.flat_map(|list| list.value.as_list().unwrap_or_else(|| vec![list.value]));
+    let mut entries = lists.flat_map(|list| list.value.elements_or_self());
     entries.any(|entry| {
         let spellings = [format!("triggers.{key}"), format!("triggers[\"{key}\"]")];
         matches!(keyword(entry), "all" | "triggers")

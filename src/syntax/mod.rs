@@ -32,7 +32,7 @@ pub(crate) use index::{Class, Stretch};
 pub(crate) use item::Item;
 pub(crate) use kind::{BinaryOperator, Heredoc, Kind, Part, Quoting, Step, StepKind, Text, UnaryOperator};
 pub(crate) use mixed::Mixing;
-pub(crate) use node::Node;
+pub(crate) use node::{Node, Nodes};
 pub(crate) use terragrunt::TerragruntBlock;
 pub(crate) use tokens::{comma_after, comments, line_break};
 pub(crate) use tree::Tree;

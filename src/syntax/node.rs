@@ -2,9 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::tree::NodeId;
 use super::{BinaryOperator, Document, Item, Kind, Part, Quoting, Step, Text, comments};
 use crate::text::Span;
+
+/// A list of nodes that is usually short, such as the arguments of a call.
+pub(crate) type Nodes<'a> = SmallVec<[Node<'a>; 3]>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
@@ -63,8 +68,8 @@ impl<'a> Node<'a> {
         std::iter::successors(Some(self), |node| node.parent())
     }
 
-    pub(crate) fn children(self) -> Vec<Self> {
-        let mut children = Vec::with_capacity(4);
+    pub(crate) fn children(self) -> Nodes<'a> {
+        let mut children = Nodes::new();
         self.kind().for_each_child(|id| children.push(self.at(id)));
         children
     }
@@ -173,8 +178,13 @@ impl<'a> Node<'a> {
     }
 
     /// The elements of a list in brackets.
-    pub(crate) fn as_list(self) -> Option<Vec<Self>> {
+    pub(crate) fn as_list(self) -> Option<Nodes<'a>> {
         matches!(self.kind(), Kind::List(_)).then(|| self.children())
+    }
+
+    /// The elements of a list in brackets, or else this node alone.
+    pub(crate) fn elements_or_self(self) -> Nodes<'a> {
+        self.as_list().unwrap_or_else(|| smallvec![self])
     }
 
     /// The name of the function, if this is a call.
@@ -183,7 +193,7 @@ impl<'a> Node<'a> {
     }
 
     /// The arguments, if this is a call to `function`.
-    pub(crate) fn call_to(self, function: &str) -> Option<Vec<Self>> {
+    pub(crate) fn call_to(self, function: &str) -> Option<Nodes<'a>> {
         (self.function() == Some(function)).then(|| self.children())
     }
 

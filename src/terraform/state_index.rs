@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::state_location::StateLocation;
+use super::state_location::{ANYTHING, StateLocation};
 
 /// One `terraform_remote_state` block, as far as the code shows which state it reads.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,12 @@ impl StateIndex {
         for location in &read.locations {
             let candidates: Vec<_> = match location.exact_name() {
                 Some(name) => self.by_name.get(name).into_iter().flatten().collect(),
-                None => self.by_name.values().flatten().collect(),
+                None => {
+                    // Comparing the ends first rules out most names cheaply.
+                    let ending = location.name.rsplit(ANYTHING).next().unwrap_or_default();
+                    let likely = self.by_name.iter().filter(|(name, _)| name.ends_with(ending));
+                    likely.flat_map(|(_, states)| states).collect()
+                }
             };
             let matches = candidates.into_iter().filter(|(_, state)| location.may_be(state));
             writers.extend(matches.map(|(root, _)| *root));

@@ -127,7 +127,7 @@ fn as_attribute<'a>(cx: &Context<'a>, item: Item<'a>) -> Fix {
 fn as_blocks(item: Item<'_>) -> Fix {
     let Some(equals) = item.equals() else { return Fix::none() };
     let is_modern = item.node.document().language == Language::Modern;
-    let bodies = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+    let bodies = item.value.elements_or_self();
     // 1.x allows no commas or quoted names in a block. `block-forms` removes them, but only from 0.11 code.
     let is_plain = |body: &Node<'_>| body.is_object() && (!is_modern || is_valid_body(*body));
     if !bodies.iter().all(is_plain) {

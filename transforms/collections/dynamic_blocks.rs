@@ -52,7 +52,7 @@ impl Transform for DynamicBlocks {
         for item in slice.items().filter(|item| !item.value.is_object() && item.value.literal().is_none()) {
             match cx.role(item) {
                 Role::Block(Some(field)) => {
-                    let sources = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+                    let sources = item.value.elements_or_self();
                     if let Some(body) =
                         field.body().filter(|_| !sources.iter().all(|source| source.is_object()))
                     {

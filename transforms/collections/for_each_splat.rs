@@ -1,3 +1,5 @@
+use smallvec::smallvec;
+
 use crate::analysis::{Context, Declaration, Reference, Referent, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
 use crate::schema::Type;
@@ -102,7 +104,7 @@ fn mentions_key<'a>(cx: &Context<'a>, repeated: &Declaration<'a>, name: &str) ->
     let operands = |node: Node<'a>| match node.kind() {
         // The values of a map do not become keys, and neither does a string that selects an element.
         Kind::Object(_) => Some(node.items().map(Item::key).filter(|key| key.literal().is_none()).collect()),
-        Kind::Index { base, .. } => Some(vec![node.at(base)]),
+        Kind::Index { base, .. } => Some(smallvec![node.at(base)]),
         _ if node.function() == Some("lookup") => Some(node.children().into_iter().step_by(2).collect()),
         _ => Some(node.children()).filter(|children| !children.is_empty()),
     };

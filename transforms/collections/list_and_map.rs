@@ -1,7 +1,7 @@
 use crate::analysis::values::NewType;
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
-use crate::syntax::{Kind, Node, comments};
+use crate::syntax::{Kind, Node, Nodes, comments};
 use crate::text::{Piece, Precedence, Span, spell};
 
 transform! {
@@ -46,9 +46,9 @@ impl Transform for ListAndMap {
             } else if !arguments.is_empty() {
                 (pieces!["[", inside(call), closing_bracket(call)], arguments)
             } else if cx.is_legacy(call) && is_value_of_map(call) {
-                (pieces!["{}"], vec![])
+                (pieces!["{}"], Nodes::new())
             } else {
-                (pieces!["[", inside(call), "]"], vec![])
+                (pieces!["[", inside(call), "]"], Nodes::new())
             };
             let mut fix = Fix::expression(call, Precedence::Term, literal);
             if !cx.is_legacy(call) && type_matters(cx, call, &members) {

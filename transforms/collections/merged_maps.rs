@@ -7,7 +7,7 @@ use crate::analysis::terragrunt::Unit;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Module};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
-use crate::syntax::{Item, Kind, Node};
+use crate::syntax::{Item, Kind, Node, Nodes};
 
 transform! {
     name: "merged-maps",
@@ -178,8 +178,8 @@ impl<'a> Completion<'a> {
     }
 }
 
-fn maps(item: Item<'_>) -> Vec<Node<'_>> {
-    let mut maps = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+fn maps(item: Item<'_>) -> Nodes<'_> {
+    let mut maps = item.value.elements_or_self();
     maps.retain(|map| map.is_object() && item.labels().len() == 0);
     maps
 }

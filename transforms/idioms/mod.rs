@@ -12,7 +12,7 @@ pub(super) mod joined_splat;
 
 use crate::analysis::{Context, Slice};
 use crate::rewrite::Described;
-use crate::syntax::{FileKind, Kind, Node};
+use crate::syntax::{FileKind, Kind, Node, Nodes};
 
 /// Whether `idiom` may rewrite `node`. Modern code gets an idiom only if `--enable` names it.
 fn applies<'a>(idiom: &impl Described, cx: &Context<'a>, node: Node<'a>) -> bool {
@@ -34,7 +34,7 @@ fn calls<'a>(
     cx: &Context<'a>,
     slice: &Slice<'a>,
     function: &str,
-) -> Vec<(Node<'a>, Vec<Node<'a>>)> {
+) -> Vec<(Node<'a>, Nodes<'a>)> {
     let is_plain = |call: Node<'a>| !matches!(call.kind(), Kind::Call { expands: true, .. });
     slice.calls(&[function]).filter(|(call, _)| is_plain(*call) && applies(idiom, cx, *call)).collect()
 }

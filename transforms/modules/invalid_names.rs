@@ -131,6 +131,9 @@ fn locals<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>) {
 }
 
 fn outputs<'a>(cx: &Context<'a>, findings: &mut Findings, module: &Module<'a>, renames: &Renames<'a>) {
+    if renames.is_empty() {
+        return;
+    }
     let all_readers_follow = !module.callers.is_empty()
         && module.folder.unread_callers.is_empty()
         && module.callers.iter().all(|(caller, _)| cx.module(*caller).folder.writable);

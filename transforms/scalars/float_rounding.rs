@@ -3,7 +3,7 @@ use crate::analysis::legacy::{Need, OldType, old_type, operand_type};
 use crate::analysis::values::Scalar;
 use crate::analysis::{Context, Slice};
 use crate::rewrite::{Findings, Fix, Transform, transform};
-use crate::syntax::{BinaryOperator, Kind, Node};
+use crate::syntax::{BinaryOperator, Kind, Node, Nodes};
 use crate::text::Precedence;
 
 transform! {
@@ -91,9 +91,9 @@ fn tolerance<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {
 }
 
 /// The operands or arguments of a float expression. For a conditional, only its two branches.
-fn operands(node: Node<'_>) -> Vec<Node<'_>> {
+fn operands(node: Node<'_>) -> Nodes<'_> {
     let skipped = usize::from(matches!(node.kind(), Kind::Conditional(..)));
-    if old_type(node) == OldType::Float { node.children().split_off(skipped) } else { Vec::new() }
+    if old_type(node) == OldType::Float { node.children()[skipped..].into() } else { Nodes::new() }
 }
 
 fn drift<'a>(cx: &Context<'a>, node: Node<'a>) -> Drift {

@@ -27,7 +27,7 @@ impl Transform for JsonAttributeBlocks {
         for item in slice.items().filter(|item| item.node.document().is_json && cx.is_legacy(item.node)) {
             let Role::Block(Some(field)) = cx.role(item) else { continue };
             let Some(body) = field.body().filter(|_| !field.is_block) else { continue };
-            let objects = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+            let objects = item.value.elements_or_self();
             // `dynamic-blocks` takes over if there is an expression among them.
             if !objects.iter().all(|object| object.is_object()) {
                 continue;

@@ -1,5 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::seen::Seen;
 use crate::analysis::values::Shape;
 use crate::analysis::{Context, Role};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
@@ -59,7 +60,7 @@ impl Transform for RepeatedKeys {
 
 /// Groups of items in `body` that share a name which 1.x allows only once.
 fn repeats<'a>(cx: &Context<'a>, body: Node<'a>) -> Vec<Vec<Item<'a>>> {
-    let mut seen = FxHashSet::default();
+    let mut seen = Seen::default();
     let must_be_unique = |item: &Item<'a>| match cx.role(*item) {
         Role::Section(_) => false,
         // In JSON, 1.x reads only a real block several times.
@@ -166,7 +167,7 @@ fn joined(items: &[Item<'_>]) -> Fix {
     let mut elements: Vec<Vec<Piece>> = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let mut before = if index > 0 { comments_above(*item) } else { Vec::new() };
-        let members = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+        let members = item.value.elements_or_self();
         let between = item
             .value
             .comments()

@@ -29,7 +29,7 @@ impl<'a> Body<'a> {
         if is_dynamic(item) {
             return item.all("content").map(|it| Self { node: it.value, is_dynamic: true }).collect();
         }
-        let nodes = item.value.as_list().unwrap_or_else(|| vec![item.value]);
+        let nodes = item.value.elements_or_self();
         nodes.into_iter().filter(|it| it.is_object()).map(|node| Self { node, is_dynamic: false }).collect()
     }
 

@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
+use smallvec::smallvec;
+
 use super::convert::to_float;
 use super::{OldType, old_type};
 use crate::analysis::{Context, Reference, Referent};
-use crate::syntax::{BinaryOperator, Kind, Node};
+use crate::syntax::{BinaryOperator, Kind, Node, Nodes};
 
 impl<'a> Context<'a> {
     /// Whether `node` is an unknown 0.11 float that may reach a million with the variable values in the code.
@@ -44,11 +46,11 @@ impl<'a> Context<'a> {
             self.value(*operand).likely_text().and_then(to_float).is_some_and(|number| number < 1e6)
         };
         let operands = |node: Node<'a>| match (node.kind(), node.function()) {
-            (Kind::Binary(BinaryOperator::Modulo, _, divisor), _) => Some(vec![node.at(divisor)]),
-            (Kind::Index { base, .. }, _) => Some(vec![node.at(base)]),
+            (Kind::Binary(BinaryOperator::Modulo, _, divisor), _) => Some(smallvec![node.at(divisor)]),
+            (Kind::Index { base, .. }, _) => Some(smallvec![node.at(base)]),
             (Kind::Traversal { .. }, _) | (_, Some("file")) => None,
-            (_, Some("index" | "length" | "log" | "signum")) => Some(Vec::new()),
-            (_, Some("min")) if node.children().iter().any(is_small) => Some(Vec::new()),
+            (_, Some("index" | "length" | "log" | "signum")) => Some(Nodes::new()),
+            (_, Some("min")) if node.children().iter().any(is_small) => Some(Nodes::new()),
             _ => Some(node.children()),
         };
         let comes_from_outside = |origin: &Node<'a>| match Reference::of(*origin).map(|it| it.target) {

@@ -46,7 +46,7 @@ impl<'a> Wiring<'a> {
         }
         for (name, call) in module.calls.iter() {
             let maps = call.blocks().flat_map(|block| block.all("providers"));
-            let bodies = maps.flat_map(|map| map.value.as_list().unwrap_or_else(|| vec![map.value]));
+            let bodies = maps.flat_map(|map| map.value.elements_or_self());
             for entry in bodies.flat_map(Node::items) {
                 let names = ProviderName::of_reference(entry.key()).zip(wiring.add_use(entry.value));
                 let pass = names.map(|(inner, outer)| Pass { entry, inner, outer });

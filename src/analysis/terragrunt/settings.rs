@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Disk;
-use crate::syntax::{Document, Item, Kind, Language, Node, Part};
+use crate::syntax::{Document, Item, Kind, Language, Node, Nodes, Part};
 use crate::system::escape::slashed;
 use crate::system::paths::{normalize, relative_to};
 use crate::terraform::backend_arguments::current_name;
@@ -36,10 +36,10 @@ pub(crate) fn is_known(text: &str) -> bool {
 }
 
 /// The elements of a list, or of the lists that `concat` joins.
-pub(super) fn elements(list: Node<'_>) -> Vec<Node<'_>> {
+pub(super) fn elements(list: Node<'_>) -> Nodes<'_> {
     match list.call_to("concat") {
         Some(lists) => lists.into_iter().flat_map(elements).collect(),
-        None => list.as_list().unwrap_or_else(|| vec![list]),
+        None => list.elements_or_self(),
     }
 }
 

@@ -145,6 +145,9 @@ impl<'a> Value<'a> {
 
     /// The value after 1.x converts its scalars to strings. A bare bool then becomes "true", not "1".
     pub(super) fn with_strings(&self) -> Self {
+        if self.is_plain_string() {
+            return self.clone();
+        }
         let cases = self.cases().iter().map(|case| match case {
             Case::Scalar(scalar) => {
                 Case::Scalar(Scalar { ty: NewType::String, loose: false, element: None, ..scalar.clone() })

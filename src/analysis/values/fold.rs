@@ -70,6 +70,9 @@ pub(crate) fn byte_range(text: &str, offset: i64, length: i64) -> Option<std::op
 impl<'a> Value<'a> {
     /// The value after 0.11 has converted it to a string, which turns a bare bool into `1` or `0`.
     pub(super) fn read_as_text(&self) -> Self {
+        if self.is_plain_string() {
+            return self.clone();
+        }
         self.map_leaves(&|scalar| Scalar {
             bare_bool: None,
             loose: !scalar.is_surely(super::NewType::String),

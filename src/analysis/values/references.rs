@@ -87,17 +87,27 @@ impl<'a> Context<'a> {
     /// How many instances a resource has.
     pub(crate) fn count(&self, resource: &Declaration<'a>) -> Value<'a> {
         let Some(count) = resource.get("count") else { return Scalar::known(NewType::Number, "1").into() };
-        let count = self.converted(count.value, crate::analysis::legacy::OldType::Int);
         let number = |case: &Case<'a>| {
             let text = if let Case::Scalar(scalar) = case { scalar.text.clone() } else { None };
             Scalar { text, never_negative: true, ..Scalar::unknown(NewType::Number) }.into()
         };
-        count.map_cases(number).without(|mark| !matches!(mark, Mark::Input(_)))
+        // The cache stores the number under the argument's name, and the value as written under its expression.
+        self.remembered(count.key(), || {
+            let count = self.converted(count.value, crate::analysis::legacy::OldType::Int);
+            count.map_cases(number).without(|mark| !matches!(mark, Mark::Input(_)))
+        })
     }
 
     fn count_index(&self, node: Node<'a>) -> Value<'a> {
-        let count =
-            self.enclosing_resource(node).map_or_else(Value::unknown, |resource| self.count(resource));
+        match self.enclosing_resource(node) {
+            // The cache stores these under the block's keyword.
+            Some(resource) => self.remembered(resource.block.key(), || Self::indexes(&self.count(resource))),
+            None => Self::indexes(&Value::unknown()),
+        }
+    }
+
+    /// The values of `count.index` in a resource with this `count`.
+    fn indexes(count: &Value<'a>) -> Value<'a> {
         let most = count.texts().filter_map(|count| count.parse::<usize>().ok()).max().unwrap_or(0);
         let complete =
             count.is_known() && count.inputs().next().is_none() && (1..=MAX_INDEXES).contains(&most);

@@ -115,6 +115,13 @@ impl<'a> Value<'a> {
         Self { marks: self.marks.clone(), ..Self::of(cases) }
     }
 
+    /// Whether the value is a string that no conversion changes. Most values are, and need no new copy.
+    pub(super) fn is_plain_string(&self) -> bool {
+        let is_plain =
+            |it: &Scalar<'_>| it.is_surely(NewType::String) && it.bare_bool.or(it.element).is_none();
+        self.cases.iter().all(|case| matches!(case, Case::Scalar(scalar) if is_plain(scalar)))
+    }
+
     pub(crate) fn cases(&self) -> &[Case<'a>] {
         &self.cases
     }

@@ -161,7 +161,11 @@ impl<'a> Context<'a> {
                     values.extend(flags.map(|(_, text)| Value::string(text)));
                 }
             }
-            Value::union(values).map_cases(|case| match (case, shape) {
+            let given = Value::union(values);
+            if given.is_scalar() {
+                return given;
+            }
+            given.map_cases(|case| match (case, shape) {
                 // 0.11 merges a list of maps into one map, and wraps a map in a list where a list is expected.
                 (Case::List(list), Shape::Map) => super::collections::merge(&list.items),
                 (Case::Map(_), Shape::List) => List::of(vec![case.clone().into()]).into(),

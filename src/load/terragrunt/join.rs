@@ -22,7 +22,9 @@ pub(in crate::load) fn join(found: Found, listings: &mut Listings, scope: &Scope
     let mut in_use: BTreeSet<PathBuf> =
         listings.values().flat_map(Listing::called_folders).map(Path::to_owned).collect();
     in_use.extend(found.units.iter().filter_map(|unit| unit.module.clone()));
-    let original = listings.clone();
+    let of_units = found.units.iter().flat_map(|unit| unit.module.iter().chain([&unit.folder]));
+    let original: Listings =
+        of_units.filter_map(|folder| Some((folder.clone(), listings.get(folder)?.clone()))).collect();
     let mut moved = BTreeSet::new();
     for mut unit in found.units {
         let Some(home) = original.get(&unit.folder) else { continue };

@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 pub(super) use inputs::Inputs;
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 use value::{Evaluated, Value, unknown};
 
 use super::address::ResourceName;
@@ -116,7 +117,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         scope: &Scope<'a>,
     ) -> Evaluated<Option<String>> {
         // The last argument that has the key decides, so the others need not be known.
-        for part in node.peel().call_to("merge").unwrap_or_else(|| vec![node]).into_iter().rev() {
+        for part in node.peel().call_to("merge").unwrap_or_else(|| smallvec![node]).into_iter().rev() {
             let value = match part.peel().items().rfind(|item| item.name() == key) {
                 Some(item) => Some(self.value(item.value, scope)?),
                 None => self.value(part, scope)?.map()?.get(key).cloned(),

@@ -9,7 +9,7 @@ use verb::{Caveat, Operand};
 use crate::analysis::spellings::HOLE;
 use crate::analysis::{Context, Reference, Slice};
 use crate::rewrite::{Findings, Fix, Transform, pieces, transform};
-use crate::syntax::{Kind, Node, Part};
+use crate::syntax::{Kind, Node, Nodes, Part};
 use crate::text::{Piece, Precedence, spell};
 
 transform! {
@@ -164,13 +164,13 @@ impl<'a> Call<'_, 'a> {
                     .into(),
             );
         }
-        let call = |new| self.call(self.string(new, Vec::new()), new);
+        let call = |new| self.call(self.string(new, Nodes::new()), new);
         if let ([(new, _)], Some(_)) = (changed, self.cx.value(self.pattern).constant()) {
             return Ok(Fix::expression(self.node, Precedence::Term, call(new)));
         }
         let case = |(new, old): &&'_ (Translation, String)| {
             let test = format!(" == {} ? ", spell::quoted(old));
-            let call = self.call(self.string(new, Vec::new()), new);
+            let call = self.call(self.string(new, Nodes::new()), new);
             [pieces![self.pattern.operand(Precedence::Comparison), test], call, pieces![" : "]].concat()
         };
         let cases = changed.iter().flat_map(case).chain([self.node.into()]);
@@ -178,7 +178,7 @@ impl<'a> Call<'_, 'a> {
     }
 
     /// The new format string. `holes` are the interpolations of the old one.
-    fn string(&self, new: &Translation, holes: Vec<Node<'a>>) -> Vec<Piece> {
+    fn string(&self, new: &Translation, holes: Nodes<'a>) -> Vec<Piece> {
         let mut holes = holes.into_iter();
         let mut stars = new.stars.iter().map(|at| self.arguments[*at].node);
         let mut pieces = pieces!["\""];

@@ -104,8 +104,7 @@ impl<'a> Search<'_, 'a> {
         match element {
             _ if rest.is_empty() => self.found.paths.push(path),
             Type::Object(block) => {
-                let mut bodies =
-                    given.iter().flat_map(|it| it.value.as_list().unwrap_or_else(|| vec![it.value]));
+                let mut bodies = given.iter().flat_map(|it| it.value.elements_or_self());
                 let inner: Vec<_> = bodies.nth(index).into_iter().flat_map(Node::items).collect();
                 self.in_block(&format!("{path}."), block, &inner, rest);
             }

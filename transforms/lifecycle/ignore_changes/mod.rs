@@ -59,7 +59,7 @@ fn rewrite<'a>(cx: &Context<'a>, findings: &mut Findings, resource: &Declaration
     if value.literal() == Some("all") && !cx.is_legacy(value) {
         return findings.safe(value, if is_json { Fix::none() } else { Fix::replace(value, "all") });
     }
-    let entries = value.as_list().unwrap_or_else(|| vec![value]);
+    let entries = value.elements_or_self();
     if entries.iter().any(|entry| matches!(entry.literal(), Some("*" | ""))) {
         let comments = value.comments().into_iter().flat_map(|comment| pieces![comment, "\n"]);
         let all = if is_json { r#""ignore_changes": "all""# } else { "ignore_changes = all" };

@@ -42,7 +42,7 @@ pub(super) fn write<'a>(
         return Some(write(file.to_owned(), Some(template.text.clone().into())));
     }
     let redirect = |(renderer, call, path): (&Renderer<'_, 'a>, Node<'a>, Node<'a>)| {
-        let is_whole = cx.origins(renderer.argument.value, |_| None) == [call];
+        let is_whole = cx.origins(renderer.argument.value, |_| None)[..] == [call];
         let place = if own.contains(&path) { path } else { is_whole.then_some(renderer.argument.value)? };
         let paths = cx.paths(path);
         let folder =

@@ -9,7 +9,7 @@ use crate::text::Span;
 pub(in crate::transforms::upgrade) fn entries<'a>(resource: &Declaration<'a>) -> Vec<(Node<'a>, Vec<Span>)> {
     let lists =
         resource.blocks().flat_map(|it| it.all("lifecycle")).filter_map(|it| it.get("ignore_changes"));
-    let entries = lists.flat_map(|list| list.value.as_list().unwrap_or_else(|| vec![list.value]));
+    let entries = lists.flat_map(|list| list.value.elements_or_self());
     entries.map(|entry| (entry, names_in(entry))).collect()
 }
 
