@@ -38,6 +38,7 @@ const TRANSFORMS: &[&dyn Transform] = &[
     &functions::raw_bytes::RawBytes,
     &templating::templates::Templates,
     // Syntax.
+    &syntax::json_control_characters::JsonControlCharacters,
     &syntax::escaped_interpolations::EscapedInterpolations,
     &syntax::nesting_labels::NestingLabels,
     &syntax::extra_labels::ExtraLabels,

@@ -6,6 +6,7 @@ pub(super) mod escaped_interpolations;
 pub(super) mod extra_labels;
 pub(super) mod heredocs;
 pub(super) mod json_attribute_blocks;
+pub(super) mod json_control_characters;
 pub(super) mod json_files;
 pub(super) mod json_literals;
 pub(super) mod json_maps;

@@ -37,10 +37,13 @@ fn parse_in_full(text: &str) -> Parsed<Tree> {
     Ok(tree)
 }
 
-/// The trees from the shortcut and from hcl-edit, for comparison. `None` if the shortcut declines `text`.
+/// The trees from the shortcut and from hcl-edit, for comparison. `None` if the shortcut declines `text`, or
+/// if hcl-edit finds it nested too deeply: the shortcut's blocks do not count towards that limit.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn both_readings(text: &str) -> Option<(Tree, Parsed<Tree>)> {
-    Some((shortcut::parse(text)?, parse_in_full(text)))
+    let (quick, full) = (shortcut::parse(text)?, parse_in_full(text));
+    let is_past_limit = full.as_ref().is_err_and(|error| error.kind == ErrorKind::PastLimit);
+    (!is_past_limit).then_some((quick, full))
 }
 
 /// Whether `masked` holds nothing but `blocks`, and no two of them share a line.
